@@ -1,0 +1,1 @@
+"""Timings. Run each as `python -m benchmarks.NAME` from the repository."""

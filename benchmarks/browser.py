@@ -1,0 +1,57 @@
+"""Starts the app and Chromium, for the browser benchmarks and the browser tests."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+
+@dataclass
+class App:
+    address: str
+    pid: int
+    log_file: Path
+
+    def log(self) -> str:
+        return self.log_file.read_text(encoding="utf-8")
+
+
+@contextmanager
+def running_app(folder: Path, environment: Mapping[str, str] | None = None) -> Iterator[App]:
+    """The real command, on a free port, working and logging in `folder`."""
+    log_file = folder / "server.log"
+    with log_file.open("w") as log:
+        process = subprocess.Popen(
+            [sys.executable, "-m", "explorer", "--port", "0", "--no-browser"],
+            cwd=folder,
+            stdout=log,
+            stderr=log,
+            env={**os.environ, **(environment or {})},
+        )
+    try:
+        while not (found := re.search(r"http://\S+", log_file.read_text(encoding="utf-8"))):
+            if process.poll() is not None:
+                raise RuntimeError(log_file.read_text(encoding="utf-8"))
+            time.sleep(0.05)
+        yield App(found[0], process.pid, log_file)
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextmanager
+def launch_chromium() -> Iterator[Any]:
+    from playwright.sync_api import sync_playwright
+
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield browser
+        browser.close()

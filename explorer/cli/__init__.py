@@ -1,0 +1,37 @@
+"""The `htm-explorer` command. Each command imports what it needs only when it runs."""
+
+import sys
+from typing import Annotated
+
+from cyclopts import App, CycloptsError, Parameter, validators
+
+app = App(name="htm-explorer", help="Watch a learning system meet something new.")
+
+
+@app.default
+def serve(
+    *,
+    port: Annotated[int | None, Parameter(validator=validators.Number(gte=0, lte=65535))] = None,
+    browser: bool = True,
+) -> None:
+    """Serve the app on 127.0.0.1 and open it.
+
+    Parameters
+    ----------
+    port
+        The port to listen on. Without it: 5006, or a free one if that is taken.
+    browser
+        Open the page in your browser.
+    """
+    from explorer import server
+
+    server.serve(port, open_browser=browser)
+
+
+def main() -> None:
+    """A user's mistake ends in one line and status 2, never in a traceback."""
+    try:
+        app(exit_on_error=False, print_error=False)
+    except (CycloptsError, ValueError, OSError) as error:
+        print(f"htm-explorer: {' '.join(str(error).split())}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""Drawings that know no page."""

@@ -1,0 +1,65 @@
+import {pictureOf, findVisible} from "./picture.js";
+
+const KEYS = {" ": "space", ArrowLeft: "left", ArrowRight: "right"};
+const USES_EVERY_KEY = "input:not([type=checkbox], [type=range]), textarea, select, [role=combobox], "
+  + "[role=option], [role=menuitem], [role=dialog]";
+const USES_ARROWS = "input[type=range], [role=tab], [data-arrows]";
+const USES_SPACE = "button, a, input[type=checkbox], [role=button], [role=tab]";
+
+function save(name, blob) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(blob);
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+export function render({model}) {
+  // A button reached with Tab keeps Space. One that was clicked hands it to the transport.
+  let pointing = true;
+  const onPointer = () => { pointing = true; };
+  const onKey = (event) => {
+    if (event.key === "Tab") pointing = false;
+    const key = KEYS[event.key];
+    if (!key || event.altKey || event.ctrlKey || event.metaKey) return;
+    const inside = (selector) => event.composedPath().some((node) => node.matches?.(selector));
+    if (inside(USES_EVERY_KEY)) return;
+    if (key === "space" ? !pointing && inside(USES_SPACE) : inside(USES_ARROWS)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!(event.repeat && key === "space")) model.send_msg({key, down: event.type === "keydown"});
+  };
+  const listeners = {keydown: onKey, keyup: onKey, pointerdown: onPointer};
+  for (const [type, listener] of Object.entries(listeners)) window.addEventListener(type, listener, true);
+  model.on("remove", () => {
+    for (const [type, listener] of Object.entries(listeners)) window.removeEventListener(type, listener, true);
+  });
+
+  const applyColours = () => {
+    for (const [name, value] of Object.entries(model.colours)) {
+      document.documentElement.style.setProperty(`--${name}`, value);
+    }
+    window.dispatchEvent(new Event("htm-theme"));
+  };
+  applyColours();
+  model.on("colours", applyColours);
+
+  // Replaced, not pushed: otherwise every step would be an entry in the browser's history.
+  const showAddress = () => history.replaceState(null, "", model.query ? `?${model.query}` : location.pathname);
+  showAddress();
+  model.on("query", showAddress);
+
+  model.on("msg:custom", async (message) => {
+    if (message.do === "download") save(message.name, new Blob([message.content]));
+    if (message.do === "picture") save(message.name, await pictureOf(findVisible(".picture")));
+    if (message.do === "copy") {
+      try {
+        await navigator.clipboard.writeText(location.href);
+        model.send_msg({copied: true});
+      } catch {
+        model.send_msg({copied: false});
+      }
+    }
+  });
+  return document.createElement("span");
+}

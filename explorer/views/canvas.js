@@ -1,0 +1,66 @@
+// What every canvas view needs: the theme's colours, sharp pixels, and text that fits.
+
+const COLOUR_NAMES = "page card line empty ink muted faint blue amber brown red purple green notice";
+export const FONT = "Roboto, system-ui, sans-serif";
+
+let cachedColours = null;
+window.addEventListener("htm-theme", () => { cachedColours = null; });
+
+export function themeColours() {
+  if (!cachedColours?.ink) {
+    const style = getComputedStyle(document.documentElement);
+    cachedColours = Object.fromEntries(
+      COLOUR_NAMES.split(" ").map((name) => [name, style.getPropertyValue(`--${name}`).trim()]));
+  }
+  return cachedColours;
+}
+
+// A cleared context in CSS pixels, with the canvas's size as `width` and `height`.
+export function blank(canvas, width = canvas.clientWidth, height = canvas.clientHeight) {
+  const scale = window.devicePixelRatio || 1;
+  const [across, down] = [Math.round(width * scale), Math.round(height * scale)];
+  if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
+  const pen = canvas.getContext("2d");
+  pen.setTransform(scale, 0, 0, scale, 0, 0);
+  pen.clearRect(0, 0, width, height);
+  return {pen, width, height};
+}
+
+// Draws one line of text, cut with an ellipsis at `fit` pixels, and returns its width.
+export function write(pen, text, x, y, {size = 12, bold = false, colour, align = "left", fit} = {}) {
+  pen.font = `${bold ? 700 : 400} ${size}px ${FONT}`;
+  pen.fillStyle = colour ?? themeColours().ink;
+  pen.textAlign = align;
+  pen.textBaseline = "middle";
+  let width = pen.measureText(text).width;
+  if (fit !== undefined && width > fit) {
+    const letters = [...text].slice(0, Math.ceil(text.length * fit / width));
+    do {
+      text = `${letters.join("")}…`;
+      width = pen.measureText(text).width;
+    } while (width > fit && letters.pop());
+  }
+  pen.fillText(text, x, y);
+  return width;
+}
+
+// Calls `draw` whenever the element's size, the theme or the fonts change. Returns the undo.
+export function keepDrawn(element, draw) {
+  const observer = new ResizeObserver(draw);
+  observer.observe(element);
+  window.addEventListener("htm-theme", draw);
+  document.fonts.addEventListener("loadingdone", draw);
+  return () => {
+    observer.disconnect();
+    window.removeEventListener("htm-theme", draw);
+    document.fonts.removeEventListener("loadingdone", draw);
+  };
+}
+
+// An element with text or other elements inside. Text is never parsed as markup.
+export function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children);
+  return made;
+}

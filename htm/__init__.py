@@ -1,0 +1,26 @@
+"""HTM sequence memory, gated dipoles and habituation, as a library that draws nothing.
+
+Subpackages load on first use, so `import htm` costs almost nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from htm import dynamics, memory, runs, streams
+    from htm.memory import TemporalMemory
+    from htm.memory.settings import Settings
+
+__all__ = ["Settings", "TemporalMemory", "dynamics", "memory", "runs", "streams"]
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("Settings", "TemporalMemory"):
+        return getattr(import_module("htm.memory"), name)
+    if name in __all__:
+        return import_module(f"htm.{name}")
+    raise AttributeError(f"module 'htm' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

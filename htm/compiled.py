@@ -1,0 +1,53 @@
+"""How every kernel is compiled, and where the machine code is kept."""
+
+import functools
+import hashlib
+import inspect
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parent
+
+
+@functools.cache
+def _cache_folder(source: Path) -> str:
+    """A folder named after all the code that a kernel in `source` may call.
+
+    numba watches only a function's own file, so a cached caller would keep the old code of a
+    function edited elsewhere. The folder is the user's, since the install may be read-only.
+    """
+    neighbours = source.parent.glob("*.py") if source.parent.name == "kernels" else [source]
+    digest = hashlib.sha256()
+    for path in sorted({*neighbours, _PACKAGE / "compiled.py", _PACKAGE / "draws.py"}):
+        digest.update(path.read_bytes())
+    base = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("htm-explorer")
+    return str(Path(base, digest.hexdigest()[:16]))
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It runs without the GIL, and may not allocate.
+
+    It may call `inner` functions of its own file, of its `kernels` folder, and of `htm.draws`.
+    """
+    # Without `_nrt=False`, counting references to the arrays takes up to half of a step.
+    dispatcher = numba.njit(nogil=True, error_model="numpy", _nrt=False)(function)
+    users_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = _cache_folder(Path(inspect.getfile(function)))
+    try:
+        dispatcher.enable_caching()
+    finally:
+        numba.config.CACHE_DIR = users_folder
+    return cast(Function, dispatcher)
+
+
+def inner(function: Function) -> Function:
+    """Compile a function that only kernels call. Leaving out the wrappers halves compile time."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return cast(Function, numba.njit(error_model="numpy", **options)(function))
