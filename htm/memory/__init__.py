@@ -1,0 +1,25 @@
+"""HTM sequence memory: its settings, its compiled engine, and what a step did."""
+
+from htm.memory.inputs import Batch
+from htm.memory.presets import PRESETS, RULE_LABELS, RULES
+from htm.memory.results import Change, Changes, Record, Segment, Step
+from htm.memory.settings import SIZE, SWITCHES, Settings
+from htm.memory.snapshot import Snapshot
+from htm.memory.temporal_memory import TemporalMemory
+
+__all__ = [
+    "PRESETS",
+    "RULES",
+    "RULE_LABELS",
+    "SIZE",
+    "SWITCHES",
+    "Batch",
+    "Change",
+    "Changes",
+    "Record",
+    "Segment",
+    "Settings",
+    "Snapshot",
+    "Step",
+    "TemporalMemory",
+]

@@ -1,0 +1,89 @@
+"""The saved model: an `.npz` archive of a snapshot's arrays, with a JSON header."""
+
+import json
+import math
+import zipfile
+import zlib
+from os import PathLike
+from pathlib import Path
+from tokenize import TokenError
+from typing import Any
+
+import numpy as np
+
+from htm import atomic
+from htm.draws import MAX_SEED
+from htm.fields import brief, whole_number
+from htm.memory.kernels.layout import Array
+from htm.memory.settings import Settings
+from htm.memory.snapshot import ARRAYS, Snapshot
+
+KIND = "htm-explorer model"
+FORMAT = 1
+MAX_BYTES = 2**31
+
+# What zipfile, NumPy and json raise on damaged input.
+_DAMAGE = (
+    zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, SyntaxError,
+    TokenError, TypeError,
+)  # fmt: skip
+
+
+def write(path: str | PathLike[str], snapshot: Snapshot, settings: Settings, seed: int) -> None:
+    header = {
+        "kind": KIND,
+        "format": FORMAT,
+        "settings": settings.to_dict(),
+        "seed": seed,
+        "steps": snapshot.steps,
+        "iteration": snapshot.iteration,
+        "digest": snapshot.digest(),
+    }
+    arrays: dict[str, Any] = {name: getattr(snapshot, name) for name in ARRAYS}
+    with atomic.replacing(path) as file:
+        np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
+
+
+def read(path: str | PathLike[str], max_bytes: int) -> tuple[Snapshot, Settings, int]:
+    """The checked contents of a saved model. Any fault in it is a ValueError."""
+    with Path(path).open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                return _read_archive(archive, max_bytes)
+        except ValueError as error:
+            raise ValueError(f"Cannot load {path}: {error}") from error
+        except _DAMAGE as error:
+            raise ValueError(f"Cannot load {path}: it is damaged, or not a saved model.") from error
+
+
+def _read_archive(archive: zipfile.ZipFile, max_bytes: int) -> tuple[Snapshot, Settings, int]:
+    if (size := sum(member.file_size for member in archive.infolist())) > max_bytes:
+        raise ValueError(f"it holds {size:,} bytes. Pass max_bytes to go above {max_bytes:,}.")
+    header = json.loads(_read_array(archive, "header").tobytes())
+    if header["kind"] != KIND:
+        raise ValueError(f"it is a {brief(header['kind'])}, not a saved model.")
+    if header["format"] != FORMAT:
+        raise ValueError(
+            f"it has format {brief(header['format'])}, and this release reads format {FORMAT}."
+        )
+    if missing := [name for name in Settings.names() if name not in header["settings"]]:
+        raise ValueError(f"its settings lack {missing[0]}.")
+    settings = Settings(**header["settings"])
+    arrays = {name: _read_array(archive, name) for name in ARRAYS}
+    snapshot = Snapshot(steps=header["steps"], iteration=header["iteration"], **arrays)
+    snapshot.check(settings)
+    if snapshot.digest() != header["digest"]:
+        raise ValueError("its synapses do not match the digest that was saved with them.")
+    return snapshot, settings, whole_number("seed", header["seed"], 0, MAX_SEED)
+
+
+def _read_array(archive: zipfile.ZipFile, name: str) -> Array:
+    member = archive.getinfo(f"{name}.npy")
+    with archive.open(member) as file:
+        # NumPy would allocate whatever shape the file claims, before reading any of it.
+        np.lib.format.read_magic(file)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+        if math.prod(shape) * dtype.itemsize != member.file_size - file.tell():
+            raise ValueError(f"its {name} array is not of the size that it claims.")
+        file.seek(0)
+        return np.lib.format.read_array(file, allow_pickle=False)

@@ -1,0 +1,1 @@
+"""The compiled engine. Kernels trust their input: `TemporalMemory` checks it first."""

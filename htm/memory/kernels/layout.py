@@ -1,0 +1,110 @@
+"""The arrays that hold a memory, and the numbers that the kernels share."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+# A synapse is one 32-bit word: permanence in ten-thousandths, then the source cell.
+SOURCE_BITS = 18
+SOURCE_MASK = 2**SOURCE_BITS - 1
+FULL_PERMANENCE = 10_000
+SEGMENT_WORDS = 256
+
+NONE = -1
+SCAN_BLOCK = 64  # The number of segment slots is a multiple of this.
+
+# Bits of `Store.flags`.
+ACTIVE, WINNER, PREDICTIVE, TAKEN = 1, 2, 4, 8
+# Values of the switch `regrow`.
+REGROW_NONE, REGROW_FULL, REGROW_TOP_UP = 0, 1, 2
+# Why a segment changed. The first two also index `Store.deltas`. As plain ints, numba would
+# compile a function anew for each one that is passed to it.
+REINFORCED, PUNISHED, GREW, CREATED, EVICTED = np.arange(5)
+BEFORE, AFTER = np.arange(2)
+# Values of `watch`, besides a cell's number.
+WATCH_NOTHING, WATCH_ALL = -1, -2
+# Values of `stale`.
+FRESH, STALE_COUNTS, STALE_STRENGTHS = 0, 1, 2
+# Why `run` returned.
+DONE, NEEDS_ROOM, NEEDS_JOURNAL, BAD_COLUMN = range(4)
+# Values of `until`.
+NEVER, UNTIL_BURST, UNTIL_WRONG, UNTIL_ON_THRESHOLD = range(4)
+
+
+def _record(dtype: str, names: str) -> list[tuple[str, str]]:
+    return [(name, dtype) for name in names.split()]
+
+
+HEAD = np.dtype(
+    _record(
+        "i8",
+        # Settings.
+        "cells_per_column threshold min_overlap min_match initial connected max_new max_segments "
+        "max_synapses punishing punish_matching grow_from empty_segments regrow prune "
+        "evict_segments evict_synapses lowest seed "
+        # Counters.
+        "steps iteration n_segments n_synapses n_slots free_slot pool_used "
+        # The latest step.
+        "n_input n_bursting n_wrong n_active n_winners n_predictive n_predicted_columns "
+        "n_matching n_active_segments n_on_threshold stale "
+        # The call in progress.
+        "done until observed watch noting n_events fingerprinting fingerprint slots_needed "
+        "pool_needed events_needed",
+    )
+)
+# `start`, `size` and `room` place the cell's list of the segments that it has a synapse on.
+CELL = np.dtype(_record("i4", "start size room"))
+# The segments that a cell owns form a linked list, in no order.
+OWNER = np.dtype(_record("i4", "first n_segments"))
+# A free slot has cell NONE, and `next` leads to the next free one.
+SEGMENT = np.dtype(
+    _record("i8", "born last_used") + _record("i4", "cell next start") + _record("i2", "size room")
+)
+# `connected` is exact from θ up, and 0 where it is sure to be less.
+MATCH = np.dtype(_record("u4", "slot column") + _record("i2", "potential connected"))
+EVENT = np.dtype(_record("i8", "step cell born cause size_before size_after"))
+TALLY = np.dtype(
+    _record(
+        "i8",
+        "input_columns bursting_columns wrong_columns predicted_columns on_threshold segments "
+        "synapses synapse_fingerprint prediction_fingerprint",
+    )
+)
+
+
+class Store(NamedTuple):
+    """All of one memory's state."""
+
+    head: Array  # One HEAD.
+    deltas: Array  # [cause, 2 × connected + source was active]: the change in permanence.
+    pool: Array  # Blocks of 2ⁿ words: each a segment's synapses or a cell's list of segments.
+    free_blocks: Array  # The first free block of each size. A block's first word leads on.
+    # By cell.
+    index: Array
+    owners: Array
+    flags: Array
+    active: Array
+    winners: Array
+    predictive: Array
+    candidates: Array
+    # By column.
+    in_input: Array
+    predicted: Array
+    best_match: Array
+    listed_columns: Array
+    burst_winners: Array
+    # By segment slot.
+    segments: Array
+    counts: Array  # Synapses from active cells. All zero between steps.
+    strengths: Array  # Connected synapses, from any cell: an upper bound on eq. 1's count.
+    matching: Array
+
+
+class Journal(NamedTuple):
+    """Where changes to watched segments are written."""
+
+    events: Array
+    images: Array  # [event, before or after, synapse]

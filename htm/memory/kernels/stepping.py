@@ -1,0 +1,269 @@
+"""One step, column by column, and the loop over many steps."""
+
+import numpy as np
+
+from htm.compiled import inner, kernel
+from htm.draws import below, mix
+from htm.memory.kernels.layout import (
+    ACTIVE,
+    BAD_COLUMN,
+    DONE,
+    NEEDS_JOURNAL,
+    NEEDS_ROOM,
+    NONE,
+    PREDICTIVE,
+    PUNISHED,
+    REGROW_FULL,
+    REGROW_NONE,
+    REINFORCED,
+    STALE_COUNTS,
+    UNTIL_BURST,
+    UNTIL_ON_THRESHOLD,
+    UNTIL_WRONG,
+    WATCH_ALL,
+    WATCH_NOTHING,
+    WINNER,
+    Array,
+    Journal,
+    Store,
+)
+from htm.memory.kernels.learning import adapt, create_segment, grow
+from htm.memory.kernels.prediction import list_marked, predict
+from htm.memory.kernels.storage import words_for_growth
+
+
+@inner
+def _regrowth(h: Array, match: Array) -> int:
+    """How many synapses a reinforced segment asks for."""
+    if h["regrow"] == REGROW_NONE:
+        return 0
+    return h["max_new"] - (0 if h["regrow"] == REGROW_FULL else match["potential"])
+
+
+@inner
+def _matches_better(segments: Array, this: Array, that: Array) -> bool:
+    """More synapses from active cells win; then the lower cell; then the older segment."""
+    if this["potential"] != that["potential"]:
+        return this["potential"] > that["potential"]
+    mine, other = segments[this["slot"]], segments[that["slot"]]
+    return (mine["cell"], mine["born"]) < (other["cell"], other["born"])
+
+
+@inner
+def _least_used_cell(h: Array, owners: Array, column: int) -> int:
+    first = column * h["cells_per_column"]
+    cells = owners[first : first + h["cells_per_column"]]
+    fewest = cells[0]["n_segments"]
+    for i in range(cells.size):
+        fewest = min(fewest, cells[i]["n_segments"])
+    tied = 0
+    for i in range(cells.size):
+        tied += cells[i]["n_segments"] == fewest
+    pick = 0 if h["lowest"] else below(mix(mix(h["seed"], h["steps"]), ~column), tied)
+    place = 0
+    for i in range(cells.size):
+        pick -= cells[i]["n_segments"] == fewest
+        place += pick >= 0
+    return first + place
+
+
+@inner
+def _clear_activity(h: Array, flags: Array, active: Array) -> None:
+    for i in range(h["n_active"]):
+        flags[active[i]] &= PREDICTIVE
+    h["n_active"] = h["n_winners"] = 0
+
+
+@inner
+def _activate(s: Store) -> None:
+    """Eq. 2: in an input column the predictive cells fire; if there are none, all do."""
+    h, flags = s.head[0], s.flags
+    _clear_activity(h, flags, s.active)
+    width = h["cells_per_column"]
+    n_active = n_winners = n_bursting = 0
+    for i in range(h["n_input"]):
+        column = s.listed_columns[i]
+        first = column * width
+        cells = flags[first : first + width]
+        if s.predicted[column]:
+            for j in range(width):
+                if cells[j] & PREDICTIVE:
+                    cells[j] |= ACTIVE | WINNER
+                    s.active[n_active] = s.winners[n_winners] = first + j
+                    n_active += 1
+                    n_winners += 1
+        else:
+            out = s.active[n_active:]
+            for j in range(width):
+                cells[j] |= ACTIVE
+                out[j] = first + j
+            flags[s.burst_winners[column]] |= WINNER
+            s.winners[n_winners] = s.burst_winners[column]
+            n_active += width
+            n_winners += 1
+            n_bursting += 1
+        s.in_input[column] = 0
+    h["n_active"], h["n_winners"], h["n_bursting"] = n_active, n_winners, n_bursting
+    h["n_wrong"] = h["n_predicted_columns"] - (h["n_input"] - n_bursting)
+
+
+@inner
+def _choose_learners(s: Store, journal: Journal, learn: bool) -> int:
+    """Punish wrong predictions, and find what learns in each input column.
+
+    Returns how many active segments were right; `s.matching` then starts with them, and
+    `s.best_match` holds each bursting column's best matching segment.
+    """
+    h = s.head[0]
+    punishing, min_overlap = learn and h["punishing"], h["min_overlap"]
+    punished_from = 0 if h["punish_matching"] else min_overlap
+    for i in range(h["n_input"]):
+        s.best_match[s.listed_columns[i]]["potential"] = 0
+    n_right = 0
+    for i in range(h["n_matching"]):
+        match = s.matching[i]
+        column = match["column"]
+        if not s.in_input[column]:
+            if punishing and match["connected"] >= punished_from:
+                adapt(s, journal, np.int64(match["slot"]), PUNISHED)
+        elif match["connected"] >= min_overlap:
+            s.matching[n_right] = match
+            n_right += 1
+        elif not s.predicted[column] and _matches_better(s.segments, match, s.best_match[column]):
+            s.best_match[column] = match
+    return n_right
+
+
+@inner
+def _step(s: Store, journal: Journal, sources: Array, learn: bool) -> None:
+    h = s.head[0]
+    n_learners = _choose_learners(s, journal, learn)
+    for i in range(h["n_input"]):
+        column = np.int64(s.listed_columns[i])
+        if s.predicted[column]:
+            continue
+        best = s.best_match[column]
+        if best["potential"]:
+            s.burst_winners[column] = s.segments[best["slot"]]["cell"]
+            s.matching[n_learners] = best
+            n_learners += 1
+        else:
+            s.burst_winners[column] = cell = _least_used_cell(h, s.owners, column)
+            if learn and (sources.size or h["empty_segments"]):
+                slot = create_segment(s, journal, cell)
+                if slot != NONE:
+                    grow(s, journal, slot, sources, h["max_new"])
+    for i in range(n_learners if learn else 0):
+        slot, wanted = np.int64(s.matching[i]["slot"]), _regrowth(h, s.matching[i])
+        adapt(s, journal, slot, REINFORCED)
+        if wanted > 0 and s.segments[slot]["cell"] != NONE:
+            grow(s, journal, slot, sources, wanted)
+    _activate(s)
+
+
+@inner
+def _shortage(s: Store, journal: Journal, sources: Array, columns: Array) -> int:
+    """What the coming step could run short of, if anything, with the need left in the head."""
+    h = s.head[0]
+    n_input = min(columns.size, s.in_input.size)
+    growers = h["n_active_segments"] + n_input
+    h["slots_needed"] = h["n_slots"] + n_input
+    h["pool_needed"] = h["pool_used"] + words_for_growth(s.index, sources, growers, h["max_new"])
+    if h["slots_needed"] >= s.segments.size or h["pool_needed"] > s.pool.size:
+        return NEEDS_ROOM
+    # A segment is noted twice at most: reinforced or created, then grown.
+    if h["watch"] == WATCH_ALL:
+        events = 2 * (h["n_matching"] + n_input)
+        for i in range(columns.size):
+            first = columns[i] * h["cells_per_column"]
+            for cell in range(first, first + h["cells_per_column"]):
+                events += max(0, s.owners[cell]["n_segments"] - h["max_segments"] + 1)
+    elif h["watch"] == WATCH_NOTHING:
+        events = 0
+    else:
+        events = 2 * (s.owners[h["watch"]]["n_segments"] + 1)
+    h["events_needed"] = h["n_events"] + events
+    return NEEDS_JOURNAL if h["events_needed"] > journal.events.size else DONE
+
+
+@inner
+def _record(h: Array, predictive: Array, tally: Array) -> None:
+    tally["input_columns"], tally["bursting_columns"] = h["n_input"], h["n_bursting"]
+    tally["wrong_columns"], tally["predicted_columns"] = h["n_wrong"], h["n_predicted_columns"]
+    tally["on_threshold"] = h["n_on_threshold"]
+    tally["segments"], tally["synapses"] = h["n_segments"], h["n_synapses"]
+    tally["synapse_fingerprint"], tally["prediction_fingerprint"] = h["fingerprint"], 0
+    for i in range(h["n_predictive"] if h["fingerprinting"] else 0):
+        tally["prediction_fingerprint"] += np.int64(mix(0, predictive[i]))
+
+
+@inner
+def _probe(predicted: Array, probes: Array, overlaps: Array, row: int) -> None:
+    for probe in range(probes.shape[0]):
+        total = 0
+        for i in range(probes.shape[1]):
+            total += predicted[probes[probe, i]]
+        overlaps[row, probe] = total
+
+
+@kernel
+def run(
+    s: Store,
+    journal: Journal,
+    columns: Array,
+    bounds: Array,
+    resets: Array,
+    learn: bool,
+    probes: Array,
+    overlaps: Array,
+    tallies: Array,
+    first: int,
+) -> int:
+    """Take steps from number `first` on. Step t's input is `columns[bounds[t]:bounds[t + 1]]`.
+
+    Returns before a step for which room could run out; `head.done` says where to resume.
+    """
+    h = s.head[0]
+    for i in range(columns.size):
+        if not 0 <= columns[i] < s.in_input.size:
+            return BAD_COLUMN
+    t = h["done"] = first
+    stepped = False
+    while True:
+        # Every path to a recount comes through here, so that `predict` is compiled in once.
+        if stepped or h["stale"]:
+            predict(s, learn and stepped)
+        if stepped:
+            h["iteration"] += learn
+            h["steps"] += 1
+            _record(h, s.predictive, tallies[t])
+            t = h["done"] = t + 1
+            _probe(s.predicted, probes, overlaps, t)
+            until = h["until"]
+            if (
+                (until == UNTIL_BURST and h["n_bursting"])
+                or (until == UNTIL_WRONG and h["n_wrong"])
+                or (until == UNTIL_ON_THRESHOLD and h["n_on_threshold"])
+            ):
+                return DONE
+        elif t == 0:
+            _probe(s.predicted, probes, overlaps, t)
+        stepped = False
+        if t == resets.size:
+            return DONE
+        if resets[t] and h["n_active"]:
+            _clear_activity(h, s.flags, s.active)
+            h["stale"] = STALE_COUNTS
+            continue
+
+        given = columns[bounds[t] : bounds[t + 1]]
+        by_winners = h["grow_from"] == WINNER
+        sources = s.winners[: h["n_winners"]] if by_winners else s.active[: h["n_active"]]
+        shortage = _shortage(s, journal, sources, given)
+        if shortage:
+            return shortage
+        for i in range(given.size):
+            s.in_input[given[i]] = 1
+        h["n_input"] = list_marked(s.in_input, s.listed_columns)
+        _step(s, journal, sources, learn)
+        stepped = True

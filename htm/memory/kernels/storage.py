@@ -1,0 +1,179 @@
+"""Keeps segments, synapses and the index by source cell in step. No learning rule is here."""
+
+import numpy as np
+
+from htm.compiled import inner, kernel
+from htm.memory.kernels.layout import (
+    NONE,
+    SEGMENT_WORDS,
+    SOURCE_BITS,
+    SOURCE_MASK,
+    Array,
+    Store,
+)
+
+SMALLEST_BLOCK = 8
+_SEARCH_BLOCK = 64
+
+
+@inner
+def _size_class(words: int) -> int:
+    size_class = 0
+    while SMALLEST_BLOCK << size_class < words:
+        size_class += 1
+    return size_class
+
+
+@inner
+def _release(pool: Array, free_blocks: Array, start: int, room: int) -> None:
+    if room:
+        size_class = _size_class(room)
+        pool[start] = free_blocks[size_class]
+        free_blocks[size_class] = start
+
+
+@inner
+def make_room(head: Array, pool: Array, free_blocks: Array, block: Array, words: int) -> None:
+    """Move a segment's or a cell's block to one that holds `words`. Word 0 is never used."""
+    size_class = _size_class(words)
+    start = np.int64(free_blocks[size_class])
+    if start:
+        free_blocks[size_class] = pool[start]
+    else:
+        start = head[0]["pool_used"]
+        head[0]["pool_used"] += SMALLEST_BLOCK << size_class
+    old, new = pool[block["start"] :], pool[start:]
+    for i in range(block["size"]):
+        new[i] = old[i]
+    _release(pool, free_blocks, block["start"], block["room"])
+    block["start"] = start
+    block["room"] = SMALLEST_BLOCK << size_class
+
+
+@inner
+def unindex(pool: Array, entry: Array, slot: int) -> None:
+    """Take a segment off a source cell's list."""
+    listed = pool[entry["start"] : entry["start"] + entry["size"]]
+    wanted = np.uint32(slot)
+    for first in range(0, listed.size, _SEARCH_BLOCK):
+        block = listed[first : first + _SEARCH_BLOCK]
+        # With no early exit, this loop compiles to vector instructions.
+        place = np.uint32(0)
+        for i in range(block.size):
+            place = np.uint32(place | np.uint32(i + 1) * np.uint32(block[i] == wanted))
+        if place:
+            block[place - 1] = listed[listed.size - 1]
+            entry["size"] -= 1
+            return
+
+
+@inner
+def count_connected(synapses: Array, connected: int) -> int:
+    lowest = np.uint32(connected << SOURCE_BITS)
+    total = 0
+    for i in range(synapses.size):
+        total += synapses[i] >= lowest
+    return total
+
+
+@inner
+def add_segment(head: Array, owners: Array, segments: Array, cell: int) -> int:
+    h = head[0]
+    slot = h["free_slot"]
+    if slot == NONE:
+        slot = h["n_slots"]
+        h["n_slots"] += 1
+    else:
+        h["free_slot"] = segments[slot]["next"]
+    segment, owner = segments[slot], owners[cell]
+    segment["cell"], segment["next"] = cell, owner["first"]
+    segment["born"], segment["last_used"] = h["steps"], h["iteration"]
+    segment["start"] = segment["size"] = segment["room"] = 0
+    owner["first"] = slot
+    owner["n_segments"] += 1
+    h["n_segments"] += 1
+    return slot
+
+
+@inner
+def delete_segment(s: Store, slot: int) -> None:
+    h, segment = s.head[0], s.segments[slot]
+    for i in range(segment["start"], segment["start"] + segment["size"]):
+        unindex(s.pool, s.index[s.pool[i] & SOURCE_MASK], slot)
+    _release(s.pool, s.free_blocks, segment["start"], segment["room"])
+    owner = s.owners[segment["cell"]]
+    if owner["first"] == slot:
+        owner["first"] = segment["next"]
+    else:
+        before = s.segments[owner["first"]]
+        while before["next"] != slot:
+            before = s.segments[before["next"]]
+        before["next"] = segment["next"]
+    owner["n_segments"] -= 1
+    h["n_segments"] -= 1
+    h["n_synapses"] -= segment["size"]
+    segment["cell"], segment["size"], segment["next"] = NONE, 0, h["free_slot"]
+    h["free_slot"] = slot
+
+
+@inner
+def words_for_growth(index: Array, sources: Array, growers: int, batch: int) -> int:
+    """The most pool that `growers` segments can use by each adding `batch` synapses."""
+    # A list that doubles up to n entries takes under 4n words on the way.
+    words = growers * (SEGMENT_WORDS + 4 * batch)
+    for i in range(sources.size):
+        entry = index[sources[i]]
+        if entry["size"] + growers > entry["room"]:
+            words += 4 * entry["size"] + SMALLEST_BLOCK
+    return words
+
+
+@kernel
+def unpack(s: Store, cells: Array, sizes: Array, synapses: Array) -> None:
+    """Fill an empty store with segments, in slots 0, 1, 2 … and build the index."""
+    pool, index = s.pool, s.index
+    listed = s.candidates
+    for i in range(synapses.size):
+        listed[synapses[i] & SOURCE_MASK] += 1
+    for cell in range(index.size):
+        if listed[cell]:
+            make_room(s.head, pool, s.free_blocks, index[cell], np.int64(listed[cell]))
+    first = 0
+    for i in range(cells.size):
+        slot, size = (
+            add_segment(s.head, s.owners, s.segments, np.int64(cells[i])),
+            np.int64(sizes[i]),
+        )
+        segment = s.segments[slot]
+        if size:
+            make_room(s.head, pool, s.free_blocks, segment, size)
+        given, kept = synapses[first:], pool[segment["start"] :]
+        for j in range(size):
+            kept[j] = given[j]
+            entry = index[given[j] & SOURCE_MASK]
+            pool[np.uint32(entry["start"] + entry["size"])] = slot
+            entry["size"] += 1
+        segment["size"] = size
+        first += size
+    s.head[0]["n_synapses"] = first
+
+
+@kernel
+def pack(pool: Array, segments: Array, slots: Array, synapses: Array) -> None:
+    """Copy out the synapses of these segments, one segment after another."""
+    first = 0
+    for i in range(slots.size):
+        segment = segments[slots[i]]
+        kept, out = pool[segment["start"] :], synapses[first:]
+        for j in range(segment["size"]):
+            out[j] = kept[j]
+        first += segment["size"]
+
+
+@kernel
+def count_permanences(pool: Array, segments: Array, counts: Array) -> None:
+    for slot in range(segments.size):
+        kept = pool[segments[slot]["start"] :]
+        for j in range(segments[slot]["size"]):
+            # Neighbours mostly share a permanence, and adding to one counter would stall.
+            counts[j & 3, np.uint32(kept[j] >> SOURCE_BITS)] += 1

@@ -1,0 +1,101 @@
+"""Read-only records of what a memory did and holds."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from htm.fields import UNIT
+from htm.memory.kernels import layout
+from htm.memory.kernels.layout import Array, Journal
+
+CAUSES = ("reinforced", "punished", "grew", "created", "evicted")  # In the kernels' order.
+
+Synapses = dict[int, float]  # Source cell: permanence, oldest synapse first.
+
+
+def unpacked(words: Array) -> Synapses:
+    permanences = (words >> layout.SOURCE_BITS) / UNIT
+    return dict(zip((words & layout.SOURCE_MASK).tolist(), permanences.tolist(), strict=True))
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """The cells after one step, each in ascending order, and how unexpected its input was."""
+
+    active_cells: Array
+    winner_cells: Array
+    predictive_cells: Array
+    anomaly: float  # The share of the input's columns that burst; 0 for an empty input.
+
+
+@dataclass(frozen=True)
+class Segment:
+    """A segment is known for life by its cell and `born`, the number of steps before it was."""
+
+    cell: int
+    born: int
+    last_used: int
+    synapses: Synapses
+
+    def potential(self, active: set[int]) -> int:
+        """How many of its synapses come from these cells."""
+        return len(active.intersection(self.synapses))
+
+    def overlap(self, active: set[int], connected_permanence: float) -> int:
+        """The left side of eq. 1: how many of those are connected."""
+        lowest = round(connected_permanence, 4)
+        return sum(self.synapses[cell] >= lowest for cell in active.intersection(self.synapses))
+
+
+class Change(NamedTuple):
+    """One thing that a step did to one segment. None stands for "no such segment"."""
+
+    step: int  # The first step of a memory's life is step 1.
+    cell: int
+    born: int
+    cause: str  # One of CAUSES.
+    before: Synapses | None
+    after: Synapses | None
+
+
+class Changes:
+    """All that was done to the watched segments, in order. It is unpacked only when asked for."""
+
+    def __init__(self, journals: list[Journal]) -> None:
+        self.events = np.concatenate([np.zeros(0, layout.EVENT), *(j.events for j in journals)])
+        self._journals = journals
+
+    def cells(self, *causes: str) -> Array:
+        """The cells with a segment that changed for one of these causes."""
+        wanted = np.isin(self.events["cause"], [CAUSES.index(cause) for cause in causes])
+        return np.unique(self.events["cell"][wanted])
+
+    def count(self, cause: str) -> int:
+        return int(np.count_nonzero(self.events["cause"] == CAUSES.index(cause)))
+
+    def of(self, cell: int | None = None) -> list[Change]:
+        """The changes to one cell's segments, or to all."""
+        changes = []
+        for events, images in self._journals:
+            for i in range(events.size) if cell is None else np.flatnonzero(events["cell"] == cell):
+                step, owner, born, cause, *sizes = events[i].item()
+                before, after = (
+                    None if size == layout.NONE else unpacked(image[:size])
+                    for size, image in zip(sizes, images[i], strict=True)
+                )
+                changes.append(Change(step, owner, born, CAUSES[cause], before, after))
+        return changes
+
+
+@dataclass(frozen=True)
+class Record:
+    """What `TemporalMemory.run` measured."""
+
+    tallies: Array  # A row for each step taken, with the fields of `layout.TALLY`.
+    overlaps: Array  # [t, probe]: its predicted columns after t steps. Row 0 is before the first.
+    changes: Changes
+
+    @property
+    def anomaly(self) -> Array:
+        return self.tallies["bursting_columns"] / np.maximum(self.tallies["input_columns"], 1)

@@ -1,0 +1,205 @@
+"""A memory's whole state as a few compact arrays: for checkpoints, files and traces."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from htm.fields import UNIT, brief, whole_number
+from htm.memory.kernels import layout, storage
+from htm.memory.kernels.layout import Array, Store
+from htm.memory.results import Segment, unpacked
+from htm.memory.settings import MAX_CELLS, MAX_SYNAPSES, Settings
+from htm.memory.store import empty_store, with_room
+
+MAX_STEPS = 2**60
+# Stored digests hash these, in this order.
+ARRAYS = {
+    "active": "<u4",
+    "winners": "<u4",
+    "cells": "<u4",
+    "born": "<i8",
+    "last_used": "<i8",
+    "sizes": "<u1",
+    "synapses": "<u4",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """`cells`, `born`, `last_used` and `sizes` have an entry for each segment, in any order."""
+
+    steps: int
+    iteration: int  # Steps taken with learning on.
+    active: Array
+    winners: Array
+    cells: Array
+    born: Array
+    last_used: Array
+    sizes: Array
+    synapses: Array  # Each segment's in turn: permanence × 10,000 × 2¹⁸ + source cell.
+
+    @classmethod
+    def of_store(cls, store: Store) -> Self:
+        head = store.head[0]
+        slots = np.flatnonzero(store.segments["cell"][: head["n_slots"]] != layout.NONE)
+        synapses = np.empty(head["n_synapses"], np.uint32)
+        storage.pack(store.pool, store.segments, slots, synapses)
+        return cls(
+            steps=int(head["steps"]),
+            iteration=int(head["iteration"]),
+            active=store.active[: head["n_active"]].copy(),
+            winners=store.winners[: head["n_winners"]].copy(),
+            cells=store.segments["cell"][slots].astype(np.uint32),
+            born=store.segments["born"][slots],
+            last_used=store.segments["last_used"][slots],
+            sizes=store.segments["size"][slots].astype(np.uint8),
+            synapses=synapses,
+        )
+
+    @classmethod
+    def of_segments(
+        cls,
+        segments: Iterable[Segment],
+        active: Iterable[int] = (),
+        winners: Iterable[int] = (),
+        iteration: int = 0,
+        steps: int = 0,
+    ) -> Self:
+        """A state written out by hand. Give a cell's segments distinct `born`, below `steps`."""
+
+        def cells(numbers: Iterable[int]) -> Array:
+            return np.array([whole_number("A cell", n, 0, MAX_CELLS - 1) for n in numbers], "u4")
+
+        def ages(numbers: Iterable[int]) -> Array:
+            return np.array(
+                [whole_number("An age", n, -MAX_STEPS, MAX_STEPS) for n in numbers], "i8"
+            )
+
+        listed = list(segments)
+        sizes = [whole_number("A segment's size", len(s.synapses), 0, MAX_SYNAPSES) for s in listed]
+        permanences = np.array([p for s in listed for p in s.synapses.values()], float)
+        units = np.rint(permanences * UNIT)
+        if (
+            bad := ~((units >= 0) & (units <= UNIT) & (abs(permanences * UNIT - units) < 1e-3))
+        ).any():
+            raise ValueError(
+                f"A permanence is a multiple of 0.0001 from 0 to 1, not {brief(permanences[bad][0])}."
+            )
+        sources = cells(source for s in listed for source in s.synapses)
+        return cls(
+            steps=steps,
+            iteration=iteration,
+            active=np.unique(cells(active)),
+            winners=np.unique(cells(winners)),
+            cells=cells(s.cell for s in listed),
+            born=ages(s.born for s in listed),
+            last_used=ages(s.last_used for s in listed),
+            sizes=np.array(sizes, np.uint8),
+            synapses=units.astype(np.uint32) << layout.SOURCE_BITS | sources,
+        )
+
+    @property
+    def nbytes(self) -> int:
+        return sum(getattr(self, name).nbytes for name in ARRAYS)
+
+    @property
+    def sources(self) -> Array:
+        return self.synapses & layout.SOURCE_MASK
+
+    @property
+    def permanences(self) -> Array:
+        return (self.synapses >> layout.SOURCE_BITS) / UNIT
+
+    def select(self, order: Array) -> Self:
+        """The same state with only these segments, in this order."""
+        self._check_shapes()
+        places = np.zeros(self.sizes.size, layout.SEGMENT)
+        places["size"] = self.sizes
+        places["start"] = np.cumsum(self.sizes, dtype=np.int64) - self.sizes
+        order = np.arange(self.sizes.size)[order]
+        synapses = np.empty(self.sizes[order].sum(dtype=np.int64), np.uint32)
+        storage.pack(np.require(self.synapses, requirements="CW"), places, order, synapses)
+        picked = {
+            name: getattr(self, name)[order] for name in ("cells", "born", "last_used", "sizes")
+        }
+        return replace(self, synapses=synapses, **picked)
+
+    def ordered(self) -> Self:
+        """Segments by cell, then oldest first: the one order that owes nothing to storage."""
+        return self.select(np.lexsort((self.born, self.cells)))
+
+    def segments(self) -> Iterator[Segment]:
+        """Every segment, by cell and then oldest first."""
+        ordered = self.ordered()
+        parts = np.split(ordered.synapses, np.cumsum(ordered.sizes, dtype=np.int64))
+        columns = (ordered.cells.tolist(), ordered.born.tolist(), ordered.last_used.tolist())
+        return map(Segment, *columns, map(unpacked, parts))
+
+    def digest(self) -> str:
+        """Equal for equal states, on every platform and in every release."""
+        ordered = self.ordered()
+        lengths = [getattr(self, name).size for name in ARRAYS]
+        digest = hashlib.sha256(np.array([self.steps, self.iteration, *lengths], "<i8").data)
+        for name, dtype in ARRAYS.items():
+            digest.update(np.ascontiguousarray(getattr(ordered, name), dtype).data)
+        return digest.hexdigest()[:16]
+
+    def _check_shapes(self) -> None:
+        for name, dtype in ARRAYS.items():
+            array = getattr(self, name)
+            if not isinstance(array, np.ndarray) or array.ndim != 1 or array.dtype != dtype:
+                raise ValueError(f"The state's {name} must be a flat array of {np.dtype(dtype)}.")
+        if not self.cells.size == self.born.size == self.last_used.size == self.sizes.size:
+            raise ValueError("The state's lists of segments differ in length.")
+        if self.sizes.sum(dtype=np.int64) != self.synapses.size:
+            raise ValueError("The state's segment sizes do not add up to its synapses.")
+
+    def check(self, settings: Settings) -> None:
+        """Refuse any state that the kernels could not have made."""
+        self._check_shapes()
+        whole_number("The state's steps", self.steps, 0, MAX_STEPS)
+        whole_number("The state's iteration", self.iteration, 0, MAX_STEPS)
+        sources = self.sources
+        for cells in (self.active, self.winners, self.cells, sources):
+            if cells.size and cells.max() >= settings.n_cells:
+                raise ValueError(
+                    f"The state names cell {cells.max()}, but there are only {settings.n_cells}."
+                )
+        if any((cells[1:] <= cells[:-1]).any() for cells in (self.active, self.winners)):
+            raise ValueError("The state's active and winner cells must each be ascending.")
+        if not np.isin(self.winners, self.active).all():
+            raise ValueError("The state has a winner cell that is not active.")
+        if (highest := (self.synapses.max(initial=0) >> layout.SOURCE_BITS) / UNIT) > 1:
+            raise ValueError(f"The state has a permanence of {highest}, which is above 1.")
+        if (self.born >= self.steps).any():
+            raise ValueError(f"The state has a segment born after its {self.steps} steps.")
+        order = np.lexsort((self.born, self.cells))
+        if ((np.diff(self.cells[order]) == 0) & (np.diff(self.born[order]) == 0)).any():
+            raise ValueError("The state has two segments of one cell born in the same step.")
+        owners = np.repeat(np.arange(self.sizes.size), self.sizes)
+        pairs = np.sort(owners << layout.SOURCE_BITS | sources)
+        if (pairs[1:] == pairs[:-1]).any():
+            raise ValueError("The state has a segment with two synapses from one cell.")
+
+    def to_store(self, settings: Settings, seed: int) -> Store:
+        """Arrays for the kernels. The state must be sound: see `check`."""
+        # A block is under twice its contents or of the smallest size; a synapse is in two blocks.
+        blocks = self.cells.size + settings.n_cells + 2
+        words = 4 * self.synapses.size + storage.SMALLEST_BLOCK * blocks
+        store = with_room(empty_store(settings, seed), self.cells.size, words)
+        parts = (np.require(a, requirements="CW") for a in (self.cells, self.sizes, self.synapses))
+        storage.unpack(store, *parts)
+        store.segments["born"][: self.born.size] = self.born
+        store.segments["last_used"][: self.born.size] = self.last_used
+        store.active[: self.active.size] = self.active
+        store.winners[: self.winners.size] = self.winners
+        store.flags[self.active] |= layout.ACTIVE
+        store.flags[self.winners] |= layout.WINNER
+        head = store.head[0]
+        head["steps"], head["iteration"] = self.steps, self.iteration
+        head["n_active"], head["n_winners"] = self.active.size, self.winners.size
+        head["stale"] = layout.STALE_STRENGTHS
+        return store

@@ -1,0 +1,125 @@
+"""Makes a memory's arrays, enlarges them, and writes its settings where kernels read them."""
+
+import numpy as np
+
+from htm.fields import UNIT
+from htm.memory.kernels import layout
+from htm.memory.kernels.layout import Array, Journal, Store
+from htm.memory.settings import Settings
+
+_MAX_POOL_WORDS = 2**31 - 1  # Places in the pool are 32-bit numbers.
+_REGROW = {"none": layout.REGROW_NONE, "full": layout.REGROW_FULL, "top_up": layout.REGROW_TOP_UP}
+
+
+def empty_store(settings: Settings, seed: int) -> Store:
+    cells, columns = settings.n_cells, int(settings.columns)
+    # Lists are filled without branching, which writes one entry past the last that is kept.
+    active, winners, predictive, candidates = np.zeros((4, cells + 1), np.uint32)
+    store = Store(
+        head=np.zeros(1, layout.HEAD),
+        deltas=np.zeros((2, 4), np.int64),
+        pool=np.zeros(1024, np.uint32),
+        free_blocks=np.zeros(32, np.uint32),
+        index=np.zeros(cells, layout.CELL),
+        owners=np.zeros(cells, layout.OWNER),
+        flags=np.zeros(cells, np.uint8),
+        active=active,
+        winners=winners,
+        predictive=predictive,
+        candidates=candidates,
+        in_input=np.zeros(columns, np.uint8),
+        predicted=np.zeros(columns, np.uint8),
+        best_match=np.zeros(columns, layout.MATCH),
+        listed_columns=np.zeros(columns + 1, np.uint32),
+        burst_winners=np.zeros(columns, np.uint32),
+        segments=np.zeros(layout.SCAN_BLOCK, layout.SEGMENT),
+        counts=np.zeros(layout.SCAN_BLOCK, np.uint8),
+        strengths=np.zeros(layout.SCAN_BLOCK, np.uint8),
+        matching=np.zeros(layout.SCAN_BLOCK, layout.MATCH),
+    )
+    store.owners["first"] = layout.NONE
+    head = store.head[0]
+    head["seed"], head["pool_used"] = seed, 16
+    head["free_slot"], head["watch"] = layout.NONE, layout.WATCH_NOTHING
+    write_settings(store, settings)
+    return store
+
+
+def reinforcement(settings: Settings, connected: Array, was_active: Array) -> Array:
+    """Eq. 3: the change to a reinforced segment's synapses."""
+    moved = connected | (settings.reinforce == "all")
+    return moved * np.where(was_active, _units(settings.increment), -_units(settings.decrement))
+
+
+def punishment(settings: Settings, connected: Array, was_active: Array) -> Array:
+    """Eq. 4: the change to the synapses of a segment that predicted wrongly."""
+    moved = {"connected": connected, "all": np.ones_like(connected), "active": was_active}
+    return moved[settings.punish_synapses] * -_units(settings.punishment)
+
+
+def write_settings(store: Store, settings: Settings) -> None:
+    """The next call of a kernel then recounts the predictions."""
+    head = store.head[0]
+    connected = _units(settings.connected_permanence)
+    stale = layout.STALE_COUNTS if connected == head["connected"] else layout.STALE_STRENGTHS
+    values = {
+        "stale": max(stale, head["stale"]),
+        "cells_per_column": settings.cells_per_column,
+        "threshold": settings.activation_threshold,
+        "min_overlap": settings.min_overlap,
+        "min_match": settings.min_match,
+        "initial": _units(settings.initial_permanence),
+        "connected": connected,
+        "max_new": settings.max_new_synapses,
+        "max_segments": settings.max_segments_per_cell,
+        "max_synapses": settings.max_synapses_per_segment,
+        "punishing": _units(settings.punishment) > 0,
+        "punish_matching": settings.punish_segments == "matching",
+        "grow_from": layout.WINNER if settings.grow_from == "winners" else layout.ACTIVE,
+        "empty_segments": settings.empty_segments,
+        "regrow": _REGROW[settings.regrow],
+        "prune": settings.prune,
+        "evict_segments": settings.evict_segments,
+        "evict_synapses": settings.evict_synapses,
+        "lowest": settings.draws == "lowest",
+    }
+    for name, value in values.items():
+        head[name] = value
+    kinds = np.array([False, False, True, True]), np.array([False, True, False, True])
+    store.deltas[layout.REINFORCED] = reinforcement(settings, *kinds)
+    store.deltas[layout.PUNISHED] = punishment(settings, *kinds)
+
+
+def with_room(store: Store, slots: int, words: int) -> Store:
+    """The store with more than `slots` segment slots and at least `words` of pool."""
+    if words > _MAX_POOL_WORDS:
+        raise MemoryError("The memory has reached its ceiling of 8 GB of synapses and index.")
+    if words > store.pool.size:
+        used = store.pool[: store.head[0]["pool_used"]]
+        store = store._replace(pool=_enlarged(used, min(2 * words, _MAX_POOL_WORDS)))
+    if slots >= store.segments.size:
+        size = (2 * slots // layout.SCAN_BLOCK + 1) * layout.SCAN_BLOCK
+        names = ("segments", "counts", "strengths", "matching")
+        store = store._replace(**{name: _enlarged(getattr(store, name), size) for name in names})
+    return store
+
+
+def bytes_in_use(store: Store) -> int:
+    """The operating system provides the unwritten end of the pool only when it is needed."""
+    spare = store.pool[store.head[0]["pool_used"] :]
+    return sum(array.nbytes for array in store) - spare.nbytes
+
+
+def empty_journal(size: int) -> Journal:
+    images = np.empty((size, 2, layout.SEGMENT_WORDS), np.uint32)
+    return Journal(np.zeros(size, layout.EVENT), images)
+
+
+def _enlarged(array: Array, size: int) -> Array:
+    larger = np.zeros(size, array.dtype)
+    larger.view(np.uint8)[: array.nbytes] = array.view(np.uint8)  # Records copy slowly by field.
+    return larger
+
+
+def _units(permanence: float) -> int:
+    return round(float(permanence) * UNIT)

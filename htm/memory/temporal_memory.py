@@ -1,0 +1,322 @@
+"""The sequence memory of Cui, Ahmad and Hawkins (2016), eqs. 1–4."""
+
+import threading
+import weakref
+from collections.abc import Iterable
+from os import PathLike
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from htm.draws import MAX_SEED
+from htm.fields import UNIT, brief, whole_number
+from htm.memory import files
+from htm.memory.inputs import Batch, column_array, refuse
+from htm.memory.kernels import layout, stepping, storage
+from htm.memory.kernels.layout import Array, Journal
+from htm.memory.results import Changes, Record, Segment, Step, unpacked
+from htm.memory.settings import Settings
+from htm.memory.snapshot import Snapshot
+from htm.memory.store import bytes_in_use, empty_journal, empty_store, with_room, write_settings
+
+STOPS = {
+    None: layout.NEVER,
+    "burst": layout.UNTIL_BURST,
+    "wrong": layout.UNTIL_WRONG,
+    "threshold": layout.UNTIL_ON_THRESHOLD,
+}
+_NO_JOURNAL = empty_journal(0)
+_NO_PROBES = np.zeros((0, 0), np.uint32)
+_NO_OVERLAPS = np.zeros((2, 0), np.int32)
+_NO_RESET = np.zeros(1, bool)
+_NO_STEPS = Batch(np.zeros(0, np.int64), np.zeros(1, np.int64), np.zeros(0, bool))
+
+
+class TemporalMemory:
+    """Learns sequences of sets of columns, and predicts what comes next.
+
+    It keeps its own copy of the settings. Change that copy between any two steps, by
+    `memory.settings.strict = False` or `memory.change(strict=False)`.
+
+    >>> memory = TemporalMemory(Settings.preset("classroom"), seed=0)
+    >>> a, b = range(0, 8), range(8, 16)
+    >>> for _ in range(5):
+    ...     memory.reset()
+    ...     print(memory.step(a).anomaly, memory.step(b).anomaly)
+    1.0 1.0
+    1.0 1.0
+    1.0 1.0
+    1.0 1.0
+    1.0 0.0
+    """
+
+    def __init__(self, settings: Settings | None = None, seed: int = 0) -> None:
+        if not isinstance(settings, Settings | None):
+            raise ValueError(f"settings must be an htm.Settings, not {brief(settings)}.")
+        self._settings = Settings() if settings is None else settings.replace()
+        self._seed = whole_number("seed", seed, 0, MAX_SEED)
+        self._n_columns = int(self._settings.columns)
+        self._store = empty_store(self._settings, self._seed)
+        # Kernels run without the GIL, so two threads in one memory would corrupt it.
+        self._lock = threading.RLock()
+        self._bounds, self._tally = np.zeros(2, np.int64), np.zeros(1, layout.TALLY)
+        # Weakly, so that a memory is freed as soon as it is dropped.
+        owner = weakref.ref(self)
+
+        def on_change(*_: Any) -> None:
+            if (memory := owner()) is not None:
+                with memory._lock:
+                    write_settings(memory._store, memory._settings)
+
+        self._settings.param.watch(on_change, Settings.names())
+
+    # Settings.
+
+    @property
+    def seed(self) -> int:
+        return self._seed
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings
+
+    @settings.setter
+    def settings(self, settings: Settings) -> None:
+        # The sizes come first among the fields, so refusing them changes nothing.
+        self._settings.param.update(self._settings.differences(settings))
+
+    def change(self, *, rules: str | None = None, **values: Any) -> None:
+        """Change several settings: all of them or, on an error, none."""
+        settings = self._settings if rules is None else self._settings.with_rules(rules)
+        self.settings = settings.replace(**values)
+
+    # Stepping.
+
+    def step(self, columns: Iterable[int], learn: bool = True) -> Step:
+        """Feed one input: a set of column numbers, in any order."""
+        given = column_array(columns, self._n_columns)
+        with self._lock:
+            self._bounds[1] = given.size
+            batch = (given, self._bounds, _NO_RESET)
+            if not self._call(batch, learn, _NO_PROBES, _NO_OVERLAPS, self._tally, []):
+                refuse(columns if isinstance(columns, np.ndarray) else given, self._n_columns)
+            store = self._store
+            n_input, n_bursting, _, n_active, n_winners, n_predictive = store.head.view(np.int64)[
+                _LATEST
+            ].tolist()
+            parts = store.active[:n_active], store.winners[:n_winners]
+            cells = np.concatenate((*parts, store.predictive[:n_predictive]), dtype=np.int64)
+        cells.setflags(write=False)
+        split = n_active + n_winners
+        anomaly = n_bursting / n_input if n_input else 0.0
+        return Step(cells[:n_active], cells[n_active:split], cells[split:], anomaly)
+
+    def run(
+        self,
+        inputs: Batch | Iterable[Iterable[int]],
+        learn: bool = True,
+        *,
+        probes: Array | None = None,
+        until: Literal["burst", "wrong", "threshold"] | None = None,
+        watch: int | Literal["all"] | None = None,
+        fingerprint: bool = False,
+    ) -> Record:
+        """Take many steps in one compiled call, without the GIL.
+
+        `probes` has a row of columns for each pattern whose prediction is to be measured.
+        `until` stops after a burst, a wrong prediction, or a segment that counts exactly θ.
+        `watch` notes every change to one cell's segments, or to all.
+        `fingerprint` tallies hashes of the predictive cells and of the synapses' net change.
+        """
+        batch = inputs.checked() if isinstance(inputs, Batch) else Batch.of(inputs, self._n_columns)
+        probes = _NO_PROBES if probes is None else self._checked_probes(probes)
+        if until not in STOPS:
+            raise ValueError(f"until must be one of {list(STOPS)}, not {brief(until)}.")
+        watches = {None: layout.WATCH_NOTHING, "all": layout.WATCH_ALL}
+        watched = watches[watch] if watch in watches else self._checked_cell(watch)  # type: ignore[index]
+        tallies = np.zeros(batch.resets.size, layout.TALLY)
+        overlaps = np.zeros((batch.resets.size + 1, len(probes)), np.int32)
+        journals: list[Journal] = []
+        with self._lock:
+            self._observe(STOPS[until], watched, bool(fingerprint))
+            try:
+                if not self._call(batch, learn, probes, overlaps, tallies, journals):
+                    refuse(batch.columns, self._n_columns)
+                done = self._head("done")
+                self._trim(journals)
+            finally:
+                self._observe(layout.NEVER, layout.WATCH_NOTHING, False)
+        return Record(tallies[:done], overlaps[: done + 1], Changes(journals))
+
+    def reset(self) -> None:
+        """Mark a boundary between sequences: no cell is active. What was learned stays."""
+        with self._lock:
+            store, head = self._store, self._store.head[0]
+            store.flags[store.active[: head["n_active"]]] &= layout.PREDICTIVE
+            head["n_active"] = head["n_winners"] = 0
+            head["stale"] = max(head["stale"], layout.STALE_COUNTS)
+
+    def _observe(self, until: int, watch: int, fingerprint: bool) -> None:
+        head = self._store.head[0]
+        head["until"], head["watch"], head["fingerprinting"] = until, watch, fingerprint
+        head["observed"] = fingerprint or watch != layout.WATCH_NOTHING
+        head["n_events"] = head["fingerprint"] = 0
+
+    def _call(
+        self,
+        batch: tuple[Array, Array, Array],
+        learn: bool,
+        probes: Array,
+        overlaps: Array,
+        tallies: Array,
+        journals: list[Journal],
+    ) -> bool:
+        """Run the kernel, giving it room whenever it asks. False if it refused a column."""
+        first, journal = 0, _NO_JOURNAL
+        while status := stepping.run(
+            self._store, journal, *batch, bool(learn), probes, overlaps, tallies, first
+        ):
+            if status == layout.BAD_COLUMN:
+                return False
+            first = self._head("done")
+            if status == layout.NEEDS_ROOM:
+                needs = self._head("slots_needed"), self._head("pool_needed")
+                self._store = with_room(self._store, *needs)
+            else:
+                journal = empty_journal(self._head("events_needed") + 256)
+                self._trim(journals)
+                journals.append(journal)
+        return True
+
+    def _trim(self, journals: list[Journal]) -> None:
+        """Cut the latest journal down to what was written, and start counting anew."""
+        if journals:
+            events, images = (part[: self._head("n_events")] for part in journals[-1])
+            longest = max(events[name].max(initial=0) for name in ("size_before", "size_after"))
+            journals[-1] = Journal(events.copy(), images[:, :, :longest].copy())
+        self._store.head[0]["n_events"] = 0
+
+    # Reading the state. Nothing below changes it.
+
+    @property
+    def n_segments(self) -> int:
+        return self._head("n_segments")
+
+    @property
+    def n_synapses(self) -> int:
+        return self._head("n_synapses")
+
+    @property
+    def n_steps(self) -> int:
+        return self._head("steps")
+
+    @property
+    def nbytes(self) -> int:
+        return bytes_in_use(self._store)
+
+    @property
+    def active_cells(self) -> Array:
+        return self._store.active[: self._head("n_active")].astype(np.int64)
+
+    @property
+    def winner_cells(self) -> Array:
+        return self._store.winners[: self._head("n_winners")].astype(np.int64)
+
+    @property
+    def predictive_cells(self) -> Array:
+        """Under the settings as they are now, even if they changed after the last step."""
+        with self._lock:
+            self._recount()
+            return self._store.predictive[: self._head("n_predictive")].astype(np.int64)
+
+    @property
+    def disputed_cells(self) -> Array:
+        """The cells whose best segment counts exactly θ: predictive under ≥, but not under >."""
+        with self._lock:
+            self._recount()
+            matching = self._store.matching[: self._head("n_matching")]
+            owners, counts = self._store.segments["cell"], matching["connected"]
+            on = owners[matching["slot"][counts == self._head("threshold")]]
+            above = owners[matching["slot"][counts > self._head("threshold")]]
+        return np.setdiff1d(on, above).astype(np.int64)
+
+    def segments(self, cell: int) -> list[Segment]:
+        """A cell's segments, oldest first."""
+        cell, found = self._checked_cell(cell), []
+        with self._lock:
+            slot = self._store.owners["first"][cell]
+            while slot != layout.NONE:
+                born, last_used, _, slot, start, size, _ = self._store.segments[slot].item()
+                synapses = unpacked(self._store.pool[start : start + size])
+                found.append(Segment(cell, born, last_used, synapses))
+        return sorted(found, key=lambda segment: segment.born)
+
+    def permanence_counts(self) -> Array:
+        """How many synapses have each permanence, from 0 to 10,000 ten-thousandths."""
+        counts = np.zeros((4, UNIT + 1), np.int64)
+        with self._lock:
+            segments = self._store.segments[: self._head("n_slots")]
+            storage.count_permanences(self._store.pool, segments, counts)
+        return counts.sum(axis=0)
+
+    def _recount(self) -> None:
+        if self._head("stale"):
+            self._call(_NO_STEPS, False, _NO_PROBES, _NO_OVERLAPS, self._tally, [])
+
+    def _head(self, name: str) -> int:
+        return int(self._store.head[name][0])
+
+    def _checked_cell(self, cell: object) -> int:
+        return whole_number("cell", cell, 0, self._store.flags.size - 1)
+
+    def _checked_probes(self, probes: Array) -> Array:
+        probes = np.asarray(probes)
+        if probes.ndim != 2:
+            raise ValueError(f"probes needs a row for each pattern, not shape {probes.shape}.")
+        if probes.size and (
+            probes.dtype.kind not in "iu" or not 0 <= probes.min() <= probes.max() < self._n_columns
+        ):
+            refuse(probes.ravel(), self._n_columns)
+        return probes.astype(np.uint32, order="C")
+
+    # Copies and files.
+
+    def snapshot(self) -> Snapshot:
+        with self._lock:
+            return Snapshot.of_store(self._store)
+
+    def digest(self) -> str:
+        """A short hash of the whole state: synapses, active cells and counters."""
+        return self.snapshot().digest()
+
+    @classmethod
+    def from_snapshot(
+        cls, snapshot: Snapshot, settings: Settings, seed: int = 0, *, _trusted: bool = False
+    ) -> Self:
+        """A memory in that state. Only a state that a memory just made may skip the checks."""
+        memory = cls(settings, seed)
+        if not _trusted:
+            snapshot.check(settings)
+        memory._store = snapshot.to_store(settings, memory.seed)
+        return memory
+
+    def copy(self) -> Self:
+        """An independent memory with the same future."""
+        return self.from_snapshot(self.snapshot(), self._settings, self._seed, _trusted=True)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.from_snapshot, (self.snapshot(), self._settings.replace(), self._seed)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the memory to exactly this path. A failed save leaves an older file whole."""
+        files.write(path, self.snapshot(), self._settings, self._seed)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str], *, max_bytes: int = files.MAX_BYTES) -> Self:
+        """A saved memory, which continues exactly as the unbroken one would have."""
+        return cls.from_snapshot(*files.read(path, max_bytes), _trusted=True)
+
+
+# The head's fields from n_input to n_predictive, which `step` reads in one go.
+_FIRST = (layout.HEAD.names or ()).index("n_input")
+_LATEST = slice(_FIRST, _FIRST + 6)
