@@ -33,8 +33,8 @@ _TAB_STYLE = {
 class Shell:
     """One visitor's page."""
 
-    def __init__(self, fields: dict[str, str]) -> None:
-        self.visit = visit = Visit(fields, dark=fields.get("theme") == "dark")
+    def __init__(self, fields: dict[str, str], megabytes: float) -> None:
+        self.visit = visit = Visit(fields, megabytes, dark=fields.get("theme") == "dark")
         self._exports: list[Export] = []
         self._body = pn.Column(sizing_mode="stretch_both", styles={"overflow": "auto"})
         self._menu = pmui.TabMenu(
@@ -73,6 +73,7 @@ class Shell:
         visit.tab = wanted if wanted in TABS else "memory"
 
     def close(self) -> None:
+        self.visit.worker.close()
         while self.visit.tabs:
             self.visit.tabs.popitem()[1].close()
 
@@ -115,10 +116,11 @@ class Shell:
             self.visit.tell("Link copied." if message["copied"] else refused)
 
 
-def create_page() -> pmui.Page:
+def create_page(megabytes: float) -> pmui.Page:
     """Build the page for the visitor who is connecting now."""
     arguments = pn.state.session_args
-    shell = Shell({name: values[-1].decode(errors="replace") for name, values in arguments.items()})
+    fields = {name: values[-1].decode(errors="replace") for name, values in arguments.items()}
+    shell = Shell(fields, megabytes)
     document = pn.state.curdoc
     document.on_event("connection_lost", lambda _: shell.close())
     # For a page that was fetched but never connected.

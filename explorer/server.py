@@ -25,25 +25,26 @@ def _send_without_delay() -> None:
     WSHandler.open = open_socket
 
 
-def _listen(port: int) -> Any:
-    server = get_server({"/": create_page}, port=port, address=HOST, location=False)
+def _listen(port: int, megabytes: float) -> Any:
+    pages = {"/": lambda: create_page(megabytes)}
+    server = get_server(pages, port=port, address=HOST, location=False)
     # Bokeh admits only the name localhost by default.
     server._tornado.websocket_origins.add(f"{HOST}:{server.port}")
     return server
 
 
-def serve(port: int | None, open_browser: bool) -> None:
+def serve(port: int | None, open_browser: bool, megabytes: float) -> None:
     """Run until interrupted. With no port given, take the usual one or else any free one."""
     pn.extension("katex")
     _send_without_delay()
     try:
-        server = _listen(USUAL_PORT if port is None else port)
+        server = _listen(USUAL_PORT if port is None else port, megabytes)
     except OSError as error:
         if error.errno != errno.EADDRINUSE:
             raise
         if port is not None:
             raise ValueError(f"Port {port} is in use. Choose another, or omit --port.") from None
-        server = _listen(0)
+        server = _listen(0, megabytes)
     address = f"http://{HOST}:{server.port}/"
     print(f"HTM Explorer is at {address} (Ctrl+C stops it)", flush=True)
     if open_browser:

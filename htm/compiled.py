@@ -10,6 +10,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from llvmlite import ir
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -51,3 +53,27 @@ def inner(function: Function) -> Function:
     """Compile a function that only kernels call. Leaving out the wrappers halves compile time."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     return cast(Function, numba.njit(error_model="numpy", **options)(function))
+
+
+def entry_point(function: Function, *example: Any) -> Function:
+    """A kernel without numba's look at the arguments' types, which costs 9 µs for a `Store`.
+
+    Nothing is checked, so every call must pass exactly the types of `example`.
+    """
+    signature = tuple(map(numba.typeof, example))
+    return cast(Function, cast(Any, function).compile(signature))
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, place: Any) -> Any:
+    """In a kernel, `prefetch(array, place)` asks for that entry to be cached. It cannot fault."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), pointer)
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        builder.call(function, [address, number(0), number(3), number(1)])  # Read, keep, data.
+
+    return numba.void(array, numba.intp), generate

@@ -50,6 +50,8 @@ class Fraction(param.Number):
 
 
 class Flag(param.Boolean):
+    """True or False, and nothing that merely resembles them."""
+
     def _validate(self, value: object) -> None:
         if not isinstance(value, bool | np.bool_):
             raise ValueError(f"{self.name} must be True or False, not {brief(value)}.")
@@ -81,6 +83,13 @@ class Fields(param.Parameterized):
         for name in values:
             if name not in names:
                 raise ValueError(f"No setting is called {brief(name)}. Try: {', '.join(names)}.")
+
+    @classmethod
+    def check_values(cls, values: Mapping[str, Any]) -> None:
+        """Check each value by itself, without making a whole group."""
+        cls.require_known(values)
+        for name, value in values.items():
+            cls.param[name]._validate(value)
 
     def to_dict(self) -> dict[str, Any]:
         """Every field as a plain Python value."""

@@ -13,6 +13,7 @@ def serve(
     *,
     port: Annotated[int | None, Parameter(validator=validators.Number(gte=0, lte=65535))] = None,
     browser: bool = True,
+    memory: Annotated[int, Parameter(validator=validators.Number(gte=1))] = 512,
 ) -> None:
     """Serve the app on 127.0.0.1 and open it.
 
@@ -22,10 +23,12 @@ def serve(
         The port to listen on. Without it: 5006, or a free one if that is taken.
     browser
         Open the page in your browser.
+    memory
+        Megabytes for each visitor's models, checkpoints and history.
     """
     from explorer import server
 
-    server.serve(port, open_browser=browser)
+    server.serve(port, open_browser=browser, megabytes=memory)
 
 
 def main() -> None:

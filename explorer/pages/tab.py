@@ -10,20 +10,29 @@ import param
 from panel.io.state import set_curdoc
 
 from explorer.views.browser import Browser
+from explorer.worker import Worker
+from htm.runs.budget import DEFAULT_MEGABYTES, Budget
+
+# Servers, mail and chat programs begin to refuse or cut addresses at about 8,000 characters.
+MAX_LINK = 6_000
 
 
 class Visit(param.Parameterized):
-    """One visitor's page: its address, theme and messages."""
+    """One visitor's page: its address, theme and messages, and the thread for its models."""
 
     dark = param.Boolean(False)
     tab = param.String(doc="The name of the open tab. Assign to it to open another.")
     message = param.String(doc="The last thing the visitor was told.")
 
-    def __init__(self, fields: Mapping[str, str], **params: Any) -> None:
+    def __init__(
+        self, fields: Mapping[str, str], megabytes: float = DEFAULT_MEGABYTES, **params: Any
+    ) -> None:
         super().__init__(**params)
         self.fields = dict(fields)
         self.tabs: dict[str, Tab] = {}
         self.browser = Browser(query=self._query(), width=0, height=0, margin=0)
+        self.budget = Budget(megabytes, "htm-explorer --memory MB")
+        self.worker = Worker(lambda message: self.post(lambda: self.tell(message)))
         self._document = pn.state.curdoc
 
     def set_fields(self, fields: Mapping[str, str | None]) -> None:

@@ -7,6 +7,7 @@ from htm.memory.kernels import layout
 from htm.memory.kernels.layout import Array, Journal, Store
 from htm.memory.settings import Settings
 
+_FIRST_SLOTS = 64
 _MAX_POOL_WORDS = 2**31 - 1  # Places in the pool are 32-bit numbers.
 _REGROW = {"none": layout.REGROW_NONE, "full": layout.REGROW_FULL, "top_up": layout.REGROW_TOP_UP}
 
@@ -32,10 +33,10 @@ def empty_store(settings: Settings, seed: int) -> Store:
         best_match=np.zeros(columns, layout.MATCH),
         listed_columns=np.zeros(columns + 1, np.uint32),
         burst_winners=np.zeros(columns, np.uint32),
-        segments=np.zeros(layout.SCAN_BLOCK, layout.SEGMENT),
-        counts=np.zeros(layout.SCAN_BLOCK, np.uint8),
-        strengths=np.zeros(layout.SCAN_BLOCK, np.uint8),
-        matching=np.zeros(layout.SCAN_BLOCK, layout.MATCH),
+        segments=np.zeros(_FIRST_SLOTS, layout.SEGMENT),
+        counts=np.zeros(_FIRST_SLOTS, np.uint8),
+        strengths=np.zeros(_FIRST_SLOTS, np.uint8),
+        matching=np.zeros(_FIRST_SLOTS, layout.MATCH),
     )
     store.owners["first"] = layout.NONE
     head = store.head[0]
@@ -98,7 +99,7 @@ def with_room(store: Store, slots: int, words: int) -> Store:
         used = store.pool[: store.head[0]["pool_used"]]
         store = store._replace(pool=_enlarged(used, min(2 * words, _MAX_POOL_WORDS)))
     if slots >= store.segments.size:
-        size = (2 * slots // layout.SCAN_BLOCK + 1) * layout.SCAN_BLOCK
+        size = 2 * slots + 1
         names = ("segments", "counts", "strengths", "matching")
         store = store._replace(**{name: _enlarged(getattr(store, name), size) for name in names})
     return store

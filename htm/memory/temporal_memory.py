@@ -1,13 +1,15 @@
 """The sequence memory of Cui, Ahmad and Hawkins (2016), eqs. 1–4."""
 
+import functools
 import threading
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from os import PathLike
 from typing import Any, Literal, Self
 
 import numpy as np
 
+from htm.compiled import entry_point
 from htm.draws import MAX_SEED
 from htm.fields import UNIT, brief, whole_number
 from htm.memory import files
@@ -30,6 +32,14 @@ _NO_PROBES = np.zeros((0, 0), np.uint32)
 _NO_OVERLAPS = np.zeros((2, 0), np.int32)
 _NO_RESET = np.zeros(1, bool)
 _NO_STEPS = Batch(np.zeros(0, np.int64), np.zeros(1, np.int64), np.zeros(0, bool))
+
+
+@functools.cache
+def _run_kernel() -> Callable[..., int]:
+    store, tallies = empty_store(Settings(columns=1), 0), np.zeros(0, layout.TALLY)
+    return entry_point(
+        stepping.run, store, _NO_JOURNAL, *_NO_STEPS, True, _NO_PROBES, _NO_OVERLAPS, tallies, 0
+    )
 
 
 class TemporalMemory:
@@ -173,7 +183,7 @@ class TemporalMemory:
     ) -> bool:
         """Run the kernel, giving it room whenever it asks. False if it refused a column."""
         first, journal = 0, _NO_JOURNAL
-        while status := stepping.run(
+        while status := _run_kernel()(
             self._store, journal, *batch, bool(learn), probes, overlaps, tallies, first
         ):
             if status == layout.BAD_COLUMN:

@@ -14,7 +14,6 @@ FULL_PERMANENCE = 10_000
 SEGMENT_WORDS = 256
 
 NONE = -1
-SCAN_BLOCK = 64  # The number of segment slots is a multiple of this.
 
 # Bits of `Store.flags`.
 ACTIVE, WINNER, PREDICTIVE, TAKEN = 1, 2, 4, 8

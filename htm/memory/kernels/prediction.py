@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from htm.compiled import inner
+from htm.compiled import inner, prefetch
 from htm.memory.kernels.layout import (
     ACTIVE,
     FRESH,
     PREDICTIVE,
-    SCAN_BLOCK,
     SOURCE_BITS,
     SOURCE_MASK,
     STALE_STRENGTHS,
@@ -16,32 +15,48 @@ from htm.memory.kernels.layout import (
 )
 from htm.memory.kernels.storage import count_connected
 
+_SCAN_BLOCK = 256
+_LOOK_AHEAD = 12  # Cells.
+
 
 @inner
 def _count_potential(pool: Array, index: Array, active: Array, counts: Array) -> None:
     for i in range(active.size):
+        # The lists lie all over the pool, so ask for each well before it is read.
+        ahead = index[active[min(i + _LOOK_AHEAD, active.size - 1)]]["start"]
+        prefetch(pool, ahead)
+        prefetch(pool, ahead + 16)
         entry = index[active[i]]
-        listed = pool[np.uint32(entry["start"]) :]
-        for j in range(entry["size"]):
-            counts[listed[j]] += 1
+        listed, size = pool[np.uint32(entry["start"]) :], np.int64(entry["size"])
+        for quarter in range(size >> 2):
+            j = np.uint32(4 * quarter)
+            a, b, c, d = listed[j], listed[j + 1], listed[j + 2], listed[j + 3]
+            counts[a] += 1
+            counts[b] += 1
+            counts[c] += 1
+            counts[d] += 1
+        for j in range(size & ~3, size):
+            counts[listed[np.uint32(j)]] += 1
 
 
 @inner
-def _list_matching(counts: Array, n_slots: int, min_match: int, matching: Array) -> int:
+def _list_matching(counts: Array, min_match: int, matching: Array) -> int:
     """List the slots whose count reaches θm, and clear all the counts."""
     n, lowest = 0, np.uint8(min_match)
-    for first in range(0, n_slots, SCAN_BLOCK):
-        block = counts[np.uint32(first) :]
+    for first in range(0, counts.size, _SCAN_BLOCK):
+        # A loop of fixed length would be unrolled, and not turned into vector instructions.
+        block = counts[first : first + _SCAN_BLOCK]
         highest = np.uint8(0)
-        for i in range(SCAN_BLOCK):
+        for i in range(block.size):
             highest = max(highest, block[i])
         if highest >= lowest:
-            for i in range(SCAN_BLOCK):
-                match = matching[np.uint32(n)]
-                match["slot"], match["potential"] = first + i, block[i]
-                n += block[i] >= lowest
-        for i in range(SCAN_BLOCK):
-            block[i] = 0
+            for i in range(block.size):
+                if block[i] >= lowest:
+                    match = matching[np.uint32(n)]
+                    match["slot"], match["potential"] = first + i, block[i]
+                    n += 1
+    for i in range(counts.size):
+        counts[i] = 0
     return n
 
 
@@ -72,7 +87,7 @@ def predict(s: Store, learn: bool) -> None:
         s.predicted[column] = 0
 
     _count_potential(s.pool, s.index, s.active[: h["n_active"]], s.counts)
-    h["n_matching"] = _list_matching(s.counts, h["n_slots"], h["min_match"], s.matching)
+    h["n_matching"] = _list_matching(s.counts[: h["n_slots"]], h["min_match"], s.matching)
     n_active_segments = n_on_threshold = n_columns = 0
     for i in range(h["n_matching"]):
         match = s.matching[i]

@@ -1,0 +1,84 @@
+"""The one thread that owns a visitor's models, so that the event loop never waits for them."""
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator
+
+# Work done a slice at a time. It yields the seconds to rest before its next slice.
+Job = Iterator[float]
+
+_log = logging.getLogger(__name__)
+
+
+class Worker:
+    """Runs commands in the order given, between slices of the jobs in progress.
+
+    A ValueError is the user's mistake, and goes to `on_error` as it is.
+    """
+
+    def __init__(self, on_error: Callable[[str], None]) -> None:
+        self._on_error = on_error
+        self._commands: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
+        self._jobs: dict[object, tuple[Job, float]] = {}
+        self._closed = False
+        self._thread: threading.Thread | None = None
+
+    def submit(self, command: Callable[[], object]) -> None:
+        """From any thread."""
+        if self._closed:
+            return
+        self._commands.put(command)
+        if self._thread is None:
+            self._thread = threading.Thread(target=self._work, name="visitor", daemon=True)
+            self._thread.start()
+
+    def start(self, owner: object, job: Job) -> None:
+        """From the worker: begin a job, in place of this owner's last one."""
+        self._jobs[owner] = job, 0.0
+
+    def stop(self, owner: object) -> None:
+        """From the worker: drop this owner's job."""
+        self._jobs.pop(owner, None)
+
+    def busy(self, owner: object) -> bool:
+        return owner in self._jobs
+
+    def close(self) -> None:
+        self._closed = True
+        self._commands.put(lambda: None)
+
+    def _work(self) -> None:
+        while not self._closed:
+            try:
+                self._turn()
+            except (ValueError, MemoryError) as error:
+                self._on_error(str(error))
+            except Exception as error:
+                _log.exception("A command failed.")
+                self._on_error(f"That went wrong ({error!r}). The terminal has the details.")
+        self._jobs.clear()
+        self._commands = queue.SimpleQueue()
+
+    def _turn(self) -> None:
+        owner = min(self._jobs, key=lambda owner: self._jobs[owner][1], default=None)
+        wait = None if owner is None else max(0.0, self._jobs[owner][1] - time.monotonic())
+        try:
+            command = self._commands.get(timeout=wait)
+        except queue.Empty:
+            self._take_slice(owner)
+        else:
+            command()
+
+    def _take_slice(self, owner: object) -> None:
+        job, rest = self._jobs[owner][0], None
+        try:
+            rest = next(job, None)
+        finally:
+            # The job may have stopped or replaced itself.
+            if owner in self._jobs and self._jobs[owner][0] is job:
+                if rest is None:
+                    del self._jobs[owner]
+                else:
+                    self._jobs[owner] = job, time.monotonic() + rest

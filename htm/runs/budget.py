@@ -1,0 +1,55 @@
+"""One allowance of memory for several runs, and the checkpoints that give way to keep it."""
+
+import weakref
+from itertools import pairwise
+from typing import Protocol
+
+from htm.memory import Snapshot
+
+MEGABYTE = 2**20
+DEFAULT_MEGABYTES = 512
+
+
+class OverBudgetError(ValueError):
+    """The models alone have outgrown the budget. The run is whole, but goes no further."""
+
+
+class Holder(Protocol):
+    checkpoints: dict[int, Snapshot]  # By step.
+
+    @property
+    def essential_bytes(self) -> int: ...
+
+
+class Budget:
+    def __init__(
+        self, megabytes: float = DEFAULT_MEGABYTES, option: str = "Budget(megabytes)"
+    ) -> None:
+        self.megabytes, self._option = megabytes, option
+        self.holders: weakref.WeakSet[Holder] = weakref.WeakSet()
+
+    @property
+    def used(self) -> int:
+        # Forks share the checkpoints of their common past.
+        snapshots = {s for holder in self.holders for s in holder.checkpoints.values()}
+        return sum(h.essential_bytes for h in self.holders) + sum(s.nbytes for s in snapshots)
+
+    def has_room(self, wanted: int = 0) -> bool:
+        """Thin the checkpoints until `wanted` more bytes fit. False if even none would not do."""
+        limit = self.megabytes * MEGABYTE - wanted
+        if sum(holder.essential_bytes for holder in self.holders) > limit:
+            return False
+        while self.used > limit:
+            fullest = max(self.holders, key=lambda h: sum(s.nbytes for s in h.checkpoints.values()))
+            steps = [0, *sorted(fullest.checkpoints)]
+            # The one that follows another most closely is missed least.
+            _, closest = min((later - earlier, later) for earlier, later in pairwise(steps))
+            del fullest.checkpoints[closest]
+        return True
+
+    def require_room(self, wanted: int = 0) -> None:
+        if not self.has_room(wanted):
+            raise OverBudgetError(
+                f"The run has reached its memory budget of {self.megabytes:g} MB. It is kept as "
+                f"it is. To go further, raise the budget with {self._option}."
+            )

@@ -1,0 +1,126 @@
+"""A few numbers for every step of a run, and the curves that are drawn from them."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from htm.memory import Record
+from htm.streams.codes import Array
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ROW = np.dtype(
+    [
+        ("symbol", "i4"),
+        ("boundary", "?"),
+        ("ending", "?"),
+        ("hit", "f4"),  # NaN where the step is not scored.
+        ("input_columns", "u2"),
+        ("bursting_columns", "u2"),
+        ("segments", "u4"),
+        ("synapses", "u4"),
+    ]
+)
+_COUNTS = ("input_columns", "bursting_columns", "segments", "synapses")
+_MAX_WINDOW = 750  # 100 sequences of Figure 4, over which the paper averages.
+
+
+def hits(elements: Array, overlaps: Array) -> Array:
+    """Whether each symbol was among the K most predicted just before it, K being its futures.
+
+    The paper breaks ties at random. Here a tie earns the chance of winning it, and a symbol
+    with no predicted column earns nothing.
+
+    >>> from htm.streams.playlist import ELEMENT
+    >>> shown = np.array([(0, 1, False, True)] * 3, ELEMENT)
+    >>> hits(shown, np.array([[8, 0], [8, 8], [0, 0]])).tolist()
+    [1.0, 0.5, 0.0]
+    """
+    scored = np.flatnonzero(elements["futures"])
+    rivals = overlaps[scored]
+    own = overlaps[scored, elements["symbol"][scored]]
+    places_left = elements["futures"][scored] - (rivals > own[:, None]).sum(axis=1)
+    chance = np.clip(places_left / (rivals == own[:, None]).sum(axis=1), 0, 1)
+    result = np.full(elements.size, np.nan)
+    result[scored] = chance * (own > 0)
+    return result
+
+
+def anomaly(rows: Array) -> Array:
+    return rows["bursting_columns"] / np.maximum(rows["input_columns"], 1)
+
+
+class History:
+    """Row i describes step i + 1."""
+
+    def __init__(self, rows: Array | None = None) -> None:
+        self._rows = np.zeros(0, ROW) if rows is None else rows.copy()
+        self._size = self._rows.size
+
+    def __len__(self) -> int:
+        return self._size
+
+    @property
+    def rows(self) -> Array:
+        return self._rows[: self._size]
+
+    def cut_at(self, step: int) -> None:
+        self._size = min(self._size, step)
+
+    def write(self, step: int, elements: Array, record: Record) -> None:
+        """Note the steps that followed `step`, unless they are known already."""
+        end = step + record.tallies.size
+        if end <= self._size:
+            return
+        if end > self._rows.size:
+            rows = np.zeros(end + end // 2, ROW)
+            rows.view(np.uint8)[: self.rows.nbytes] = self.rows.view(np.uint8)
+            self._rows = rows
+        rows, elements = self._rows[step:end], elements[: end - step]
+        for name in ("symbol", "boundary", "ending"):
+            rows[name] = elements[name]
+        for name in _COUNTS:
+            rows[name] = record.tallies[name]
+        rows["hit"] = hits(elements, record.overlaps)
+        self._size = end
+
+    def window(self, round_length: int) -> int:
+        """The steps that curves average over: whole rounds of the stream, more in a long run."""
+        rounds = max(1, min(self._size // 15, _MAX_WINDOW) // round_length)
+        return min(rounds * round_length, _MAX_WINDOW)
+
+    def curves(self, window: int, points: int = 300) -> dict[str, Array]:
+        """Means over the latest `window` steps, at no more than `points` steps. NaN is no data."""
+        steps = np.unique(np.linspace(1, self._size, min(points, self._size)).round().astype(int))
+        places = steps[:, None] - np.arange(1, window + 1)
+        inside = places >= 0
+        rows = self.rows.take(places.clip(0))
+        scored = inside & ~np.isnan(rows["hit"])
+
+        def mean(values: Array, counted: Array) -> Array:
+            with np.errstate(invalid="ignore"):
+                return np.where(counted, values, 0).sum(axis=1) / counted.sum(axis=1)
+
+        return {
+            "step": steps,
+            "accuracy": mean(rows["hit"], scored),
+            "ending_accuracy": mean(rows["hit"], scored & rows["ending"]),
+            "anomaly": mean(anomaly(rows), inside),
+            "segments": self.rows["segments"][steps - 1],
+        }
+
+    def table(self, symbols: list[str]) -> "pd.DataFrame":
+        """Every step as a row. A noise symbol is left blank."""
+        import pandas as pd
+
+        rows = self.rows
+        return pd.DataFrame(
+            {
+                "step": np.arange(1, rows.size + 1),
+                "symbol": pd.Categorical.from_codes(rows["symbol"].clip(-1), pd.Index(symbols)),
+                **{name: rows[name] for name in ("boundary", "ending", "hit")},
+                "anomaly": anomaly(rows),
+                **{name: rows[name] for name in _COUNTS},
+            }
+        )

@@ -1,0 +1,97 @@
+"""A run is a recipe: stream, settings, seed and a log of edits decide every state."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from itertools import pairwise
+from typing import Any, Self
+
+from htm.draws import MAX_SEED
+from htm.fields import brief, whole_number
+from htm.memory import SIZE, Settings
+from htm.streams import CODING, SymbolStream
+from htm.streams.text import checked_symbol
+
+MAX_RUN_STEPS = 10**9
+MAX_EDITS = 2_000
+
+
+@dataclass(frozen=True)
+class Edit:
+    """All that was changed between step `step` and the next."""
+
+    step: int
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    stream: Mapping[str, Any] = field(default_factory=dict)
+    learn: bool | None = None
+    feed: str | None = None  # Shown at the next step, while the stream waits.
+    boundary: bool = False  # Reset the model before the fed symbol.
+
+    def __post_init__(self) -> None:
+        whole_number("An edit's step", self.step, 0, MAX_RUN_STEPS)
+        for kind, values, fixed in (
+            (Settings, self.settings, SIZE),
+            (SymbolStream, self.stream, CODING),
+        ):
+            if not isinstance(values, Mapping):
+                raise ValueError(f"An edit needs names with values, not {brief(values)}.")
+            kind.check_values(values)
+            for name in fixed:
+                if name in values:
+                    raise ValueError(f"{name}={brief(values[name])} needs a new model.")
+        if not isinstance(self.learn, bool | None) or not isinstance(self.boundary, bool):
+            raise ValueError("An edit's learn and boundary must each be True or False.")
+        if self.feed is not None:
+            checked_symbol(self.feed)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The step, and only what was changed."""
+        blank = asdict(Edit(self.step))
+        return {"step": self.step} | {k: v for k, v in asdict(self).items() if v != blank[k]}
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.settings or self.stream) and self.learn is None and self.feed is None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Everything needed to get the same synapses again, on any machine.
+
+    `step` is the step to show, and `end` the furthest that was reached. `digest`, if known, is
+    that of the memory at `step`.
+    """
+
+    settings: Settings = field(default_factory=Settings)
+    stream: SymbolStream = field(default_factory=SymbolStream)
+    seed: int = 0
+    edits: tuple[Edit, ...] = ()
+    step: int = 0
+    end: int = 0
+    digest: str | None = None
+
+    def __post_init__(self) -> None:
+        whole_number("seed", self.seed, 0, MAX_SEED)
+        whole_number("step", self.step, 0, MAX_RUN_STEPS)
+        whole_number("end", self.end, 0, MAX_RUN_STEPS)
+        if not isinstance(self.digest, str | None):
+            raise ValueError(f"digest must be text, not {brief(self.digest)}.")
+        if self.stream.width > self.settings.columns:
+            raise ValueError(
+                f"A symbol cannot have {self.stream.width} columns out of {self.settings.columns}."
+            )
+        if len(self.edits) > MAX_EDITS:
+            raise ValueError(f"A run holds at most {MAX_EDITS:,} edits. Start a new one.")
+        if any(earlier.step >= later.step for earlier, later in pairwise(self.edits)):
+            raise ValueError("Edits must be in order, one for each step.")
+        # Settings can be assigned to, and a recipe must not change under its run.
+        object.__setattr__(self, "settings", self.settings.replace())
+        object.__setattr__(self, "edits", tuple(self.edits))
+        object.__setattr__(
+            self, "end", max(self.end, self.step, *(e.step for e in self.edits[-1:]))
+        )
+
+    def cut_at(self, step: int) -> Self:
+        """The recipe up to `step`, with nothing decided about what comes after."""
+        edits = [replace(e, feed=None, boundary=False) if e.step == step else e for e in self.edits]
+        kept = tuple(edit for edit in edits if edit.step <= step and not edit.is_empty)
+        return replace(self, edits=kept, step=step, end=step, digest=None)

@@ -1,0 +1,140 @@
+"""Works out from a recipe alone what the model is given, and under what settings, at any step."""
+
+import bisect
+import functools
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from htm.draws import below, mix
+from htm.fields import UNIT
+from htm.memory import Batch, Settings
+from htm.runs.recipe import Edit, Recipe
+from htm.streams import SymbolStream
+from htm.streams.codes import DROPOUT, Array, keys, noise_codes, symbol_codes
+from htm.streams.playlist import ELEMENT, Playlist
+from htm.streams.text import MAX_SYMBOLS
+
+NOISE_LABEL = "·"
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """From step `start` until the next stretch, nothing is edited."""
+
+    start: int
+    settings: Settings
+    stream: SymbolStream
+    learn: bool = True
+    position: int = 0  # How far the stream has got at `start`.
+    n_symbols: int = 0  # How much of the vocabulary is known by now.
+    fed: Edit | None = None  # If set, the stretch is the one step that shows this edit's symbol.
+
+
+class Script:
+    def __init__(self, recipe: Recipe, earlier: "Script | None" = None) -> None:
+        """`earlier` is a script with the same beginning, whose shared edits need no new work."""
+        self.recipe = recipe
+        self._vocabulary: dict[str, int] = {}
+        self._stretches: list[Stretch] = []
+        shared = 0
+        if earlier is not None:
+            for mine, theirs in zip(recipe.edits, earlier.recipe.edits, strict=False):
+                if mine != theirs:
+                    break
+                shared += 1
+        if earlier is not None and shared:
+            self._stretches = earlier._stretches[: earlier._ends[shared]]
+            known = earlier.symbols[: self._stretches[-1].n_symbols]
+            self._vocabulary = {symbol: place for place, symbol in enumerate(known)}
+            self._ends = earlier._ends[: shared + 1]
+        else:
+            self._add(Stretch(0, recipe.settings, recipe.stream), *recipe.stream.parsed)
+            self._ends: list[int] = [1]  # type: ignore[no-redef]
+        for edit in recipe.edits[shared:]:
+            self._apply(edit)
+            self._ends.append(len(self._stretches))
+        self._starts = [stretch.start for stretch in self._stretches]
+        self.symbols = list(self._vocabulary)
+        self._playlist: tuple[SymbolStream, Playlist] | None = None
+
+    def _add(self, stretch: Stretch, *sequences: tuple[str, ...]) -> None:
+        for sequence in sequences:
+            for symbol in sequence:
+                self._vocabulary.setdefault(symbol, len(self._vocabulary))
+        if len(self._vocabulary) > MAX_SYMBOLS:
+            raise ValueError(f"A run knows at most {MAX_SYMBOLS:,} symbols. Start a new one.")
+        self._stretches.append(replace(stretch, n_symbols=len(self._vocabulary)))
+
+    def _apply(self, edit: Edit) -> None:
+        last = self._stretches[-1]
+        stream = last.stream.replace(**edit.stream) if edit.stream else last.stream
+        position = last.position + edit.step - last.start
+        stretch = Stretch(
+            start=edit.step,
+            settings=last.settings.replace(**edit.settings) if edit.settings else last.settings,
+            stream=stream,
+            learn=last.learn if edit.learn is None else edit.learn,
+            position=position if stream.keeps_place(last.stream) else 0,
+        )
+        new = stream.parsed if edit.stream else ()
+        if edit.feed is None:
+            self._add(stretch, *new)
+        else:
+            self._add(replace(stretch, fed=edit), *new, (edit.feed,))
+            self._add(replace(stretch, start=edit.step + 1))
+
+    def at(self, step: int) -> Stretch:
+        """What holds after `step` steps and any edit made there, and so for the next step."""
+        return self._stretches[bisect.bisect_right(self._starts, step) - 1]
+
+    def unedited_for(self, step: int, most: int) -> int:
+        """How many steps from `step`, up to `most`, lie in one stretch."""
+        following = bisect.bisect_right(self._starts, step)
+        return min([most, *(start - step for start in self._starts[following : following + 1])])
+
+    @functools.cached_property
+    def codes(self) -> Array:
+        """A row of columns for each of `symbols`."""
+        recipe = self.recipe
+        columns, width = recipe.settings.columns, recipe.stream.width
+        return symbol_codes(
+            self.symbols, recipe.seed, columns, width, recipe.stream.codes == "blocks"
+        )
+
+    def label(self, symbol: int) -> str:
+        return self.symbols[symbol] if symbol >= 0 else NOISE_LABEL
+
+    def elements(self, step: int, n: int) -> Array:
+        """The n elements that follow step `step`."""
+        parts = [np.zeros(0, ELEMENT)]
+        while n:
+            stretch, count = self.at(step), self.unedited_for(step, n)
+            if stretch.fed is not None:
+                symbol = self._vocabulary[str(stretch.fed.feed)]
+                parts.append(np.array([(symbol, 0, stretch.fed.boundary, False)], ELEMENT))
+            else:
+                if self._playlist is None or self._playlist[0] is not stretch.stream:
+                    playlist = Playlist(stretch.stream, self._vocabulary, self.recipe.seed)
+                    self._playlist = stretch.stream, playlist
+                position = stretch.position + step - stretch.start
+                parts.append(self._playlist[1].elements(position, np.arange(step, step + count)))
+            step, n = step + count, n - count
+        return np.concatenate(parts)
+
+    def inputs(self, step: int, n: int) -> tuple[Array, Batch]:
+        """Up to n elements after `step`, as far as the stretch goes, and their columns."""
+        stretch, seed = self.at(step), self.recipe.seed
+        elements = self.elements(step, self.unedited_for(step, n))
+        symbols, width = elements["symbol"], stretch.stream.width
+        noisy = symbols < 0
+        columns = np.empty((symbols.size, width), np.int64)
+        columns[~noisy] = self.codes[symbols[~noisy]]
+        columns[noisy] = noise_codes(-1 - symbols[noisy], seed, stretch.settings.columns, width)
+        shown = np.ones(columns.shape, bool)
+        if stretch.stream.dropout:
+            step_keys = keys(seed, DROPOUT, np.arange(step, step + symbols.size))
+            draws = below(mix(step_keys[:, None], np.arange(width)), UNIT)
+            shown = draws >= round(stretch.stream.dropout * UNIT)
+        bounds = np.concatenate([[0], np.cumsum(shown.sum(axis=1))])
+        return elements, Batch(columns[shown], bounds, elements["boundary"])

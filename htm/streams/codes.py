@@ -1,0 +1,58 @@
+"""The columns that stand for each symbol."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from htm.compiled import kernel
+from htm.draws import below, mix
+
+Array = NDArray[Any]
+
+NOISE_SYMBOLS = 50_000
+# Each use of chance has its own branch of the seed.
+SYMBOL, NOISE_CODE, NOISE_PICK, SEQUENCE_PICK, DROPOUT = range(-5, 0)
+
+
+def keys(seed: int, purpose: int, places: Array) -> Array:
+    return mix(mix(np.array([seed]), np.array([purpose])), places)
+
+
+@kernel
+def _sample(keys: Array, taken: Array, codes: Array) -> None:
+    """Floyd's method: each row gets distinct columns, in exactly one draw for each."""
+    width = codes.shape[1]
+    for row in range(keys.size):
+        for i in range(width):
+            last = taken.size - width + i
+            column = below(mix(keys[row], i), last + 1)
+            codes[row, i] = column = last if taken[column] else column
+            taken[column] = True
+        for i in range(width):
+            taken[codes[row, i]] = False
+
+
+def _scattered(keys: Array, n_columns: int, width: int) -> Array:
+    if width > n_columns:
+        raise ValueError(f"A symbol cannot have {width} columns out of {n_columns}.")
+    codes = np.empty((keys.size, width), np.int64)
+    _sample(keys, np.zeros(n_columns, bool), codes)
+    return codes
+
+
+def symbol_codes(
+    symbols: Sequence[str], seed: int, n_columns: int, width: int, blocks: bool
+) -> Array:
+    """A row of columns for each symbol. With `blocks`, the first symbols lie side by side."""
+    hashes = b"".join(hashlib.sha256(symbol.encode()).digest()[:8] for symbol in symbols)
+    codes = _scattered(keys(seed, SYMBOL, np.frombuffer(hashes, "<u8")), n_columns, width)
+    n_blocks = min(len(symbols), n_columns // width) if blocks else 0
+    codes[:n_blocks] = np.arange(n_blocks * width).reshape(-1, width)
+    return codes
+
+
+def noise_codes(numbers: Array, seed: int, n_columns: int, width: int) -> Array:
+    return _scattered(keys(seed, NOISE_CODE, numbers), n_columns, width)

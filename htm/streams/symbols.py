@@ -1,0 +1,93 @@
+"""A stream of symbols: what is shown, in what order, and how cleanly."""
+
+from typing import Any
+
+import param
+
+from htm.fields import Choice, Count, Fields, Flag, Fraction, brief
+from htm.streams.text import Sequences, parse_sequences
+
+CODING = ("width", "codes")  # Changing these would change what every learned synapse means.
+
+
+class _SequenceText(param.String):
+    """Text that `parse_sequences` can read."""
+
+    def _validate(self, value: object) -> None:
+        if not isinstance(value, str):
+            raise ValueError(f"sequences must be text, not {brief(value)}.")
+        parse_sequences(value)
+
+
+class SymbolStream(Fields):
+    """Sequences shown over and over. To change one that a run uses, see `Run.edit`.
+
+    >>> SymbolStream(sequences="ABCD / XBCY").swapped
+    (('A', 'B', 'C', 'Y'), ('X', 'B', 'C', 'D'))
+    """
+
+    sequences = _SequenceText(
+        "A B C D\nX B C Y", constant=True, label="Sequences",
+        doc="One to a line. Letters or words; a line without spaces is read letter by letter.",
+    )  # fmt: skip
+    boundaries = Flag(
+        True, constant=True, label="Boundaries between sequences",
+        doc="Reset the model's active cells before each sequence. The paper has no reset.",
+    )  # fmt: skip
+    noise = Count(
+        0, bounds=(0, 100), softbounds=(0, 5), constant=True, label="Noise between sequences",
+        doc="How many random symbols, out of 50,000, follow each sequence. The paper uses one.",
+    )  # fmt: skip
+    shuffle = Flag(
+        False, constant=True, label="Random order",
+        doc="Pick each sequence at random, as the paper does, and not in turn.",
+    )  # fmt: skip
+    dropout = Fraction(
+        0.0, softbounds=(0, 0.5), constant=True, label="Missing columns",
+        doc="The chance that each of a symbol's columns is left out when it is shown.",
+    )  # fmt: skip
+    swap_at = Count(
+        0, bounds=(0, 10**9), constant=True, label="Swap endings after step",
+        doc="After this step, sequences with the same middle exchange their endings, as in the "
+        "paper's Figure 4. 0 means never.",
+    )  # fmt: skip
+    width = Count(
+        40, bounds=(1, 1024), constant=True, label="Columns per symbol",
+        doc="How many columns stand for each symbol. The paper uses 40 of 2048.",
+    )  # fmt: skip
+    codes = Choice(
+        default="random", objects={"scattered at random": "random", "side by side": "blocks"},
+        constant=True, label="A symbol's columns are",
+        doc="Scattered, as in the paper; or side by side and not shared, while there is room.",
+    )  # fmt: skip
+
+    def __init__(self, **values: Any) -> None:
+        super().__init__(**values)
+        self._parsed = parse_sequences(self.sequences)
+        if not self._parsed and not self.noise:
+            raise ValueError("There is nothing to show: give a sequence, such as A B C D.")
+
+    @property
+    def parsed(self) -> Sequences:
+        return self._parsed
+
+    @property
+    def swapped(self) -> Sequences:
+        """The sequences after the swap: each takes the ending of the next with its middle."""
+        groups: dict[tuple[str, ...], list[int]] = {}
+        for number, sequence in enumerate(self._parsed):
+            if len(sequence) > 1:
+                groups.setdefault(sequence[1:-1], []).append(number)
+        swapped = list(self._parsed)
+        for members in groups.values():
+            # Where a start has several endings, step over them all to reach another start's.
+            starts = {self._parsed[number][0] for number in members}
+            members.sort(key=lambda number: self._parsed[number][0])
+            shift = len(members) // len(starts)
+            for number, other in zip(members, members[shift:] + members[:shift], strict=True):
+                swapped[number] = (*self._parsed[number][:-1], self._parsed[other][-1])
+        return tuple(swapped)
+
+    def keeps_place(self, other: "SymbolStream") -> bool:
+        """Whether a position in this stream means the same in the other."""
+        return (self.parsed, self.noise, self.shuffle) == (other.parsed, other.noise, other.shuffle)
