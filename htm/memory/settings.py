@@ -204,7 +204,7 @@ class Settings(Fields):
     def __setattr__(self, name: str, value: Any) -> None:
         if name in SIZE and self._param__private.initialized and value != getattr(self, name):
             raise ValueError(
-                f"{name}={brief(value)} needs a new model: make one from settings.replace({name}=…)."
+                f"{name}={brief(value)} needs a new model: make one from settings.replace(…)."
             )
         super().__setattr__(name, value)
 

@@ -86,7 +86,8 @@ class Snapshot:
             bad := ~((units >= 0) & (units <= UNIT) & (abs(permanences * UNIT - units) < 1e-3))
         ).any():
             raise ValueError(
-                f"A permanence is a multiple of 0.0001 from 0 to 1, not {brief(permanences[bad][0])}."
+                "A permanence is a multiple of 0.0001 from 0 to 1, "
+                f"not {brief(permanences[bad][0])}."
             )
         sources = cells(source for s in listed for source in s.synapses)
         return cls(
@@ -121,7 +122,7 @@ class Snapshot:
         places["start"] = np.cumsum(self.sizes, dtype=np.int64) - self.sizes
         order = np.arange(self.sizes.size)[order]
         synapses = np.empty(self.sizes[order].sum(dtype=np.int64), np.uint32)
-        storage.pack(np.require(self.synapses, requirements="CW"), places, order, synapses)
+        storage.pack(np.require(self.synapses, requirements=["C", "W"]), places, order, synapses)
         picked = {
             name: getattr(self, name)[order] for name in ("cells", "born", "last_used", "sizes")
         }
@@ -190,7 +191,9 @@ class Snapshot:
         blocks = self.cells.size + settings.n_cells + 2
         words = 4 * self.synapses.size + storage.SMALLEST_BLOCK * blocks
         store = with_room(empty_store(settings, seed), self.cells.size, words)
-        parts = (np.require(a, requirements="CW") for a in (self.cells, self.sizes, self.synapses))
+        parts = (
+            np.require(a, requirements=["C", "W"]) for a in (self.cells, self.sizes, self.synapses)
+        )
         storage.unpack(store, *parts)
         store.segments["born"][: self.born.size] = self.born
         store.segments["last_used"][: self.born.size] = self.last_used

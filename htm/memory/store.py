@@ -21,7 +21,7 @@ def empty_store(settings: Settings, seed: int) -> Store:
         deltas=np.zeros((2, 4), np.int64),
         pool=np.zeros(1024, np.uint32),
         free_blocks=np.zeros(32, np.uint32),
-        index=np.zeros(cells, layout.CELL),
+        fan_out=np.zeros(cells, layout.CELL),
         owners=np.zeros(cells, layout.OWNER),
         flags=np.zeros(cells, np.uint8),
         active=active,

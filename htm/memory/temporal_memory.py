@@ -143,7 +143,7 @@ class TemporalMemory:
         if until not in STOPS:
             raise ValueError(f"until must be one of {list(STOPS)}, not {brief(until)}.")
         watches = {None: layout.WATCH_NOTHING, "all": layout.WATCH_ALL}
-        watched = watches[watch] if watch in watches else self._checked_cell(watch)  # type: ignore[index]
+        watched = watches[watch] if watch in watches else self._checked_cell(watch)
         tallies = np.zeros(batch.resets.size, layout.TALLY)
         overlaps = np.zeros((batch.resets.size + 1, len(probes)), np.int32)
         journals: list[Journal] = []

@@ -59,7 +59,8 @@ def from_dict(data: Any, report: Report = _refuse) -> Recipe:
     recipe = Recipe(settings, stream, edits=_edits(data.get("edits"), problems.append))
     for name in ("seed", "step", "end", "digest"):
         try:
-            recipe = replace(recipe, **{name: data.get(name)})
+            value: Any = data.get(name)
+            recipe = replace(recipe, **{name: value})
         except ValueError as error:
             problems.append(str(error))
     Script(recipe)  # Edits that are sound alone can still be impossible together.

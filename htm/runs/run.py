@@ -46,6 +46,7 @@ class Run:
         self.stride = 1  # The steps that fit in a slice, going by the latest one.
         self._end = recipe.end
         self._unsaved_seconds = self._snapshot_seconds = 0.0
+        self._moment: Moment | None = None
         self._restore(0)
         self.budget.holders.add(self)
 
@@ -117,7 +118,9 @@ class Run:
         if self.step >= len(self.history):
             self.budget.require_room()
         start, stretch = self.step, self.now
-        most = min(most, max(1, _MAX_SLICE_COLUMNS // max(stretch.stream.width, stretch.n_symbols)))
+        most = min(
+            most, max(1, _MAX_SLICE_COLUMNS // max(int(stretch.stream.width), stretch.n_symbols))
+        )
         began = time.thread_time()
         elements, batch = self.script.inputs(start, most)
         self._moment = None
@@ -164,7 +167,7 @@ class Run:
 
     def _restore(self, step: int) -> None:
         self._settings, seed = self.script.at(step).settings, self.script.recipe.seed
-        self._moment: Moment | None = None
+        self._moment = None
         self._unsaved_seconds = 0.0
         self.memory = (
             TemporalMemory.from_snapshot(

@@ -37,6 +37,7 @@ class Script:
         self.recipe = recipe
         self._vocabulary: dict[str, int] = {}
         self._stretches: list[Stretch] = []
+        self._ends: list[int] = [1]  # The number of stretches before each edit, and at the end.
         shared = 0
         if earlier is not None:
             for mine, theirs in zip(recipe.edits, earlier.recipe.edits, strict=False):
@@ -50,12 +51,11 @@ class Script:
             self._ends = earlier._ends[: shared + 1]
         else:
             self._add(Stretch(0, recipe.settings, recipe.stream), *recipe.stream.parsed)
-            self._ends: list[int] = [1]  # type: ignore[no-redef]
         for edit in recipe.edits[shared:]:
             self._apply(edit)
             self._ends.append(len(self._stretches))
         self._starts = [stretch.start for stretch in self._stretches]
-        self.symbols = list(self._vocabulary)
+        self.symbols: list[str] = list(self._vocabulary)
         self._playlist: tuple[SymbolStream, Playlist] | None = None
 
     def _add(self, stretch: Stretch, *sequences: tuple[str, ...]) -> None:

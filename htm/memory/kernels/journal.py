@@ -4,11 +4,11 @@ import numpy as np
 
 from htm.compiled import inner
 from htm.draws import mix
-from htm.memory.kernels.layout import AFTER, BEFORE, CREATED, NONE, WATCH_ALL, Array, Journal
+from htm.memory.kernels.layout import AFTER, BEFORE, CREATED, NONE, WATCH_ALL, Array, Int, Journal
 
 
 @inner
-def note(h: Array, journal: Journal, pool: Array, segment: Array, cause: int, side: int) -> None:
+def note(h: Array, journal: Journal, pool: Array, segment: Array, cause: Int, side: Int) -> None:
     """Record a segment just before or just after a change.
 
     The fingerprint is a sum over all segments, so each change adds its after less its before.

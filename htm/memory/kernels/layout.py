@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Int = Any  # In a kernel, Python's and NumPy's integers are one thing.
 
 # A synapse is one 32-bit word: permanence in ten-thousandths, then the source cell.
 SOURCE_BITS = 18
@@ -82,7 +83,7 @@ class Store(NamedTuple):
     pool: Array  # Blocks of 2ⁿ words: each a segment's synapses or a cell's list of segments.
     free_blocks: Array  # The first free block of each size. A block's first word leads on.
     # By cell.
-    index: Array
+    fan_out: Array  # The index: each cell's list of the segments that listen to it.
     owners: Array
     flags: Array
     active: Array

@@ -18,6 +18,7 @@ from htm.memory.kernels.layout import (
     SOURCE_MASK,
     TAKEN,
     Array,
+    Int,
     Journal,
     Store,
 )
@@ -31,7 +32,7 @@ from htm.memory.kernels.storage import (
 
 
 @inner
-def adapt(s: Store, journal: Journal, slot: int, cause: int) -> None:
+def adapt(s: Store, journal: Journal, slot: Int, cause: Int) -> None:
     """Eq. 3 or 4: move each permanence by its entry in `deltas`, within [0, 1]."""
     h, segment = s.head[0], s.segments[slot]
     if h["observed"]:
@@ -44,7 +45,7 @@ def adapt(s: Store, journal: Journal, slot: int, cause: int) -> None:
         permanence += deltas[np.uint32(2 * (permanence >= connected) + (s.flags[source] & ACTIVE))]
         permanence = min(max(permanence, 0), FULL_PERMANENCE)
         if prune and permanence == 0:
-            unindex(s.pool, s.index[source], slot)
+            unindex(s.pool, s.fan_out[source], slot)
         else:
             synapses[np.uint32(kept)] = permanence << SOURCE_BITS | source
             kept += 1
@@ -58,7 +59,7 @@ def adapt(s: Store, journal: Journal, slot: int, cause: int) -> None:
 
 
 @inner
-def _evict_weakest(s: Store, slot: int) -> bool:
+def _evict_weakest(s: Store, slot: Int) -> bool:
     """Drop the oldest of the weakest synapses, sparing those from the cells it grows from."""
     h, segment = s.head[0], s.segments[slot]
     synapses = s.pool[segment["start"] : segment["start"] + segment["size"]]
@@ -69,7 +70,7 @@ def _evict_weakest(s: Store, slot: int) -> bool:
             weakest, lowest = i, synapses[i] >> SOURCE_BITS
     if weakest == NONE:
         return False
-    unindex(s.pool, s.index[synapses[weakest] & SOURCE_MASK], slot)
+    unindex(s.pool, s.fan_out[synapses[weakest] & SOURCE_MASK], slot)
     for i in range(weakest + 1, synapses.size):
         synapses[i - 1] = synapses[i]
     segment["size"] -= 1
@@ -78,7 +79,7 @@ def _evict_weakest(s: Store, slot: int) -> bool:
 
 
 @inner
-def _list_candidates(flags: Array, synapses: Array, sources: Array, candidates: Array) -> int:
+def _list_candidates(flags: Array, synapses: Array, sources: Array, candidates: Array) -> Int:
     """The sources that the segment has no synapse from yet, in ascending order."""
     for i in range(synapses.size):
         flags[synapses[i] & SOURCE_MASK] |= TAKEN
@@ -92,7 +93,7 @@ def _list_candidates(flags: Array, synapses: Array, sources: Array, candidates: 
 
 
 @inner
-def grow(s: Store, journal: Journal, slot: int, sources: Array, wanted: int) -> None:
+def grow(s: Store, journal: Journal, slot: Int, sources: Array, wanted: Int) -> None:
     """Add up to `wanted` synapses from `sources`, at the initial permanence."""
     h, segment, pool, candidates = s.head[0], s.segments[slot], s.pool, s.candidates
     synapses = pool[segment["start"] : segment["start"] + segment["size"]]
@@ -117,7 +118,7 @@ def grow(s: Store, journal: Journal, slot: int, sources: Array, wanted: int) -> 
     new, initial = pool[segment["start"] + segment["size"] :], h["initial"] << SOURCE_BITS
     for i in range(n):
         new[i] = initial | candidates[i]
-        entry = s.index[candidates[i]]
+        entry = s.fan_out[candidates[i]]
         if entry["size"] == entry["room"]:
             make_room(s.head, pool, s.free_blocks, entry, entry["size"] + 1)
         pool[np.uint32(entry["start"] + entry["size"])] = slot
@@ -131,13 +132,14 @@ def grow(s: Store, journal: Journal, slot: int, sources: Array, wanted: int) -> 
 
 
 @inner
-def create_segment(s: Store, journal: Journal, cell: int) -> int:
+def create_segment(s: Store, journal: Journal, cell: Int) -> Int:
     """A new segment's slot, or NONE if the cell is full and may not evict."""
     h, owner = s.head[0], s.owners[cell]
     while owner["n_segments"] >= h["max_segments"]:
         if not h["evict_segments"]:
             return NONE
-        stalest = slot = np.int64(owner["first"])
+        slot: Int = np.int64(owner["first"])
+        stalest = slot
         while slot != NONE:
             this, that = s.segments[slot], s.segments[stalest]
             if (this["last_used"], this["born"]) < (that["last_used"], that["born"]):

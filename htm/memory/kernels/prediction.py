@@ -11,6 +11,7 @@ from htm.memory.kernels.layout import (
     SOURCE_MASK,
     STALE_STRENGTHS,
     Array,
+    Int,
     Store,
 )
 from htm.memory.kernels.storage import count_connected
@@ -35,12 +36,12 @@ def _count_potential(pool: Array, index: Array, active: Array, counts: Array) ->
             counts[b] += 1
             counts[c] += 1
             counts[d] += 1
-        for j in range(size & ~3, size):
-            counts[listed[np.uint32(j)]] += 1
+        for rest in range(size & ~3, size):
+            counts[listed[np.uint32(rest)]] += 1
 
 
 @inner
-def _list_matching(counts: Array, min_match: int, matching: Array) -> int:
+def _list_matching(counts: Array, min_match: Int, matching: Array) -> Int:
     """List the slots whose count reaches θm, and clear all the counts."""
     n, lowest = 0, np.uint8(min_match)
     for first in range(0, counts.size, _SCAN_BLOCK):
@@ -61,7 +62,7 @@ def _list_matching(counts: Array, min_match: int, matching: Array) -> int:
 
 
 @inner
-def overlap(synapses: Array, flags: Array, connected: int) -> int:
+def overlap(synapses: Array, flags: Array, connected: Int) -> Int:
     """The left side of eq. 1: a segment's connected synapses from active cells."""
     lowest = np.uint32(connected << SOURCE_BITS)
     total = 0
@@ -83,10 +84,10 @@ def predict(s: Store, learn: bool) -> None:
     h["stale"] = FRESH
     for i in range(h["n_predictive"]):
         flags[s.predictive[i]] &= ~PREDICTIVE
-    for column in range(s.predicted.size):
-        s.predicted[column] = 0
+    for i in range(s.predicted.size):
+        s.predicted[i] = 0
 
-    _count_potential(s.pool, s.index, s.active[: h["n_active"]], s.counts)
+    _count_potential(s.pool, s.fan_out, s.active[: h["n_active"]], s.counts)
     h["n_matching"] = _list_matching(s.counts[: h["n_slots"]], h["min_match"], s.matching)
     n_active_segments = n_on_threshold = n_columns = 0
     for i in range(h["n_matching"]):
@@ -120,7 +121,7 @@ def predict(s: Store, learn: bool) -> None:
 
 
 @inner
-def list_marked(marks: Array, listed: Array) -> int:
+def list_marked(marks: Array, listed: Array) -> Int:
     """List the columns whose mark is 1, in ascending order."""
     n = 0
     for column in range(marks.size):

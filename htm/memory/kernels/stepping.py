@@ -24,6 +24,7 @@ from htm.memory.kernels.layout import (
     WATCH_NOTHING,
     WINNER,
     Array,
+    Int,
     Journal,
     Store,
 )
@@ -33,7 +34,7 @@ from htm.memory.kernels.storage import words_for_growth
 
 
 @inner
-def _regrowth(h: Array, match: Array) -> int:
+def _regrowth(h: Array, match: Array) -> Int:
     """How many synapses a reinforced segment asks for."""
     if h["regrow"] == REGROW_NONE:
         return 0
@@ -44,13 +45,13 @@ def _regrowth(h: Array, match: Array) -> int:
 def _matches_better(segments: Array, this: Array, that: Array) -> bool:
     """More synapses from active cells win; then the lower cell; then the older segment."""
     if this["potential"] != that["potential"]:
-        return this["potential"] > that["potential"]
+        return bool(this["potential"] > that["potential"])
     mine, other = segments[this["slot"]], segments[that["slot"]]
     return (mine["cell"], mine["born"]) < (other["cell"], other["born"])
 
 
 @inner
-def _least_used_cell(h: Array, owners: Array, column: int) -> int:
+def _least_used_cell(h: Array, owners: Array, column: Int) -> Int:
     first = column * h["cells_per_column"]
     cells = owners[first : first + h["cells_per_column"]]
     fewest = cells[0]["n_segments"]
@@ -108,7 +109,7 @@ def _activate(s: Store) -> None:
 
 
 @inner
-def _choose_learners(s: Store, journal: Journal, learn: bool) -> int:
+def _choose_learners(s: Store, journal: Journal, learn: bool) -> Int:
     """Punish wrong predictions, and find what learns in each input column.
 
     Returns how many active segments were right; `s.matching` then starts with them, and
@@ -162,13 +163,13 @@ def _step(s: Store, journal: Journal, sources: Array, learn: bool) -> None:
 
 
 @inner
-def _shortage(s: Store, journal: Journal, sources: Array, columns: Array) -> int:
+def _shortage(s: Store, journal: Journal, sources: Array, columns: Array) -> Int:
     """What the coming step could run short of, if anything, with the need left in the head."""
     h = s.head[0]
     n_input = min(columns.size, s.in_input.size)
     growers = h["n_active_segments"] + n_input
     h["slots_needed"] = h["n_slots"] + n_input
-    h["pool_needed"] = h["pool_used"] + words_for_growth(s.index, sources, growers, h["max_new"])
+    h["pool_needed"] = h["pool_used"] + words_for_growth(s.fan_out, sources, growers, h["max_new"])
     if h["slots_needed"] >= s.segments.size or h["pool_needed"] > s.pool.size:
         return NEEDS_ROOM
     # A segment is noted twice at most: reinforced or created, then grown.
@@ -198,7 +199,7 @@ def _record(h: Array, predictive: Array, tally: Array) -> None:
 
 
 @inner
-def _probe(predicted: Array, probes: Array, overlaps: Array, row: int) -> None:
+def _probe(predicted: Array, probes: Array, overlaps: Array, row: Int) -> None:
     for probe in range(probes.shape[0]):
         total = 0
         for i in range(probes.shape[1]):
@@ -217,8 +218,8 @@ def run(
     probes: Array,
     overlaps: Array,
     tallies: Array,
-    first: int,
-) -> int:
+    first: Int,
+) -> Int:
     """Take steps from number `first` on. Step t's input is `columns[bounds[t]:bounds[t + 1]]`.
 
     Returns before a step for which room could run out; `head.done` says where to resume.

@@ -9,6 +9,7 @@ from htm.memory.kernels.layout import (
     SOURCE_BITS,
     SOURCE_MASK,
     Array,
+    Int,
     Store,
 )
 
@@ -17,7 +18,7 @@ _SEARCH_BLOCK = 64
 
 
 @inner
-def _size_class(words: int) -> int:
+def _size_class(words: Int) -> Int:
     size_class = 0
     while SMALLEST_BLOCK << size_class < words:
         size_class += 1
@@ -25,7 +26,7 @@ def _size_class(words: int) -> int:
 
 
 @inner
-def _release(pool: Array, free_blocks: Array, start: int, room: int) -> None:
+def _release(pool: Array, free_blocks: Array, start: Int, room: Int) -> None:
     if room:
         size_class = _size_class(room)
         pool[start] = free_blocks[size_class]
@@ -33,7 +34,7 @@ def _release(pool: Array, free_blocks: Array, start: int, room: int) -> None:
 
 
 @inner
-def make_room(head: Array, pool: Array, free_blocks: Array, block: Array, words: int) -> None:
+def make_room(head: Array, pool: Array, free_blocks: Array, block: Array, words: Int) -> None:
     """Move a segment's or a cell's block to one that holds `words`. Word 0 is never used."""
     size_class = _size_class(words)
     start = np.int64(free_blocks[size_class])
@@ -51,7 +52,7 @@ def make_room(head: Array, pool: Array, free_blocks: Array, block: Array, words:
 
 
 @inner
-def unindex(pool: Array, entry: Array, slot: int) -> None:
+def unindex(pool: Array, entry: Array, slot: Int) -> None:
     """Take a segment off a source cell's list."""
     listed = pool[entry["start"] : entry["start"] + entry["size"]]
     wanted = np.uint32(slot)
@@ -68,7 +69,7 @@ def unindex(pool: Array, entry: Array, slot: int) -> None:
 
 
 @inner
-def count_connected(synapses: Array, connected: int) -> int:
+def count_connected(synapses: Array, connected: Int) -> Int:
     lowest = np.uint32(connected << SOURCE_BITS)
     total = 0
     for i in range(synapses.size):
@@ -77,7 +78,7 @@ def count_connected(synapses: Array, connected: int) -> int:
 
 
 @inner
-def add_segment(head: Array, owners: Array, segments: Array, cell: int) -> int:
+def add_segment(head: Array, owners: Array, segments: Array, cell: Int) -> Int:
     h = head[0]
     slot = h["free_slot"]
     if slot == NONE:
@@ -96,10 +97,10 @@ def add_segment(head: Array, owners: Array, segments: Array, cell: int) -> int:
 
 
 @inner
-def delete_segment(s: Store, slot: int) -> None:
+def delete_segment(s: Store, slot: Int) -> None:
     h, segment = s.head[0], s.segments[slot]
     for i in range(segment["start"], segment["start"] + segment["size"]):
-        unindex(s.pool, s.index[s.pool[i] & SOURCE_MASK], slot)
+        unindex(s.pool, s.fan_out[s.pool[i] & SOURCE_MASK], slot)
     _release(s.pool, s.free_blocks, segment["start"], segment["room"])
     owner = s.owners[segment["cell"]]
     if owner["first"] == slot:
@@ -117,7 +118,7 @@ def delete_segment(s: Store, slot: int) -> None:
 
 
 @inner
-def words_for_growth(index: Array, sources: Array, growers: int, batch: int) -> int:
+def words_for_growth(index: Array, sources: Array, growers: Int, batch: Int) -> Int:
     """The most pool that `growers` segments can use by each adding `batch` synapses."""
     # A list that doubles up to n entries takes under 4n words on the way.
     words = growers * (SEGMENT_WORDS + 4 * batch)
@@ -131,14 +132,14 @@ def words_for_growth(index: Array, sources: Array, growers: int, batch: int) -> 
 @kernel
 def unpack(s: Store, cells: Array, sizes: Array, synapses: Array) -> None:
     """Fill an empty store with segments, in slots 0, 1, 2 … and build the index."""
-    pool, index = s.pool, s.index
+    pool, index = s.pool, s.fan_out
     listed = s.candidates
     for i in range(synapses.size):
         listed[synapses[i] & SOURCE_MASK] += 1
     for cell in range(index.size):
         if listed[cell]:
             make_room(s.head, pool, s.free_blocks, index[cell], np.int64(listed[cell]))
-    first = 0
+    first: Int = 0
     for i in range(cells.size):
         slot, size = (
             add_segment(s.head, s.owners, s.segments, np.int64(cells[i])),
