@@ -4,7 +4,8 @@ import logging
 import queue
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 
 # Work done a slice at a time. It yields the seconds to rest before its next slice.
 Job = Iterator[float]
@@ -21,6 +22,7 @@ class Worker:
     def __init__(self, on_error: Callable[[str], None]) -> None:
         self._on_error = on_error
         self._commands: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
+        self._urgent: deque[Callable[[], object]] = deque()
         self._jobs: dict[object, tuple[Job, float]] = {}
         self._closed = False
         self._thread: threading.Thread | None = None
@@ -33,6 +35,10 @@ class Worker:
         if self._thread is None:
             self._thread = threading.Thread(target=self._work, name="visitor", daemon=True)
             self._thread.start()
+
+    def submit_first(self, commands: Iterable[Callable[[], object]]) -> None:
+        """From the worker: these come before any that were submitted."""
+        self._urgent.extend(commands)
 
     def start(self, owner: object, job: Job) -> None:
         """From the worker: begin a job, in place of this owner's last one."""
@@ -59,13 +65,14 @@ class Worker:
                 _log.exception("A command failed.")
                 self._on_error(f"That went wrong ({error!r}). The terminal has the details.")
         self._jobs.clear()
+        self._urgent.clear()
         self._commands = queue.SimpleQueue()
 
     def _turn(self) -> None:
         owner = min(self._jobs, key=lambda owner: self._jobs[owner][1], default=None)
         wait = None if owner is None else max(0.0, self._jobs[owner][1] - time.monotonic())
         try:
-            command = self._commands.get(timeout=wait)
+            command = self._urgent.popleft() if self._urgent else self._commands.get(timeout=wait)
         except queue.Empty:
             self._take_slice(owner)
         else:

@@ -1,5 +1,6 @@
 """Read-only records of what a memory did and holds."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -38,14 +39,18 @@ class Segment:
     last_used: int
     synapses: Synapses
 
-    def potential(self, active: set[int]) -> int:
+    def potential(self, active: Set[int]) -> int:
         """How many of its synapses come from these cells."""
-        return len(active.intersection(self.synapses))
+        return sum(source in active for source in self.synapses)
 
-    def overlap(self, active: set[int], connected_permanence: float) -> int:
-        """The left side of eq. 1: how many of those are connected."""
+    def counted(self, active: Set[int], connected_permanence: float) -> set[int]:
+        """Those of its sources that are among these cells, and connected."""
         lowest = round(connected_permanence, 4)
-        return sum(self.synapses[cell] >= lowest for cell in active.intersection(self.synapses))
+        return {cell for cell, p in self.synapses.items() if cell in active and p >= lowest}
+
+    def overlap(self, active: Set[int], connected_permanence: float) -> int:
+        """The left side of eq. 1."""
+        return len(self.counted(active, connected_permanence))
 
 
 class Change(NamedTuple):

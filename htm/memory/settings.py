@@ -197,6 +197,11 @@ class Settings(Fields):
         """The fewest connected synapses from active cells that satisfy eq. 1."""
         return int(self.activation_threshold) + int(self.strict)
 
+    def is_active(self, overlap: int, strict: bool | None = None) -> bool:
+        """Eq. 1 for one segment, under the test in force or else the one asked for."""
+        shift = 0 if strict is None else int(strict) - int(self.strict)
+        return overlap >= self.min_overlap + shift
+
     @property
     def min_match(self) -> int:
         return int(min(self.matching_threshold, self.activation_threshold))

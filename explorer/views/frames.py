@@ -1,0 +1,82 @@
+"""Sends a view one frame at a time, and the next only once that is painted."""
+
+import json
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from panel.custom import JSComponent
+
+from explorer.worker import Worker
+
+FRAME_SECONDS = 1 / 33
+REPORT_SECONDS = 0.25
+
+Post = Callable[[Callable[[], object]], None]
+
+
+def packed(frame: dict[str, Any]) -> str:
+    """As text, because Bokeh would walk a frame's lists number by number, in Python."""
+    return json.dumps(frame, separators=(",", ":"), default=lambda array: array.tolist())
+
+
+class FrameView(JSComponent):
+    """A component whose script calls `receiveFrames` of frames.js."""
+
+    def show(self, frame: str) -> None:
+        self._send_msg({"frame": frame})
+
+
+class Painter:
+    """Keeps a view current without ever building a queue of frames.
+
+    `frame` and `report` run on the worker. Each returns what to do with its result on the event
+    loop, or None if there is nothing to show yet; `frame`'s must call `view.show`. A report is
+    for the slower parts of a page: it follows a painted frame, a few times a second.
+    """
+
+    def __init__(
+        self,
+        view: FrameView,
+        worker: Worker,
+        post: Post,
+        frame: Callable[[], Callable[[], object] | None],
+        report: Callable[[], Callable[[], object] | None] = lambda: None,
+    ) -> None:
+        self._worker, self._post, self._frame, self._report = worker, post, frame, report
+        self._wanted = False
+        self._in_flight = True  # Until the view says that it is on the page.
+        self._framed = self._reported = 0.0
+        view.on_msg(lambda event: self._on_message(event.data))
+
+    def changed(self) -> None:
+        """From the worker: what the view shows is out of date."""
+        self._wanted = True
+        if not self._in_flight:
+            self._worker.start((self, "frame"), self._framing())
+
+    def _on_message(self, message: dict[str, Any]) -> None:
+        if "painted" in message:
+            self._worker.submit(lambda: self._painted(message["painted"]))
+
+    def _painted(self, has_frame: bool) -> None:
+        self._in_flight = False
+        if self._wanted or not has_frame:
+            self.changed()
+        if has_frame:
+            self._worker.start((self, "report"), self._reporting())
+
+    def _framing(self) -> Iterator[float]:
+        if (wait := self._framed + FRAME_SECONDS - time.monotonic()) > 0:
+            yield wait
+        self._wanted, self._framed = False, time.monotonic()
+        if show := self._frame():
+            self._in_flight = True
+            self._post(show)
+
+    def _reporting(self) -> Iterator[float]:
+        if (wait := self._reported + REPORT_SECONDS - time.monotonic()) > 0:
+            yield wait
+        self._reported = time.monotonic()
+        if show := self._report():
+            self._post(show)

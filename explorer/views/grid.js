@@ -1,0 +1,153 @@
+// Columns of cells on a canvas. A scene, made by grid.py, has:
+//   cells      how many to a column
+//   groups     [{key, title, note, symbol, columns}]
+//   overview   the number of columns, if the groups are only a magnified part of them
+//   marks      {name in the table of marks: [cell]}
+//   bursting   columns whose every cell has the mark `burst`
+//   input      columns to underline
+//   selected   a cell to ring, with `links`, [[source cell, whether it counts]], leading to it
+import {blank, element, keepDrawn, themeColours, write} from "./canvas.js";
+import {flowLayout, stripLayout} from "./grid-layout.js";
+import {MARKS} from "./marks.js";
+
+const OVERVIEW_HEIGHT = 58;
+
+function drawBoxes(pen, {boxes, across, down}, scene, colours) {
+  const input = new Set(scene.input);
+  const [seam, tall] = [across >= 14 ? 2 : across >= 4 ? 1 : 0, scene.cells * down];
+  for (const {group, columns, x, y, room, note, paged} of boxes) {
+    pen.fillStyle = colours.empty;
+    pen.fillRect(x, y, columns.length * across, tall);
+    pen.fillStyle = colours.card;
+    for (let i = 0; i <= columns.length; i++) pen.fillRect(x + i * across - seam / 2, y, seam, tall);
+    for (let i = 0; down >= 4 && i <= scene.cells; i++) {
+      pen.fillRect(x, y + i * down - seam / 2, columns.length * across, seam);
+    }
+    pen.fillStyle = colours.ink;
+    columns.forEach((column, i) => input.has(column) && pen.fillRect(x + i * across + seam / 2, y + tall + 1, across - seam, 3));
+    const named = group.symbol !== undefined;
+    const size = named && !scene.overview ? Math.min(18, 9 + across / 2) : 13;
+    const style = {size, bold: named || scene.overview, colour: named || scene.overview ? colours.ink : colours.muted};
+    write(pen, group.title, x + 1, y - (scene.overview ? 25 : 9), {...style, fit: room + across});
+    if (note) write(pen, note, x + 1, y - 9, {colour: paged ? colours.blue : colours.muted, fit: room + across});
+  }
+}
+
+function drawOverview(pen, scene, marks, width, top, colours) {
+  const perRow = Math.max(1, Math.ceil(scene.overview / 8));
+  const [across, down] = [width / perRow, (OVERVIEW_HEIGHT - 18) / 8];
+  const label = write(pen, `All ${scene.overview.toLocaleString("en")} columns`, 0, top + 8, {bold: true});
+  write(pen, "Click one to magnify it.", label + 8, top + 8, {colour: colours.muted, fit: width - label - 8});
+  pen.fillStyle = colours.empty;
+  for (let row = 0; row < 8; row++) pen.fillRect(0, top + 18 + row * down, width, down - 1);
+  const dot = (column) => pen.fillRect(
+    (column % perRow) * across, top + 18 + Math.floor(column / perRow) * down, Math.max(2, across), down - 1);
+  for (const [name, {colour}] of Object.entries(marks)) {
+    pen.fillStyle = colours[colour];
+    for (const cell of scene.marks[name] ?? []) dot(Math.floor(cell / scene.cells));
+  }
+  return (x, y) => y >= top + 18 ? Math.floor((y - top - 18) / down) * perRow + Math.floor(x / across) : -1;
+}
+
+function drawSelection(pen, scene, placesOf, r, colours) {
+  for (const [x, y] of placesOf(scene.selected)) {
+    pen.strokeStyle = colours.green;
+    for (const [source, counts] of scene.overview ? [] : scene.links ?? []) {
+      const [from] = placesOf(source);
+      if (!from) continue;
+      pen.globalAlpha = counts ? 0.75 : 0.45;
+      pen.lineWidth = counts ? 1.5 : 1;
+      pen.setLineDash(counts ? [] : [3, 3]);
+      pen.beginPath();
+      pen.moveTo(...from);
+      pen.quadraticCurveTo((from[0] + x) / 2, (from[1] + y) / 2 + Math.abs(from[0] - x) / 7, x, y);
+      pen.stroke();
+    }
+    pen.globalAlpha = 1;
+    pen.setLineDash([]);
+    pen.beginPath();
+    pen.arc(x, y, 1.3 * r + 3, 0, 2 * Math.PI);
+    pen.strokeStyle = colours.ink;
+    pen.lineWidth = 2;
+    pen.stroke();
+  }
+}
+
+// `onPick` gets {cell}, {column} or {symbol}.
+export function createGrid(canvas, {marks = MARKS, onPick} = {}) {
+  let scene, layout, columnAt, page;
+
+  function draw() {
+    const {pen, width, height} = blank(canvas);
+    if (!scene || !width || !height) return;
+    const colours = themeColours();
+    layout = scene.overview
+      ? stripLayout(scene.groups, scene.cells, width - 6, height - OVERVIEW_HEIGHT - 6, page)
+      : flowLayout(scene.groups, scene.cells, width - 6, height - 4);
+    const {boxes, across, down} = layout;
+    const tops = new Map();  // Groups may share a column.
+    for (const box of boxes) {
+      box.x += 3;
+      box.columns.forEach((column, i) =>
+        tops.set(column, [...tops.get(column) ?? [], [box.x + (i + 0.5) * across, box.y + down / 2]]));
+    }
+    const placesOf = (cell) =>
+      (tops.get(Math.floor(cell / scene.cells)) ?? []).map(([x, y]) => [x, y + (cell % scene.cells) * down]);
+    const side = Math.min(across, down);
+    const r = Math.max(1, side - (side >= 14 ? 2 : 1)) / 2;
+
+    drawBoxes(pen, layout, scene, colours);
+    const bursting = (scene.bursting ?? []).filter((column) => tops.has(column))
+      .flatMap((column) => Array.from({length: scene.cells}, (_, i) => column * scene.cells + i));
+    for (const [name, mark] of Object.entries(marks)) {
+      // A burst fills its column. A single cell's mark is kept large enough to recognise.
+      const [cells, size] = name === "burst" ? [bursting, r] : [scene.marks[name] ?? [], Math.max(r, Math.min(3.5, across / 2))];
+      for (const cell of cells) for (const [x, y] of placesOf(cell)) mark.draw(pen, x, y, size, colours);
+    }
+    if (scene.selected != null) drawSelection(pen, scene, placesOf, r, colours);
+    columnAt = scene.overview && drawOverview(pen, scene, marks, width, height - OVERVIEW_HEIGHT, colours);
+  }
+
+  function target({offsetX: x, offsetY: y}) {
+    if (!scene || !layout) return null;
+    for (const box of layout.boxes) {
+      const [i, row] = [Math.floor((x - box.x) / layout.across), Math.floor((y - box.y) / layout.down)];
+      if (x < box.x || x > box.x + box.room) continue;
+      if (row >= 0 && row < scene.cells && i < box.columns.length) return {cell: box.columns[i] * scene.cells + row};
+      if (y >= box.y || y < box.y - (scene.overview ? 35 : 20)) continue;
+      if (box.paged) return {page: box.next};
+      if (box.group.symbol !== undefined) return {symbol: box.group.symbol};
+    }
+    const column = columnAt ? columnAt(x, y) : -1;
+    return column >= 0 && column < scene.overview ? {column} : null;
+  }
+
+  canvas.onclick = (event) => {
+    const found = target(event);
+    if (found && "page" in found) {
+      page = found.page;
+      draw();
+    } else if (found) onPick?.(found);
+  };
+  canvas.onpointermove = (event) => {
+    const found = target(event);
+    canvas.style.cursor = found && (onPick || "page" in found) ? "pointer" : "";
+  };
+  return {
+    show(next) {
+      scene = next;
+      draw();
+    },
+    remove: keepDrawn(canvas, draw),
+  };
+}
+
+// The named marks, each beside its label.
+export function legendOf(names, marks = MARKS) {
+  return names.map((name) => {
+    const swatch = element("canvas");
+    swatch.style.cssText = "width: 14px; height: 14px; vertical-align: -3px; margin-right: 4px";
+    marks[name].draw(blank(swatch, 14, 14).pen, 7, 7, 6, themeColours(), true);
+    return element("span", "", swatch, marks[name].label);
+  });
+}

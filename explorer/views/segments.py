@@ -1,0 +1,69 @@
+"""One segment as a card: its synapses against the connection threshold, and eq. 1 worked out."""
+
+from collections.abc import Mapping, Set
+from pathlib import Path
+from typing import Any
+
+import param
+from panel.custom import JSComponent
+
+from explorer.views import scripts
+from htm.memory import Segment, Settings
+
+Card = dict[str, Any]
+
+STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+
+
+def segment_card(
+    segment: Segment | None,
+    active: Set[int],
+    settings: Settings,
+    *,
+    before: Mapping[int, float] | None = None,
+    after: Mapping[int, float] | None = None,
+    title: str = "",
+    note: str = "",
+) -> Card:
+    """`active` are the cells that eq. 1 counts. None stands for a segment that does not exist.
+
+    Give the synapses `before` or `after` a change, to have that change drawn on the bars.
+    """
+    if segment is None:
+        return {"title": title, "note": note}
+    now = segment.synapses
+    earlier, later = now if before is None else before, now if after is None else after
+    counted = segment.counted(active, settings.connected_permanence)
+    bars = [
+        {
+            "source": source,
+            "permanence": now.get(source),
+            "from": earlier.get(source),
+            "to": later.get(source),
+            "kind": "counts" if source in counted else "weak" if source in active else "silent",
+        }
+        for source in sorted({*earlier, *now, *later})
+    ]
+    verdicts = [
+        {"strict": strict, "active": settings.is_active(len(counted), strict)}
+        for strict in (True, False)
+    ]
+    return {
+        "title": title,
+        "note": note,
+        "bars": bars,
+        "connected": settings.connected_permanence,
+        "count": len(counted),
+        "threshold": settings.activation_threshold,
+        "strict": settings.strict,
+        "verdicts": verdicts,
+    }
+
+
+class SegmentCards(JSComponent):
+    """Cards side by side."""
+
+    cards = param.List([], doc="Each from `segment_card`.")
+
+    _esm = scripts.module(Path(__file__).with_suffix(".js"))
+    _stylesheets = [STYLE]

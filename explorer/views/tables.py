@@ -1,0 +1,27 @@
+"""Tables as files that a spreadsheet reads safely."""
+
+from typing import Any
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def _inert(value: Any) -> Any:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+
+
+def as_csv(columns: Any) -> bytes:
+    """`columns` is a DataFrame, or anything that makes one.
+
+    >>> as_csv({"symbol": ["=1+1", "B"], "change": [-1, 2]}).splitlines()
+    [b'symbol,change', b"'=1+1,-1", b'B,2']
+    """
+    import pandas as pd
+
+    table = pd.DataFrame(columns)
+    words = table.select_dtypes(exclude=["number", "bool"])
+    for name in words:
+        table[name] = words[name].astype(object).map(_inert)
+    text = table.rename(columns=_inert).to_csv(index=False, float_format="%.9g")
+    # Without the byte order mark, Excel misreads everything outside ASCII.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")

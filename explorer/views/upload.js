@@ -1,0 +1,41 @@
+import {element} from "./canvas.js";
+
+const PIECE_BYTES = 2 ** 21;
+
+function base64Of(blob) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+    reader.onerror = reject;
+    reader.readAsDataURL(blob);
+  });
+}
+
+// Sends the file piece by piece as the server asks. Of one that is too large, only its size.
+export function render({model}) {
+  const input = Object.assign(element("input"), {type: "file", accept: model.accept, hidden: true});
+  const button = element("button", "", model.label);
+  let file;
+  const sendFrom = async (start) => {
+    const {name, size} = file;
+    const refused = size > model.max_bytes;
+    button.disabled = true;
+    let last = true;
+    try {
+      const piece = refused ? "" : await base64Of(file.slice(start, start + PIECE_BYTES));
+      model.send_msg({name, size, start, piece});
+      last = refused || start + PIECE_BYTES >= size;
+    } finally {
+      button.disabled = !last;
+      button.textContent = last ? model.label : `Sending… ${Math.round(100 * start / size)}%`;
+    }
+  };
+  button.onclick = () => input.click();
+  input.onchange = () => {
+    [file] = input.files;
+    input.value = "";  // Or choosing the same file again would go unnoticed.
+    if (file) sendFrom(0);
+  };
+  model.on("msg:custom", (message) => sendFrom(message.from));
+  return element("span", "", button, input);
+}
