@@ -1,0 +1,36 @@
+"""Gated dipoles and habituation, after Marsland, "Novelty Detection in Learning Systems" (2002)."""
+
+from htm.dynamics.criteria import CRITERIA, contenders, scorecard
+from htm.dynamics.dipoles import DipoleField, GatedDipole, SpatialArray
+from htm.dynamics.experiments import (
+    OrderTask,
+    choice_flip,
+    read_order,
+    rebound_peaks,
+    train_by_probe,
+)
+from htm.dynamics.habituation import DualProcess, Hierarchy, Stanley, StilesGhosh, WangHsu
+from htm.dynamics.model import Model, Trace
+from htm.dynamics.protocols import Pulses
+
+__all__ = [
+    "CRITERIA",
+    "DipoleField",
+    "DualProcess",
+    "GatedDipole",
+    "Hierarchy",
+    "Model",
+    "OrderTask",
+    "Pulses",
+    "SpatialArray",
+    "Stanley",
+    "StilesGhosh",
+    "Trace",
+    "WangHsu",
+    "choice_flip",
+    "contenders",
+    "read_order",
+    "rebound_peaks",
+    "scorecard",
+    "train_by_probe",
+]

@@ -1,0 +1,1 @@
+"""The compiled equations and the integrator. They check nothing: `Model` does."""
