@@ -5,7 +5,10 @@ from typing import Annotated
 
 from cyclopts import App, CycloptsError, Parameter, validators
 
+from explorer.cli.compare import compare
+
 app = App(name="htm-explorer", help="Watch a learning system meet something new.")
+app.command(compare)
 
 
 @app.default

@@ -1,0 +1,273 @@
+"""`htm-explorer compare`: where two rule sets, presets or saved runs first differ, and why."""
+
+import json as json_text
+import sys
+import textwrap
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+from urllib.parse import parse_qsl, urlsplit
+
+from cyclopts import Parameter, validators
+
+if TYPE_CHECKING:
+    from htm.runs import Budget, Recipe
+    from htm.runs.comparison import Comparison, Difference
+    from htm.streams import SymbolStream
+
+_Positive = Annotated[int, Parameter(validator=validators.Number(gte=1))]
+Found = dict[str, "Difference | None"]
+_RUN_FIELD = "run"  # Where the Sequence memory tab keeps its recipe in a link.
+_WIDTH = 100
+
+
+def compare(
+    a: str,
+    b: str | None = None,
+    /,
+    *,
+    level: Literal["synapses", "predictions", "symbol"] | None = None,
+    steps: _Positive = 20_000,
+    preset: str | None = None,
+    task: str | None = None,
+    sequences: str | None = None,
+    seed: int | None = None,
+    json: Annotated[bool, Parameter(negative=())] = False,
+    csv: Path | None = None,
+    trace: Path | None = None,
+    memory: _Positive = 512,
+) -> None:
+    """Run two models on one stream, and explain where they first differ.
+
+    A side is a rule set (literal, paper, nupic), a preset (table1, nupic_defaults …), a saved
+    experiment or a link to one. A name may be followed by changes: `paper,strict=false` or
+    `table1,nupic,punishment=0.02`.
+
+    Parameters
+    ----------
+    a
+        Side A. Given alone: a link or file from the Paper vs code tab, a scenario of the
+        gallery, or the word `gallery`, which lists the scenarios.
+    b
+        Side B.
+    level
+        Look for this kind of difference only.
+    steps
+        How many steps to search.
+    preset
+        The values that a rule set runs with. Without it: table1.
+    task
+        The stream, such as context, fig4 or noise. Without it: fig4, or context for a small model.
+    sequences
+        Your own stream, such as "ABCD / XBCY".
+    seed
+        Decides the symbols' columns and every draw. Without it: 0.
+    json
+        Print JSON, and nothing else.
+    csv
+        Write a row for each step of the search to this file.
+    trace
+        Write both runs to this .json.gz file, up to the last step reported or a scenario's own.
+    memory
+        Megabytes for the models, their checkpoints and their history.
+    """
+    from explorer.views.tables import as_csv
+    from htm.runs import Budget, traces
+    from htm.runs.comparison import GALLERY, LEVELS
+
+    given = {"preset": preset, "task": task, "sequences": sequences, "seed": seed}
+    options = {name: value for name, value in given.items() if value is not None}
+    if (a, b) == ("gallery", None):
+        _refuse({**options, **({"csv": csv} if csv else {})}, "the gallery")
+        _gallery(json, trace)
+        return
+    budget = Budget(memory, "--memory MB")
+    comparison = _whole(a, options, budget) if b is None else _pair(a, b, options, budget)
+    found = {
+        name: comparison.first_difference(name, steps) for name in LEVELS if level in (None, name)
+    }
+    searched = min(comparison.start + steps, comparison.last_step)
+    if csv:
+        _write(csv, as_csv(comparison.table()))
+    if trace:
+        comparison.seek(max((d.step for d in found.values() if d), default=searched))
+        scenario = GALLERY.get(a) if b is None else None
+        _write(trace, traces.to_bytes((scenario or comparison).traces()))
+    if json:
+        print(json_text.dumps(_as_dict(comparison, found, searched)))
+    else:
+        _print(_as_lines(comparison, found, searched))
+
+
+# Reading the arguments.
+
+
+def _refuse(options: dict[str, Any], reason: str) -> None:
+    if options:
+        raise ValueError(f"--{next(iter(options))} does not apply to {reason}.")
+
+
+def _fail(problem: str) -> None:
+    raise ValueError(problem)
+
+
+def _link_fields(text: str) -> dict[str, str] | None:
+    """A link is only read. Nothing is fetched from its address."""
+    if not text.startswith(("http://", "https://", "?", "/?")):
+        return None
+    return dict(parse_qsl(urlsplit(text).query, keep_blank_values=True))
+
+
+def _whole(text: str, options: dict[str, Any], budget: "Budget") -> "Comparison":
+    from htm.fields import brief
+    from htm.runs import formats
+    from htm.runs.comparison import GALLERY, Plan
+
+    _refuse(options, "a scenario or a link, which has its own")
+    fields = _link_fields(text) or {}
+    if text in GALLERY:
+        plan = GALLERY[text].plan()
+    elif "cmp.run" in fields:
+        plan = Plan.from_fields(fields, _fail)
+    elif not fields and Path(text).is_file():
+        with Path(text).open("rb") as file:
+            plan = Plan.from_json(file.read(formats.MAX_BYTES + 1), _fail)
+    else:
+        raise ValueError(
+            f"Give a second side, as in `compare paper nupic`: {brief(text)} is not a comparison’s "
+            "link or file, nor a scenario that `compare gallery` lists."
+        )
+    return replace(plan, step=0).open(budget)
+
+
+def _saved(text: str) -> "Recipe | None":
+    """The recipe of a link or a file. None if the text is a name."""
+    from htm.fields import brief
+    from htm.memory import PRESETS, RULES
+    from htm.runs import formats
+    from htm.runs.comparison.naming import is_name
+
+    if (fields := _link_fields(text)) is not None:
+        if _RUN_FIELD not in fields:
+            raise ValueError("That link holds no run. Copy one from the Sequence memory tab.")
+        return formats.from_link(fields[_RUN_FIELD])
+    if is_name(text):
+        return None
+    if not Path(text).is_file():
+        raise ValueError(
+            f"{brief(text)} is no file, link, rule set or preset. "
+            f"Try: {', '.join([*RULES, *PRESETS])}."
+        )
+    return formats.load(text)
+
+
+def _pair(a: str, b: str, options: dict[str, Any], budget: "Budget") -> "Comparison":
+    from htm.runs import Recipe, Run
+    from htm.runs.comparison import Comparison
+    from htm.runs.comparison.naming import named_recipe, shared_settings
+
+    saved = _saved(a), _saved(b)
+    if base := saved[0] or saved[1]:
+        _refuse(options, "a saved experiment, which has its own")
+        for recipe in saved:
+            if recipe and recipe.digest:  # Does it still give the synapses that were saved?
+                Run.open(replace(recipe.cut_at(recipe.step), digest=recipe.digest), budget)
+    else:
+        settings = shared_settings(a, b, options.get("preset"))
+        base = Recipe(settings, _stream(settings.columns, options), options.get("seed", 0))
+    return Comparison.of(
+        saved[0] or named_recipe(a, base), saved[1] or named_recipe(b, base), budget
+    )
+
+
+def _stream(columns: int, options: dict[str, Any]) -> "SymbolStream":
+    from htm.streams import coding_for, task
+
+    if "sequences" in options:
+        _refuse({name: options[name] for name in options.keys() & {"task"}}, "--sequences")
+        return task("context", columns, sequences=options["sequences"])
+    usual = "fig4" if coding_for(columns)["codes"] == "random" else "context"
+    return task(options.get("task", usual), columns)
+
+
+# Answering.
+
+
+def _gallery(json: bool, trace: Path | None) -> None:
+    from htm.runs import traces
+    from htm.runs.comparison import GALLERY
+
+    entries = GALLERY.values()
+    if trace:
+        _write(trace, traces.to_bytes(case for entry in entries for case in entry.traces()))
+    if json:
+        names = "name", "title", "field", "values", "paper", "code", "level", "step"
+        listed = [{name: getattr(entry, name) for name in names} for entry in entries]
+        print(json_text.dumps({"scenarios": listed}))
+    else:
+        _print([f"{entry.name:26}{entry.title}" for entry in entries])
+
+
+def _as_dict(comparison: "Comparison", found: Found, searched: int) -> dict[str, Any]:
+    return {
+        "fields": {name: {"a": a, "b": b} for name, (a, b) in comparison.disagreements().items()},
+        "start": comparison.start,
+        "searched_to": searched,
+        "first": {level: first and first.to_dict() for level, first in found.items()},
+    }
+
+
+def _as_lines(comparison: "Comparison", found: Found, searched: int) -> list[str]:
+    from htm.runs.comparison import LEVEL_LABELS
+
+    now, fields = comparison.a.now, comparison.disagreements()
+    lines = [
+        f"Both sides: {now.settings.columns} columns × {now.settings.cells_per_column} cells, "
+        f"seed {comparison.a.script.recipe.seed}, from step {comparison.start:,}.",
+        "They differ in:" if fields else "Their settings are equal.",
+        *(f"  {name:26}A: {a!s:12}B: {b}" for name, (a, b) in fields.items()),
+    ]
+    for level, first in found.items():
+        lines.append("")
+        if first is None:
+            ended = ", after which the inputs differ" * (searched == comparison.last_step)
+            lines.append(f"No difference in {LEVEL_LABELS[level]} up to step {searched:,}{ended}.")
+        else:
+            lines += _explanation(first)
+    return lines
+
+
+def _explanation(first: "Difference") -> list[str]:
+    from htm.runs.comparison import STAGES
+    from htm.runs.comparison.causes import EFFECTS
+
+    lines = [
+        f"{first.headline}, on input “{first.symbol}”.",
+        f"  {first.extent}",
+        f"  Responsible: the segment of cell {first.cell} created in step {first.born + 1:,}.",
+    ]
+    for stage, title in STAGES.items():
+        a, b = (" ".join(account.lines[stage]) for account in (first.a, first.b))
+        rows = {"both": a} if a == b else {"A": a, "B": b}
+        for place, (side, text) in enumerate(rows.items()):
+            lines.append(f"    {'' if place else title:17}{side:6}{text}")
+    lines.append(f"  Cause: {first.cause}")
+    return lines + [
+        f"    {flip.field:26}alone {EFFECTS[flip.effect]}" for flip in first.cause.flips
+    ]
+
+
+def _print(lines: list[str]) -> None:
+    text = "\n".join(
+        textwrap.fill(line, _WIDTH, subsequent_indent=" " * (27 if line[:4].isspace() else 2))
+        for line in lines
+    )
+    encoding = sys.stdout.encoding or "utf-8"  # Not every terminal or pipe can take θ.
+    print(text.encode(encoding, "backslashreplace").decode(encoding))
+
+
+def _write(path: Path, content: bytes) -> None:
+    from htm import atomic
+
+    with atomic.replacing(path) as file:
+        file.write(content)

@@ -1,0 +1,142 @@
+"""One segment's part in one step, with the arithmetic written out."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
+
+from htm.memory import Change, Segment, Settings
+from htm.memory.results import Synapses
+from htm.runs.moment import Moment
+from htm.runs.run import Run
+
+STAGES = {
+    "before": "Before the step",
+    "input": "The input",
+    "learning": "Learning",
+    "after": "After the step",
+}
+_MOST_SUMS = 4
+
+
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+@dataclass(frozen=True)
+class Account:
+    """What one side did with a segment in its latest step. None stands for "no such segment"."""
+
+    before: Segment | None
+    after: Segment | None
+    was_active: frozenset[int]
+    active: frozenset[int]
+    settings: Settings
+    lines: dict[str, tuple[str, ...]]  # For each of STAGES.
+
+    @classmethod
+    def of(cls, run: Run, cell: int, born: int) -> Self:
+        """`run` must have taken a step."""
+        moment = run.moment()
+        assert moment is not None
+        now, settings = run.memory.segments(cell), run.now.settings
+        before, after = (
+            next((segment for segment in segments if segment.born == born), None)
+            for segments in (moment.segments_at("input", cell, now), now)
+        )
+        was_active, active = set(moment.was_active.tolist()), set(run.memory.active_cells.tolist())
+        changes = [change for change in moment.changes.of(cell) if change.born == born]
+        learning = [line for change in changes for line in _learned(change, moment, was_active)]
+        lines = {
+            "before": _tested(before, was_active, moment.settings),
+            "input": _input(moment, cell),
+            "learning": tuple(learning) or ("Unchanged." if before else "None created.",),
+            "after": _tested(after, active, settings),
+        }
+        return cls(before, after, frozenset(was_active), frozenset(active), settings, lines)
+
+
+def _tested(segment: Segment | None, active: set[int], settings: Settings) -> tuple[str, ...]:
+    """Eq. 1 and, where that fails, the test for matching."""
+    if segment is None:
+        return ("No such segment.",)
+    potential = segment.potential(active)
+    if not segment.synapses:
+        return ("No synapses.",)
+    if not potential:
+        return (f"{counted(len(segment.synapses), 'synapse')}, none from an active cell.",)
+    overlap = segment.overlap(active, settings.connected_permanence)
+    seen = (
+        f"{counted(potential, 'synapse')} from active cells, {overlap} connected "
+        f"(≥ {settings.connected_permanence:g})."
+    )
+    test = f"Eq. 1: {overlap} {'>' if settings.strict else '≥'} θ = {settings.activation_threshold}"
+    if settings.is_active(overlap):
+        return seen, f"{test} holds: active."
+    match = f"{potential} ≥ θₘ = {settings.min_match}"
+    matching = f"{match}: matching" if potential >= settings.min_match else f"{match} fails too"
+    return seen, f"{test} fails: silent. {matching}."
+
+
+def _input(moment: Moment, cell: int) -> tuple[str, ...]:
+    column = cell // moment.settings.cells_per_column
+    if column not in moment.columns:
+        fate = "stayed silent"
+    else:
+        fate = "burst" if column in moment.bursting_columns else "came as predicted"
+    reset = ("A reset cleared the active cells.",) if moment.boundary else ()
+    return *reset, f"Column {column} {fate}.", *(() if moment.learned else ("Learning is off.",))
+
+
+def _learned(change: Change, moment: Moment, was_active: set[int]) -> list[str]:
+    settings, before, after = moment.settings, change.before or {}, change.after or {}
+    if change.cause == "created":
+        return ["Created."]
+    if change.cause == "evicted":
+        return [f"Dropped: its cell was at the cap of {settings.max_segments_per_cell}."]
+    if change.cause == "grew":
+        return _growth(before, after, settings)
+    title = "Reinforced (eq. 3)" if change.cause == "reinforced" else "Punished (eq. 4)"
+    moves = Counter((cell in was_active, old, after.get(cell)) for cell, old in before.items())
+    sums = [
+        f"{_sum(old, new, _amount(change.cause, active, settings))} on {n} from "
+        f"{'active' if active else 'silent'} cells"
+        for (active, old, new), n in moves.most_common()
+    ]
+    more = [f"and {len(sums) - _MOST_SUMS} more such sums"] if len(sums) > _MOST_SUMS else []
+    gone = ["Deleted, being empty."] if change.after is None else []
+    return [f"{title}:", *sums[:_MOST_SUMS], *more, *gone]
+
+
+def _amount(cause: str, active: bool, settings: Settings) -> float:
+    if cause == "punished":
+        return -float(settings.punishment)
+    return float(settings.increment if active else -settings.decrement)
+
+
+def _sum(old: float, new: float | None, amount: float) -> str:
+    """
+    >>> _sum(0.21, 0.31, 0.1), _sum(0.95, 1, 0.1), _sum(0.01, None, -0.1)
+    ('0.21 + 0.1 = 0.31', '0.95 + 0.1 → 1', '0.01 − 0.1 → 0, deleted,')
+    """
+    if new == old:
+        return f"{old:g} stays"
+    left = f"{old:g} {'−' if amount < 0 else '+'} {abs(amount):g}"
+    if new is None:
+        return f"{left} → 0, deleted,"
+    return f"{left} {'=' if round(old + amount, 4) == new else '→'} {new:g}"
+
+
+def _growth(before: Synapses, after: Synapses, settings: Settings) -> list[str]:
+    added, dropped = sorted(after.keys() - before.keys()), len(before.keys() - after.keys())
+    cap = settings.max_synapses_per_segment
+    lines = [f"Dropped its {dropped} weakest, to make room."] if dropped else []
+    if added:
+        pool = "winner" if settings.grow_from == "winners" else "active"
+        listed = ", ".join(map(str, added[:6])) + (" …" if len(added) > 6 else ".")
+        lines.append(
+            f"Grew {counted(len(added), 'synapse')} at {settings.initial_permanence:g}, "
+            f"from {pool} cells {listed}"
+        )
+    if len(after) >= cap:
+        lines.append(f"{'Now' if added else 'Grew none:'} at the cap of {cap} synapses.")
+    return lines

@@ -1,0 +1,124 @@
+"""How far apart two memories are: in their cells, and synapse by synapse."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from htm.compiled import kernel
+from htm.memory import Snapshot
+from htm.memory.kernels.layout import SOURCE_BITS, SOURCE_MASK, Array
+
+KINDS = ("only_a", "only_b", "changed", "same")
+ONLY_A, ONLY_B, CHANGED, SAME = range(4)
+
+
+class Split(NamedTuple):
+    """Two sets of cells as three."""
+
+    only_a: Array
+    only_b: Array
+    both: Array
+
+    @classmethod
+    def of(cls, a: Array, b: Array) -> Self:
+        return cls(np.setdiff1d(a, b, True), np.setdiff1d(b, a, True), np.intersect1d(a, b, True))
+
+    def __str__(self) -> str:
+        a, b, both = (cells.size for cells in self)
+        return f"{a:,} only in A, {b:,} only in B, {both:,} in both"
+
+
+@kernel
+def _count_shared(a: Array, b: Array, places: Array, words: Array, shared: Array) -> None:
+    """For each pair of segments, count the sources in common and those of equal permanence.
+
+    A row of `places` is the start and size in `a`, then in `b`. `words` is zero, by source cell.
+    """
+    for pair in range(places.shape[0]):
+        mine = a[places[pair, 0] : places[pair, 0] + places[pair, 1]]
+        theirs = b[places[pair, 2] : places[pair, 2] + places[pair, 3]]
+        equal = 0
+        for i in range(min(mine.size, theirs.size)):
+            equal += mine[i] == theirs[i]
+        common = equal
+        if equal < min(mine.size, theirs.size):
+            common = equal = 0
+            for i in range(mine.size):
+                words[mine[i] & SOURCE_MASK] = mine[i] + 1
+            for i in range(theirs.size):
+                word = words[theirs[i] & SOURCE_MASK]
+                common += word != 0
+                equal += word == theirs[i] + 1
+            for i in range(mine.size):
+                words[mine[i] & SOURCE_MASK] = 0
+        shared[pair, 0], shared[pair, 1] = common, equal
+
+
+@dataclass(frozen=True)
+class Distance:
+    """An entry for each segment of either memory. A segment is known by its cell and birth.
+
+    A synapse is known by its segment and source. It is in A only, in B only, changed (in both,
+    with different permanences), or the same.
+    """
+
+    cells: Array
+    born: Array
+    in_a: Array
+    in_b: Array
+    counts: Array  # [segment, place in KINDS]
+
+    @classmethod
+    def between(cls, a: Snapshot, b: Snapshot) -> Self:
+        mine, theirs = (state.born << SOURCE_BITS | state.cells for state in (a, b))
+        _, i, j = np.intersect1d(mine, theirs, assume_unique=True, return_indices=True)
+        starts_a, starts_b = (np.cumsum(s.sizes, dtype=np.int64) - s.sizes for s in (a, b))
+        places = np.column_stack([starts_a[i], a.sizes[i], starts_b[j], b.sizes[j]])
+        shared = np.empty((i.size, 2), np.int32)
+        _count_shared(a.synapses, b.synapses, places, np.zeros(SOURCE_MASK + 1, np.uint32), shared)
+        common, equal = shared.T
+
+        # A's segments come first, and then those that only B has.
+        extra = np.ones(theirs.size, bool)
+        extra[j] = False
+        in_a = np.arange(mine.size + theirs.size - j.size) < mine.size
+        in_b = ~in_a
+        in_b[i] = True
+        counts = np.zeros((len(KINDS), in_a.size), np.int32)
+        counts[ONLY_A, : mine.size], counts[ONLY_B, mine.size :] = a.sizes, b.sizes[extra]
+        counts[ONLY_A, i] -= common
+        counts[ONLY_B, i] = b.sizes[j] - common
+        counts[CHANGED, i], counts[SAME, i] = common - equal, equal
+        cells, born = np.append(a.cells, b.cells[extra]), np.append(a.born, b.born[extra])
+        return cls(cells, born, in_a, in_b, counts.T)
+
+    def __str__(self) -> str:
+        a, b, changed, same = self.totals.values()
+        return (
+            f"Synapses: {a:,} only in A, {b:,} only in B, {changed:,} with different "
+            f"permanences, {same:,} the same."
+        )
+
+    @property
+    def totals(self) -> dict[str, int]:
+        """How many synapses are of each kind."""
+        return dict(zip(KINDS, self.counts.sum(axis=0).tolist(), strict=True))
+
+    @property
+    def differing(self) -> Array:
+        """Whether each segment differs. An empty one that only one side has does."""
+        return (self.in_a != self.in_b) | self.counts[:, :SAME].any(axis=1)
+
+    def cells_by_kind(self) -> dict[str, Array]:
+        """The cells with segments: where only A has more, only B, both differ, or all is equal."""
+        size = int(self.cells.max(initial=0)) + 1
+
+        def marked(segments: Array) -> Array:
+            return np.bincount(self.cells[segments], minlength=size) > 0
+
+        changed = self.counts[:, CHANGED] > 0
+        a = marked(~self.in_b | (self.counts[:, ONLY_A] > 0) | changed)
+        b = marked(~self.in_a | (self.counts[:, ONLY_B] > 0) | changed)
+        masks = a & ~b, b & ~a, a & b, marked(self.in_a) & ~a & ~b
+        return dict(zip(KINDS, map(np.flatnonzero, masks), strict=True))

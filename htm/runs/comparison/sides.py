@@ -1,0 +1,88 @@
+"""What the two sides of a comparison may disagree on, and what they must share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from htm.fields import Fields, Flag, brief
+from htm.memory import SIZE, Settings
+from htm.runs.script import Script, Stretch
+
+Values = Mapping[str, Any]
+
+RESETS, LEARNING = "boundaries", "learn"
+
+
+class Handling(Fields):
+    """How a side is driven. Resets come with the stream, but change none of its symbols."""
+
+    boundaries = Flag(
+        True, label="Reset between sequences",
+        doc="Clear the active cells before each sequence. The paper has no reset.",
+    )  # fmt: skip
+    learn = Flag(True, label="Learning", doc="Without it, no synapse changes.")
+
+
+def values_of(stretch: Stretch) -> dict[str, Any]:
+    """Every field that can be set for one side alone."""
+    handling = {RESETS: bool(stretch.stream.boundaries), LEARNING: stretch.learn}
+    return changeable(stretch.settings) | handling
+
+
+def changeable(settings: Settings) -> dict[str, Any]:
+    """The settings that one side can take for itself: all but the size."""
+    return {name: value for name, value in settings.to_dict().items() if name not in SIZE}
+
+
+def kind_of(field: str) -> type[Fields]:
+    return Handling if field in (RESETS, LEARNING) else Settings
+
+
+def settings_in(values: Values) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if kind_of(name) is Settings}
+
+
+def resets_in(values: Values) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if name == RESETS}
+
+
+def check_values(values: Values) -> None:
+    for name, value in values.items():
+        if name in SIZE:
+            raise ValueError(f"Both sides share {name}, so that their cells can be matched.")
+        kind_of(name).check_values({name: value})
+
+
+def _edited_steps(a: Script, b: Script) -> list[int]:
+    return sorted({0, *(edit.step for script in (a, b) for edit in script.recipe.edits)})
+
+
+def disagreements(a: Script, b: Script, first: int, last: int) -> dict[str, tuple[Any, Any]]:
+    """The fields that differ anywhere from step `first` to `last`, with their latest two values."""
+    found: dict[str, tuple[Any, Any]] = {}
+    for step in [first, *(step for step in _edited_steps(a, b) if first < step <= last)]:
+        mine, theirs = values_of(a.at(step)), values_of(b.at(step))
+        found |= {name: (mine[name], theirs[name]) for name in mine if mine[name] != theirs[name]}
+    return found
+
+
+def parting_of_inputs(a: Script, b: Script) -> tuple[int, str] | None:
+    """The step after which the sides are no longer shown the same columns, and the reason."""
+    for step in _edited_steps(a, b):
+        mine, theirs = _shared(a, step), _shared(b, step)
+        for name, value in mine.items():
+            if value != theirs[name]:
+                return step, f"{name} is {brief(value)} in A and {brief(theirs[name])} in B"
+    return None
+
+
+def _shared(script: Script, step: int) -> dict[str, Any]:
+    stretch = script.at(step)
+    stream = stretch.stream
+    return {
+        **{name: getattr(stretch.settings, name) for name in SIZE},
+        "seed": script.recipe.seed,
+        **{name: value for name, value in stream.to_dict().items() if name != RESETS},
+        "sequences": " / ".join(map(" ".join, stream.parsed)),
+        "the typed symbol": stretch.fed and (stretch.fed.feed, stretch.fed.boundary),
+        "the order of symbols": script.symbols[: stretch.n_symbols],
+    }
