@@ -114,6 +114,8 @@ class Player:
             shown_from = time.monotonic() + _QUIET_SECONDS
             for share in shares:
                 self.progress = (label, share) if time.monotonic() > shown_from else None
+                if self.progress and self.pause in self._waiting:
+                    self.pause()
                 yield 0.0
             then()
 

@@ -21,7 +21,7 @@ class Series(NamedTuple):
     label: str
     colour: str  # A name in the palette.
     dash: str = "solid"
-    count: bool = False  # A count goes on the right axis. Anything else is a share, on the left.
+    is_count: bool = False  # A count goes on the right axis. Anything else is a share, on the left.
 
 
 def bare_figure(**options: Any) -> Any:
@@ -33,12 +33,13 @@ def bare_figure(**options: Any) -> Any:
 def colour_figure(plot: Any, colours: Mapping[str, str]) -> None:
     plot.update(background_fill_color=None, border_fill_color=None, outline_line_color=None)
     plot.xgrid.visible = False
-    plot.ygrid.update(grid_line_color=colours["empty"], grid_line_alpha=1)
-    plot.axis.update(
-        major_label_text_color=colours["muted"], major_label_text_font_size="11px",
-        axis_line_color=None, major_tick_line_color=None, minor_tick_line_color=None,
-        major_tick_out=0, minor_tick_out=0, axis_line_alpha=1,
-    )  # fmt: skip
+    plot.ygrid.grid_line_color, plot.ygrid.grid_line_alpha = colours["empty"], 1
+    for axis in plot.axis:
+        axis.update(
+            major_label_text_color=colours["muted"], major_label_text_font_size="11px",
+            axis_line_color=None, major_tick_line_color=None, minor_tick_line_color=None,
+            major_tick_out=0, minor_tick_out=0,
+        )  # fmt: skip
 
 
 class Scrubber(JSComponent):
@@ -68,16 +69,16 @@ class Curves(pn.viewable.Viewer):
             x_range=Range1d(0, 1), y_range=Range1d(-0.02, 1.02), extra_y_ranges={"n": self._counts},
             min_border_left=_LEFT, min_border_right=_RIGHT, min_border_bottom=_BOTTOM,
         )  # fmt: skip
-        plot.yaxis.update(ticker=[0, 0.5, 1], formatter=NumeralTickFormatter(format="0%"))
+        plot.yaxis[0].update(ticker=[0, 0.5, 1], formatter=NumeralTickFormatter(format="0%"))
         plot.xaxis.formatter = NumeralTickFormatter(format="0,0")
-        if any(each.count for each in series.values()):
+        if any(each.is_count for each in series.values()):
             axis = LinearAxis(y_range_name="n", formatter=NumeralTickFormatter(format="0.[0]a"))
             axis.ticker.update(desired_num_ticks=3, min_interval=1)
             plot.add_layout(axis, "right")
         self._lines = {
             name: plot.line(
                 "step", name, source=self._points, line_width=2, line_dash=each.dash,
-                y_range_name="n" if each.count else "default",
+                y_range_name="n" if each.is_count else "default",
             ).glyph
             for name, each in series.items()
         }  # fmt: skip
@@ -116,12 +117,12 @@ class Curves(pn.viewable.Viewer):
         data = {name: np.asarray(points[name], float) for name in ("step", *self._series)}
         if not all(np.array_equal(data[k], self._points.data[k], equal_nan=True) for k in data):
             self._points.data = data
-        counts = [data[name].max(initial=1) for name, each in self._series.items() if each.count]
+        counts = [data[name].max(initial=1) for name, each in self._series.items() if each.is_count]
         top = _round_up(max(counts, default=1))
         self._counts.update(start=-0.02 * top, end=1.02 * top)
         self._plot.x_range.end = span
         self._show_edits(edits, span)
-        place = min(np.searchsorted(data["step"], step), data["step"].size - 1)
+        place = min(int(np.searchsorted(data["step"], step)), data["step"].size - 1)
         legend = [
             {**each._asdict(), "value": _reading(data[name][place], each) if step else ""}
             for name, each in self._series.items()
@@ -142,7 +143,7 @@ class Curves(pn.viewable.Viewer):
 
 
 def _reading(value: float, series: Series) -> str:
-    return "" if np.isnan(value) else f"{value:,.0f}" if series.count else f"{value:.0%}"
+    return "" if np.isnan(value) else f"{value:,.0f}" if series.is_count else f"{value:.0%}"
 
 
 def _round_up(value: float) -> int:
