@@ -34,6 +34,9 @@ class Visit(param.Parameterized):
         self.budget = Budget(megabytes, "htm-explorer --memory MB")
         self.worker = Worker(lambda message: self.post(lambda: self.tell(message)))
         self._document = pn.state.curdoc
+        # Until the browser has drawn the page, Panel drops changes that are made in a `hold`.
+        self._early: list[Callable[[], object]] | None = []
+        pn.state.onload(self._on_load)
 
     def set_fields(self, fields: Mapping[str, str | None]) -> None:
         """Change these fields of the address and keep the others. None removes a field."""
@@ -54,10 +57,18 @@ class Visit(param.Parameterized):
             return
 
         def run() -> None:
+            if self._early is not None:
+                self._early.append(callback)
+                return
             with set_curdoc(document):
                 callback()
 
         document.add_next_tick_callback(run)
+
+    def _on_load(self) -> None:
+        early, self._early = self._early, None
+        for callback in early or ():
+            callback()
 
     def _query(self) -> str:
         return urlencode(self.fields, safe=",:")

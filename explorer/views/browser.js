@@ -45,7 +45,18 @@ export function render({model}) {
   model.on("colours", applyColours);
 
   // Replaced, not pushed: otherwise every step would be an entry in the browser's history.
-  const showAddress = () => history.replaceState(null, "", model.query ? `?${model.query}` : location.pathname);
+  // Browsers refuse more than ten replacements a second, so those that come sooner wait.
+  let [shownAt, postponed] = [-Infinity, null];
+  const showAddress = () => {
+    clearTimeout(postponed);
+    const wait = shownAt + 110 - performance.now();
+    if (wait > 0) {
+      postponed = setTimeout(showAddress, wait);
+      return;
+    }
+    shownAt = performance.now();
+    history.replaceState(null, "", model.query ? `?${model.query}` : location.pathname);
+  };
   showAddress();
   model.on("query", showAddress);
 

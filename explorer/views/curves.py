@@ -26,7 +26,7 @@ class Series(NamedTuple):
 
 def bare_figure(**options: Any) -> Any:
     return figure(
-        toolbar_location=None, tools="", sizing_mode="stretch_both", min_border_top=6, **options
+        toolbar_location=None, tools="", sizing_mode="stretch_both", min_border_top=8, **options
     )
 
 
@@ -49,7 +49,7 @@ class Scrubber(JSComponent):
 
     _esm = scripts.module(Path(__file__).with_name("scrubber.js"))
     _stylesheets = [
-        f":host {{ --left: {_LEFT}px; --right: {_RIGHT}px; --bottom: {_BOTTOM}px; }}",
+        f":host {{ --left: {_LEFT + 4}px; --right: {_RIGHT + 4}px; --bottom: {_BOTTOM + 4}px; }}",
         Path(__file__).with_name("scrubber.css").read_text(encoding="utf-8"),
     ]
 
@@ -68,6 +68,7 @@ class Curves(pn.viewable.Viewer):
         self._plot = plot = bare_figure(
             x_range=Range1d(0, 1), y_range=Range1d(-0.02, 1.02), extra_y_ranges={"n": self._counts},
             min_border_left=_LEFT, min_border_right=_RIGHT, min_border_bottom=_BOTTOM,
+            margin=(26, 4, 4, 4),
         )  # fmt: skip
         plot.yaxis[0].update(ticker=[0, 0.5, 1], formatter=NumeralTickFormatter(format="0%"))
         plot.xaxis.formatter = NumeralTickFormatter(format="0,0")
@@ -87,9 +88,11 @@ class Curves(pn.viewable.Viewer):
             "step", "level", "label", source=self._edits, text_font_size="11px",
             text_align="align", text_baseline="middle", padding=3, background_fill_alpha=0.8,
         ).glyph  # fmt: skip
-        self._scrubber = Scrubber(styles={"position": "absolute", "inset": "0"}, margin=0)
+        self._scrubber = Scrubber(
+            styles={"position": "absolute", "inset": "0"}, margin=0, sizing_mode="stretch_both"
+        )
         self._scrubber.on_msg(lambda event: on_seek(event.data["seek"]))
-        pane = pn.pane.Bokeh(plot, sizing_mode="stretch_both", margin=(26, 0, 0, 0))
+        pane = pn.pane.Bokeh(plot, sizing_mode="stretch_both")
         layout["styles"] = {**layout.get("styles", {}), "position": "relative"}
         self._layout = pn.Column(pane, self._scrubber, **layout)
 

@@ -37,7 +37,7 @@ export function stripLayout(groups, cells, width, height, page) {
   const opened = groups.find((group) => group.key === page?.key);
   const shown = (opened ? [opened] : groups).slice(0, Math.max(1, Math.floor(capacity / (fewest + gap))));
 
-  const wanted = (group) => Math.max(group.columns.length, 2 * fewest);
+  const wanted = (group) => Math.max(group.minor && !opened ? 0 : group.columns.length, 2 * fewest);
   const shares = new Map();
   let left = capacity - gap * (shown.length - 1);
   [...shown].sort((a, b) => wanted(a) - wanted(b)).forEach((group, i) => {

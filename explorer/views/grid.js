@@ -1,6 +1,6 @@
 // Columns of cells on a canvas. A scene, made by grid.py, has:
 //   cells      how many to a column
-//   groups     [{key, title, note, symbol, columns}]
+//   groups     [{key, title, note, symbol, columns, minor}]; a minor group is given little room
 //   overview   the number of columns, if the groups are only a magnified part of them
 //   marks      {name in the table of marks: [cell]}
 //   bursting   columns whose every cell has the mark `burst`

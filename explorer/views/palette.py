@@ -60,7 +60,10 @@ def material_theme() -> dict[str, Any]:
             },
             "typography": {"fontSize": 13, "button": {"textTransform": "none"}},
             "shape": {"borderRadius": 6},
-            "components": {"MuiButton": {"defaultProps": {"disableElevation": True}}},
+            "components": {
+                "MuiButton": {"styleOverrides": {"root": {"fontSize": "13px !important"}}},
+                "MuiFormLabel": {"styleOverrides": {"root": {"fontSize": "13px"}}},
+            },
         }
         for mode, colour in (("light", LIGHT), ("dark", DARK))
     }

@@ -110,12 +110,12 @@ class History:
             "segments": self.rows["segments"][steps - 1],
         }
 
-    def table(self, symbols: list[str]) -> "pd.DataFrame":
-        """Every step as a row. A noise symbol is left blank."""
+    def table(self, symbols: list[str], window: int) -> "pd.DataFrame":
+        """Every step as a row, ending in the means of `curves`. A noise symbol is left blank."""
         import pandas as pd
 
         rows = self.rows
-        return pd.DataFrame(
+        table = pd.DataFrame(
             {
                 "step": np.arange(1, rows.size + 1),
                 "symbol": pd.Categorical.from_codes(rows["symbol"].clip(-1), pd.Index(symbols)),
@@ -124,3 +124,8 @@ class History:
                 **{name: rows[name] for name in _COUNTS},
             }
         )
+        endings = table["hit"].where(table["ending"])
+        means = {"accuracy": table["hit"], "ending_accuracy": endings, "anomaly": table["anomaly"]}
+        for name, values in means.items():
+            table[f"mean_{name}"] = values.rolling(window, min_periods=1).mean()
+        return table

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from htm.memory import Changes, Segment, Settings
+from htm.memory import Change, Changes, Segment, Settings
 from htm.streams.codes import Array
 
 PHASES = ("input", "activate", "reinforce", "punish", "predict")
@@ -43,6 +43,10 @@ class Moment:
     @property
     def _came(self) -> Array:
         return np.isin(self.was_predictive // self.settings.cells_per_column, self.columns)
+
+    def changes_by(self, phase: str, cell: int) -> list[Change]:
+        """What had been done to a cell's segments by the end of a phase."""
+        return [c for c in self.changes.of(cell) if _PHASE_OF[c.cause] <= PHASES.index(phase)]
 
     def segments_at(self, phase: str, cell: int, now: list[Segment]) -> list[Segment]:
         """A cell's segments as they stood after a phase, found by undoing the later changes."""

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -16,9 +16,15 @@ from htm.runs.recipe import MAX_RUN_STEPS, Edit, Recipe
 from htm.runs.script import Script, Stretch
 from htm.streams import SymbolStream
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 SLICE_SECONDS = 0.015
 _MAX_SLICE_COLUMNS = 2**18
 _CHECKPOINT_SECONDS = 0.08  # The work between checkpoints, and so the most that a seek repeats.
+
+# What `advance_until` can wait for, and the tally that shows it.
+EVENTS = {"burst": "bursting_columns", "wrong": "wrong_columns", "threshold": "on_threshold"}
 
 Progress = Iterator[float]  # A long job: each item is the share done. Drop it to cancel.
 
@@ -93,6 +99,20 @@ class Run:
     def essential_bytes(self) -> int:
         return self.memory.nbytes + self.history.rows.nbytes
 
+    @property
+    def explained(self) -> bool:
+        """Whether `moment` is at hand, with no step to take again."""
+        return self._moment is not None or not self.step
+
+    @property
+    def window(self) -> int:
+        """The number of steps that the curves average over."""
+        return self.history.window(self.now.stream.round_length)
+
+    def table(self) -> "pd.DataFrame":
+        """A row for every step, with the running means that the curves draw."""
+        return self.history.table(self.script.symbols, self.window)
+
     def recipe(self, digest: bool = True) -> Recipe:
         found = self.memory.digest() if digest else None
         return replace(self.script.recipe, step=self.step, end=self.end, digest=found)
@@ -155,15 +175,28 @@ class Run:
         if self.step < step:
             self._explained_step()
 
-    def _explained_step(self) -> None:
+    def advance_until(self, event: str, most: int) -> bool:
+        """Take up to `most` steps. True if one of `EVENTS` ended that, or came at the last."""
+        if event not in EVENTS:
+            raise ValueError(f"No event is called {brief(event)}. Try: {', '.join(EVENTS)}.")
+        last = self.step + whole_number("The number of steps", most, 0, MAX_RUN_STEPS)
+        while left := last - self.step:
+            plain = min(self.stride, left - 1)
+            record = self.slice(plain, until=event) if plain else self._explained_step()
+            if record.tallies[EVENTS[event]][-1]:
+                return True
+        return False
+
+    def _explained_step(self) -> Record:
         stretch = self.now
         _, batch = self.script.inputs(self.step, 1)
         boundary = bool(batch.resets[0])
         active, predictive = self.memory.active_cells, self.memory.predictive_cells
         before = (active[:0], predictive[:0]) if boundary else (active, predictive)
-        changes = self.slice(1, watch="all").changes
-        columns = np.unique(batch.columns)
+        record = self.slice(1, watch="all")
+        columns, changes = np.unique(batch.columns), record.changes
         self._moment = Moment(stretch.settings, stretch.learn, boundary, columns, *before, changes)
+        return record
 
     def _restore(self, step: int) -> None:
         self._settings, seed = self.script.at(step).settings, self.script.recipe.seed
@@ -264,12 +297,17 @@ class Run:
         edits = () if now.learn else (Edit(0, learn=False),)
         return Recipe(now.settings, now.stream, self.script.recipe.seed, edits)
 
+    def replica(self) -> Self:
+        """A run at step 0, for going over known steps again while this one stays where it is."""
+        self.budget.require_room(self.memory.nbytes)
+        other = type(self)(self.recipe(digest=False), self.budget)
+        # Known steps need no new rows, so the history can be shared, unwritten.
+        other.history, other.checkpoints = self.history, dict(self.checkpoints)
+        return other
+
     def following(self, cell: int, born: int, life: list[Change]) -> Progress:
         """Replay one segment's life up to this step, adding each change to it to `life`."""
-        last, start = self.step, max(born, 0)
-        replay = type(self)(self.recipe(digest=False), self.budget)
-        # Known steps need no new rows, so the history can be shared, unwritten.
-        replay.history, replay.checkpoints = self.history, dict(self.checkpoints)
+        last, start, replay = self.step, max(born, 0), self.replica()
         for _ in replay.seeking(start, explain=False):
             yield 0.0
         while replay.step < last and not (life and life[-1].after is None):

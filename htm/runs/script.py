@@ -122,6 +122,11 @@ class Script:
             step, n = step + count, n - count
         return np.concatenate(parts)
 
+    def next_showing(self, symbol: str, step: int, within: int) -> int | None:
+        """The first of the `within` steps after `step` that shows this symbol."""
+        places = np.flatnonzero(self.elements(step, within)["symbol"] == self._vocabulary[symbol])
+        return step + 1 + int(places[0]) if places.size else None
+
     def inputs(self, step: int, n: int) -> tuple[Array, Batch]:
         """Up to n elements after `step`, as far as the stretch goes, and their columns."""
         stretch, seed = self.at(step), self.recipe.seed

@@ -72,6 +72,11 @@ class SymbolStream(Fields):
         return self._parsed
 
     @property
+    def round_length(self) -> int:
+        """The steps that it takes to show each sequence once."""
+        return sum(len(sequence) + self.noise for sequence in self._parsed or [()])
+
+    @property
     def swapped(self) -> Sequences:
         """The sequences after the swap: each takes the ending of the next with its middle."""
         groups: dict[tuple[str, ...], list[int]] = {}

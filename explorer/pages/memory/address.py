@@ -1,0 +1,120 @@
+"""The tab's fields of the address: the recipe, short forms for writing by hand, and the view."""
+
+import json
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import param
+
+from explorer.pages.tab import MAX_LINK
+from explorer.pages.transport import SPEEDS
+from htm.fields import brief, whole_number
+from htm.memory import Settings
+from htm.runs import PHASES, Recipe, formats
+from htm.runs.script import Script
+from htm.streams import SymbolStream, coding_for, task
+
+TOO_LARGE = "too-large"
+USUAL_SPEED = 5.0
+_SHORT_FORMS = ("preset", "rules", "task", "seed", "step", *Settings.names(), *SymbolStream.names())
+
+# On clean input > and ≥ nearly always agree. With a few columns missing, this seed and step put
+# the segments that predict Y exactly on θ, and the memory is some 60 steps from perfect.
+OPENING = Recipe(Settings.preset("classroom"), task("context", 256, dropout=0.05), 460, step=39)
+OPENING_CELL = 162
+
+
+@dataclass(frozen=True)
+class Address:
+    recipe: Recipe = OPENING
+    speed: float = USUAL_SPEED
+    cell: int | None = None
+    phase: str = PHASES[-1]
+
+    def fields(self) -> dict[str, str | None]:
+        link = formats.to_link(self.recipe)
+        speed = "max" if math.isinf(self.speed) else f"{self.speed:g}"
+        return {
+            **dict.fromkeys(_SHORT_FORMS),
+            "run": link if len(link) <= MAX_LINK else TOO_LARGE,
+            "speed": None if self.speed == USUAL_SPEED else speed,
+            "cell": None if self.cell is None else str(self.cell),
+            "phase": None if self.phase == PHASES[-1] else self.phase,
+        }
+
+
+def read(fields: Mapping[str, str], report: Callable[[str], None]) -> Address:
+    """A bad field is reported, and the others are kept."""
+    address = Address()
+    for name in ("run", *_SHORT_FORMS, "speed", "cell", "phase"):
+        if name in fields:
+            try:
+                address = _with_field(address, name, fields[name], report)
+            except ValueError as error:
+                report(f"The link's {name} was left out. {error}")
+    if address.recipe is OPENING and address.cell is None:
+        return replace(address, cell=OPENING_CELL)
+    return address
+
+
+def _with_field(address: Address, name: str, text: str, report: Callable[[str], None]) -> Address:
+    if name == "speed":
+        speeds = {"max" if math.isinf(each) else f"{each:g}": each for each in SPEEDS.values()}
+        return replace(address, speed=speeds[_one_of(speeds, text)])
+    if name == "phase":
+        return replace(address, phase=_one_of(PHASES, text))
+    if name == "cell":
+        last = address.recipe.settings.n_cells - 1
+        return replace(address, cell=whole_number(name, _value(text), 0, last))
+    if name != "run":
+        recipe = _shortened(address.recipe, name, text)
+        Script(recipe)
+        return replace(address, recipe=recipe)
+    if text == TOO_LARGE:
+        raise ValueError("That run was too large for a link. Open its saved experiment instead.")
+    return replace(address, recipe=formats.from_link(text, report))
+
+
+def _shortened(recipe: Recipe, name: str, text: str) -> Recipe:
+    """Any short form but `step` describes another run, which starts from nothing."""
+    if name == "step":
+        return replace(recipe, step=_value(text), digest=None)
+    step = 0 if recipe.step == OPENING.step and recipe.digest is None else recipe.step
+    settings, stream = recipe.settings, recipe.stream
+    if name == "seed":
+        recipe = replace(recipe, seed=_value(text))
+    elif name == "preset":
+        settings = Settings.preset(text)
+        full_size = coding_for(settings.columns) == coding_for(Settings().columns)
+        stream = task("fig4") if full_size else stream.replace(**coding_for(settings.columns))
+    elif name == "rules":
+        settings = settings.with_rules(text)
+    elif name == "task":
+        stream = task(text, settings.columns)
+    elif name in Settings.names():
+        settings = settings.replace(**{name: _field_value(Settings, name, text)})
+        if name == "columns":
+            stream = stream.replace(**coding_for(settings.columns))
+    else:
+        stream = stream.replace(**{name: _field_value(SymbolStream, name, text)})
+    return replace(recipe, settings=settings, stream=stream, step=step, end=step, digest=None)
+
+
+def _one_of(options: Any, text: str) -> str:
+    if text not in options:
+        raise ValueError(f"It must be one of {', '.join(options)}, not {brief(text)}.")
+    return text
+
+
+def _field_value(kind: Any, name: str, text: str) -> Any:
+    return text if isinstance(kind.param[name], param.String | param.Selector) else _value(text)
+
+
+def _value(text: str) -> Any:
+    """A number or a truth value. Other text is passed on, for its field to refuse by name."""
+    try:
+        return json.loads(text.lower())
+    except (ValueError, RecursionError):
+        return text

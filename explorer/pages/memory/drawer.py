@@ -1,0 +1,130 @@
+"""Every setting, each with its meaning, equation and source."""
+
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+
+from explorer.pages.memory.editor import OWN, Editor
+from explorer.views import equations
+from explorer.views.controls import COMPACT, text, value_label, widget_for
+from htm.memory import PRESETS, RULE_LABELS, SIZE, SWITCHES, Settings
+from htm.runs.script import Stretch
+from htm.streams import CODING, SymbolStream
+
+_BY_EQUATION = {
+    "Eq. 1: when a cell is predictive": (
+        1, ("activation_threshold", "strict", "connected_permanence")
+    ),
+    "Eq. 2: which cells fire, and which wins": (2, ("matching_threshold", "draws")),
+    "Eq. 3: reinforcement": (3, ("increment", "decrement", "reinforce")),
+    "Eq. 4: punishment": (4, ("punishment", "punish_segments", "punish_synapses")),
+}  # fmt: skip
+
+
+def departures(settings: Settings) -> str:
+    """How a rule set differs from the print, a line for each switch."""
+    lines = [
+        f"• {Settings.param[name].label}: {value_label(Settings.param[name], value)}"
+        for name, value in settings.departures().items()
+    ]
+    return "\n".join(lines) or "No departures: the draft as transcribed, read plainly where silent."
+
+
+def _heading(words: str) -> Any:
+    return text(words, bold=True, margin=(20, 10, 2, 10))
+
+
+def settings_drawer(editor: Editor) -> pmui.Drawer:
+    contents = [
+        *_rule_sets(editor),
+        *_by_equation(editor),
+        _heading("The input"),
+        *editor.stream.explained(("shuffle", "dropout", "swap_at")),
+        *_new_model(editor),
+    ]
+    close = pmui.Button(label="Close", variant="text", size="small", margin=(8, 10))
+    top = pn.Row(
+        text("All settings", bold=True, align="center"), close, sizing_mode="stretch_width"
+    )
+    body = pn.Column(top, *contents, width=390, margin=(0, 4, 24, 4))
+    drawer = pmui.Drawer(body, size=415, variant="temporary", anchor="left")
+    close.on_click(lambda _: drawer.param.update(open=False))
+    return drawer
+
+
+def _rule_sets(editor: Editor) -> list[Any]:
+    def label(name: str) -> str:
+        size = Settings.preset(name)
+        return f"{PRESETS[name].label} ({size.columns} × {size.cells_per_column})"
+
+    presets = pmui.Select(
+        label="Values", options={label(name): name for name in PRESETS} | {"Your own": OWN},
+        margin=(12, 10, 0, 10), **COMPACT,
+    )  # fmt: skip
+    contents = [
+        editor.choice(presets, editor.player.set_preset, _preset_of),
+        text("The rules stay. Values for another size start a new model."),
+        _heading("How the rule sets depart from the print"),
+    ]
+    notes = {name: text(margin=(0, 10, 6, 10)) for name in RULE_LABELS}
+    for name, note in notes.items():
+        contents += [text(RULE_LABELS[name], styles={"--muted": "var(--blue)"}), note]
+
+    def show(now: Stretch) -> None:
+        for name, note in notes.items():
+            note.object = departures(now.settings.with_rules(name))
+
+    editor.watch(show)
+    return contents
+
+
+def _by_equation(editor: Editor) -> list[Any]:
+    contents, panes, rest = [], {}, [name for name in Settings.names() if name not in SIZE]
+    for title, (number, names) in _BY_EQUATION.items():
+        panes[number] = equations.typeset()
+        contents += [_heading(title), panes[number], *editor.settings.explained(names)]
+        rest = [name for name in rest if name not in names]
+
+    def show(now: Stretch) -> None:
+        for number, pane in panes.items():
+            pane.object = equations.inline(equations.equation(number, now.settings))
+
+    editor.watch(show)
+    return [
+        text(equations.NOTATION, margin=(12, 10, 0, 10)),
+        *contents,
+        _heading("Growth and limits"),
+        *editor.settings.explained(rest),
+    ]
+
+
+def _new_model(editor: Editor) -> list[Any]:
+    declared = [Settings.param[name] for name in SIZE] + [SymbolStream.param[n] for n in CODING]
+    place = {"margin": (12, 10, 0, 10)}
+    widgets = {each.name: widget_for(each, **place) for each in declared}
+    widgets["seed"] = pmui.IntInput(label="Seed", **place, **COMPACT)
+    notes = [each.doc for each in declared] + ["Decides every random draw, and the symbols' codes."]
+
+    def show(now: Stretch) -> None:
+        values = {**now.settings.to_dict(), **now.stream.to_dict(), "seed": editor.seed}
+        for name, widget in widgets.items():
+            widget.value = values[name]
+
+    def start(_: Any) -> None:
+        editor.send(editor.player.rebuild, {name: each.value for name, each in widgets.items()})
+
+    editor.watch(show)
+    return [
+        _heading("These need a new model"),
+        text("Nothing changes until you press the button. The present run goes to Branches."),
+        *(part for each in zip(widgets.values(), map(text, notes), strict=True) for part in each),
+        pmui.Button(label="Start a new model", on_click=start, margin=10, **COMPACT),
+    ]
+
+
+def _preset_of(now: Stretch) -> str:
+    for name in PRESETS:
+        if now.settings.differences(Settings.preset(name)).keys() <= {*SWITCHES, "draws"}:
+            return name
+    return OWN

@@ -1,0 +1,51 @@
+"""Everything that the stage draws at one step."""
+
+from typing import Any
+
+from explorer.pages.memory.account import named, sentence
+from explorer.pages.memory.inspection import Selection, inspection
+from explorer.pages.memory.scene import Pin, scene
+from htm.runs import PHASES, Run
+from htm.runs.advice import advice, predicted_share
+from htm.runs.history import anomaly
+
+_TAPE_PAST, _TAPE_FUTURE = 20, 3
+_MOST_RANKED, _MOST_OFFERED = 4, 16
+
+
+def frame(
+    run: Run, phase: str = PHASES[-1], selection: Selection | None = None, pin: Pin | None = None
+) -> dict[str, Any]:
+    """For stage.js."""
+    run.moment()  # First, since this may replace `run.memory` with an equal one.
+    predicting = phase == PHASES[-1]
+    expected = run.expected() if predicting else []
+    inspector = selection and inspection(run, phase, selection)
+    bars = inspector["card"].get("bars", []) if inspector else []
+    ranked = expected[: min(_MOST_RANKED, len(named(expected)))]
+    links = [(bar["source"], bar["kind"] == "counts") for bar in bars]
+    return {
+        "step": run.step,
+        "phase": phase,
+        "sentence": sentence(run, phase, expected),
+        "advice": advice(run),
+        "tape": _tape(run),
+        "expected": [(symbol, round(share, 3)) for symbol, share in ranked],
+        "predicted": round(predicted_share(run), 4) if predicting else None,
+        "symbols": run.script.symbols[: min(run.now.n_symbols, _MOST_OFFERED)],
+        "scene": scene(run, phase, expected, selection.cell if selection else None, links),
+        "pin": pin and pin.beside(run),
+        "inspector": inspector,
+    }
+
+
+def _tape(run: Run) -> list[tuple[str, bool, float | None]]:
+    """Each symbol, whether a boundary precedes it, and its anomaly score if it has come."""
+    past = run.history.rows[max(0, run.step - _TAPE_PAST) : run.step]
+    future = run.script.elements(run.step, _TAPE_FUTURE)
+    scores = [*anomaly(past).round(2).tolist(), *[None] * future.size]
+    shown = [*past[["symbol", "boundary"]].tolist(), *future[["symbol", "boundary"]].tolist()]
+    return [
+        (run.script.label(symbol), boundary, score)
+        for (symbol, boundary), score in zip(shown, scores, strict=True)
+    ]

@@ -1,0 +1,116 @@
+"""Why one cell did what it did, and what it will do: the inspector's half of a frame."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from explorer.pages.memory.account import counted
+from explorer.views.segments import segment_card
+from htm.memory import Segment, Settings
+from htm.runs import PHASES, Moment, Run
+from htm.runs.life import described
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What is left as None is chosen anew at each step, for being the most telling."""
+
+    cell: int
+    side: str | None = None  # "last": this step, given the one before. "next": the prediction.
+    born: int | None = None
+
+
+def inspection(run: Run, phase: str, selection: Selection) -> dict[str, Any]:
+    memory, moment, cell = run.memory, run.moment(), selection.cell
+    side = _side(run, phase, selection)
+    segments = memory.segments(cell)
+    earlier = moment.segments_at(PHASES[0], cell, segments) if moment else []
+    later = moment.segments_at(phase, cell, segments) if moment else []
+    before = {segment.born: segment.synapses for segment in earlier}
+    after = {segment.born: segment.synapses for segment in later}
+    changes = moment.changes_by(phase, cell) if moment else []
+    if moment and side == "last":
+        settings, active = moment.settings, set(moment.was_active.tolist())
+        segments = earlier + [segment for segment in later if segment.born not in before]
+    else:
+        settings, active = run.now.settings, set(memory.active_cells.tolist())
+
+    counts = {s.born: s.overlap(active, settings.connected_permanence) for s in segments}
+    changed = {change.born for change in changes}
+    segments.sort(
+        key=lambda s: (settings.is_active(counts[s.born]), side == "last" and s.born in changed,
+                       counts[s.born], s.potential(active)),
+        reverse=True,
+    )  # fmt: skip
+    segment = next((s for s in segments if s.born == selection.born), next(iter(segments), None))
+    if moment and side == "last":
+        question, answer = _about_firing(run, moment, cell)
+    else:
+        question, answer = _about_predicting(settings, segments, counts)
+    card = segment_card(None, active, settings)
+    if segment:
+        did = "; ".join(described(change) for change in changes if change.born == segment.born)
+        card = segment_card(
+            segment, active, settings,
+            before=before.get(segment.born, {}), after=after.get(segment.born, {}),
+            title=f"Segment made at step {segment.born + 1:,}, with "
+            + counted(len(segment.synapses), "synapse"),
+            note=f"This step: {did}." if did else "This step left it unchanged.",
+        )  # fmt: skip
+    return {
+        "cell": cell,
+        "place": _place(run, cell),
+        "side": side,
+        "sides": moment is not None and phase == PHASES[-1],
+        "question": question,
+        "answer": answer,
+        "segments": [[s.born, counts[s.born]] for s in segments],
+        "born": segment and segment.born,
+        "card": card,
+    }
+
+
+def _side(run: Run, phase: str, selection: Selection) -> str:
+    memory, moment, cell = run.memory, run.moment(), selection.cell
+    if moment is None:
+        return "next"
+    if phase != PHASES[-1]:
+        return "last"
+    took_part = cell in memory.active_cells or cell in moment.was_predictive
+    return selection.side or ("last" if took_part else "next")
+
+
+def _place(run: Run, cell: int) -> str:
+    column = cell // run.now.settings.cells_per_column
+    owners = np.flatnonzero((run.script.codes[: run.now.n_symbols] == column).any(axis=1))
+    symbols = ", ".join(run.script.symbols[owner] for owner in owners[:3])
+    return f"in column {column}{f', part of {symbols}' if symbols else ''}"
+
+
+def _about_firing(run: Run, moment: Moment, cell: int) -> tuple[str, str]:
+    size = moment.settings.cells_per_column
+    fired, silent = "Why did this cell fire?", "Why did this cell stay silent?"
+    if cell in moment.right_cells:
+        return fired, "It was predictive, and then its column came."
+    if cell in moment.wrong_cells:
+        return silent, "It was predictive, but its column did not come."
+    if cell // size in moment.bursting_columns:
+        won = cell in run.memory.winner_cells
+        role = "It won, so it learns this context." if won else "Another of them won."
+        return fired, f"Its column came with no cell predictive, so all {size} fired. {role}"
+    if cell // size in moment.columns:
+        return silent, "Its column came, but another of its cells was predictive."
+    return silent, "Its column is not in the input."
+
+
+def _about_predicting(
+    settings: Settings, segments: list[Segment], counts: dict[int, int]
+) -> tuple[str, str]:
+    best = max(counts.values(), default=0)
+    question = f"Why is this cell {'' if settings.is_active(best) else 'not '}predictive?"
+    if not segments:
+        return question, "It has no segments yet. A cell gets one when it wins a burst."
+    if best == settings.activation_threshold:
+        return question, "Its best segment counts exactly θ, where > and ≥ disagree."
+    return question, f"Its best segment counts {best}, and needs {settings.min_overlap}."

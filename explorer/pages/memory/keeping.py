@@ -1,0 +1,107 @@
+"""Files: saving and opening an experiment, and the exports."""
+
+from collections.abc import Callable
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+
+from explorer.pages.memory.frame import frame
+from explorer.pages.memory.player import MemoryPlayer
+from explorer.pages.tab import Export, Visit
+from explorer.views.controls import COMPACT, text
+from explorer.views.frames import packed
+from explorer.views.memory.replay import replay_page
+from explorer.views.tables import as_csv
+from explorer.views.upload import Upload
+from htm.fields import whole_number
+from htm.runs import Run, formats
+from htm.runs.run import Progress
+
+MOST_REPLAYED = 5_000
+_USUALLY_REPLAYED = 1_000
+
+
+def recording(run: Run, first: int, last: int, frames: list[str]) -> Progress:
+    """Add the frames of these steps to `frames`, leaving `run` where it is."""
+    whole_number("The replay's last step", last, 0, run.end)
+    whole_number("The replay's first step", first, max(0, last - MOST_REPLAYED), last)
+    replica = run.replica()
+    for _ in replica.seeking(first):
+        yield 0.0
+    for step in range(first, last + 1):
+        replica.seek(step)
+        frames.append(packed(frame(replica)))
+        yield (step - first) / (last + 1 - first)
+
+
+class Keeping:
+    def __init__(self, visit: Visit, player: MemoryPlayer, show: Callable[[Any], None]) -> None:
+        """`show` opens a dialog."""
+        self._visit, self._player, self._show = visit, player, show
+        self.opener = Upload(
+            self._open, visit.tell, label="Open…", accept=".json", max_bytes=formats.MAX_BYTES,
+            remedy="Is it a saved experiment?", align="center", margin=(0, 3, 0, 12),
+        )  # fmt: skip
+
+    def exports(self) -> list[Export]:
+        return [
+            Export("Save experiment", self.save),
+            Export("Curves as CSV", lambda: self._download("curves.csv", _curves)),
+            Export("Python script", lambda: self._download("replay_run.py", _script)),
+            Export("Offline replay…", lambda: self._player.do(self._offer_replay)),
+        ]
+
+    def save(self) -> None:
+        self._download("experiment.json", lambda run: formats.to_json(run.recipe()))
+
+    def _download(self, name: str, make: Callable[[Run], bytes]) -> None:
+        self._player.do(lambda: self._hand_over(name, make(self._player.run)))
+
+    def _hand_over(self, name: str, content: bytes) -> None:
+        self._visit.post(lambda: self._visit.browser.download(name, content))
+
+    def _open(self, name: str, content: bytes) -> None:
+        def open_recipe() -> None:
+            try:
+                recipe = formats.from_json(content)
+            except ValueError as error:
+                raise ValueError(f"Cannot open {name}: {error}") from None
+            self._player.open(recipe)
+
+        self._player.do(open_recipe)
+
+    def _offer_replay(self) -> None:
+        last = self._player.run.step
+        self._visit.post(lambda: self._show(self._replay_dialog(last)))
+
+    def _replay_dialog(self, step: int) -> pmui.Dialog:
+        first = pmui.IntInput(label="From", value=max(0, step - _USUALLY_REPLAYED), **COMPACT)
+        last = pmui.IntInput(label="To", value=step, **COMPACT)
+        save = pmui.Button(label="Save replay", **COMPACT)
+        about = f"One HTML file that needs no server, with up to {MOST_REPLAYED:,} steps."
+        body = pn.Column(text(about), pn.Row(first, last, width=330), save, width=340)
+        dialog = pmui.Dialog(body, title="Offline replay", show_close_button=True)
+
+        def on_save(_: Any) -> None:
+            dialog.open = False
+            self._player.do(self._record, first.value, last.value)
+
+        save.on_click(on_save)
+        return dialog
+
+    def _record(self, first: int, last: int) -> None:
+        frames: list[str] = []
+        self._player.work(
+            "Recording the replay",
+            recording(self._player.run, first, last, frames),
+            lambda: self._hand_over("replay.html", replay_page(frames)),
+        )
+
+
+def _curves(run: Run) -> bytes:
+    return as_csv(run.table())
+
+
+def _script(run: Run) -> bytes:
+    return formats.to_script(run.recipe()).encode()

@@ -1,0 +1,240 @@
+"""The run on screen, and all that a visitor can do to it. Everything here runs on the worker."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from explorer.pages.memory.address import Address
+from explorer.pages.memory.inspection import Selection
+from explorer.pages.memory.scene import Pin
+from explorer.pages.player import Player
+from explorer.worker import Job, Worker
+from htm.fields import brief, whole_number
+from htm.memory import SIZE, SWITCHES, Settings
+from htm.runs import PHASES, Budget, Recipe, Run
+from htm.runs.budget import MEGABYTE
+from htm.runs.recipe import MAX_RUN_STEPS
+from htm.streams import SymbolStream, coding_for, parse_feed, task
+
+LAST_PHASE = len(PHASES) - 1
+MOST_STEPS_SOUGHT = 100_000
+_FASTEST_BY_PHASE = 20
+
+
+class Branch(NamedTuple):
+    """A run that is no longer on screen."""
+
+    label: str
+    recipe: Recipe
+
+
+@dataclass
+class View:
+    """How the run is looked at. None of this changes it."""
+
+    by_phase: bool = False
+    phase: int = LAST_PHASE
+    selection: Selection | None = None
+    pin: Pin | None = None
+
+
+class MemoryPlayer(Player):
+    def __init__(
+        self, worker: Worker, budget: Budget, tell: Callable[[str], None], address: Address
+    ) -> None:
+        super().__init__(worker, address.speed)
+        self._budget, self.tell = budget, tell
+        self.run = Run(address.recipe, budget)
+        self.view = View()
+        self.branches: list[Branch] = []
+        self._shelved = 0
+
+    @property
+    def playable(self) -> Run:
+        return self.run
+
+    def address(self, digest: bool) -> Address:
+        cell = self.view.selection.cell if self.view.selection else None
+        return Address(self.run.recipe(digest), self.speed, cell, PHASES[self.view.phase])
+
+    # Moving.
+
+    def tick(self, steps: int) -> None:
+        view = self.view
+        slowly = view.by_phase and (not self.playing or self.speed <= _FASTEST_BY_PHASE)
+        if slowly and view.phase < LAST_PHASE:
+            view.phase += 1
+        else:
+            self._require_room()
+            self.run.advance(1 if slowly else steps)
+            view.phase = 0 if slowly else LAST_PHASE
+
+    def back(self) -> None:
+        if self.view.by_phase and self.view.phase and self.run.step and not self.working:
+            self._stop()
+            self.view.phase -= 1
+        else:
+            super().back()
+
+    def seek(self, step: int) -> None:
+        self.view.phase = LAST_PHASE
+        super().seek(whole_number("The step", step, 0, MAX_RUN_STEPS))
+
+    def pause(self) -> None:
+        cancelled = self.progress is not None
+        super().pause()
+        if cancelled and not self.run.explained:
+            self.run.advance()  # Far quicker than finding out what the step before did.
+
+    def run_for(self, steps: int) -> None:
+        last = self.run.step + whole_number("The number of steps", steps, 1, MAX_RUN_STEPS)
+        self.start(self._running(last))
+
+    def run_until(self, event: str, name: str) -> None:
+        def job() -> Job:
+            if not (yield from self._running(self.run.step + MOST_STEPS_SOUGHT, event)):
+                self.tell(f"{MOST_STEPS_SOUGHT:,} steps went by without {name}.")
+
+        self.start(job())
+
+    def run_to_symbol(self, symbol: str) -> None:
+        script = self.run.script
+        if symbol not in script.symbols:
+            raise ValueError(f"This run has no symbol {brief(symbol)}.")
+        found = script.next_showing(symbol, self.run.step, MOST_STEPS_SOUGHT)
+        if found is None:
+            raise ValueError(f"{symbol} does not come in the next {MOST_STEPS_SOUGHT:,} steps.")
+        self.start(self._running(found))
+
+    def _running(self, last: int, event: str | None = None) -> Any:
+        run, self.view.phase = self.run, LAST_PHASE
+        while steps := min(max(0, last - run.step), run.stride + 1):
+            self._require_room()
+            if event is None:
+                run.advance(steps)
+            elif run.advance_until(event, steps):
+                return True
+            yield 0.0
+        return False
+
+    def _require_room(self) -> None:
+        """Stop a little early, between slices, where the latest step can still be explained."""
+        if self.run.step >= len(self.run.history):
+            self._budget.require_room(int(0.02 * self._budget.megabytes * MEGABYTE))
+
+    # Editing.
+
+    def edit(self, **changes: Any) -> None:
+        """As `Run.edit`."""
+        self.run.edit(**changes)
+        self._after_edit()
+
+    def set_rules(self, rules: str) -> None:
+        self.edit(settings=self.run.now.settings.with_rules(rules))
+
+    def feed(self, text: str, typed: bool) -> None:
+        fed = parse_feed(text, self.run.script.symbols) if typed else [(text, False)]
+        try:
+            for symbol, boundary in fed:
+                self.run.feed(symbol, boundary)
+        finally:
+            self._after_edit()
+
+    def _after_edit(self) -> None:
+        self.view.phase = LAST_PHASE
+        while self.run.abandoned:
+            recipe = self.run.abandoned.pop()
+            self._shelve(recipe, f"left at step {self.run.step:,}")
+            self.tell(f"A new branch. The old one, to step {recipe.end:,}, is under Branches.")
+
+    # Other runs.
+
+    def reset(self) -> None:
+        self.restart()
+
+    def restart(self, why: str = "before Reset", **changes: Any) -> None:
+        """A new model with today's settings and stream, but for `changes` to the recipe."""
+        run = Run(replace(self.run.restarted(), **changes), self._budget)
+        self._stop()
+        self._replace_run(run, why)
+
+    def set_preset(self, name: str) -> None:
+        """Take a preset's values under today's switches. Another size needs a new model."""
+        now, preset = self.run.now, Settings.preset(name)
+        switches = {k: v for k, v in now.settings.to_dict().items() if k in (*SWITCHES, "draws")}
+        if now.settings.rule_set != "literal":
+            del switches["matching_threshold"]
+        settings = preset.replace(**switches)
+        if now.settings.differences(settings).keys().isdisjoint(SIZE):
+            self.edit(settings=settings)
+        else:
+            stream = now.stream.replace(**coding_for(settings.columns))
+            self.restart("before the change of size", settings=settings, stream=stream)
+
+    def set_task(self, name: str) -> None:
+        stream = self.run.now.stream
+        chosen = task(name, width=stream.width, codes=stream.codes)
+        self.restart("before the change of task", stream=chosen)
+
+    def rebuild(self, values: Mapping[str, Any]) -> None:
+        """`values` are the seed, and the settings and stream fields that need a new model."""
+        now = self.run.now
+        settings = now.settings.replace(**{k: values[k] for k in values if k in Settings.param})
+        stream = now.stream.replace(**{k: values[k] for k in values if k in SymbolStream.param})
+        self.restart("before the new model", settings=settings, stream=stream, seed=values["seed"])
+
+    def open_first(self, address: Address) -> None:
+        """There is no run to protect yet, so a cancelled or differing replay is shown as it is."""
+
+        def arrived() -> None:
+            if self.run.step:
+                self.view.phase = PHASES.index(address.phase)
+                self.view.by_phase = self.view.phase != LAST_PHASE
+
+        if address.cell is not None:
+            self.view.selection = Selection(address.cell)
+        self.work("Replaying the link", self.run.opening(), arrived)
+
+    def open(self, recipe: Recipe, then: Callable[[], object] = lambda: None) -> None:
+        """The run on screen stays until the other has been replayed and checked."""
+        run = Run(recipe, self._budget)
+
+        def arrived() -> None:
+            then()
+            self._replace_run(run, "before another was opened")
+
+        self.work("Replaying", run.opening(), arrived)
+
+    def open_branch(self, label: str) -> None:
+        for branch in self.branches:
+            if branch.label == label:
+                self.open(branch.recipe, lambda gone=branch: self.branches.remove(gone))  # type: ignore[misc]
+
+    def _replace_run(self, run: Run, why: str) -> None:
+        old, view = self.run, self.view
+        if old.end:
+            self._shelve(old.recipe(digest=False), why)
+        self.run, view.phase = run, LAST_PHASE
+        if not old.now.settings.differences(run.now.settings).keys().isdisjoint(SIZE):
+            view.selection = view.pin = None
+        elif view.selection:
+            view.selection = Selection(view.selection.cell)
+
+    def _shelve(self, recipe: Recipe, why: str) -> None:
+        self._shelved += 1
+        self.branches.append(Branch(f"{self._shelved}. {recipe.end:,} steps, {why}", recipe))
+
+    # Looking.
+
+    def set_by_phase(self, on: bool) -> None:
+        self.view.by_phase, self.view.phase = on, LAST_PHASE
+
+    def select(self, cell: int, side: str | None = None, born: int | None = None) -> None:
+        last = self.run.now.settings.n_cells - 1
+        self.view.selection = Selection(whole_number("The cell", cell, 0, last), side, born)
+
+    def select_column(self, column: int) -> None:
+        self.select(column * self.run.now.settings.cells_per_column)
+
+    def toggle_pin(self) -> None:
+        self.view.pin = None if self.view.pin else Pin.of(self.run)

@@ -1,0 +1,64 @@
+"""The slower half of the page: what the curves and the histogram show."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from explorer.views.controls import value_label
+from explorer.views.curves import Series
+from htm.memory import SWITCHES, Settings
+from htm.runs import Edit, Run
+from htm.streams import SymbolStream
+
+SERIES = {
+    "segments": Series("Segments", "faint", is_count=True),
+    "anomaly": Series("Anomaly", "amber"),
+    "ending_accuracy": Series("Endings right", "green", "dashed"),
+    "accuracy": Series("Accuracy", "blue"),
+}
+
+
+@dataclass(frozen=True)
+class Report:
+    points: dict[str, Any]
+    step: int
+    end: int
+    edits: list[tuple[int, str]]
+    note: str
+    permanences: Any
+    connected: float
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        now = run.now
+        edits = [(edit.step, _label(edit)) for edit in run.script.recipe.edits]
+        if 0 < now.stream.swap_at <= run.end:
+            edits.append((now.stream.swap_at, "endings swap"))
+        return cls(
+            run.history.curves(run.window), run.step, run.end, sorted(edits),
+            f"means over {run.window:,} steps", run.memory.permanence_counts(),
+            now.settings.connected_permanence,
+        )  # fmt: skip
+
+
+def _label(edit: Edit) -> str:
+    switches = [name for name in edit.settings if name in SWITCHES]
+    parts = [f"{len(switches)} rules"] if len(switches) > 2 else []
+    for kind, values in ((Settings, edit.settings), (SymbolStream, edit.stream)):
+        parts += [
+            _change(kind, name, value)
+            for name, value in values.items()
+            if len(switches) <= 2 or name not in switches
+        ]
+    if edit.learn is not None:
+        parts.append(f"learning {'on' if edit.learn else 'off'}")
+    if edit.feed is not None:
+        parts.append(f"fed {edit.feed}")
+    return ", ".join(parts[:3]) + "…" * (len(parts) > 3)
+
+
+def _change(kind: Any, name: str, value: Any) -> str:
+    if name == "strict":
+        return "count > θ" if value else "count ≥ θ"
+    if name == "sequences":
+        return "new sequences"
+    return f"{kind.param[name].label} → {value_label(kind.param[name], value)}"

@@ -1,0 +1,143 @@
+"""What the grid shows of a run, at any phase of its latest step."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from explorer.pages.memory.account import named
+from explorer.views import grid
+from htm.runs import PHASES, Run
+from htm.streams.codes import Array
+
+_MOST_EXPECTED_GROUPS = 5
+_NO_CELLS = np.zeros(0, np.int64)
+
+
+def scene(
+    run: Run,
+    phase: str,
+    expected: Sequence[tuple[str, float]],
+    selected: int | None = None,
+    links: Sequence[tuple[int, bool]] = (),
+) -> dict[str, Any]:
+    """For grid.js. `links` are the sources of the selected cell's segment."""
+    settings, moment = run.now.settings, run.moment()
+    size = settings.cells_per_column
+    marks = _marks(run, phase)
+    marks["source"] = np.array([source for source, _ in links], np.int64)
+    columns = moment.columns if moment else _NO_CELLS
+    chosen = np.array([] if selected is None else [selected], np.int64)
+    involved = np.union1d(columns, np.concatenate([*marks.values(), chosen]) // size)
+    codes = run.script.codes[: run.now.n_symbols]
+    if fixed := grid.fits_fixed(settings.columns, size, codes):
+        others = bool(run.now.stream.noise) or not np.isin(involved, codes).all()
+        symbols = run.script.symbols[: len(codes)]
+        groups = grid.symbol_groups(symbols, codes, settings.columns, others)
+    else:
+        groups = grid.magnified_groups(_parts(run, phase, expected, marks, columns, chosen))
+        for group in groups:
+            group["minor"] = group["key"] == "sources"
+    return {
+        "cells": size,
+        "groups": groups,
+        "overview": None if fixed else settings.columns,
+        "marks": marks,
+        "bursting": moment.bursting_columns if moment and phase != "input" else [],
+        "input": columns,
+        "selected": selected,
+        "links": links,
+    }
+
+
+def _marks(run: Run, phase: str) -> dict[str, Array]:
+    memory, moment, reached = run.memory, run.moment(), PHASES.index(phase)
+    if moment is None:
+        return {}
+    if phase == "input":
+        return {"before": moment.was_active, "predictive": moment.was_predictive}
+    right = moment.right_cells
+    marks = {
+        "right": right,
+        "winner": np.setdiff1d(memory.winner_cells, right, assume_unique=True),
+        "wrong": moment.wrong_cells,
+    }
+    if phase == "predict":
+        predictive, disputed = memory.predictive_cells, memory.disputed_cells
+        certain = np.setdiff1d(predictive, disputed, assume_unique=True)
+        active = np.isin(certain, memory.active_cells)
+        dispute = "disputedOff" if run.now.settings.strict else "disputedOn"
+        return marks | {"predictive": certain[~active], "both": certain[active], dispute: disputed}
+    marks["before"] = moment.was_active
+    if reached >= PHASES.index("reinforce"):
+        marks["learned"] = moment.changes.cells("reinforced", "grew", "created")
+    if reached >= PHASES.index("punish"):
+        marks["punished"] = moment.changes.cells("punished")
+    return marks
+
+
+def _parts(
+    run: Run,
+    phase: str,
+    expected: Sequence[tuple[str, float]],
+    marks: dict[str, Array],
+    arrived: Array,
+    chosen: Array,
+) -> Iterator[tuple[str, str, Array]]:
+    """The columns worth magnifying, most telling first."""
+
+    def columns(*names: str) -> Array:
+        cells = np.concatenate([marks.get(name, _NO_CELLS) for name in names])
+        return np.unique(cells // run.now.settings.cells_per_column)
+
+    yield "input", f"Input: {run.symbol}", arrived
+    predicted = left = columns("predictive", "both", "disputedOn", "disputedOff")
+    symbols = named(expected)[:_MOST_EXPECTED_GROUPS]
+    for symbol in symbols:
+        own = np.intersect1d(predicted, run.script.codes[run.script.symbols.index(symbol)])
+        left = np.setdiff1d(left, own, assume_unique=True)
+        yield f"next {symbol}", f"Next: {symbol}", own
+    if phase == "input":
+        yield "other", "Also predicted", np.setdiff1d(left, arrived, assume_unique=True)
+    else:
+        yield "other", "Next: other" if symbols else "Next", left
+    wrong, before = columns("wrong", "punished"), columns("before")
+    yield "wrong", "Wrong guess", wrong
+    yield "before", "Input before", before
+    shown = np.concatenate([arrived, predicted, wrong, before])
+    yield "sources", "Sources", np.setdiff1d(columns("source"), shown)
+    # Always by itself too, since its group may have no room to show it.
+    yield "selected", "Chosen", chosen // run.now.settings.cells_per_column
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A step that stays on screen beside the current one."""
+
+    caption: str
+    scene: dict[str, Any]
+    active_cells: Array
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        return cls(context(run), scene(run, PHASES[-1], run.expected()), run.memory.active_cells)
+
+    def beside(self, run: Run) -> dict[str, Any]:
+        moment, active = run.moment(), run.memory.active_cells
+        columns = np.intersect1d(self.scene["input"], moment.columns if moment else []).size
+        cells = np.intersect1d(self.active_cells, active).size
+        return {
+            "caption": f"Pinned · {self.caption}",
+            "scene": self.scene,
+            "now": f"{context(run)}\nIn both: {columns} columns, {cells} active cells",
+        }
+
+
+def context(run: Run) -> str:
+    """Such as "step 7: C after X B"."""
+    rows = run.history.rows[max(0, run.step - 4) : run.step]
+    first = max(np.flatnonzero(rows["boundary"]), default=0)
+    earlier = " ".join(run.script.label(symbol) for symbol in rows["symbol"][first:-1])
+    symbol = f": {run.symbol}" if run.step else ""
+    return f"step {run.step:,}{symbol}{f' after {earlier}' if earlier else ''}"

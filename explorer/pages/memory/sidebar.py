@@ -1,0 +1,120 @@
+"""The controls that are always in view."""
+
+from collections.abc import Callable
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+
+from explorer.pages.memory.editor import OWN, Editor
+from explorer.views import palette
+from explorer.views.controls import COMPACT, text
+from htm.memory import RULE_LABELS, Settings
+from htm.runs.script import Stretch
+from htm.streams import CODING, TASKS, task
+
+_SIZES = {"256 × 4": "classroom", "2048 × 32": "table1"}
+_LEVERS = ("activation_threshold", "increment", "decrement", "punishment")
+_TOGGLE = {"& .MuiToggleButton-root": {"flex": 1, "padding": "3px 4px", "fontSize": "13px"}}
+
+
+def toggle(label: str, options: dict[str, Any]) -> pmui.RadioButtonGroup:
+    return pmui.RadioButtonGroup(
+        label=label,
+        options=options,
+        variant="contained",
+        sx=_TOGGLE,
+        margin=(5, 10, 3, 10),
+        **COMPACT,
+    )
+
+
+def rule_set_select(**params: Any) -> pmui.Select:
+    options = {label: name for name, label in RULE_LABELS.items()} | {"Mixed": OWN}
+    return pmui.Select(label="Rule set", options=options, **params)
+
+
+class Sidebar(pn.viewable.Viewer):
+    def __init__(
+        self, editor: Editor, open_settings: Callable[[], object], fork: Callable[[], object]
+    ) -> None:
+        super().__init__()
+        player, settings, stream = editor.player, editor.settings, editor.stream
+        rules = editor.choice(
+            rule_set_select(margin=(12, 10, 4, 10), **COMPACT),
+            player.set_rules,
+            lambda now: now.settings.rule_set or OWN,
+        )
+        tasks = {each.label: name for name, each in TASKS.items()} | {"Your own": OWN}
+        chosen_task = pmui.Select(
+            label="Task (starts a new model)", options=tasks,
+            margin=(14, 10, 4, 10), **COMPACT,
+        )  # fmt: skip
+        strict = toggle("A segment is active when", {"count > θ": True, "count ≥ θ": False})
+        self._typed = typed = stream.widget(
+            "sequences", rows=2, margin=(8, 10, 2, 10), resizable=False,
+            label="Sequences, one to a line",
+        )  # fmt: skip
+        # Leaving the box applies it, and pressing this is the plain way to leave.
+        self._apply = pmui.Button(label="Use these", visible=False, margin=(2, 10), **COMPACT)
+        typed.param.watch(self._offer_apply, ["value", "value_input"])
+        self._extras = text(margin=(0, 10))
+        editor.watch(self._show_extras)
+        link = {"variant": "outlined", "margin": (4, 3), "size": "small"}
+        self._layout = pn.Column(
+            rules,
+            settings.adopt("strict", strict),
+            *(settings.widget(name, slider=True, margin=(3, 12, 0, 12)) for name in _LEVERS),
+            editor.choice(chosen_task, player.set_task, _task_of),
+            typed,
+            self._apply,
+            stream.widget("boundaries", margin=(3, 10, 0, 18)),
+            stream.widget("noise", slider=True, margin=(3, 12, 0, 12)),
+            self._extras,
+            editor.choice(toggle("Size (starts a new model)", _SIZES), player.set_preset, _size_of),
+            pn.Row(
+                pmui.Button(
+                    label="All settings", on_click=lambda _: open_settings(), width=104, **link
+                ),
+                pmui.Button(label="Fork and compare", on_click=lambda _: fork(), width=136, **link),
+                sizing_mode="stretch_width",
+                margin=(4, 7),
+            ),
+            width=268,
+            sizing_mode="stretch_height",
+            margin=(8, 0, 8, 8),
+            styles={**palette.CARD, "overflow": "hidden auto"},
+        )
+
+    def __panel__(self) -> pn.Column:
+        return self._layout
+
+    def _offer_apply(self, *_: Any) -> None:
+        self._apply.visible = self._typed.value_input not in (self._typed.value, "")
+
+    def _show_extras(self, now: Stretch) -> None:
+        """What the stream does that no control in view reveals."""
+        stream = now.stream
+        extras = [
+            f"{stream.dropout * 100:g}% of columns go missing" * bool(stream.dropout),
+            "in random order" * stream.shuffle,
+            f"endings swap after step {stream.swap_at:,}" * bool(stream.swap_at),
+        ]
+        listed = "; ".join(filter(None, extras))
+        self._extras.param.update(object=f"Also: {listed}.", visible=bool(listed))
+
+
+def _task_of(now: Stretch) -> str:
+    coding = {name: getattr(now.stream, name) for name in CODING}
+    for name in TASKS:
+        if task(name, dropout=now.stream.dropout, **coding) == now.stream:
+            return name
+    return OWN
+
+
+def _size_of(now: Stretch) -> str | None:
+    for name in _SIZES.values():
+        preset, settings = Settings.preset(name), now.settings
+        if (preset.columns, preset.n_cells) == (settings.columns, settings.n_cells):
+            return name
+    return None

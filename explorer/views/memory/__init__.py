@@ -1,0 +1,1 @@
+"""The drawings that only the sequence memory has."""

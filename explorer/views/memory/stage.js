@@ -1,0 +1,50 @@
+import {element} from "../canvas.js";
+import {receiveFrames} from "../frames.js";
+import {createBoard} from "./board.js";
+import {createInspector} from "./inspector.js";
+import {button, whenChanged} from "./parts.js";
+
+const STARTING = "Starting the model… On the very first start its kernels are compiled, which takes up to half a minute.";
+
+export function render({model}) {
+  const send = (message) => model.send_msg(message);
+  const [board, inspector] = [createBoard(send), createInspector(send)];
+
+  const symbols = element("span", "symbols");
+  const typed = Object.assign(element("input"), {placeholder: "or type, then Enter", maxLength: 200});
+  typed.setAttribute("aria-label", "Symbols to feed");
+  typed.onkeydown = (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    send({typed: typed.value});
+    typed.value = "";
+  };
+  const pin = button("Pin", () => send({press: "pin"}));
+  pin.title = "Keep this view beside the ones that follow";
+  const unlinked = element("div", "advice", "This run is too large for a link, so a reload would lose it. ",
+    button("Save it as a file", () => send({press: "save"})));
+  unlinked.hidden = true;
+  board.root.append(element("div", "feed", "Feed next", symbols, typed, pin), unlinked);
+  const showSymbols = whenChanged((names) =>
+    symbols.replaceChildren(...names.map((symbol) => button(symbol, () => send({symbol})))));
+
+  const [doing, bar, cancel] = [element("div", "", STARTING), element("progress"), button("Cancel", () => send({press: "cancel"}))];
+  const busy = element("div", "busy", doing, bar, cancel);
+  busy.setAttribute("role", "status");
+  cancel.hidden = true;
+  board.root.append(busy);
+
+  receiveFrames(model, (frame) => {
+    busy.hidden = !frame.progress;
+    if (frame.progress) {
+      [doing.textContent, bar.value, cancel.hidden] = [`${frame.progress[0]}…`, frame.progress[1], false];
+      return;
+    }
+    unlinked.hidden = !frame.unlinked;
+    pin.textContent = frame.pin ? "Unpin" : "Pin";
+    showSymbols(frame.symbols);
+    inspector.show(frame.inspector);
+    board.show(frame);
+  });
+  model.on("remove", () => [board, inspector].forEach((part) => part.remove()));
+  return element("div", "scenery", board.root, inspector.root);
+}

@@ -1,0 +1,21 @@
+"""The tape, the cells and the inspector: all that is redrawn at every frame."""
+
+from pathlib import Path
+
+from explorer.views import scripts, segments
+from explorer.views.frames import FrameView
+
+_HERE = Path(__file__).parent
+
+STYLES = [
+    segments.STYLE,
+    (_HERE.parent / "button.css").read_text(encoding="utf-8"),
+    (_HERE / "stage.css").read_text(encoding="utf-8"),
+]
+
+
+class Stage(FrameView):
+    """Reports {cell, side, born}, {column}, {symbol}, {typed}, {follow, cell} and {press}."""
+
+    _esm = scripts.module(_HERE / "stage.js")
+    _stylesheets = STYLES

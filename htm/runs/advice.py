@@ -1,0 +1,60 @@
+"""Why a run will not do what its user expects: dead settings, saturation, endless loops."""
+
+import numpy as np
+
+from htm.memory import Settings
+from htm.runs.run import Run
+
+_SATURATED = 0.5
+
+
+def why_nothing_is_learned(settings: Settings, active_columns: int) -> str | None:
+    """The reason, if these settings keep new segments from ever predicting a clean input.
+
+    >>> why_nothing_is_learned(Settings(activation_threshold=32), 40)
+    'A segment needs 33 active synapses to predict, but grows only 32 from one input.'
+    """
+    needs = f"A segment needs {settings.min_overlap} active synapses to predict, but"
+    if settings.min_overlap > settings.max_synapses_per_segment:
+        return f"{needs} holds at most {settings.max_synapses_per_segment}."
+    if settings.min_overlap > active_columns and settings.grow_from == "winners":
+        return f"{needs} an input has only {active_columns} columns."
+    if settings.min_overlap > settings.max_new_synapses and settings.regrow != "full":
+        return f"{needs} grows only {settings.max_new_synapses} from one input."
+    if settings.initial_permanence < settings.connected_permanence:
+        start = (
+            f"New synapses start at {settings.initial_permanence:g}, under the connection "
+            f"threshold of {settings.connected_permanence:g}, and"
+        )
+        if settings.reinforce == "connected":
+            return f"{start} eq. 3, read this way, moves only connected ones."
+        if not settings.increment:
+            return f"{start} p⁺ is 0."
+    return None
+
+
+def predicted_share(run: Run) -> float:
+    """The share of all columns that hold a predictive cell."""
+    settings = run.now.settings
+    columns = np.unique(run.memory.predictive_cells // settings.cells_per_column)
+    return float(columns.size / settings.columns)
+
+
+def advice(run: Run) -> str | None:
+    """The one thing most worth telling about the run as it stands."""
+    now = run.now
+    if reason := why_nothing_is_learned(now.settings, now.stream.width):
+        return f"Nothing new can be predicted. {reason}"
+    if (share := predicted_share(run)) >= _SATURATED:
+        return (
+            f"{share:.0%} of all columns are predicted, so almost any input would look expected: "
+            "a low anomaly score means little here."
+        )
+    if not now.learn and not run.memory.n_segments:
+        return "Learning is off and nothing has been learned, so every input will burst."
+    if not (now.stream.boundaries or now.stream.noise):
+        return (
+            "With neither boundaries nor noise this is one endless sequence. Each round is a new "
+            "context to the model, so bursts come back now and then."
+        )
+    return None
