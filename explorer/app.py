@@ -13,6 +13,7 @@ from explorer.views.notice import Notice
 # Name in the address: label, module, class. A module is imported when its tab first opens.
 TABS = {
     "memory": ("Sequence memory", "explorer.pages.memory", "MemoryTab"),
+    "compare": ("Paper vs code", "explorer.pages.compare", "CompareTab"),
     "dynamics": ("Dipole and habituation", "explorer.pages.dynamics", "DynamicsTab"),
 }
 

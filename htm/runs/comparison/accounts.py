@@ -33,6 +33,10 @@ class Account:
     settings: Settings
     lines: dict[str, tuple[str, ...]]  # For each of STAGES.
 
+    @property
+    def changed(self) -> bool:
+        return (self.before and self.before.synapses) != (self.after and self.after.synapses)
+
     @classmethod
     def of(cls, run: Run, cell: int, born: int) -> Self:
         """`run` must have taken a step."""
@@ -65,16 +69,17 @@ def _tested(segment: Segment | None, active: set[int], settings: Settings) -> tu
     if not potential:
         return (f"{counted(len(segment.synapses), 'synapse')}, none from an active cell.",)
     overlap = segment.overlap(active, settings.connected_permanence)
-    seen = (
-        f"{counted(potential, 'synapse')} from active cells, {overlap} connected "
-        f"(≥ {settings.connected_permanence:g})."
+    lines = (
+        f"{counted(potential, 'synapse')} from active cells.",
+        f"{overlap} of them connected (≥ {settings.connected_permanence:g}).",
     )
-    test = f"Eq. 1: {overlap} {'>' if settings.strict else '≥'} θ = {settings.activation_threshold}"
+    test = (
+        f"Eq. 1: {overlap} {'>' if settings.strict else '≥'} {settings.activation_threshold} (θ)?"
+    )
     if settings.is_active(overlap):
-        return seen, f"{test} holds: active."
-    match = f"{potential} ≥ θₘ = {settings.min_match}"
-    matching = f"{match}: matching" if potential >= settings.min_match else f"{match} fails too"
-    return seen, f"{test} fails: silent. {matching}."
+        return *lines, f"{test} Yes: active."
+    verdict = "Yes: matching." if potential >= settings.min_match else "No match."
+    return *lines, f"{test} No: silent.", f"{potential} ≥ {settings.min_match} (θₘ)? {verdict}"
 
 
 def _input(moment: Moment, cell: int) -> tuple[str, ...]:
@@ -98,13 +103,13 @@ def _learned(change: Change, moment: Moment, was_active: set[int]) -> list[str]:
     title = "Reinforced (eq. 3)" if change.cause == "reinforced" else "Punished (eq. 4)"
     moves = Counter((cell in was_active, old, after.get(cell)) for cell, old in before.items())
     sums = [
-        f"{_sum(old, new, _amount(change.cause, active, settings))} on {n} from "
-        f"{'active' if active else 'silent'} cells"
+        f"{n} from {'active' if active else 'silent'} cells: "
+        f"{_sum(old, new, _amount(change.cause, active, settings))}."
         for (active, old, new), n in moves.most_common()
     ]
-    more = [f"and {len(sums) - _MOST_SUMS} more such sums"] if len(sums) > _MOST_SUMS else []
+    more = [f"And {len(sums) - _MOST_SUMS} more such sums."] if len(sums) > _MOST_SUMS else []
     gone = ["Deleted, being empty."] if change.after is None else []
-    return [f"{title}:", *sums[:_MOST_SUMS], *more, *gone]
+    return [f"{title}.", *sums[:_MOST_SUMS], *more, *gone]
 
 
 def _amount(cause: str, active: bool, settings: Settings) -> float:
@@ -116,13 +121,13 @@ def _amount(cause: str, active: bool, settings: Settings) -> float:
 def _sum(old: float, new: float | None, amount: float) -> str:
     """
     >>> _sum(0.21, 0.31, 0.1), _sum(0.95, 1, 0.1), _sum(0.01, None, -0.1)
-    ('0.21 + 0.1 = 0.31', '0.95 + 0.1 → 1', '0.01 − 0.1 → 0, deleted,')
+    ('0.21 + 0.1 = 0.31', '0.95 + 0.1 → 1', '0.01 − 0.1 → 0, deleted')
     """
     if new == old:
         return f"{old:g} stays"
     left = f"{old:g} {'−' if amount < 0 else '+'} {abs(amount):g}"
     if new is None:
-        return f"{left} → 0, deleted,"
+        return f"{left} → 0, deleted"
     return f"{left} {'=' if round(old + amount, 4) == new else '→'} {new:g}"
 
 

@@ -9,6 +9,7 @@ from htm.memory.kernels.layout import Array
 from htm.runs import traces
 from htm.runs.budget import Budget
 from htm.runs.comparison import sides
+from htm.runs.comparison.accounts import Account
 from htm.runs.comparison.causes import Task, finished, within
 from htm.runs.comparison.differences import Difference, expectations, explaining, predicted_symbols
 from htm.runs.comparison.distance import Distance, Split
@@ -118,6 +119,21 @@ class Comparison:
 
     def predictive_cells(self) -> Split:
         return Split.of(self.a.memory.predictive_cells, self.b.memory.predictive_cells)
+
+    def input_columns(self) -> Array:
+        return np.unique(self.a.memory.active_cells // self.a.now.settings.cells_per_column)
+
+    def births(self, cell: int) -> list[int]:
+        """`born` of each segment that either side has on a cell: first those that differ."""
+        mine, theirs = (
+            {segment.born: segment.synapses for segment in run.memory.segments(cell)}
+            for run in (self.a, self.b)
+        )
+        return sorted(mine | theirs, key=lambda born: (mine.get(born) == theirs.get(born), born))
+
+    def accounts(self, cell: int, born: int) -> tuple[Account, Account]:
+        """What each side did with one segment in the latest step."""
+        return Account.of(self.a, cell, born), Account.of(self.b, cell, born)
 
     def expectations(self) -> str:
         """The symbol that each side predicts, in words."""

@@ -14,7 +14,7 @@ from htm.runs.comparison.pair import Comparison
 from htm.runs.recipe import MAX_RUN_STEPS, Recipe
 from htm.runs.run import Run
 from htm.runs.script import Script
-from htm.streams import task
+from htm.streams import SymbolStream, task
 
 VERSION = "1"
 PREFIX = "cmp."
@@ -54,6 +54,9 @@ class Plan:
 
     def settings(self, side: str) -> Settings:
         return self.base.settings.replace(**sides.settings_in(self.values(side)))
+
+    def stream(self) -> SymbolStream:
+        return Script(self.base).at(self.base.step).stream
 
     def open(self, budget: Budget | None = None) -> Comparison:
         comparison = Comparison.forked(Run.open(self.base, budget), self.a, self.b)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from htm.fields import Fields, Flag, brief
-from htm.memory import SIZE, Settings
+from htm.memory import SIZE, SWITCHES, Settings
 from htm.runs.script import Script, Stretch
 
 Values = Mapping[str, Any]
@@ -43,6 +43,14 @@ def settings_in(values: Values) -> dict[str, Any]:
 
 def resets_in(values: Values) -> dict[str, Any]:
     return {name: value for name, value in values.items() if name == RESETS}
+
+
+def rules_in(values: Values) -> dict[str, Any]:
+    """The fields that mean the same at any size. θm does only if it is the draft's 1."""
+    rules = {name: values[name] for name in (*SWITCHES, *Handling.names())}
+    if rules["matching_threshold"] != 1:
+        del rules["matching_threshold"]
+    return rules
 
 
 def check_values(values: Values) -> None:

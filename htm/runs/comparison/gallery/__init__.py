@@ -1,18 +1,16 @@
 """Every known disagreement between paper and code, each with a run that shows it."""
 
-from htm.fields import brief
 from htm.runs.comparison.gallery.scenario import Scenario
 from htm.runs.comparison.gallery.switches import SWITCHES
 from htm.runs.comparison.gallery.traps import TRAPS
 from htm.runs.comparison.gallery.values import VALUES
 
-__all__ = ["GALLERY", "GROUPS", "Scenario", "scenario"]
+__all__ = ["GALLERY", "GROUPS", "SOURCES", "Scenario"]
 
-GROUPS = {"Traps": TRAPS, "Rules": SWITCHES, "Values": VALUES}
+SOURCES = (
+    "“Paper” is Cui, Ahmad and Hawkins, from a transcription of the draft arXiv 1512.05463v2; the "
+    "journal version was not consulted. “Code” is NuPIC 1.0.5 and the authors’ scripts. In each "
+    "scenario both sides follow NuPIC’s rules, but for the one field named."
+)
+GROUPS = {"Three traps": TRAPS, "Eleven rules": SWITCHES, "Values": VALUES}
 GALLERY = {entry.name: entry for entries in GROUPS.values() for entry in entries}
-
-
-def scenario(name: str) -> Scenario:
-    if name not in GALLERY:
-        raise ValueError(f"No scenario is called {brief(name)}. Try: {', '.join(GALLERY)}.")
-    return GALLERY[name]

@@ -1,0 +1,188 @@
+"""The Compare section: wires the player to its controls, views, address and exports."""
+
+from collections.abc import Callable
+from typing import Any
+
+import panel as pn
+
+from explorer.pages.compare import link, scenes
+from explorer.pages.compare.player import ComparisonPlayer
+from explorer.pages.compare.sidebar import Sidebar
+from explorer.pages.tab import Export, Visit
+from explorer.pages.transport import Transport, bar_button
+from explorer.views import palette, tables
+from explorer.views.compare.difference import DifferenceView
+from explorer.views.compare.finding import FindingView
+from explorer.views.controls import text
+from explorer.views.curves import Curves, Series
+from explorer.views.frames import Painter, packed
+from explorer.views.upload import Upload
+from htm.runs import formats, traces
+from htm.runs.comparison import Plan
+
+_SERIES = {
+    "synapses": Series("Apart: synapses", "purple"),
+    "predictions": Series("predictions", "green"),
+    "symbol": Series("symbol", "red"),
+    "accuracy_a": Series("Accuracy: A", "blue", "dashed"),
+    "accuracy_b": Series("B", "amber", "dotted"),
+}
+_SEARCHES = {"synapses": "Synapses", "predictions": "Predictions", "symbol": "Predicted symbol"}
+_MAX_CSV_STEPS = 1_000_000
+
+
+class Bench(pn.viewable.Viewer):
+    """`controls` belong in the tab's bar."""
+
+    def __init__(self, visit: Visit, plan: Plan, focus: link.Focus) -> None:
+        super().__init__()
+        self._visit = visit
+        self.player = player = ComparisonPlayer(visit.worker, visit.budget)
+        self.transport = Transport(player)
+        self.controls = [
+            *self.transport.controls,
+            text("First difference in", bold=True, sizing_mode=None, width=112, align="center",
+                 margin=(0, 0, 0, 14)),
+            *(
+                bar_button(label, lambda level=level: player.do(player.find, level))
+                for level, label in _SEARCHES.items()
+            ),
+        ]  # fmt: skip
+        upload = Upload(
+            self._open_file, visit.tell, label="Open a saved comparison…", accept=".json",
+            max_bytes=formats.MAX_BYTES, margin=(6, 10, 10, 10),
+        )  # fmt: skip
+        self._sidebar = Sidebar(player, plan, upload)
+        card = {"styles": palette.CARD, "margin": 0}
+        self._view = DifferenceView(sizing_mode="stretch_both", min_height=280, **card)
+        self._finding = FindingView(
+            sizing_mode="stretch_height", width=480, margin=0,
+            styles={**palette.CARD, "position": "relative"},
+        )  # fmt: skip
+        self._curves = Curves(_SERIES, self._scrub, height=170, sizing_mode="stretch_width", **card)
+        spaced = {"sizing_mode": "stretch_both", "styles": {"gap": "8px"}}
+        centre = pn.Column(self._view, self._curves, min_width=420, **spaced)
+        results = pn.Row(centre, self._finding, css_classes=["picture"], **spaced)
+        self._layout = pn.Row(self._sidebar, results, margin=8, **spaced)
+
+        self._shown_plan = plan
+        self._start = 0
+        self._too_long = False
+        self._view.on_msg(lambda event: self._on_gesture(event.data))
+        self._finding.on_msg(lambda event: self._on_gesture(event.data))
+        painter = Painter(self._view, visit.worker, visit.post, self._frame, self._report)
+        player.on_change = painter.changed
+        visit.param.watch(lambda event: self._curves.set_theme(event.new), "dark")
+        # A refusal leaves a control showing a value that was not taken.
+        visit.param.watch(
+            lambda _: self._sidebar.show(self._shown_plan, refused=True),
+            "message",
+            onlychanged=False,
+        )
+        self._curves.set_theme(visit.dark)
+        player.do(player.open, plan, focus)
+
+    def __panel__(self) -> pn.Row:
+        return self._layout
+
+    def exports(self) -> list[Export]:
+        def export(label: str, name: str, content: Callable[[], bytes]) -> Export:
+            return Export(label, lambda: self.player.do(self.download, name, content))
+
+        def as_file() -> bytes:
+            return self.player.current()[0].to_json()
+
+        def as_traces() -> bytes:
+            return traces.to_bytes(self.player.comparison.traces())
+
+        return [
+            export("Curves as CSV", "comparison.csv", self._csv),
+            export("Comparison as a file", "comparison.json", as_file),
+            export("Both runs as traces", "comparison.json.gz", as_traces),
+        ]
+
+    def download(self, name: str, content: Callable[[], bytes]) -> None:
+        """On the worker."""
+        made = content()
+        self._visit.post(lambda: self._visit.browser.download(name, made))
+
+    def _csv(self) -> bytes:
+        comparison = self.player.comparison
+        if comparison.end - comparison.start > _MAX_CSV_STEPS:
+            raise ValueError(
+                f"The page exports at most {_MAX_CSV_STEPS:,} steps. Save the comparison as a "
+                "file, and use htm-explorer compare FILE --csv."
+            )
+        return tables.as_csv(comparison.table())
+
+    def _open_file(self, name: str, content: bytes) -> None:
+        problems: list[str] = []
+        try:
+            plan = link.bounded(Plan.from_json(content, problems.append))
+        except ValueError as error:
+            self._visit.tell(f"Cannot open {name}: {error}")
+            return
+        if problems:
+            self._visit.tell("\n".join(problems[:5]))
+        self.player.do(self.player.open, plan, link.Focus())
+
+    def _scrub(self, steps: int) -> None:
+        self.player.do(self.player.seek, self._start + steps)
+
+    def _on_gesture(self, message: dict[str, Any]) -> None:
+        player = self.player
+        if "cancel" in message:
+            player.do(player.pause)
+        elif message.get("layer") in link.LAYERS:
+            player.do(player.show_layer, message["layer"])
+        for key, command in (
+            ("cell", player.choose), ("column", player.choose_column), ("turn", player.turn)
+        ):  # fmt: skip
+            if isinstance(message.get(key), int):
+                player.do(command, message[key])
+
+    # These two run on the worker, and return what the event loop is to do.
+
+    def _frame(self) -> Callable[[], None] | None:
+        player = self.player
+        if player.working and not player.progress:
+            return None
+        if player.working:
+            frame = packed({"progress": player.progress})
+            return lambda: self._view.show(frame)
+        frame, finding = packed(scenes.frame(player)), scenes.finding(player)
+
+        def show() -> None:
+            self._finding.finding = finding
+            self._view.show(frame)
+
+        return show
+
+    def _report(self) -> Callable[[], None]:
+        player, moving = self.player, self.player.moving
+        if player.working:
+            return lambda: self.transport.show(moving)
+        comparison, (plan, focus) = player.comparison, player.current()
+        fields, points, unstepped = link.written(plan, focus), comparison.curves(), player.plan
+        # The axis counts from the fork: a few steps after a long past would not show otherwise.
+        start, step, end = comparison.start, comparison.step, comparison.end
+        points["step"] = points["step"] - start
+        fork = [(0, f"steps since the fork at step {start:,}")] if start else []
+
+        def show() -> None:
+            with pn.io.hold():
+                self.transport.show(moving)
+                self._start = start
+                self._curves.show(points, step - start, end - start, fork)
+                self._show_address(fields)
+                if unstepped is not self._shown_plan:
+                    self._shown_plan = unstepped
+                    self._sidebar.show(unstepped)
+
+        return show
+
+    def _show_address(self, fields: dict[str, str | None]) -> None:
+        was_too_long, self._too_long = self._too_long, not link.fits(fields, self._visit.fields)
+        if self._too_long and not was_too_long:
+            self._visit.tell(link.TOO_LONG)
+        self._visit.set_fields(dict.fromkeys(fields) if self._too_long else fields)

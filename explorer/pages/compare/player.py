@@ -1,0 +1,176 @@
+"""The visitor's comparison, and everything that can be done to it. It lives on the worker."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from explorer.pages.compare.link import LAYER_OF, Focus
+from explorer.pages.player import Player
+from explorer.worker import Worker
+from htm.memory import Settings
+from htm.runs import Budget, Recipe, Run
+from htm.runs.comparison import LEVEL_LABELS, SEARCH_STEPS, Comparison, Difference, Plan, sides
+from htm.runs.comparison.pair import branch
+from htm.streams import coding_for
+
+
+class ComparisonPlayer(Player):
+    def __init__(self, worker: Worker, budget: Budget) -> None:
+        super().__init__(worker)
+        self._budget = budget
+        self.focus = Focus()
+        self.findings: dict[str, Difference] = {}
+        self.in_vain: tuple[str, int] | None = None  # A level, and how far it was searched.
+        self._opening = False
+        self.do(lambda: self._fork(Plan.default(), Run(Plan.default().base, budget), Focus()))
+
+    @property
+    def playable(self) -> Comparison:
+        return self.comparison
+
+    @property
+    def finding(self) -> Difference | None:
+        """The first difference that was asked for, while its step is on screen."""
+        found = self.findings.get(self.focus.find or "")
+        return found if found and found.step == self.comparison.step else None
+
+    def current(self) -> tuple[Plan, Focus]:
+        """What is on screen, for a link."""
+        find = self.focus.find if self.finding else None
+        return replace(self.plan, step=self.comparison.step), replace(self.focus, find=find)
+
+    # Opening.
+
+    def open(self, plan: Plan, focus: Focus) -> None:
+        """Until the fork is reached the old comparison stays, so a failure loses nothing."""
+
+        def opening() -> Iterator[float]:
+            self._opening = True
+            try:
+                origin = Run(plan.base, self._budget)
+                yield from origin.opening()
+            finally:
+                self._opening = False
+            self._fork(plan, origin, focus)
+            # A link's step wins over its level, if the two do not agree.
+            if focus.find and plan.step > self.comparison.start:
+                yield from self._searching(focus.find, plan.step - self.comparison.start)
+                self.in_vain = None
+                yield from self.comparison.seeking(plan.step)
+            elif focus.find:
+                yield from self._searching(focus.find, SEARCH_STEPS)
+            else:
+                yield from self.comparison.seeking(plan.step)
+
+        self.work("Replaying the comparison", opening())
+
+    def fork_from(self, run_on_screen: Callable[[], Run]) -> None:
+        """A keeps the run's rules, and B takes the other camp's."""
+        self._stop()
+        origin = branch(run_on_screen())
+        settings = origin.now.settings
+        other = settings.with_rules("paper" if settings.rule_set == "nupic" else "nupic")
+        self._fork(Plan(origin.recipe(), b=sides.changeable(other)), origin, Focus())
+
+    def _fork(self, plan: Plan, origin: Run, focus: Focus) -> None:
+        self.comparison = Comparison.forked(origin, plan.a, plan.b)
+        self.plan, self._origin, self.focus = plan, origin, focus
+        self.findings, self.in_vain = {}, None
+
+    # Changing. Both sides are replayed from the fork.
+
+    def change(self, side: str, values: sides.Values) -> None:
+        changes: Any = {side: {**self.plan.values(side), **values}}
+        self._replay(replace(self.plan, **changes), self._origin)
+
+    def set_rules(self, side: str, rules: str) -> None:
+        self.change(side, sides.changeable(self.plan.settings(side).with_rules(rules)))
+
+    def restart(self, stream: sides.Values, seed: int | None = None) -> None:
+        """From step 0, with these fields of the stream changed."""
+        now, plan = self._origin.now, self.plan
+        seed = plan.base.seed if seed is None else seed
+        base = Recipe(now.settings, now.stream.replace(**stream), seed)
+        a, b = (plan.values(side) | sides.resets_in(stream) for side in "ab")
+        self._replay(Plan(base, a, b), Run(base, self._budget))
+
+    def set_model(self, preset: str) -> None:
+        """From step 0, at the preset's size and values. Each side keeps its rules."""
+        settings, plan = Settings.preset(preset), self.plan
+        stream = self._origin.now.stream.replace(**coding_for(settings.columns))
+        base = Recipe(settings, stream, plan.base.seed)
+        a, b = (sides.rules_in(plan.values(side)) for side in "ab")
+        self._replay(Plan(base, a, b), Run(base, self._budget))
+
+    def _replay(self, plan: Plan, origin: Run) -> None:
+        """Return to the same place: the same kind of first difference, or else as many steps on."""
+        steps = self.comparison.step - self.comparison.start
+        searching = self.working and self._target is None
+        sought = self.focus.find if self.finding or self.in_vain or searching else None
+        cell = self.focus.cell if origin is self._origin else None
+        self._fork(plan, origin, replace(self.focus, find=sought, case=None, cell=cell))
+        if sought:
+            self.find(sought)
+        else:
+            self.seek(self.comparison.start + steps)
+
+    # Moving.
+
+    def halt(self) -> None:
+        """Stop playing. Unlike `pause`, this waits for a replay or a search to end."""
+        if self.playing:
+            self.pause()
+
+    def reset(self) -> None:
+        self.seek(0)
+
+    def seek(self, step: int) -> None:
+        self.in_vain = None
+        super().seek(max(step, self.comparison.start))
+
+    def tick(self, steps: int) -> None:
+        self.in_vain = None
+        super().tick(steps)
+
+    def find(self, level: str) -> None:
+        """Asked again after finding nothing, it searches as far again."""
+        comparison = self.comparison
+        again = self.in_vain is not None and self.in_vain[0] == level
+        steps = comparison.end - comparison.start
+        self.focus = replace(self.focus, layer=LAYER_OF[level], find=level, cell=None)
+        self.work(
+            f"Looking for the first difference in {LEVEL_LABELS[level]}",
+            self._searching(level, steps + SEARCH_STEPS if again else max(steps, SEARCH_STEPS)),
+        )
+
+    def _searching(self, level: str, steps: int) -> Iterator[float]:
+        self.in_vain = None
+        if not self.comparison.disagreements():
+            self.in_vain = level, self.comparison.step
+        elif found := (yield from self.comparison.searching(level, steps)):
+            self.findings[level] = found
+        else:
+            self.in_vain = level, self.comparison.step
+
+    def _interrupts(self, command: Callable[..., object]) -> bool:
+        """A change need not wait for a search that it makes pointless."""
+        if command in (self.change, self.set_rules, self.restart, self.set_model, self.find):
+            return not self._opening
+        return command in (self.open, self.fork_from) or super()._interrupts(command)
+
+    # Looking.
+
+    def show_layer(self, layer: str) -> None:
+        self.focus = replace(self.focus, layer=layer)
+
+    def choose(self, cell: int) -> None:
+        """Choosing the chosen cell again lets it go."""
+        self.focus = replace(self.focus, cell=None if cell == self.focus.cell else cell, segment=0)
+
+    def choose_column(self, column: int) -> None:
+        self.choose(column * self.plan.base.settings.cells_per_column)
+
+    def turn(self, by: int) -> None:
+        if self.focus.cell is not None:
+            count = len(self.comparison.births(self.focus.cell))
+            self.focus = replace(self.focus, segment=(self.focus.segment + by) % max(count, 1))

@@ -1,0 +1,199 @@
+"""The controls of a comparison: the usual few at the side, and all the rest in a drawer."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+
+from explorer.pages.compare.player import ComparisonPlayer
+from explorer.pages.compare.scenes import worded
+from explorer.views import palette
+from explorer.views.controls import COMPACT, Controls, text
+from htm.draws import MAX_SEED
+from htm.fields import Count, Fields
+from htm.memory import PRESETS, RULE_LABELS, SIZE, SWITCHES, Settings
+from htm.runs.comparison import Plan, sides
+from htm.runs.comparison.accounts import counted
+from htm.streams import CODING, TASKS, SymbolStream
+
+_OWN = "own"  # What a menu shows when the settings match none of its entries.
+_MODELS = {"classroom": "Classroom, 256 × 4", "table1": "Table 1, 2048 × 32"}
+_VALUES = [name for name in Settings.names() if name not in (*SIZE, *SWITCHES)]
+_SHARED = ("noise", "shuffle", "dropout", "swap_at")
+_MARGIN = (8, 10)
+_UNDIMMED = {"& .MuiBackdrop-root": {"background": "none"}}  # The results change beside it.
+
+
+class _Chance(Fields):
+    seed = Count(
+        0, bounds=(0, MAX_SEED), label="Seed",
+        doc="Decides the symbols' columns and every draw, alike on both sides.",
+    )  # fmt: skip
+
+
+class _Menu:
+    """Named choices, and one more that is there only while the settings are none of them."""
+
+    def __init__(self, label: str, choices: dict[str, str], choose: Callable[[str], Any]) -> None:
+        self._options, self._choose = {title: name for name, title in choices.items()}, choose
+        self._shown = next(iter(choices))
+        self.widget = pmui.Select(label=label, options=self._options, margin=_MARGIN, **COMPACT)
+        self.widget.param.watch(lambda event: self._heard(event.new), "value")
+
+    def show(self, name: str | None, other: str = "Your own") -> None:
+        self._shown = name or _OWN
+        options = self._options if name else {**self._options, other: _OWN}
+        self.widget.param.update(options=options, value=self._shown)
+
+    def _heard(self, name: str) -> None:
+        if name not in (self._shown, _OWN):
+            self._shown = name
+            self._choose(name)
+
+
+class Sidebar(pn.viewable.Viewer):
+    def __init__(self, player: ComparisonPlayer, plan: Plan, upload: Any) -> None:
+        super().__init__()
+        self._player = player
+        do = player.do
+        self._rules = {
+            side: _Menu(f"Side {side.upper()}", RULE_LABELS, partial(do, player.set_rules, side))
+            for side in "ab"
+        }
+        tasks = {name: task.label for name, task in TASKS.items()}
+        self._task = _Menu("Input", tasks, lambda name: do(player.restart, _task_values(name)))
+        self._model = _Menu("Model", _MODELS, partial(do, player.set_model))
+        self._stream = Controls(SymbolStream, lambda name, value: do(player.restart, {name: value}))
+        self._seed = Controls(_Chance, lambda _, seed: do(player.restart, {}, seed))
+        self._controls = {
+            (side, kind): Controls(kind, partial(self._change, side))
+            for side in "ab"
+            for kind in (Settings, sides.Handling)
+        }
+        self._count, self._fork_note = text(bold=True), text()
+        self._differences = text(max_height=152, styles={"overflow-y": "auto"})
+        self._typed = self._stream.widget("sequences", rows=2, resizable=False, margin=_MARGIN)
+        # Leaving the box applies it, and pressing this is the plain way to leave.
+        apply = pmui.Button(label="Use these", visible=False, margin=(0, 10), **COMPACT)
+        self._typed.param.watch(
+            lambda *_: apply.param.update(
+                visible=self._typed.value_input not in (self._typed.value, "")
+            ),
+            ["value", "value_input"],
+        )
+        button = {"variant": "outlined", "margin": _MARGIN, **COMPACT}
+        self._unfork = pmui.Button(
+            label="Start from step 0", on_click=lambda _: do(player.restart, {}), **button
+        )
+        self._drawer = pmui.Drawer(size=600, anchor="left", variant="temporary", sx=_UNDIMMED)
+        self._layout = pn.Column(
+            pn.Spacer(height=6),
+            *(menu.widget for menu in self._rules.values()),
+            self._count,
+            self._differences,
+            pmui.Button(label="All rules and values…", on_click=lambda _: self._open(), **button),
+            self._fork_note,
+            self._unfork,
+            self._task.widget,
+            self._typed,
+            apply,
+            self._model.widget,
+            upload,
+            pn.Column(self._drawer, width=0, height=0),
+            width=232,
+            sizing_mode="stretch_height",
+            margin=0,
+            styles={**palette.CARD, "overflow": "hidden auto"},
+        )
+        self.show(plan)
+
+    def __panel__(self) -> pn.Column:
+        return self._layout
+
+    def show(self, plan: Plan, refused: bool = False) -> None:
+        """After a refusal the controls are put back, but typed text stays, to be mended."""
+        values = {side: plan.values(side) for side in "ab"}
+        for side, menu in self._rules.items():
+            menu.show(plan.settings(side).rule_set, "Mixed")
+        for (side, _), controls in self._controls.items():
+            controls.show(values[side])
+        differing = [
+            "{}\n   A: {}\n   B: {}".format(*worded(field, a, values["b"][field]))
+            for field, a in values["a"].items()
+            if a != values["b"][field]
+        ]
+        self._count.object = f"They differ in {counted(len(differing), 'field')}"
+        self._differences.object = "\n".join(differing)
+
+        stream = plan.stream().to_dict()
+        self._stream.show(stream | ({"sequences": self._typed.value} if refused else {}))
+        shown = (stream | sides.resets_in(values["a"])).items()
+        self._task.show(next((t for t in TASKS if _task_values(t).items() <= shown), None))
+        size = plan.base.settings.columns, plan.base.settings.cells_per_column
+        model = next((name for name in _MODELS if _size(name) == size), None)
+        self._model.show(model, "{} × {}".format(*size))
+        self._seed.show({"seed": plan.base.seed})
+        self._fork_note.visible = self._unfork.visible = plan.base.step > 0
+        self._fork_note.object = (
+            f"Forked at step {plan.base.step:,}. Another input or model starts from step 0."
+        )
+
+    def _change(self, side: str, field: str, value: Any) -> None:
+        self._player.do(self._player.change, side, {field: value})
+
+    def _open(self) -> None:
+        """The drawer's sixty widgets are built only when they are first wanted."""
+        if not self._drawer.objects:
+            self._drawer.objects = [
+                pn.Column(*self._table(), margin=(0, 0, 24, 0), sizing_mode="stretch_width")
+            ]
+        self._drawer.open = True
+
+    def _table(self) -> list[Any]:
+        def pair(make: Callable[[str], Any]) -> pn.Row:
+            return pn.Row(make("a"), make("b"), sizing_mode="stretch_width")
+
+        def field(name: str, side: str) -> Any:
+            kind = sides.kind_of(name)
+            label = f"{side.upper()}: {kind.param[name].label}"
+            return self._controls[side, kind].widget(name, label=label, margin=(12, 10, 0, 10))
+
+        close = pmui.Button(
+            label="Done", size="small", on_click=lambda _: self._drawer.param.update(open=False)
+        )
+        heading = partial(text, bold=True, margin=(18, 10, 0, 10))
+        rows = [pn.Row(heading("Both sides are replayed as you change them."), close)]
+        rows += [pair(self._preset_menu)]
+        groups = {"Rules": (*SWITCHES, *sides.Handling.names()), "Values": _VALUES}
+        for title, names in groups.items():
+            rows.append(heading(title))
+            for name in names:
+                rows += [pair(partial(field, name)), text(sides.kind_of(name).param[name].doc)]
+        rows.append(heading("Shared by both. A change here starts from step 0."))
+        return [*rows, *self._stream.explained(_SHARED), *self._seed.explained(["seed"])]
+
+    def _preset_menu(self, side: str) -> pmui.MenuButton:
+        def load(item: dict[str, str]) -> None:
+            values = sides.changeable(Settings.preset(item["name"]))
+            self._player.do(self._player.change, side, values)
+
+        return pmui.MenuButton(
+            label=f"Give {side.upper()} a preset’s rules and values",
+            items=[{"label": preset.label, "name": name} for name, preset in PRESETS.items()],
+            on_click=load,
+            variant="outlined",
+            **COMPACT,
+        )
+
+
+def _size(preset: str) -> tuple[int, int]:
+    settings = Settings.preset(preset)
+    return settings.columns, settings.cells_per_column
+
+
+def _task_values(name: str) -> dict[str, Any]:
+    """All of a task's fields but its coding, which goes with the model."""
+    values = SymbolStream(**TASKS[name].values).to_dict()
+    return {field: value for field, value in values.items() if field not in CODING}

@@ -1,0 +1,107 @@
+"""The tab's three sections, of which the gallery and the diagnosis are built when first opened."""
+
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+
+from explorer.pages.compare import link
+from explorer.pages.compare.bench import Bench
+from explorer.pages.tab import Export, Tab, Visit
+from explorer.pages.transport import IN_BAR, bar
+from explorer.views import equations
+from explorer.views.compare.gallery import GalleryView
+from htm.fields import brief
+from htm.runs import traces
+from htm.runs.comparison import GALLERY
+from htm.runs.comparison.gallery import GROUPS, SOURCES
+
+SECTIONS = {"Compare": "compare", "Gallery": "gallery", "Diagnose": "diagnose"}
+_MOST_PROBLEMS = 5
+_MENU = {"& .MuiToggleButton-root": {"height": "32px", "padding": "0 12px", "fontSize": "14px"}}
+
+
+class CompareTab(Tab):
+    def __init__(self, visit: Visit, **params: Any) -> None:
+        super().__init__(visit, **params)
+        problems: list[str] = []
+        self.bench = bench = Bench(visit, *link.read(visit.fields, problems.append))
+        self._sections: dict[str, Any] = {"compare": bench}
+        self._holders = {"compare": pn.Column(bench, sizing_mode="stretch_both")}
+        self._menu = pmui.RadioButtonGroup(
+            options=SECTIONS, value="compare", sx=_MENU, **{**IN_BAR, "margin": (0, 24, 0, 3)}
+        )
+        self._layout = pn.Column(
+            bar(self._menu, *bench.controls), self._holders["compare"], sizing_mode="stretch_both"
+        )
+        self._menu.param.watch(lambda event: self._open(event.new), "value")
+
+        if (section := visit.fields.get("cmp.view", "compare")) in SECTIONS.values():
+            self._menu.value = section
+        else:
+            problems.append(f"cmp.view must be compare, gallery or diagnose, not {brief(section)}.")
+            visit.set_fields({"cmp.view": None})
+        if problems:
+            visit.tell("\n".join(["Part of the link was left out.", *problems[:_MOST_PROBLEMS]]))
+
+    def __panel__(self) -> pn.Column:
+        return self._layout
+
+    def fork_from_memory_tab(self) -> None:
+        """Compare from the step that the Sequence memory tab is at."""
+        memory: Any = self.visit.tabs["memory"]
+        self._menu.value = "compare"
+        self.bench.player.do(self.bench.player.fork_from, lambda: memory.player.run)
+
+    def exports(self) -> list[Export]:
+        everything = Export("Gallery as traces", lambda: self._save_traces("gallery", *GALLERY))
+        return [*self.bench.exports(), everything]
+
+    def on_key(self, key: str, down: bool) -> None:
+        if self._menu.value == "compare":
+            self.bench.transport.on_key(key, down)
+
+    def hide(self) -> None:
+        self.bench.player.do(self.bench.player.halt)
+
+    def _open(self, name: str) -> None:
+        if name != "compare":
+            self.hide()
+        with pn.io.hold():
+            if name not in self._sections:
+                self._sections[name] = self._gallery() if name == "gallery" else self._diagnosis()
+                self._holders[name] = pn.Column(
+                    self._sections[name], sizing_mode="stretch_both", styles={"overflow": "auto"}
+                )
+                self._layout.append(self._holders[name])
+            for built, holder in self._holders.items():
+                holder.visible = built == name
+            for control in self.bench.controls:
+                control.visible = name == "compare"
+            self.visit.set_fields({"cmp.view": None if name == "compare" else name})
+
+    def _gallery(self) -> GalleryView:
+        note = f"{SOURCES} {equations.NOTATION}"
+        view = GalleryView(
+            GROUPS, note, sizing_mode="stretch_width", margin=0, css_classes=["picture"]
+        )
+        view.on_msg(lambda event: self._on_gallery(event.data))
+        return view
+
+    def _diagnosis(self) -> Any:
+        from explorer.pages.diagnose import DiagnosePanel
+
+        return DiagnosePanel(self.visit)
+
+    def _on_gallery(self, message: dict[str, Any]) -> None:
+        if (name := message.get("open")) in GALLERY:
+            self.bench.player.do(self.bench.player.open, *link.of_scenario(name))
+            self._menu.value = "compare"
+        elif (name := message.get("trace")) in GALLERY:
+            self._save_traces(name, name)
+
+    def _save_traces(self, title: str, *names: str) -> None:
+        def content() -> bytes:
+            return traces.to_bytes(case for name in names for case in GALLERY[name].traces())
+
+        self.visit.worker.submit(lambda: self.bench.download(f"{title}.json.gz", content))

@@ -1,0 +1,1 @@
+"""The drawings of the Paper vs code tab."""

@@ -1,0 +1,18 @@
+"""One segment on both sides, with the arithmetic and, at a first difference, the cause."""
+
+from pathlib import Path
+
+import param
+from panel.custom import JSComponent
+
+from explorer.views import scripts, segments
+from explorer.views.compare.style import sheets
+
+
+class FindingView(JSComponent):
+    """Reports {turn: ±1}, to see another segment of the same cell."""
+
+    finding = param.Dict({}, doc="See finding.js. A part that is left out is not shown.")
+
+    _esm = scripts.module(Path(__file__).with_suffix(".js"))
+    _stylesheets = [segments.STYLE, *sheets("finding")]

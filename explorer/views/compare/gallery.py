@@ -1,0 +1,47 @@
+"""The gallery as cards: what the paper prints, what the code does, and a button to see it."""
+
+from collections.abc import Iterable, Mapping
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from panel.custom import Child, JSComponent
+
+from explorer.views import equations, scripts
+from explorer.views.compare.style import sheets
+from htm.runs.comparison import Scenario
+
+
+class GalleryView(JSComponent):
+    """Reports {open: name} and {trace: name}."""
+
+    cards = Child()
+
+    _esm = scripts.module(Path(__file__).with_suffix(".js"))
+
+    def __init__(self, groups: Mapping[str, Iterable[Scenario]], note: str, **params: Any) -> None:
+        # One pane for all the cards: a pane for each formula would take seconds to lay out.
+        cards = equations.typeset(
+            margin=0, sizing_mode="stretch_width", stylesheets=sheets("gallery")
+        )
+        sections = "".join(
+            f"<h2>{escape(title)}</h2><div class='cards'>{''.join(map(_card, entries))}</div>"
+            for title, entries in groups.items()
+        )
+        cards.object = f"<div class='root'><p class='muted'>{escape(note)}</p>{sections}</div>"
+        super().__init__(cards=cards, **params)
+
+
+def _card(entry: Scenario) -> str:
+    name, title = escape(entry.name), escape(entry.title)
+    formula = escape(equations.inline(entry.formula)) or "<span class='muted'>Not printed</span>"
+    return f"""<article aria-label="{title}">
+        <h3>{title} <code>{escape(entry.field)}</code></h3>
+        <div class="formula">{formula}</div>
+        <p><span class="chip a">A</span><b>Paper.</b> {escape(entry.paper)}</p>
+        <p><span class="chip b">B</span><b>Code.</b> {escape(entry.code)}</p>
+        <footer>
+            <button class="main" name="open" value="{name}">Show it at step {entry.step}</button>
+            <button name="trace" value="{name}">Save as a trace</button>
+        </footer>
+    </article>"""
