@@ -73,7 +73,8 @@ class DualProcess(_Synapses, _LongTerm):
     """Eq. 78 and Fig. 10: a direct path w2 that habituates, and a side path w3 that sensitises.
 
     The survey prints no law for w3; this one is a design choice. Stimuli A and B each have their
-    own w1 and w2 and share w3. `response_A` is the output for a unit of A.
+    own w1 and w2 and share w3. `state` and `output` are eq. 78's X and O, and `response_A` is the
+    output for a unit of A.
     """
 
     law = equations.DUAL_PROCESS
@@ -106,7 +107,8 @@ class DualProcess(_Synapses, _LongTerm):
             for name in self.inputs
         }
         output = np.sum([responses[f"response_{name}"] * columns[name] for name in self.inputs], 0)
-        return responses | {"output": output}
+        state = np.sum([np.maximum(columns[f"w1_{n}"], 0) * columns[n] for n in self.inputs], 0)
+        return responses | {"state": state, "output": output}
 
 
 class Hierarchy(_Synapses):

@@ -33,8 +33,11 @@ class Trace:
     def __getitem__(self, name: str) -> Floats:
         return self.columns[name]
 
+    def row(self, place: int) -> dict[str, float]:
+        return {name: float(values[place]) for name, values in self.columns.items()}
+
     def last(self) -> dict[str, float]:
-        return {name: float(values[-1]) for name, values in self.columns.items()}
+        return self.row(-1)
 
     def whole(self) -> "Trace":
         """This trace, or an error if it broke off."""

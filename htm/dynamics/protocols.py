@@ -24,6 +24,10 @@ class Switch(NamedTuple):
     on: bool
 
 
+def _train_length(pulses: int, width: float, period: float) -> float:
+    return (pulses - 1) * max(period, width) + width if pulses else 0
+
+
 class Pulses(Fields):
     """Series of pulses, each followed by a rest, and a second stimulus with its own timing."""
 
@@ -32,7 +36,7 @@ class Pulses(Fields):
     width = constant(1, "Pulse length", "How long a pulse lasts.", (1, 400), _TIME)
     period = constant(2, "Period", "From one pulse's start to the next one's.", (1, 400), _TIME)
     series = count(1, "Series", "How often the pulses and the rest are repeated.", (1, 10), 50)
-    rest = constant(0, "Rest after a series", "Quiet after the last period.", (0, 2000), _TIME)
+    rest = constant(0, "Rest after a series", "Quiet after the last pulse.", (0, 2000), _TIME)
     delay = constant(0, "Quiet at the start", "Time before the first pulse.", (0, 100), _TIME)
 
     second_amplitude = constant(1, "Amplitude", "The second one's strength.", (0, 4), (0, 100))
@@ -43,17 +47,17 @@ class Pulses(Fields):
 
     @property
     def series_length(self) -> float:
-        """From a series' first pulse to the end of its last period."""
-        return self.pulses * max(self.period, self.width)
+        """From the start of a series' first pulse to the end of its last."""
+        return _train_length(self.pulses, self.width, self.period)
 
     def series_starts(self) -> list[float]:
         return [self.delay + n * (self.series_length + self.rest) for n in range(self.series)]
 
     @property
     def duration(self) -> float:
-        second = self.second_start + self.second_pulses * max(self.second_period, self.second_width)
+        second = _train_length(self.second_pulses, self.second_width, self.second_period)
         first = self.series_starts()[-1] + self.series_length + self.rest
-        return max(first, second if self.second_pulses else 0)
+        return max(first, self.second_start + second if self.second_pulses else 0)
 
     def switches(self) -> list[Switch]:
         """When `FIRST` and `SECOND` go on and off. Pulses longer than their period join up."""

@@ -63,6 +63,24 @@ class Story(Fields):
             raise ValueError(f"The story has {symbols:,} symbols. The limit is {MAX_SYMBOLS}.")
         return lines
 
+    def departures(self) -> list[tuple[int, str]]:
+        """The place on the tape where each unfamiliar line starts, and what is odd about it.
+
+        >>> Story(rounds=1, then="ACBD / ABCD / ABD / ABCDN").departures()
+        [(5, 'new order'), (15, 'no C'), (19, 'new: N')]
+        """
+        familiar = parse_sequences(self.familiar)
+        known = set().union(*familiar)
+        found, place = [], 0
+        for line in self.lines():
+            if familiar and line not in familiar:
+                nearest = max(familiar, key=lambda each: len(set(each) & set(line)))
+                new = [f"new: {symbol}" for symbol in line if symbol not in known]
+                missing = [f"no {symbol}" for symbol in nearest if symbol not in line]
+                found.append((place, (*new, *missing, "new order")[0]))
+            place += len(line) + 1
+        return found
+
 
 @dataclass(frozen=True)
 class Reactions:
@@ -73,6 +91,7 @@ class Reactions:
 
     tape: list[str]
     symbols: list[str]
+    departures: list[tuple[int, str]]
     signals: dict[str, Floats]
     efficacy: Floats  # Each synapse as a share of its resting level, as the step begins.
     on: Floats  # Each dipole's x3 as the step ends: 0 when settled, 1 at a first showing.
@@ -121,7 +140,7 @@ def react(
         while_shown(anomaly),
     )
     named = dict(zip(SIGNALS, signals, strict=True))
-    return Reactions(tape, symbols, named, efficacy, on, off, expected)
+    return Reactions(tape, symbols, story.departures(), named, efficacy, on, off, expected)
 
 
 def _held(lines: Sequence[Sequence[str]], symbols: Sequence[str]) -> Array:

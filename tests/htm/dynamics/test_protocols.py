@@ -14,7 +14,7 @@ def levels(pulses):
 
 
 def test_series_of_pulses_with_rests():
-    pulses = Pulses(delay=1, pulses=2, width=1, period=2, series=2, rest=1)
+    pulses = Pulses(delay=1, pulses=2, width=1, period=2, series=2, rest=2)
     assert levels(pulses) == [0, 1, 0, 1, 0, 0, 1, 0, 1, 0, 0]
 
 
@@ -24,7 +24,7 @@ def test_pulses_longer_than_their_period_join_up():
 
 def test_the_second_stimulus_adds_and_may_outlast_the_first():
     pulses = Pulses(width=2, second_pulses=2, second_start=1, second_period=2)
-    assert levels(pulses) == [1, 11, 0, 10, 0]
+    assert levels(pulses) == [1, 11, 0, 10]
     assert [switched_on(pulses.switches(), t) for t in (0, 1, 2)] == [{"a"}, {"a", "b"}, set()]
 
 

@@ -1,0 +1,130 @@
+"""Wires the lab to the toolbar, the form, the stage and the address."""
+
+from collections.abc import Callable
+from typing import Any
+
+import panel as pn
+
+from explorer.pages.dynamics import link
+from explorer.pages.dynamics.fields import as_text
+from explorer.pages.dynamics.lab import Lab
+from explorer.pages.dynamics.toolbar import Toolbar
+from explorer.pages.tab import Export, Tab, Visit
+from explorer.views import palette
+from explorer.views.dynamics.inputs import Form
+from explorer.views.dynamics.scene import Analysis, Plot, Scene
+from explorer.views.dynamics.stage import Stage, analysis_plot, frame_of
+from explorer.views.frames import Painter
+from explorer.views.tables import as_csv
+
+_MOST_COMPLAINTS = 5
+
+
+class DynamicsTab(Tab):
+    """One set of views serves every bench, so a bench costs nothing until it is opened."""
+
+    def __init__(self, visit: Visit, **params: Any) -> None:
+        super().__init__(visit, **params)
+        opened, shelf, complaints = link.read(visit.fields)
+        self.lab = lab = Lab(visit.worker, opened, shelf)
+        self._scene = Scene("")
+        self._toolbar = Toolbar(lab, self._open)
+        self._form = Form(width=250, sizing_mode="stretch_height", margin=(0, 8, 0, 0))
+        self._stage = Stage(
+            lambda time: lab.do(lab.point_at, time), sizing_mode="stretch_both", margin=0
+        )
+        self._form_update()()
+        lab.on_change = Painter(
+            self._stage, visit.worker, self._post, self._frame, self._report
+        ).changed
+        self._form.on_msg(lambda event: lab.do(lab.use_form, event.data))
+        self._stage.on_msg(lambda event: self._on_stage(event.data))
+        visit.param.watch(lambda _: lab.do(lambda: None), "dark")
+        lab.do(lab.scene)  # Loads the kernels while the browser loads the page.
+        if complaints:
+            more = len(complaints) - _MOST_COMPLAINTS
+            told = complaints[:_MOST_COMPLAINTS] + [f"And {more} more."] * (more > 0)
+            visit.tell("\n".join(["Part of the link was left out.", *told]))
+
+    def __panel__(self) -> Any:
+        size = {"sizing_mode": "stretch_both", "min_width": 980, "min_height": 500}
+        body = pn.Row(self._form, self._stage, margin=0, styles={"padding": "8px"}, **size)
+        return pn.Column(self._toolbar, body, sizing_mode="stretch_both")
+
+    def exports(self) -> list[Export]:
+        return [Export("Results as CSV", lambda: self.lab.do(self._export_csv))]
+
+    def on_key(self, key: str, down: bool) -> None:
+        self._toolbar.transport.on_key(key, down)
+
+    def hide(self) -> None:
+        self.lab.do(self.lab.pause)
+
+    def _open(self, name: str) -> None:
+        self._stage.await_bench(name)
+        self.lab.do(self.lab.open, name)
+
+    def _on_stage(self, message: dict[str, Any]) -> None:
+        if "name" in message:
+            self.lab.do(self.lab.switch, message["name"], None)
+        elif "row" in message:
+            self.lab.do(self.lab.choose, message["row"], message["column"])
+
+    def _post(self, callback: Callable[[], object]) -> None:
+        """Panel drops changes that are held together before the page has said it is loaded."""
+        self.visit.post(lambda: pn.state.onload(callback))
+
+    # These run on the worker. What they return runs on the event loop.
+
+    def _form_update(self) -> Callable[[], None]:
+        bench, recipe, revision = self.lab.bench, self.lab.recipe, self.lab.revision
+
+        def show() -> None:
+            form = self._form
+            if form.contents.get("bench") != bench.name:
+                form.contents = bench.form()
+            texts = {key: as_text(value) for key, value in recipe.values.items()}
+            form.shown = {"texts": texts, "revision": revision}
+            form.example = bench.example_shown(recipe)
+
+        return show
+
+    def _frame(self) -> Callable[[], None]:
+        lab = self.lab
+        self._scene = scene = lab.scene()
+        bench, recipe, playing, show_form = lab.bench, lab.recipe, lab.playing, self._form_update()
+        frame = frame_of(scene, bench=bench.name, time=recipe.time, playing=playing)
+
+        def show() -> None:
+            with pn.io.hold():
+                self._toolbar.show(bench, recipe, playing)
+                show_form()
+                self._stage.show_curves(scene, palette.colours(self.visit.dark))
+                self._stage.show(frame)
+
+        return show
+
+    def _report(self) -> Callable[[], None]:
+        fields, analysis = link.write(self.lab.bench.name, self.lab.shelf), self._analysis()
+
+        def show() -> None:
+            stale = dict.fromkeys(key for key in self.visit.fields if key.startswith(link.PREFIX))
+            self.visit.set_fields(stale | fields)
+            if analysis:
+                with pn.io.hold():
+                    self._stage.show_analysis(analysis, palette.colours(self.visit.dark))
+
+        return show
+
+    def _analysis(self) -> Analysis | None:
+        if self._scene.analyse is None:
+            return None
+        analysis_plot()
+        try:
+            return self._scene.analyse()
+        except ValueError as error:
+            return Analysis(Plot("Nothing to draw"), note=str(error))
+
+    def _export_csv(self) -> None:
+        name, content = self.lab.bench.name, as_csv(self.lab.bench.table(self.lab.recipe))
+        self.visit.post(lambda: self.visit.browser.download(f"{name}.csv", content))

@@ -1,0 +1,1 @@
+"""Drawings and controls for models that run in continuous time."""
