@@ -11,7 +11,9 @@ NOTATION = (
     "Ḋ: 1 where there is a synapse. ∘: the product, entry by entry."
 )
 
-_CONNECTED, _EXISTING = r"\tilde{D}", r"\dot{D}"
+# Panel shows KaTeX's MathML, which the browser sets in a font with a table for mathematics.
+_FONTS = 'math { font-family: "STIX Two Math", "Cambria Math", "Noto Sans Math", math; }'
+_CONNECTED, _EXISTING = r"\tilde{D}", r"\overset{\bullet}{D}"
 _MASKS = {"connected": _CONNECTED, "all": _EXISTING, "active": rf"{_EXISTING} \circ A^{{t-1}}"}
 
 
@@ -29,7 +31,7 @@ def equation(number: int, settings: Settings) -> str:
 def typeset(latex: str = "", **params: Any) -> pn.pane.LaTeX:
     """For the project's own formulae only: the pane reads HTML."""
     params = {"margin": (2, 10), "styles": {"color": "var(--ink)", "font-size": "15px"}, **params}
-    return pn.pane.LaTeX(inline(latex), renderer="katex", **params)
+    return pn.pane.LaTeX(inline(latex), renderer="katex", stylesheets=[_FONTS], **params)
 
 
 def inline(latex: str) -> str:

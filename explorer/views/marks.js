@@ -38,9 +38,9 @@ export function diamond(pen, x, y, r, colour) {
 }
 
 function sign(pen, x, y, r, colours, colour, ...lines) {
-  disc(pen, x + r / 3, y + r / 3, 0.75 * r, colours.card);
-  const placed = lines.map((line) => line.map(([dx, dy]) => [x + r / 3 + dx * r / 2, y + r / 3 + dy * r / 2]));
-  stroke(pen, colour, Math.max(1.4, r / 4), ...placed);
+  disc(pen, x, y, 0.9 * r, colour);
+  const placed = lines.map((line) => line.map(([dx, dy]) => [x + dx * r / 2, y + dy * r / 2]));
+  stroke(pen, colours.card, Math.max(1.2, r / 4), ...placed);
 }
 
 // `colour` is how the mark shows on the overview of all columns.

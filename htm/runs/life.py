@@ -14,6 +14,8 @@ def described(change: Change) -> str:
     >>> described(Change(9, 4, 2, "reinforced", {1: 0.5, 2: 0.5, 3: 0.1}, {1: 0.6, 2: 0.4}))
     'reinforced: 1 up by 0.1, 1 down by 0.1, 1 deleted'
     """
+    if change.before is None and not change.after:
+        return change.cause
     before, after = change.before or {}, change.after or {}
     moves = [round(after[cell] - before[cell], 4) for cell in before.keys() & after.keys()]
     parts = []

@@ -1,4 +1,4 @@
-"""Follows one segment through its life, and shows that in a dialog."""
+"""Follows one segment through its life."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,6 +9,7 @@ import panel_material_ui as pmui
 from explorer.pages.memory.account import counted
 from explorer.pages.memory.player import MemoryPlayer
 from explorer.pages.tab import Visit
+from explorer.views import palette
 from explorer.views.controls import text
 from explorer.views.tables import as_csv
 from htm.memory import Change
@@ -20,7 +21,7 @@ _MOST_LISTED = 500
 def follow(
     visit: Visit, player: MemoryPlayer, show: Callable[[Any], None], cell: int, born: int
 ) -> None:
-    """On the worker. `show` opens a dialog."""
+    """On the worker. `show` puts a card in place of the cells, or with None takes it away."""
     run, life = player.run, list[Change]()
 
     def finish() -> None:
@@ -31,20 +32,33 @@ def follow(
             raise ValueError("This segment has never had a synapse.")
         threshold = run.now.settings.connected_permanence
         plots = life_plots(life, run.step, threshold, visit.dark)
-        visit.post(lambda: show(_dialog(visit, life, changes, plots)))
+        visit.post(lambda: show(_card(visit, life, changes, plots, lambda: show(None))))
 
     player.work("Following the segment", run.following(cell, born, life), finish)
 
 
-def _dialog(visit: Visit, life: list[Change], changes: Any, plots: Any) -> pmui.Dialog:
+def _card(
+    visit: Visit, life: list[Change], changes: Any, plots: list[Any], close: Callable[[], object]
+) -> pn.Column:
     lines = [f"Step {change.step:,}, {described(change)}" for change in life[-_MOST_LISTED:]]
     heading = counted(len(life), "change") + f", the latest {len(lines)}" * (len(lines) < len(life))
-    save = pmui.Button(label="Every change as CSV", variant="outlined", size="small")
+    title = f"The life of the segment that cell {life[0].cell} made at step {life[0].born + 1:,}"
+    small = {"size": "small", "margin": (8, 10, 0, 0)}
+    save = pmui.Button(label="Every change as CSV", variant="outlined", **small)
     save.on_click(lambda _: visit.browser.download("segment.csv", as_csv(changes)))
-    listing = pn.Column(text("\n".join(lines)), scroll="y-auto", height=370, width=300)
-    body = pn.Row(
-        pn.pane.HoloViews(plots, linked_axes=False),
-        pn.Column(text(heading, bold=True), listing, save),
+    done = pmui.Button(label="Back to the cells", on_click=lambda _: close(), **small)
+    both = {"sizing_mode": "stretch_both"}
+    panes = [pn.pane.HoloViews(plot, linked_axes=False, margin=(0, 8)) for plot in plots]
+    listing = pn.Column(
+        text("\n".join(lines)), styles={"overflow": "auto", "flex": "1 1 0"}, **both
     )
-    title = f"The life of cell {life[0].cell}'s segment from step {life[0].born + 1:,}"
-    return pmui.Dialog(body, title=title, show_close_button=True, width_option="lg")
+    return pn.Column(
+        pn.Row(text(title, bold=True, align="center"), save, done, sizing_mode="stretch_width"),
+        pn.Row(
+            pn.Column(*panes, **both),
+            pn.Column(text(heading, bold=True), listing, width=310, sizing_mode="stretch_height"),
+            margin=(8, 0),
+            **both,
+        ),
+        css_classes=["picture"], margin=8, styles=palette.CARD, **both,
+    )  # fmt: skip

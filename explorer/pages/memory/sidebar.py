@@ -6,6 +6,7 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from explorer.pages.memory.all_settings import departures
 from explorer.pages.memory.editor import OWN, Editor
 from explorer.views import palette
 from explorer.views.controls import COMPACT, text
@@ -44,6 +45,11 @@ class Sidebar(pn.viewable.Viewer):
             rule_set_select(margin=(12, 10, 4, 10), **COMPACT),
             player.set_rules,
             lambda now: now.settings.rule_set or OWN,
+        )
+        editor.watch(
+            lambda now: rules.param.update(
+                description=f"Departures from the print:\n\n{departures(now.settings, '- ')}"
+            )
         )
         tasks = {each.label: name for name, each in TASKS.items()} | {"Your own": OWN}
         chosen_task = pmui.Select(

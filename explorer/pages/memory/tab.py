@@ -6,7 +6,7 @@ from typing import Any
 import panel as pn
 
 from explorer.pages.memory import address
-from explorer.pages.memory.drawer import settings_drawer
+from explorer.pages.memory.all_settings import all_settings
 from explorer.pages.memory.editor import Editor
 from explorer.pages.memory.following import follow
 from explorer.pages.memory.frame import frame
@@ -45,8 +45,12 @@ class MemoryTab(Tab):
         card = {"styles": palette.CARD, "sizing_mode": "stretch_both"}
         self._curves = Curves(SERIES, lambda step: player.do(player.seek, step), **card)
         self._histogram = Histogram()
-        self._drawer_slot, self._dialog_slot = (pn.Column(width=0, height=0) for _ in range(2))
+        self._sidebar = pn.panel(Sidebar(self._editor, lambda: self._show_all(True), self._fork))
+        self._settings_slot = pn.Column(sizing_mode="stretch_height", visible=False)
+        self._life_slot = pn.Column(sizing_mode="stretch_both", visible=False)
+        self._dialog_slot = pn.Column(width=0, height=0)
         self._layout = self._laid_out()
+        self._shown_step = 0
 
         self._stage.on_msg(lambda event: self._on_gesture(event.data))
         painter = Painter(self._stage, visit.worker, visit.post, self._frame, self._report)
@@ -73,15 +77,19 @@ class MemoryTab(Tab):
             self._curves, self._histogram, height=150, sizing_mode="stretch_width",
             margin=(8, 0, 0, 0),
         )  # fmt: skip
-        picture = pn.Column(
+        self._picture = pn.Column(
             self._stage, self._phases, charts, css_classes=["picture"], margin=8,
             sizing_mode="stretch_both",
         )  # fmt: skip
-        sidebar = Sidebar(self._editor, self._open_settings, self._fork)
         return pn.Column(
             self._toolbar,
-            pn.Row(sidebar, picture, sizing_mode="stretch_both"),
-            self._drawer_slot,
+            pn.Row(
+                self._sidebar,
+                self._settings_slot,
+                self._picture,
+                self._life_slot,
+                sizing_mode="stretch_both",
+            ),
             self._dialog_slot,
             sizing_mode="stretch_both",
         )
@@ -90,10 +98,17 @@ class MemoryTab(Tab):
         self._curves.set_theme(dark)
         self._histogram.set_theme(dark)
 
-    def _open_settings(self) -> None:
-        if not self._drawer_slot.objects:
-            self._drawer_slot.append(settings_drawer(self._editor))
-        self._drawer_slot[0].open = True
+    def _show_all(self, shown: bool) -> None:
+        with pn.io.hold():
+            if not self._settings_slot.objects:
+                self._settings_slot.append(
+                    all_settings(self._editor, lambda: self._show_all(False))
+                )
+            self._settings_slot.visible, self._sidebar.visible = shown, not shown
+
+    def _show_life(self, card: Any) -> None:
+        self._picture.visible, self._life_slot.visible = card is None, card is not None
+        self._life_slot.objects = [] if card is None else [card]
 
     def _show_dialog(self, dialog: Any) -> None:
         dialog.open = True
@@ -108,7 +123,7 @@ class MemoryTab(Tab):
         player = self.player
         match message:
             case {"follow": born, "cell": cell}:
-                player.do(follow, self.visit, player, self._show_dialog, cell, born)
+                player.do(follow, self.visit, player, self._show_life, cell, born)
             case {"cell": cell}:
                 player.do(player.select, cell, message.get("side"), message.get("born"))
             case {"column": column}:
@@ -139,10 +154,14 @@ class MemoryTab(Tab):
             link = fields.get("run", self.visit.fields.get("run"))
             content["unlinked"] = link == address.TOO_LARGE
         text, moving, phase = packed(content), player.moving, view.phase
+        step = player.run.step
 
         def show() -> None:
             if fields:
                 self.visit.set_fields(fields)
+            if step != self._shown_step:
+                self._show_life(None)
+            self._shown_step = step
             self._stage.show(text)
             self._toolbar.transport.show(moving)
             self._phases.light(phase)

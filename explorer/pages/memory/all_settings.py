@@ -1,12 +1,13 @@
 """Every setting, each with its meaning, equation and source."""
 
+from collections.abc import Callable
 from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
 
 from explorer.pages.memory.editor import OWN, Editor
-from explorer.views import equations
+from explorer.views import equations, palette
 from explorer.views.controls import COMPACT, text, value_label, widget_for
 from htm.memory import PRESETS, RULE_LABELS, SIZE, SWITCHES, Settings
 from htm.runs.script import Stretch
@@ -22,20 +23,21 @@ _BY_EQUATION = {
 }  # fmt: skip
 
 
-def departures(settings: Settings) -> str:
+def departures(settings: Settings, bullet: str = "• ") -> str:
     """How a rule set differs from the print, a line for each switch."""
     lines = [
-        f"• {Settings.param[name].label}: {value_label(Settings.param[name], value)}"
+        f"{bullet}{Settings.param[name].label}: {value_label(Settings.param[name], value)}"
         for name, value in settings.departures().items()
     ]
-    return "\n".join(lines) or "No departures: the draft as transcribed, read plainly where silent."
+    return "\n".join(lines) or "None: the draft as transcribed, read plainly where silent."
 
 
 def _heading(words: str) -> Any:
     return text(words, bold=True, margin=(20, 10, 2, 10))
 
 
-def settings_drawer(editor: Editor) -> pmui.Drawer:
+def all_settings(editor: Editor, close: Callable[[], object]) -> pn.Column:
+    """A column to show in place of the sidebar, so that the model stays in view."""
     contents = [
         *_rule_sets(editor),
         *_by_equation(editor),
@@ -43,14 +45,14 @@ def settings_drawer(editor: Editor) -> pmui.Drawer:
         *editor.stream.explained(("shuffle", "dropout", "swap_at")),
         *_new_model(editor),
     ]
-    close = pmui.Button(label="Close", variant="text", size="small", margin=(8, 10))
-    top = pn.Row(
-        text("All settings", bold=True, align="center"), close, sizing_mode="stretch_width"
-    )
-    body = pn.Column(top, *contents, width=390, margin=(0, 4, 24, 4))
-    drawer = pmui.Drawer(body, size=415, variant="temporary", anchor="left")
-    close.on_click(lambda _: drawer.param.update(open=False))
-    return drawer
+    done = pmui.Button(label="Close", on_click=lambda _: close(), size="small", margin=(6, 10))
+    title = text("All settings", bold=True, align="center")
+    scrolled = {"overflow": "hidden auto", "flex": "1 1 0", "padding-bottom": "16px"}
+    return pn.Column(
+        pn.Row(title, done, sizing_mode="stretch_width"),
+        pn.Column(*contents, sizing_mode="stretch_width", styles=scrolled),
+        width=360, sizing_mode="stretch_height", margin=(8, 0, 8, 8), styles=palette.CARD,
+    )  # fmt: skip
 
 
 def _rule_sets(editor: Editor) -> list[Any]:
