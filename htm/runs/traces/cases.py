@@ -1,0 +1,70 @@
+"""What a trace holds once it has been read."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from htm.memory.kernels.layout import Array
+
+NEVER_USED = -1  # The `last_used` of every segment, in a state that gives none.
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """All segments, by cell. Unlike a `Snapshot`, it can hold what only a faulty memory makes."""
+
+    cells: Array
+    last_used: Array
+    bounds: Array  # Segment i has the synapses from `bounds[i]` up to `bounds[i + 1]`.
+    sources: Array
+    units: Array  # Permanences, to the nearest ten-thousandth.
+
+    @classmethod
+    def empty(cls) -> "State":
+        none = np.zeros(0, np.int32)
+        return cls(none, none, np.zeros(1, np.int64), none, none)
+
+    def sum_by_segment(self, values: Array) -> Array:
+        """Add up one value for each synapse. Segments may be empty, which `reduceat` gets wrong."""
+        running = np.insert(values.cumsum(), 0, 0)
+        return np.diff(running[self.bounds])
+
+
+@dataclass(frozen=True, eq=False)
+class Activity:
+    """Cells in ascending order. None stands for "not recorded"."""
+
+    active: Array
+    winners: Array | None
+    predictive: Array | None
+
+    @classmethod
+    def silence(cls) -> "Activity":
+        none = np.zeros(0, np.int32)
+        return cls(none, none, none)
+
+
+@dataclass(frozen=True, eq=False)
+class RecordedStep:
+    number: int  # From 1, in the order of the case's `steps`.
+    follows: bool  # Whether it starts where the step before it ended.
+    learn: bool
+    columns: Array
+    was: Activity  # What the step started from: after the reset, if there was one.
+    now: Activity
+    before: State | None
+    after: State | None
+    n_segments: int | None
+    n_synapses: int | None
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """Steps taken under one set of `params`, which holds only what the trace declares."""
+
+    name: str
+    params: dict[str, Any]
+    steps: list[RecordedStep]
+    randomness: str = "foreign"
+    ignored: list[str] = field(default_factory=list)  # Names in `params` that mean nothing here.
