@@ -6,9 +6,11 @@ from typing import Annotated
 from cyclopts import App, CycloptsError, Parameter, validators
 
 from explorer.cli.compare import compare
+from explorer.cli.diagnose import diagnose
 
 app = App(name="htm-explorer", help="Watch a learning system meet something new.")
 app.command(compare)
+app.command(diagnose)
 
 
 @app.default

@@ -1,0 +1,58 @@
+// One contradiction: expected beside recorded.
+import {element} from "../../views/canvas.js";
+import {createSegmentCard} from "../../views/segment-card.js";
+
+export function button(label, className, onclick, title = "") {
+  return Object.assign(element("button", className, label), {onclick, title});
+}
+
+function cellRows({kind, all, expected, recorded}) {
+  const row = (label, lit) => element("div", "cell-row", element("b", "", label),
+    element("div", "cells", ...all.map((cell) => Object.assign(
+      element("span", lit.includes(cell) ? `cell ${kind}` : "cell", all.length <= 12 ? cell : ""),
+      {title: `Cell ${cell}`}))));
+  return element("div", "column-cells",
+    element("div", "muted", `The column’s ${kind} cells (${all[0]} to ${all.at(-1)})`),
+    row("Expected", expected), row("Recorded", recorded));
+}
+
+function differenceTable({rows, moreRows}) {
+  const line = (tag, texts) => element("tr", "", ...texts.map((text) => element(tag, "", text)));
+  return element("div", "",
+    element("table", "differences", line("th", ["Synapse from", "Before", "Expected", "Recorded"]),
+      ...rows.map((row) => line("td", row))),
+    element("div", "muted", moreRows ? `and ${moreRows} more` : ""));
+}
+
+export function createEvidence(open) {
+  const [title, count] = [element("h3"), element("span", "muted")];
+  // These two stay in place, so that they keep the keyboard's focus.
+  const [previous, next] = [button("Previous", "chip"), button("Next", "chip")];
+  const stepper = element("div", "stepper", count, previous, next);
+  const body = element("div");
+  const root = element("section", "card evidence", element("div", "spread", title, stepper), body);
+  let cards = [];
+  const remove = () => cards.forEach((card) => card.remove());
+  return {
+    root,
+    remove,
+    show(evidence) {
+      remove();
+      root.hidden = !evidence.title;
+      cards = (evidence.cards ?? []).map(() => createSegmentCard());
+      if (root.hidden) return;
+      const {place, of} = evidence;
+      title.textContent = evidence.title;
+      stepper.hidden = of < 2;
+      count.textContent = `${place + 1} of ${of}`;
+      previous.onclick = () => open((place + of - 1) % of);
+      next.onclick = () => open((place + 1) % of);
+      body.replaceChildren(
+        element("p", "message", element("b", "", `${evidence.phase}. `), evidence.message),
+        evidence.cells ? cellRows(evidence.cells) : "",
+        element("div", evidence.rows ? "segments learning" : "segments", ...cards.map((card) => card.root)),
+        evidence.rows?.length ? differenceTable(evidence) : "");
+      cards.forEach((card, i) => card.show(evidence.cards[i]));
+    },
+  };
+}

@@ -1,0 +1,214 @@
+"""Cuts a case into episodes: the steps from one recorded state to the next.
+
+Since the cells of every step are recorded, what happens in one column of one episode depends on
+no other column and no other episode. All that is prepared here holds for every hypothesis.
+"""
+
+import functools
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from htm.fields import UNIT
+from htm.memory import Settings
+from htm.memory.kernels.layout import Array
+from htm.runs.diagnosis.dendrites import Dendrite, World
+from htm.runs.traces.cases import Case, RecordedStep, State
+from htm.runs.traces.reading import CAPS
+
+HELD = ("initial_permanence", "connected_permanence", "max_new_synapses")
+_NO_CAP = 2**62
+_FIRST_HORIZON, _HORIZON_GROWTH = 6, 5
+
+
+@dataclass(frozen=True)
+class Givens:
+    """The values that are taken as declared, with permanences in ten-thousandths."""
+
+    columns: int
+    width: int
+    initial: int
+    connected: int
+    max_new: int
+    max_segments: int
+    max_synapses: int
+    lowest: bool  # No draw is free, and ties go to the oldest.
+
+    @classmethod
+    def of(cls, case: Case) -> Self:
+        params = Settings().to_dict() | dict.fromkeys(CAPS, _NO_CAP) | case.params
+        initial, connected, max_new = (params[name] for name in HELD)
+        width = params["cells_per_column"]
+        return cls(
+            params["columns"],
+            width,
+            round(initial * UNIT),
+            round(connected * UNIT),
+            max_new,
+            params["max_segments_per_cell"],
+            params["max_synapses_per_segment"],
+            _relies_on_lowest(case, width),
+        )
+
+    def cells(self, column: int) -> range:
+        return range(column * self.width, (column + 1) * self.width)
+
+    def among(self, cells: Array, column: int) -> list[int]:
+        """Those of these ascending cells that are in the column."""
+        view, first = cells.data, column * self.width
+        return view[bisect_left(view, first) : bisect_left(view, first + self.width)].tolist()
+
+
+def _relies_on_lowest(case: Case, width: int) -> bool:
+    """Believe a claim to draw the lowest only where it is needed, and the start bears it out."""
+    first, *later = case.steps
+    return (
+        case.randomness in ("lowest", "none")
+        and any(step.after is None for step in case.steps)
+        and all(step.follows for step in later)
+        and first.before is not None
+        and not first.before.cells.size
+        and (first.now.winners is None or not (first.now.winners % width).any())
+    )
+
+
+def segments_in(state: State, cells: range) -> World:
+    """A column's recorded segments."""
+    view = state.cells.data
+    first, last = bisect_left(view, cells.start), bisect_left(view, cells.stop)
+    bounds, found = state.bounds[first : last + 1].tolist(), []
+    for place, start, end in zip(range(first, last), bounds, bounds[1:], strict=False):
+        sure = dict(zip(state.sources.data[start:end], state.units.data[start:end], strict=True))
+        found.append(Dendrite(view[place], sure, (), state.last_used.data[place], sure))
+    return tuple(found)
+
+
+def _scrambled(numbers: Array) -> Array:
+    for odd in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9):
+        numbers = (numbers ^ numbers >> np.uint64(29)) * np.uint64(odd)
+    return numbers ^ numbers >> np.uint64(32)
+
+
+def _fingerprints(state: State, givens: Givens) -> Array:
+    """A 64-bit hash of each column's segments, whatever their order."""
+    words = state.units.astype(np.uint64) << np.uint64(32) | state.sources.astype(np.uint64)
+    segments = state.sum_by_segment(_scrambled(words + np.uint64(1)))
+    hashes = _scrambled(segments + state.cells.astype(np.uint64) + np.uint64(1))
+    total = np.zeros(givens.columns, np.uint64)
+    np.add.at(total, state.cells // givens.width, hashes)
+    return total
+
+
+class Episode:
+    """`start` is None if the state before the first step is unknown."""
+
+    def __init__(
+        self, steps: list[RecordedStep], givens: Givens, as_set: Callable[[bytes], frozenset[int]]
+    ) -> None:
+        self.steps, self.givens, self.start = steps, givens, steps[0].before
+        self._as_set = as_set
+        self.inputs = [frozenset(step.columns.tolist()) for step in steps]
+        self.with_state = [t for t, step in enumerate(steps) if step.after is not None]
+        self.with_totals = [
+            t
+            for t, step in enumerate(steps)
+            if step.after is None and (step.n_segments, step.n_synapses) != (None, None)
+        ]
+        # The times at which the trace says something about a column.
+        self.mentions: dict[int, list[int]] = defaultdict(list)
+        for t, step in enumerate(steps):
+            predictive = step.columns[:0] if step.now.predictive is None else step.now.predictive
+            for column in self.inputs[t].union((predictive // givens.width).tolist()):
+                self.mentions[column].append(t)
+        self.faults: set[tuple[int, int]] = set()  # (time, column) where the cells make no sense.
+        self.reach = functools.lru_cache(2048)(self._reach)
+
+    def cell_set(self, cells: Array) -> frozenset[int]:
+        return self._as_set(cells.tobytes())
+
+    def matters_before(self, column: int, horizon: int) -> bool:
+        """False if the column starts without segments, and nothing is said of it by then."""
+        said = (*self.mentions.get(column, ())[:1], *self.with_state[:1])
+        if min(said, default=horizon) < horizon:
+            return True
+        return self.start is not None and bool(self.givens.among(self.start.cells, column))
+
+    @property
+    def horizons(self) -> list[int]:
+        """Growing numbers of steps to check, since most hypotheses fail early."""
+        found, horizon = [], _FIRST_HORIZON
+        while 2 * horizon < len(self.steps):
+            found.append(horizon)
+            horizon *= _HORIZON_GROWTH
+        return [*found, len(self.steps)]
+
+    @functools.cached_property
+    def changed_columns(self) -> Array:
+        """Where any recorded state differs from the start."""
+        start = _fingerprints(self.start or State.empty(), self.givens)
+        differs = np.zeros(self.givens.columns, bool)
+        for step in self.steps:
+            if step.after is not None:
+                differs |= _fingerprints(step.after, self.givens) != start
+        return np.flatnonzero(differs)
+
+    @functools.cached_property
+    def columns(self) -> list[tuple[int, int]]:
+        """Each column that may matter, after a bound on any segment's active synapses there.
+
+        The bound falls along the list. It is unlimited where the trace shows something happening.
+        """
+        loudest = np.zeros(self.givens.columns, np.int64)
+        if self.start is not None and self.start.cells.size:
+            heard = np.zeros(self.givens.columns * self.givens.width, np.int8)
+            for cells in (self.steps[0].was.active, *(step.now.active for step in self.steps)):
+                heard[:] = 0
+                heard[cells] = 1
+                # One step is worth counting exactly. Over many, nearly every column matters.
+                counts = self.start.sum_by_segment(heard[self.start.sources])
+                bound = counts if len(self.steps) == 1 else np.diff(self.start.bounds)
+                np.maximum.at(loudest, self.start.cells // self.givens.width, bound)
+                if len(self.steps) > 1:
+                    break
+        loudest[self.changed_columns] = loudest[list(self.mentions)] = _NO_CAP
+        order = np.argsort(-loudest, kind="stable")[: np.count_nonzero(loudest)]
+        return list(zip(loudest[order].tolist(), order.tolist(), strict=True))
+
+    @functools.cached_property
+    def _firing(self) -> tuple[list[int], Array]:
+        """Cell c is active after the steps `times[bounds[c]:bounds[c + 1]]`."""
+        cells = np.concatenate([step.now.active for step in self.steps])
+        sizes = [step.now.active.size for step in self.steps]
+        times = np.repeat(np.arange(len(self.steps), dtype=np.int32), sizes)
+        counts = np.bincount(cells, minlength=self.givens.columns * self.givens.width)
+        return [0, *counts.cumsum().tolist()], times[np.argsort(cells, kind="stable")]
+
+    def _reach(self, sources: frozenset[int], enough: int) -> tuple[list[int], Array]:
+        """The times at which enough of these cells are active, and how many are at the others."""
+        bounds, times = self._firing
+        parts = [times[:0], *(times[bounds[cell] : bounds[cell + 1]] for cell in sources)]
+        counts = np.bincount(np.concatenate(parts), minlength=len(self.steps))
+        loud = np.flatnonzero(counts >= enough)
+        counts[loud] = 0
+        return loud.tolist(), counts.astype(np.uint8)
+
+
+def episodes_of(case: Case, givens: Givens) -> list[Episode]:
+    """With lowest draws the run is one episode, which keeps the ages that a state may not show."""
+    groups: list[list[RecordedStep]] = []
+    for step in case.steps:
+        if not groups or not step.follows or (step.before is not None and not givens.lowest):
+            groups.append([])
+        groups[-1].append(step)
+
+    numbers = list(range(givens.columns * givens.width))  # So that the sets share their members.
+
+    @functools.lru_cache(1024)
+    def as_set(cells: bytes) -> frozenset[int]:
+        return frozenset(map(numbers.__getitem__, memoryview(cells).cast("i")))
+
+    return [Episode(steps, givens, as_set) for steps in groups]

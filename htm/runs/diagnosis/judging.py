@@ -1,0 +1,186 @@
+"""Judges hypotheses against a whole case, and remembers all that it has worked out."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from htm.runs.diagnosis.episodes import Episode
+from htm.runs.diagnosis.findings import Finding
+from htm.runs.diagnosis.following import UNBOUNDED, Outcome, follow
+from htm.runs.diagnosis.hypotheses import Box, Hypothesis, Rules, Space
+from htm.runs.diagnosis.wording import between
+
+_SUSPECTS = 12
+_KEPT_OUTCOMES = 16  # For each column of each episode.
+
+
+class Verdict(NamedTuple):
+    """Every hypothesis in the box fails there too or, without a finding, fits too."""
+
+    box: Box
+    finding: Finding | None
+
+
+class _Place(NamedTuple):
+    episode: Episode
+    horizon: int
+    column: int | None  # None for the totals, to which every column adds.
+
+
+class Judge:
+    """`work` counts column steps: a measure of effort that is the same on every machine."""
+
+    def __init__(self, episodes: list[Episode], space: Space, tick: Callable[[], None]) -> None:
+        self.episodes, self.space, self._tick = episodes, space, tick
+        self.work = 0
+        self.refutations: list[Verdict] = []
+        self.fitting: list[Box] = []
+        self._outcomes: dict[tuple[Episode, int, int], list[Outcome]] = {}
+        self._settled: dict[Episode, list[Box]] = {episode: [] for episode in episodes}
+        # What refuted one hypothesis is likely to refute the next.
+        self._suspects: deque[_Place] = deque(maxlen=_SUSPECTS)
+
+    def verdict(self, hypothesis: Hypothesis) -> Verdict:
+        self._tick()
+        self.work += 1 + len(self.refutations) // 200
+        point = hypothesis.point
+        if known := [each for each in self.refutations if each.box & point == point]:
+            return max(known, key=lambda each: each.box.bit_count())
+        for box in self.fitting:
+            if hypothesis.within(box):
+                return Verdict(box, None)
+        for place in self._suspects:
+            if (verdict := self._at(place, hypothesis)).finding:
+                return self._refuted(place, verdict)
+        box = self.space.everything
+        for episode in self.episodes:
+            if (verdict := self._episode(episode, hypothesis)).finding:
+                return verdict
+            box &= verdict.box
+        self.fitting.append(box)
+        return Verdict(box, None)
+
+    def findings(self, hypothesis: Hypothesis) -> Iterator[tuple[Episode, Finding]]:
+        """The first contradiction in each column of each episode, and in its totals."""
+        for episode in self.episodes:
+            if any(hypothesis.within(box) for box in self._settled[episode]):
+                continue
+            horizon, faultless = len(episode.steps), True
+            for _, outcome in self._columns(episode, horizon, hypothesis):
+                if outcome.finding:
+                    faultless = False
+                    yield episode, outcome.finding
+            verdict = self._totals(episode, horizon, hypothesis)
+            if verdict.finding:
+                yield episode, verdict.finding
+            elif faultless:
+                self._settled[episode].append(verdict.box)
+
+    def first_finding(self, hypothesis: Hypothesis) -> Finding | None:
+        """An early contradiction, worded for this very hypothesis and not for one like it."""
+        for episode in self.episodes:
+            if self._episode(episode, hypothesis).finding:
+                _, horizon, column = place = self._suspects[0]
+                if column is None:
+                    return self._at(place, hypothesis).finding
+                return follow(episode, column, horizon, Rules(self.space, hypothesis)).finding
+        return None
+
+    def share_followed(self, hypothesis: Hypothesis) -> float:
+        """Of all inputs to a column, the share at which its segments could be worked out."""
+        followed = total = 0
+        for episode in self.episodes:
+            total += sum(map(len, episode.inputs))
+            for column, outcome in self._columns(episode, len(episode.steps), hypothesis):
+                # A contradiction is a result too, and nothing is asked after it.
+                given = sum(column in episode.inputs[t] for t in episode.mentions.get(column, ()))
+                followed += given if outcome.finding else outcome.followed
+        return followed / total if total else 1.0
+
+    def _episode(self, episode: Episode, hypothesis: Hypothesis) -> Verdict:
+        for box in self._settled[episode]:
+            if hypothesis.within(box):
+                return Verdict(box, None)
+        for horizon in episode.horizons:
+            for column, outcome in self._columns(episode, horizon, hypothesis):
+                if outcome.finding:
+                    verdict = Verdict(outcome.box, outcome.finding)
+                    return self._refuted(_Place(episode, horizon, column), verdict)
+            verdict = self._totals(episode, horizon, hypothesis)
+            if verdict.finding:
+                # Stopping at that step relies on fewer rules, and so refutes more hypotheses.
+                place = _Place(episode, verdict.finding.step - episode.steps[0].number + 1, None)
+                return self._refuted(place, self._at(place, hypothesis))
+        self._settled[episode].append(verdict.box)
+        return verdict
+
+    def _at(self, place: _Place, hypothesis: Hypothesis) -> Verdict:
+        episode, horizon, column = place
+        if column is None:
+            return self._totals(episode, horizon, hypothesis)
+        outcome = self._outcome(episode, horizon, column, hypothesis)
+        return Verdict(outcome.box, outcome.finding)
+
+    def _refuted(self, place: _Place, verdict: Verdict) -> Verdict:
+        if place in self._suspects:
+            self._suspects.remove(place)
+        self._suspects.appendleft(place)
+        self.refutations.append(verdict)
+        return verdict
+
+    def _outcome(
+        self, episode: Episode, horizon: int, column: int, hypothesis: Hypothesis
+    ) -> Outcome:
+        known, point = self._outcomes.setdefault((episode, horizon, column), []), hypothesis.point
+        for outcome in known:
+            if outcome.box & point == point:
+                return outcome
+        self._tick()
+        outcome = follow(episode, column, horizon, Rules(self.space, hypothesis))
+        self.work += outcome.work
+        known[:] = [*known[:1], *known[1:][2 - _KEPT_OUTCOMES :], outcome]
+        return outcome
+
+    def _columns(
+        self, episode: Episode, horizon: int, hypothesis: Hypothesis
+    ) -> Iterator[tuple[int, Outcome]]:
+        self.work += len(episode.mentions) // 30
+        for loudest, column in episode.columns:
+            if loudest < hypothesis.min_match:
+                # Nothing matches here or in any later column, and nothing was recorded there.
+                rules = Rules(self.space, hypothesis)
+                rules.matches(loudest)
+                yield column, Outcome(rules.box)
+                return
+            if horizon == len(episode.steps) or episode.matters_before(column, horizon):
+                yield column, self._outcome(episode, horizon, column, hypothesis)
+
+    def _totals(self, episode: Episode, horizon: int, hypothesis: Hypothesis) -> Verdict:
+        """The recorded totals against the columns' sizes. The box holds for all the columns."""
+        box, growth, end = self.space.everything, [], horizon
+        for _, outcome in self._columns(episode, horizon, hypothesis):
+            box &= outcome.box
+            growth += outcome.growth
+            if outcome.finding:  # That column's size is unknown from there on.
+                end = min(end, outcome.finding.step - episode.steps[0].number)
+        if episode.start is None or not episode.with_totals:
+            return Verdict(box, None)
+        rows, sizes = np.array(growth, np.int64).reshape(-1, 5), np.zeros((horizon, 4), np.int64)
+        np.add.at(sizes, rows[:, 0], rows[:, 1:])
+        start = np.repeat([episode.start.cells.size, episode.start.sources.size], 2)
+        bounds = (start + sizes.cumsum(axis=0)).tolist()
+        for t in episode.with_totals:
+            if t >= end:
+                break
+            step = episode.steps[t]
+            for noun, total, (low, high) in (
+                ("segments", step.n_segments, bounds[t][:2]),
+                ("synapses", step.n_synapses, bounds[t][2:]),
+            ):
+                if total is not None and not low <= total <= high:
+                    due = f"at least {low:,}" if high >= UNBOUNDED else between((low, high))
+                    message = f"The number of {noun} should be {due}, but is {total:,}."
+                    return Verdict(box, Finding(step.number, "totals", None, message))
+        return Verdict(box, None)
