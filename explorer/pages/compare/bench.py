@@ -18,7 +18,7 @@ from explorer.views.curves import Curves, Series
 from explorer.views.frames import Painter, packed
 from explorer.views.upload import Upload
 from htm.runs import formats, traces
-from htm.runs.comparison import Plan
+from htm.runs.comparison import LEVEL_LABELS, Plan
 
 _SERIES = {
     "synapses": Series("Apart: synapses", "purple"),
@@ -27,7 +27,6 @@ _SERIES = {
     "accuracy_a": Series("Accuracy: A", "blue", "dashed"),
     "accuracy_b": Series("B", "amber", "dotted"),
 }
-_SEARCHES = {"synapses": "Synapses", "predictions": "Predictions", "symbol": "Predicted symbol"}
 _MAX_CSV_STEPS = 1_000_000
 
 
@@ -45,7 +44,7 @@ class Bench(pn.viewable.Viewer):
                  margin=(0, 0, 0, 14)),
             *(
                 bar_button(label, lambda level=level: player.do(player.find, level))
-                for level, label in _SEARCHES.items()
+                for level, label in LEVEL_LABELS.items()
             ),
         ]  # fmt: skip
         upload = Upload(
@@ -133,6 +132,8 @@ class Bench(pn.viewable.Viewer):
         player = self.player
         if "cancel" in message:
             player.do(player.pause)
+        elif "close" in message:
+            player.do(player.choose, None)
         elif message.get("layer") in link.LAYERS:
             player.do(player.show_layer, message["layer"])
         for key, command in (

@@ -13,6 +13,8 @@ from htm.runs.comparison import LEVEL_LABELS, SEARCH_STEPS, Comparison, Differen
 from htm.runs.comparison.pair import branch
 from htm.streams import coding_for
 
+_ROOMY_COLUMNS = 256
+
 
 class ComparisonPlayer(Player):
     def __init__(self, worker: Worker, budget: Budget) -> None:
@@ -90,7 +92,9 @@ class ComparisonPlayer(Player):
         """From step 0, with these fields of the stream changed."""
         now, plan = self._origin.now, self.plan
         seed = plan.base.seed if seed is None else seed
-        base = Recipe(now.settings, now.stream.replace(**stream), seed)
+        # A scenario of the gallery has just the columns for its own symbols.
+        columns = max(now.settings.columns, _ROOMY_COLUMNS if stream else 0)
+        base = Recipe(now.settings.replace(columns=columns), now.stream.replace(**stream), seed)
         a, b = (plan.values(side) | sides.resets_in(stream) for side in "ab")
         self._replay(Plan(base, a, b), Run(base, self._budget))
 
@@ -163,9 +167,9 @@ class ComparisonPlayer(Player):
     def show_layer(self, layer: str) -> None:
         self.focus = replace(self.focus, layer=layer)
 
-    def choose(self, cell: int) -> None:
-        """Choosing the chosen cell again lets it go."""
-        self.focus = replace(self.focus, cell=None if cell == self.focus.cell else cell, segment=0)
+    def choose(self, cell: int | None) -> None:
+        if cell is None or 0 <= cell < self.plan.base.settings.n_cells:  # The model may be new.
+            self.focus = replace(self.focus, cell=cell, segment=0)
 
     def choose_column(self, column: int) -> None:
         self.choose(column * self.plan.base.settings.cells_per_column)

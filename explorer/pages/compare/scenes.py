@@ -96,19 +96,18 @@ def _overview(player: ComparisonPlayer) -> dict[str, Any]:
 
 def _chosen(player: ComparisonPlayer, cell: int) -> dict[str, Any]:
     comparison = player.comparison
-    heading = {
-        "title": f"Cell {cell}, in column {cell // player.plan.base.settings.cells_per_column}"
-    }
+    column = cell // player.plan.base.settings.cells_per_column
+    heading = {"title": f"Cell {cell}, in column {column}", "closable": True}
     if player.playing and player.speed > _FOLLOWED_SPEED:
         return heading | {"text": "Pause, or play slowly, to see its segments."}
     if not (births := comparison.births(cell)):
-        return heading | {"text": "It has no segment on either side. Click it again to let it go."}
+        return heading | {"text": "It has no segment on either side."}
     place = player.focus.segment % len(births)
     a, b = comparison.accounts(cell, births[place])
     title = f"Segment {place + 1} of {len(births)}, created in step {births[place] + 1:,}"
     segment = _segment(title, a, b, player.focus.layer == "synapses", player.focus.case)
     return heading | {
-        "text": "Segments that differ come first. Click the cell again to let it go.",
+        "text": "Segments that differ come first.",
         "segment": segment | {"turns": len(births) > 1},
     }
 

@@ -19,7 +19,7 @@ const SHAPES = {
   only_b: {colour: "amber", draw: (pen, x, y, r, c) => diamond(pen, x, y, 1.1 * r, c.amber)},
 };
 const CELL_LABELS = {only_a: "only A", only_b: "only B", same: "both"};
-const SYNAPSE_LABELS = {only_a: "synapses only in A", only_b: "only in B", changed: "in both, but unequal", same: "the same"};
+const SYNAPSE_LABELS = {only_a: "synapses only in A", only_b: "only in B", changed: "unequal", same: "the same"};
 
 function legendFor(layer) {
   const labels = layer === "synapses" ? SYNAPSE_LABELS : CELL_LABELS;

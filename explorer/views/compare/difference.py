@@ -14,7 +14,7 @@ from explorer.views.frames import FrameView
 Cells = Mapping[str, NDArray[Any]]  # By the name of a mark in difference.js.
 
 _MOST_MAGNIFIED = 120  # Columns in a group. The rest show on the overview only.
-_TITLES = {"only_a": "Only A", "only_b": "Only B", "changed": "Unequal", "same": "Both"}
+_TITLES = {"only_a": "Only A", "only_b": "Only B", "changed": "Mixed", "same": "Both"}
 
 
 class DifferenceView(FrameView):
@@ -25,22 +25,23 @@ class DifferenceView(FrameView):
 
 
 def magnified(marks: Cells, height: int, chosen: int | None) -> dict[str, Any]:
-    """The groups and marks for a model too large to draw whole. Column `chosen` leads.
-
-    A column goes in the first group that has one of its cells.
-    """
-    parts, taken = [], np.array([] if chosen is None else [chosen], int)
-    if chosen is not None:
-        parts.append(("chosen", "Chosen", taken))
-    for name, cells in marks.items():
-        columns = np.setdiff1d(cells // height, taken)
-        taken = np.union1d(taken, columns)
-        cut = f", first {_MOST_MAGNIFIED}" * (columns.size > _MOST_MAGNIFIED)
+    """The groups and marks for a model too large to draw whole. Column `chosen` leads."""
+    held = {name: np.unique(cells // height) for name, cells in marks.items()}
+    a, b = held["only_a"], held["only_b"]
+    mixed = np.union1d(np.intersect1d(a, b), held.get("changed", a[:0]))
+    groups = {
+        "only_a": np.setdiff1d(a, mixed),
+        "only_b": np.setdiff1d(b, mixed),
+        "changed": mixed,
+        "same": np.setdiff1d(held["same"], np.concatenate([a, b, mixed])),
+    }
+    parts = [] if chosen is None else [("chosen", "Chosen", np.array([chosen]))]
+    for name, columns in groups.items():
+        cut = f" ({columns.size:,})" * (columns.size > _MOST_MAGNIFIED)
         parts.append((name, _TITLES[name] + cut, columns[:_MOST_MAGNIFIED]))
     shown = np.concatenate([columns for _, _, columns in parts])
-    thinned = {}
+    # One cell is enough to colour a column on the overview.
+    thinned = {name: np.setdiff1d(columns, shown) * height for name, columns in groups.items()}
     for name, cells in marks.items():
-        columns = cells // height
-        first_of_column = np.diff(columns, prepend=-1) != 0
-        thinned[name] = cells[first_of_column | np.isin(columns, shown)]
+        thinned[name] = np.append(thinned[name], cells[np.isin(cells // height, shown)])
     return {"groups": grid.magnified_groups(parts), "marks": thinned}

@@ -1,4 +1,5 @@
 // A finding has any of:
+//   closable      whether it is a cell that the visitor chose
 //   title, text   its heading and first paragraph
 //   story         what a scenario of the gallery is about
 //   cause         {fields: [text], joint, evidence, flips: [[field, effect]]}
@@ -22,8 +23,10 @@ function causeOf({fields, joint, evidence, flips}) {
 }
 
 function arithmeticOf(rows) {
+  // > against ≥ is no disagreement while both give the same verdict.
+  const alike = (line) => (other) => line.replace(">", "≥") === other.replace(">", "≥");
   const cell = (lines, others) => element("div", "",
-    ...lines.map((line) => element("div", others.includes(line) ? "muted" : "parts", line)));
+    ...lines.map((line) => element("div", others.some(alike(line)) ? "muted" : "parts", line)));
   return rows.map(([stage, a, b]) => element("div", "stage", element("h3", "", stage),
     element("div", "pair", cell(a, b), ...(String(a) === String(b) ? [] : [cell(b, a)]))));
 }
@@ -37,11 +40,12 @@ export function render({model}) {
     return button;
   };
   const turners = [turner("Previous segment", "‹", -1), turner("Next segment", "›", 1)];
+  const close = Object.assign(element("button", "close", "Close"), {onclick: () => model.send_msg({close: true})});
   const pair = element("div", "pair", ...cards.map((card, i) => element("div", "side", chip("AB"[i]), card.root)));
 
   const show = () => {
-    const {title = "", text = "", story, cause, segment} = model.finding;
-    root.replaceChildren(element("h2", "", title), element("p", "muted", text));
+    const {title = "", text = "", closable, story, cause, segment} = model.finding;
+    root.replaceChildren(...(closable ? [close] : []), element("h2", "", title), element("p", "muted", text));
     if (story) root.append(element("p", "story", story));
     if (cause) root.append(causeOf(cause));
     if (!segment) return;

@@ -10,7 +10,7 @@ from explorer.views.compare.style import sheets
 
 
 class FindingView(JSComponent):
-    """Reports {turn: ±1}, to see another segment of the same cell."""
+    """Reports {turn: ±1}, to see another segment of the chosen cell, and {close}."""
 
     finding = param.Dict({}, doc="See finding.js. A part that is left out is not shown.")
 

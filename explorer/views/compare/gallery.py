@@ -21,9 +21,8 @@ class GalleryView(JSComponent):
 
     def __init__(self, groups: Mapping[str, Iterable[Scenario]], note: str, **params: Any) -> None:
         # One pane for all the cards: a pane for each formula would take seconds to lay out.
-        cards = equations.typeset(
-            margin=0, sizing_mode="stretch_width", stylesheets=sheets("gallery")
-        )
+        cards = equations.typeset(margin=0, sizing_mode="stretch_width")
+        cards.stylesheets = [*cards.stylesheets, *sheets("gallery")]
         sections = "".join(
             f"<h2>{escape(title)}</h2><div class='cards'>{''.join(map(_card, entries))}</div>"
             for title, entries in groups.items()

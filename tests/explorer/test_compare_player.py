@@ -1,0 +1,155 @@
+"""The tab's player, scenes and address on a real worker, without a browser."""
+
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from explorer.pages.compare import link, scenes
+from explorer.pages.compare.player import ComparisonPlayer
+from explorer.views.compare.difference import magnified
+from explorer.views.frames import packed
+from explorer.worker import Worker
+from htm.memory import Settings
+from htm.runs import Budget, Recipe, Run
+from htm.runs.comparison import GALLERY, Plan
+from htm.streams import task
+
+
+class Driven:
+    """`do` returns once the command, and any work that it starts, has ended."""
+
+    def __init__(self):
+        self.errors = []
+        self.worker = Worker(self.errors.append)
+        self.player = ComparisonPlayer(self.worker, Budget())
+
+    def do(self, command, *arguments):
+        done = threading.Event()
+        self.player.do(getattr(self.player, command), *arguments)
+        self.player.do(done.set)
+        assert done.wait(120)
+        return self.player
+
+
+@pytest.fixture
+def driven():
+    made = Driven()
+    made.do("open", *link.read({}, pytest.fail))
+    yield made
+    made.worker.close()
+
+
+def address(player):
+    return {
+        name: text for name, text in link.written(*player.current()).items() if text is not None
+    }
+
+
+def digests(player):
+    return [run.memory.digest() for run in (player.comparison.a, player.comparison.b)]
+
+
+def test_a_change_repeats_the_search_or_returns_to_the_step(driven):
+    assert driven.player.finding.step == 8
+    player = driven.do("change", "b", {"increment": 0.2})
+    assert (player.finding.step, player.finding.cause.fields) == (7, ("increment",))
+    driven.do("seek", 50)
+    driven.do("set_rules", "a", "literal")
+    assert (player.comparison.step, player.finding) == (50, None)
+    assert player.comparison.a.now.settings.rule_set == "literal"
+
+
+def test_the_address_brings_back_step_synapses_and_view(driven):
+    driven.do("restart", {"dropout": 0.1}, 7)
+    driven.do("find", "symbol")
+    player = driven.do("choose", 98)
+    fields, before = address(player), (digests(player), packed(scenes.frame(player)))
+    driven.do("open", *link.of_scenario("prune"))
+    driven.do("open", *link.read(fields, pytest.fail))
+    assert (digests(player), packed(scenes.frame(player))) == before
+    assert address(player) == fields
+    assert player.finding.level == "symbol"
+
+
+@pytest.mark.parametrize(
+    ("field", "text"),
+    [
+        ("cmp.find", "x"),
+        ("cmp.show", "x"),
+        ("cmp.case", "x"),
+        ("cmp.cell", "9999:0"),
+        ("cmp.step", "2000000"),
+    ],
+)
+def test_a_bad_field_of_the_view_is_reported(field, text):
+    plan, problems = replace(Plan.default(), b={"prune": False}), []
+    assert link.read(plan.to_fields() | {field: text}, problems.append)[0] == plan
+    assert len(problems) == 1
+
+
+@pytest.mark.parametrize("name", GALLERY)
+def test_a_scenario_opens_at_its_difference(driven, name):
+    player = driven.do("open", *link.read({"cmp.case": name}, pytest.fail))
+    shown = scenes.finding(player)
+    assert shown["title"].endswith(f"step {GALLERY[name].step}")
+    assert GALLERY[name].story in shown["story"]
+    assert any(a != b for _, a, b in shown["segment"]["rows"])
+    assert link.read(address(player), pytest.fail)[1].case == name
+
+
+def test_a_fork_starts_from_the_run_and_cannot_go_back_past_it(driven):
+    run = Run(Recipe(Settings.preset("classroom", rules="nupic"), task("futures", 256)))
+    run.seek(90)
+    player = driven.do("fork_from", lambda: run)
+    assert digests(player) == [run.memory.digest()] * 2
+    assert player.plan.settings("b").rule_set == "paper"
+    driven.do("seek", 120)
+    driven.do("reset")
+    driven.do("back")
+    assert player.comparison.step == 90
+
+
+def test_a_refused_change_or_link_loses_nothing(driven):
+    player = driven.do("seek", 40)
+    before = address(player)
+    driven.do("change", "a", {"increment": 3})
+    driven.do("restart", {"sequences": ""})
+    driven.do("open", Plan(replace(Plan.default().base, step=5, digest="0" * 16)), link.Focus())
+    assert len(driven.errors) == 3
+    assert address(player) == before
+
+
+def test_a_search_in_vain_goes_further_when_asked_again(driven):
+    driven.do("set_rules", "b", "paper")
+    assert scenes.finding(driven.player)["title"] == "A and B have equal settings"
+    player = driven.do("change", "b", {"evict_segments": False})
+    assert scenes.finding(player)["title"] == "No difference in synapses up to step 20,000"
+    assert driven.do("find", "synapses").comparison.step == 40_000
+
+
+def test_a_chosen_cell_shows_the_segment_that_differs_first(driven):
+    player = driven.do("choose", driven.player.finding.cell)
+    a, b = scenes.finding(player)["segment"]["cards"]
+    assert [{bar["permanence"] for bar in card["bars"]} for card in (a, b)] == [{0.21}, {0.16}]
+
+
+def test_a_large_model_sends_few_cells_but_colours_every_column():
+    cells = np.arange(2048 * 32)
+    marks = {"only_a": cells[:32_000], "only_b": cells[32_001:64_000], "same": cells[64_000:]}
+    scene = magnified(marks, 32, chosen=500)
+    sent = np.concatenate(list(scene["marks"].values()))
+    assert sent.size < 12_000
+    assert np.unique(sent // 32).size == 2048
+    assert np.isin(np.arange(500 * 32, 501 * 32), scene["marks"]["only_a"]).all()
+    assert [group["title"] for group in scene["groups"]] == [
+        "Chosen", "Only A (1,000)", "Only B (1,000)", "Both"
+    ]  # fmt: skip
+
+
+def test_a_comparison_too_long_for_a_link_is_known_as_such():
+    words = " ".join(f"{hash((n,)):x}" for n in range(900))
+    plan = Plan(Recipe(stream=task("context", sequences=words)))
+    assert not link.fits(link.written(plan, link.Focus()), {})
+    assert link.fits(link.written(Plan.default(), link.Focus()), {"run": "x" * 6000})
