@@ -42,9 +42,7 @@ def driven():
 
 
 def address(player):
-    return {
-        name: text for name, text in link.written(*player.current()).items() if text is not None
-    }
+    return {name: text for name, text in player.address().items() if text is not None}
 
 
 def digests(player):
@@ -151,5 +149,5 @@ def test_a_large_model_sends_few_cells_but_colours_every_column():
 def test_a_comparison_too_long_for_a_link_is_known_as_such():
     words = " ".join(f"{hash((n,)):x}" for n in range(900))
     plan = Plan(Recipe(stream=task("context", sequences=words)))
-    assert not link.fits(link.written(plan, link.Focus()), {})
-    assert link.fits(link.written(Plan.default(), link.Focus()), {"run": "x" * 6000})
+    assert not link.fits(plan.to_fields(), {})
+    assert link.fits(Plan.default().to_fields(), {"run": "x" * 6000})

@@ -1,6 +1,7 @@
 """The Compare section: wires the player to its controls, views, address and exports."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import panel as pn
@@ -27,6 +28,7 @@ _SERIES = {
     "accuracy_a": Series("Accuracy: A", "blue", "dashed"),
     "accuracy_b": Series("B", "amber", "dotted"),
 }
+_BESIDE = {"position": "relative", "flex": "0 0 clamp(360px, 35vw, 640px)"}
 _MAX_CSV_STEPS = 1_000_000
 
 
@@ -38,31 +40,34 @@ class Bench(pn.viewable.Viewer):
         self._visit = visit
         self.player = player = ComparisonPlayer(visit.worker, visit.budget)
         self.transport = Transport(player)
-        self.controls = [
-            *self.transport.controls,
-            text("First difference in", bold=True, sizing_mode=None, width=112, align="center",
-                 margin=(0, 0, 0, 14)),
+        searches = pn.Row(
+            text("First difference in", bold=True, sizing_mode=None, width=112, align="center"),
             *(
                 bar_button(label, lambda level=level: player.do(player.find, level))
                 for level, label in LEVEL_LABELS.items()
             ),
-        ]  # fmt: skip
+        )
+        self.controls = [*self.transport.controls, searches]
         upload = Upload(
             self._open_file, visit.tell, label="Open a saved comparison…", accept=".json",
             max_bytes=formats.MAX_BYTES, margin=(6, 10, 10, 10),
         )  # fmt: skip
         self._sidebar = Sidebar(player, plan, upload)
-        card = {"styles": palette.CARD, "margin": 0}
-        self._view = DifferenceView(sizing_mode="stretch_both", min_height=280, **card)
+        self._view = DifferenceView(
+            sizing_mode="stretch_both", min_height=280, margin=(0, 0, 8, 0), styles=palette.CARD
+        )
         self._finding = FindingView(
-            sizing_mode="stretch_height", width=480, margin=0,
-            styles={**palette.CARD, "position": "relative"},
-        )  # fmt: skip
-        self._curves = Curves(_SERIES, self._scrub, height=170, sizing_mode="stretch_width", **card)
-        spaced = {"sizing_mode": "stretch_both", "styles": {"gap": "8px"}}
-        centre = pn.Column(self._view, self._curves, min_width=420, **spaced)
-        results = pn.Row(centre, self._finding, css_classes=["picture"], **spaced)
-        self._layout = pn.Row(self._sidebar, results, margin=8, **spaced)
+            sizing_mode="stretch_height", margin=(0, 0, 0, 8), styles=palette.CARD | _BESIDE
+        )
+        self._curves = Curves(
+            _SERIES, self._scrub, height=170, sizing_mode="stretch_width", styles=palette.CARD
+        )
+        stretch = {"sizing_mode": "stretch_both"}
+        centre = pn.Column(self._view, self._curves, min_width=380, **stretch)
+        results = pn.Row(
+            centre, self._finding, css_classes=["picture"], margin=(0, 0, 0, 8), **stretch
+        )
+        self._layout = pn.Row(self._sidebar, results, margin=8, **stretch)
 
         self._shown_plan = plan
         self._start = 0
@@ -89,7 +94,7 @@ class Bench(pn.viewable.Viewer):
             return Export(label, lambda: self.player.do(self.download, name, content))
 
         def as_file() -> bytes:
-            return self.player.current()[0].to_json()
+            return replace(self.player.plan, step=self.player.comparison.step).to_json()
 
         def as_traces() -> bytes:
             return traces.to_bytes(self.player.comparison.traces())
@@ -163,8 +168,8 @@ class Bench(pn.viewable.Viewer):
         player, moving = self.player, self.player.moving
         if player.working:
             return lambda: self.transport.show(moving)
-        comparison, (plan, focus) = player.comparison, player.current()
-        fields, points, unstepped = link.written(plan, focus), comparison.curves(), player.plan
+        comparison, plan, fields = player.comparison, player.plan, player.address()
+        points = comparison.curves()
         # The axis counts from the fork: a few steps after a long past would not show otherwise.
         start, step, end = comparison.start, comparison.step, comparison.end
         points["step"] = points["step"] - start
@@ -176,9 +181,9 @@ class Bench(pn.viewable.Viewer):
                 self._start = start
                 self._curves.show(points, step - start, end - start, fork)
                 self._show_address(fields)
-                if unstepped is not self._shown_plan:
-                    self._shown_plan = unstepped
-                    self._sidebar.show(unstepped)
+                if plan is not self._shown_plan:
+                    self._shown_plan = plan
+                    self._sidebar.show(plan)
 
         return show
 

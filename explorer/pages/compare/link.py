@@ -26,6 +26,15 @@ class Focus:
     cell: int | None = None
     segment: int = 0  # Which of that cell's segments, those that differ coming first.
 
+    def fields(self) -> dict[str, str | None]:
+        cell = None if self.cell is None else f"{self.cell}:{self.segment}"
+        return {
+            "cmp.case": self.case,
+            "cmp.find": self.find,
+            "cmp.show": self.layer,
+            "cmp.cell": cell,
+        }
+
 
 def of_scenario(name: str) -> tuple[Plan, Focus]:
     level = GALLERY[name].level
@@ -73,16 +82,6 @@ def read(fields: Mapping[str, str], report: Callable[[str], None]) -> tuple[Plan
             return plan, replace(focus, cell=int(found[1]), segment=int(found[2]))
         report(f"cmp.cell must be a cell and a segment, such as 12:0, not {brief(text)}.")
     return plan, focus
-
-
-def written(plan: Plan, focus: Focus) -> dict[str, str | None]:
-    return {
-        "cmp.case": focus.case,
-        "cmp.find": focus.find,
-        "cmp.show": focus.layer,
-        "cmp.cell": None if focus.cell is None else f"{focus.cell}:{focus.segment}",
-        **plan.to_fields(),
-    }
 
 
 def fits(fields: Mapping[str, str | None], address: Mapping[str, str]) -> bool:

@@ -36,10 +36,10 @@ class ComparisonPlayer(Player):
         found = self.findings.get(self.focus.find or "")
         return found if found and found.step == self.comparison.step else None
 
-    def current(self) -> tuple[Plan, Focus]:
-        """What is on screen, for a link."""
-        find = self.focus.find if self.finding else None
-        return replace(self.plan, step=self.comparison.step), replace(self.focus, find=find)
+    def address(self) -> dict[str, str | None]:
+        """What is on screen, as the fields of a link."""
+        focus = self.focus if self.finding else replace(self.focus, find=None)
+        return {**focus.fields(), **self._plan_fields, "cmp.step": str(self.comparison.step)}
 
     # Opening.
 
@@ -77,6 +77,7 @@ class ComparisonPlayer(Player):
     def _fork(self, plan: Plan, origin: Run, focus: Focus) -> None:
         self.comparison = Comparison.forked(origin, plan.a, plan.b)
         self.plan, self._origin, self.focus = plan, origin, focus
+        self._plan_fields = plan.to_fields()
         self.findings, self.in_vain = {}, None
 
     # Changing. Both sides are replayed from the fork.

@@ -59,7 +59,9 @@ class Sidebar(pn.viewable.Viewer):
         self._player = player
         do = player.do
         self._rules = {
-            side: _Menu(f"Rules of {side.upper()}", RULE_LABELS, partial(do, player.set_rules, side))
+            side: _Menu(
+                f"Rules of {side.upper()}", RULE_LABELS, partial(do, player.set_rules, side)
+            )
             for side in "ab"
         }
         tasks = {name: task.label for name, task in TASKS.items()}

@@ -91,7 +91,7 @@ class CompareTab(Tab):
     def _diagnosis(self) -> Any:
         from explorer.pages.diagnose import DiagnosePanel
 
-        return DiagnosePanel(self.visit)
+        return pn.Column(DiagnosePanel(self.visit), margin=(8, 0), sizing_mode="stretch_width")
 
     def _on_gallery(self, message: dict[str, Any]) -> None:
         if (name := message.get("open")) in GALLERY:

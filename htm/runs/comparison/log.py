@@ -58,9 +58,13 @@ class Log:
         return step + gap - taken % gap
 
     def curves(self, a: History, b: History, window: int) -> dict[str, Array]:
-        """Shares from 0 to 1 at the counted steps: of the synapses, or of the latest steps."""
-        steps = np.array(list(self.counted))
-        counts = np.array([[totals[kind] for kind in KINDS] for totals in self.counted.values()])
+        """Shares from 0 to 1, of the synapses or of the latest `window` steps.
+
+        They are given at the counted steps and at the end, where the last count still stands.
+        """
+        counted = self.counted | {self.end: self.counted[max(self.counted)]}
+        steps = np.array(list(counted))
+        counts = np.array([[totals[kind] for kind in KINDS] for totals in counted.values()])
         apart = counts[:, :-1].sum(axis=1) / counts.sum(axis=1).clip(1)
         curves = {"step": steps, "synapses": apart}
         for level in LEVELS[1:]:

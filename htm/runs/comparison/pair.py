@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from htm.fields import brief, whole_number
+from htm.memory import Record
 from htm.memory.kernels.layout import Array
 from htm.runs import traces
 from htm.runs.budget import Budget
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SEARCH_STEPS = 20_000  # The length of the paper's Figure 4.
+_JUMP_SLICES = 16  # A replay this short needs no progress, and each side can take its own route.
 _SMALL_MODEL = 4096  # Cells.
 _SMALL_TRACE = 200_000  # Synapses, over all steps.
 
@@ -54,8 +56,8 @@ class Comparison:
     def __init__(self, a: Run, b: Run) -> None:
         """Take over two runs that are in the same state. See `of` and `forked`."""
         self.a, self.b, self.start = a, b, a.step
-        self._parting = sides.parting_of_inputs(a.script, b.script)
-        if self._parting is not None and self._parting[0] <= self.start:
+        self._parting = sides.parting_of_inputs(a.script, b.script, self.start)
+        if self._parting is not None and self._parting[0] == self.start:
             raise ValueError(f"A and B need the same size and input, but {self._parting[1]}.")
         self.log = Log(self.start, 64 if a.now.settings.n_cells <= _SMALL_MODEL else 16)
         self._gap = np.zeros(1, np.int64)  # A's hash of its synapses less B's, at the log's end.
@@ -182,7 +184,8 @@ class Comparison:
             for run in (self.a, self.b)
         )
         if step < self.step or nearest > self.step:
-            self._jump(max(nearest, self.start))
+            close = known - nearest <= _JUMP_SLICES * self.stride
+            self._jump(known if close else max(nearest, self.start))
         first = self.step
         while self.step < step:
             self.slice(step - self.step)
@@ -214,7 +217,7 @@ class Comparison:
         if self.step == count_at:
             self._count_synapses()
 
-    def _both(self, most: int, **options: Any) -> tuple[Any, Any]:
+    def _both(self, most: int, **options: Any) -> tuple[Record, Record]:
         step = self.step
         most = self.a.script.unedited_for(step, self.b.script.unedited_for(step, most))
         mine = self.a.slice(most, **options)

@@ -13,7 +13,7 @@ from htm.runs.comparison import sides
 from htm.runs.comparison.pair import Comparison
 from htm.runs.recipe import MAX_RUN_STEPS, Recipe
 from htm.runs.run import Run
-from htm.runs.script import Script
+from htm.runs.script import Stretch
 from htm.streams import SymbolStream, task
 
 VERSION = "1"
@@ -32,7 +32,7 @@ class Plan:
 
     def __post_init__(self) -> None:
         base = replace(self.base.cut_at(self.base.step), digest=self.base.digest)
-        shared = sides.values_of(Script(base).at(base.step))
+        shared = sides.values_of(_at_end(base))
         for side in "ab":
             sides.check_values(values := getattr(self, side))
             changes = {name: value for name, value in values.items() if value != shared[name]}
@@ -50,13 +50,13 @@ class Plan:
 
     def values(self, side: str) -> dict[str, Any]:
         """Every field of side "a" or "b"."""
-        return sides.values_of(Script(self.base).at(self.base.step)) | dict(getattr(self, side))
+        return sides.values_of(_at_end(self.base)) | dict(getattr(self, side))
 
     def settings(self, side: str) -> Settings:
         return self.base.settings.replace(**sides.settings_in(self.values(side)))
 
     def stream(self) -> SymbolStream:
-        return Script(self.base).at(self.base.step).stream
+        return _at_end(self.base).stream
 
     def open(self, budget: Budget | None = None) -> Comparison:
         comparison = Comparison.forked(Run.open(self.base, budget), self.a, self.b)
@@ -118,6 +118,20 @@ class Plan:
             except ValueError as error:
                 report_field(str(error))
         return plan
+
+
+def _at_end(recipe: Recipe) -> Stretch:
+    """What holds after the last edit. A whole `Script` of a much edited run takes far longer."""
+    settings: dict[str, Any] = {}
+    stream: dict[str, Any] = {}
+    learn = True
+    for edit in recipe.edits:
+        settings |= edit.settings
+        stream |= edit.stream
+        learn = learn if edit.learn is None else edit.learn
+    return Stretch(
+        recipe.step, recipe.settings.replace(**settings), recipe.stream.replace(**stream), learn
+    )
 
 
 def read_value(text: str) -> Any:

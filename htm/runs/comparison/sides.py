@@ -5,6 +5,7 @@ from typing import Any
 
 from htm.fields import Fields, Flag, brief
 from htm.memory import SIZE, SWITCHES, Settings
+from htm.runs.recipe import MAX_RUN_STEPS
 from htm.runs.script import Script, Stretch
 
 Values = Mapping[str, Any]
@@ -60,22 +61,24 @@ def check_values(values: Values) -> None:
         kind_of(name).check_values({name: value})
 
 
-def _edited_steps(a: Script, b: Script) -> list[int]:
-    return sorted({0, *(edit.step for script in (a, b) for edit in script.recipe.edits)})
+def _edited_steps(a: Script, b: Script, first: int, last: int = MAX_RUN_STEPS) -> list[int]:
+    """Step `first`, and each later one up to `last` at which either side is edited."""
+    steps = {edit.step for script in (a, b) for edit in script.recipe.edits}
+    return [first, *sorted(step for step in steps if first < step <= last)]
 
 
 def disagreements(a: Script, b: Script, first: int, last: int) -> dict[str, tuple[Any, Any]]:
     """The fields that differ anywhere from step `first` to `last`, with their latest two values."""
     found: dict[str, tuple[Any, Any]] = {}
-    for step in [first, *(step for step in _edited_steps(a, b) if first < step <= last)]:
+    for step in _edited_steps(a, b, first, last):
         mine, theirs = values_of(a.at(step)), values_of(b.at(step))
         found |= {name: (mine[name], theirs[name]) for name in mine if mine[name] != theirs[name]}
     return found
 
 
-def parting_of_inputs(a: Script, b: Script) -> tuple[int, str] | None:
+def parting_of_inputs(a: Script, b: Script, first: int) -> tuple[int, str] | None:
     """The step after which the sides are no longer shown the same columns, and the reason."""
-    for step in _edited_steps(a, b):
+    for step in _edited_steps(a, b, first):
         mine, theirs = _shared(a, step), _shared(b, step)
         for name, value in mine.items():
             if value != theirs[name]:

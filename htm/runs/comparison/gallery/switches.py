@@ -60,7 +60,7 @@ SWITCHES = (
     Scenario(
         "grow_from", "Where synapses grow from", "grow_from", ("active", "winners"),
         formula=r"\text{sources} \subseteq A^{t-1}",
-        paper="In words, put into symbols here: new synapses come from the cells that were active.",
+        paper="The draft grows synapses from the cells that were active. The symbols are ours.",
         code="NuPIC grows from the winner cells only: one in each bursting column.",
         story="P bursts, so six cells are active and three are winners. Q’s new segments take six "
         "synapses on one side and three on the other.",

@@ -55,8 +55,8 @@ VALUES = (
         (128, 32),
         formula=r"\text{synapses per segment} \le 128",
         paper="Table 1 allows a segment 128 synapses.",
-        code="NuPIC’s default is 255. Its taxi example, and the YAML file that the authors’ taxi "
-        "script loads, use 32.",
+        code="NuPIC’s default is 255. The YAML file that the authors’ taxi script loads uses 32, "
+        "as does NuPIC’s taxi example, which runs an older algorithm.",
         story="Q’s new segments want a synapse from each of P’s 40 columns. P cap of 32 cuts "
         "them short.",
         sequences="P Q", step=2, stream={"width": 40}, settings={"max_new_synapses": 40},

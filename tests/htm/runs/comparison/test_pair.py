@@ -214,7 +214,7 @@ def test_curves_do_not_depend_on_the_route_taken():
 
 def test_curves_and_table_agree_with_the_models():
     comparison = Comparison.of(CLASSROOM, NUPIC)
-    comparison.seek(36)
+    comparison.seek(44)
     curves, table, totals = (
         comparison.curves(),
         comparison.table(),
@@ -226,7 +226,7 @@ def test_curves_and_table_agree_with_the_models():
         hits = table[f"hit_{side}"][-8:]
         assert curves[f"accuracy_{side}"][-1] == pytest.approx(hits.mean())
     assert curves["accuracy_a"][-1] != curves["accuracy_b"][-1]
-    assert table["step"].tolist() == list(range(1, 37))
+    assert table["step"].tolist() == list(range(1, 45))
     assert table["synapses_changed"].iloc[-1] == totals["changed"]
 
 

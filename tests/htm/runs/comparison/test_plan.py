@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from htm.memory import Settings
 from htm.runs import Edit
-from htm.runs.comparison import GALLERY, Plan
+from htm.runs.comparison import GALLERY, Plan, sides
 from htm.runs.comparison.naming import named_recipe, shared_settings
 
 KEPT = json.loads((Path(__file__).parents[3] / "fixtures/compare-link-v1.json").read_text("utf-8"))
@@ -45,6 +45,20 @@ def test_a_bad_field_is_reported_and_the_others_are_kept(bad, named):
     plan = Plan.from_fields(FIELDS | bad, problems.append)
     assert len(problems) == 1 and named in problems[0]
     assert (plan.base, plan.a, plan.b) == (sound.base, sound.a, sound.b)
+
+
+def test_a_side_starts_from_the_values_at_the_fork():
+    edits = (
+        Edit(3, {"increment": 0.2}, learn=False),
+        Edit(5, {}, {"boundaries": False}),
+        Edit(9, {"increment": 0.3}),
+    )
+    plan = Plan(
+        replace(Plan.default().base, edits=edits, step=7), a={"increment": 0.2}, b={"learn": True}
+    )
+    assert (plan.a, plan.b) == ({}, {"learn": True})
+    assert plan.values("a") == sides.values_of(plan.open().a.now)
+    assert plan.values("a")["boundaries"] is False
 
 
 def test_a_later_version_is_not_guessed_at():
