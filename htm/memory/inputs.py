@@ -24,7 +24,7 @@ def column_array(columns: Any, n_columns: int) -> Array:
             refuse(columns, n_columns)
     elif columns.ndim != 1:
         raise ValueError(f"Columns must be a flat sequence, not one of shape {columns.shape}.")
-    elif columns.dtype.kind not in "iu":
+    elif columns.dtype.kind not in "iu" or (columns.dtype == "u8" and (columns >> 63).any()):
         check_each(columns, n_columns)
     if columns.size == n_columns > 2 and columns.min() >= 0 and columns.max() <= 1:
         raise ValueError(

@@ -109,7 +109,7 @@ class TemporalMemory:
             self._bounds[1] = given.size
             batch = (given, self._bounds, _NO_RESET)
             if not self._call(batch, learn, _NO_PROBES, _NO_OVERLAPS, self._tally, []):
-                refuse(columns if isinstance(columns, np.ndarray) else given, self._n_columns)
+                refuse(given, self._n_columns)
             store = self._store
             n_input, n_bursting, _, n_active, n_winners, n_predictive = store.head.view(np.int64)[
                 _LATEST

@@ -9,7 +9,7 @@ _SATURATED = 0.5
 
 
 def why_nothing_is_learned(settings: Settings, active_columns: int) -> str | None:
-    """The reason, if these settings keep new segments from ever predicting a clean input.
+    """The reason, if these settings keep new segments from following a clean sequence.
 
     >>> why_nothing_is_learned(Settings(activation_threshold=32), 40)
     'A segment needs 33 active synapses to predict, but grows only 32 from one input.'
@@ -18,7 +18,7 @@ def why_nothing_is_learned(settings: Settings, active_columns: int) -> str | Non
     if settings.min_overlap > settings.max_synapses_per_segment:
         return f"{needs} holds at most {settings.max_synapses_per_segment}."
     if settings.min_overlap > active_columns and settings.grow_from == "winners":
-        return f"{needs} an input has only {active_columns} columns."
+        return f"{needs} an input has only {active_columns} columns: just a burst has more."
     if settings.min_overlap > settings.max_new_synapses and settings.regrow != "full":
         return f"{needs} grows only {settings.max_new_synapses} from one input."
     if settings.initial_permanence < settings.connected_permanence:
@@ -44,7 +44,7 @@ def advice(run: Run) -> str | None:
     """The one thing most worth telling about the run as it stands."""
     now = run.now
     if reason := why_nothing_is_learned(now.settings, now.stream.width):
-        return f"Nothing new can be predicted. {reason}"
+        return f"These settings cannot learn a sequence. {reason}"
     if (share := predicted_share(run)) >= _SATURATED:
         return (
             f"{share:.0%} of all columns are predicted, so almost any input would look expected: "
@@ -55,6 +55,6 @@ def advice(run: Run) -> str | None:
     if not (now.stream.boundaries or now.stream.noise):
         return (
             "With neither boundaries nor noise this is one endless sequence. Each round is a new "
-            "context to the model, so bursts come back now and then."
+            "context to the model, so bursts can keep coming back."
         )
     return None

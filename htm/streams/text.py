@@ -14,7 +14,7 @@ MAX_SYMBOL_LENGTH = 60
 Sequences = tuple[tuple[str, ...], ...]
 
 _BETWEEN_SEQUENCES = regex.compile(r"[/／\n\r]")
-_WORD = regex.compile(r"[^\s,，、،\p{Cc}\p{Cs}]+")
+_WORD = regex.compile(r"[^\s,，、،\u200b\ufeff\p{Cc}\p{Cs}]+")
 
 
 def _lines(text: str) -> list[list[str]]:

@@ -18,7 +18,7 @@ from htm.streams import SymbolStream, coding_for, task
 
 TOO_LARGE = "too-large"
 USUAL_SPEED = 5.0
-_SHORT_FORMS = ("preset", "rules", "task", "seed", "step", *Settings.names(), *SymbolStream.names())
+_SHORT_FORMS = ("preset", "rules", "task", "seed", *Settings.names(), *SymbolStream.names(), "step")
 
 # On clean input > and ≥ nearly always agree. With a few columns missing, this seed and step put
 # the segments that predict Y exactly on θ, and the memory is some 60 steps from perfect.
@@ -78,10 +78,11 @@ def _with_field(address: Address, name: str, text: str, report: Callable[[str], 
 
 
 def _shortened(recipe: Recipe, name: str, text: str) -> Recipe:
-    """Any short form but `step` describes another run, which starts from nothing."""
+    """Without a `run` to change, short forms start from a new classroom model on clean input."""
     if name == "step":
         return replace(recipe, step=_value(text), digest=None)
-    step = 0 if recipe.step == OPENING.step and recipe.digest is None else recipe.step
+    if recipe is OPENING:
+        recipe = Recipe(OPENING.settings, OPENING.stream.replace(dropout=0))
     settings, stream = recipe.settings, recipe.stream
     if name == "seed":
         recipe = replace(recipe, seed=_value(text))
@@ -99,7 +100,7 @@ def _shortened(recipe: Recipe, name: str, text: str) -> Recipe:
             stream = stream.replace(**coding_for(settings.columns))
     else:
         stream = stream.replace(**{name: _field_value(SymbolStream, name, text)})
-    return replace(recipe, settings=settings, stream=stream, step=step, end=step, digest=None)
+    return replace(recipe, settings=settings, stream=stream, digest=None)
 
 
 def _one_of(options: Any, text: str) -> str:

@@ -42,7 +42,7 @@ def all_settings(editor: Editor, close: Callable[[], object]) -> pn.Column:
         *_rule_sets(editor),
         *_by_equation(editor),
         _heading("The input"),
-        *editor.stream.explained(("shuffle", "dropout", "swap_at")),
+        *editor.stream.explained(("shuffle", "swap_at", "dropout", "noise", "boundaries")),
         *_new_model(editor),
     ]
     done = pmui.Button(label="Close", on_click=lambda _: close(), size="small", margin=(6, 10))
@@ -103,7 +103,7 @@ def _by_equation(editor: Editor) -> list[Any]:
 
 def _new_model(editor: Editor) -> list[Any]:
     declared = [Settings.param[name] for name in SIZE] + [SymbolStream.param[n] for n in CODING]
-    place = {"margin": (12, 10, 0, 10)}
+    place: dict[str, Any] = {"margin": (12, 10, 0, 10)}
     widgets = {each.name: widget_for(each, **place) for each in declared}
     widgets["seed"] = pmui.IntInput(label="Seed", **place, **COMPACT)
     notes = [each.doc for each in declared] + ["Decides every random draw, and the symbols' codes."]

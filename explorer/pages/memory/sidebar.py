@@ -76,6 +76,7 @@ class Sidebar(pn.viewable.Viewer):
             self._apply,
             stream.widget("boundaries", margin=(3, 10, 0, 18)),
             stream.widget("noise", slider=True, margin=(3, 12, 0, 12)),
+            stream.widget("dropout", slider=True, margin=(3, 12, 0, 12)),
             self._extras,
             editor.choice(toggle("Size (starts a new model)", _SIZES), player.set_preset, _size_of),
             pn.Row(
@@ -102,7 +103,6 @@ class Sidebar(pn.viewable.Viewer):
         """What the stream does that no control in view reveals."""
         stream = now.stream
         extras = [
-            f"{stream.dropout * 100:g}% of columns go missing" * bool(stream.dropout),
             "in random order" * stream.shuffle,
             f"endings swap after step {stream.swap_at:,}" * bool(stream.swap_at),
         ]
