@@ -2,6 +2,7 @@
 
 from htm.dynamics.criteria import CRITERIA, contenders, scorecard
 from htm.dynamics.dipoles import DipoleField, GatedDipole, SpatialArray
+from htm.dynamics.effort import TooSlowError, effort_limit
 from htm.dynamics.experiments import (
     OrderTask,
     choice_flip,
@@ -25,10 +26,12 @@ __all__ = [
     "SpatialArray",
     "Stanley",
     "StilesGhosh",
+    "TooSlowError",
     "Trace",
     "WangHsu",
     "choice_flip",
     "contenders",
+    "effort_limit",
     "read_order",
     "rebound_peaks",
     "scorecard",

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from htm.dynamics.effort import allowance
 from htm.dynamics.kernels import stepping
 from htm.dynamics.kernels.equations import Constants, Floats, rates
 
 # Past this, in equations that are also stiff, no solver gives digits worth drawing.
 RUNAWAY = 1e6
-_STIFF_STEPS = 50_000
+
+# What work costs, in the nanoseconds of `effort.Allowance`.
+_PER_INPUT, _PER_SAMPLE, _PER_VARIABLE_STEP = 300, 5, 20
+_PER_STIFF_STEP, _PER_CALL_FROM_SCIPY = 15_000, 5_000
 
 
 @dataclass
@@ -25,16 +29,23 @@ class Problem:
     times: Floats
 
     def __post_init__(self) -> None:
+        self._allowance = allowance()
+        values = self.times.size * self.state.size
+        self._allowance.spend(_PER_INPUT * self.levels.size + _PER_SAMPLE * values)
         self.samples = np.full((self.times.size, self.state.size), np.nan)
 
     def iterate(self) -> None:
+        self._allowance.spend(_PER_SAMPLE * self.state.size * self.times[-1])
         stepping.iterate(*self._arguments(), np.empty_like(self.state))
 
     def integrate(self) -> float | None:
         """Returns None, or the time past which the solution cannot be followed."""
         work = np.empty((stepping.WORK_ROWS, self.state.size))
-        steps = 30_000 + 300 * self.ends.size + 2 * self.times.size
-        outcome, t, filled = stepping.integrate(*self._arguments(), work, steps)
+        # Mild equations never need this many steps, unless the run is very long.
+        cost, most = _PER_VARIABLE_STEP * self.state.size, 30_000 + 300 * self.ends.size
+        most = int(min(most + 2 * self.times.size, self._allowance.nanoseconds / cost))
+        outcome, t, filled, left = stepping.integrate(*self._arguments(), work, most)
+        self._allowance.spend(cost * (most - left))
         if outcome == stepping.OUT_OF_STEPS:
             with warnings.catch_warnings(action="ignore", category=UserWarning):
                 return self._finish_stiff(t, filled)
@@ -53,17 +64,20 @@ class Problem:
             return out
 
         tolerances = {"rtol": stepping.RELATIVE_ERROR, "atol": stepping.ABSOLUTE_ERROR}
-        steps = _STIFF_STEPS
         while filled < self.times.size:
             stretch = int(np.searchsorted(self.ends, t, side="right"))
+            self._allowance.spend(10 * _PER_STIFF_STEP)
             solver = LSODA(slope, t, self.state, self.ends[stretch], **tolerances)
             while solver.status == "running" and filled < self.times.size:
+                calls, factorised = solver.nfev, int(solver.nlu)
                 solver.step()
-                steps -= 1
+                algebra = (int(solver.nlu) - factorised) * solver.n**3 / 20 + solver.n**2
+                calling = (solver.nfev - calls) * (_PER_CALL_FROM_SCIPY + _PER_SAMPLE * solver.n)
+                self._allowance.spend(_PER_STIFF_STEP + calling + algebra)
                 if solver.status == "failed" or not np.isfinite(solver.y).all():
                     return t
                 t, self.state = solver.t, solver.y
-                if steps == 0 or np.abs(self.state).max() > RUNAWAY:
+                if np.abs(self.state).max() > RUNAWAY:
                     return t
                 passed = int(np.searchsorted(self.times, t, side="right"))
                 if passed > filled:

@@ -9,7 +9,9 @@ from explorer.pages.dynamics.recipe import MAX_CLOCK, Recipe
 from explorer.pages.player import Player
 from explorer.views.dynamics.scene import Scene
 from explorer.worker import Worker
+from htm.dynamics import effort_limit
 
+_FRAME_WORK_SECONDS, _TABLE_WORK_SECONDS = 1.5, 5
 _LONGEST_LEAP_SECONDS = 0.3  # A stalled page resumes where it was.
 
 
@@ -66,16 +68,22 @@ class Lab(Player):
     def scene(self) -> Scene:
         """Values that the model refuses give a scene that says why."""
         try:
-            return self.bench.scene(self.recipe)
+            with effort_limit(_FRAME_WORK_SECONDS):
+                return self.bench.scene(self.recipe)
         except ValueError as error:
             self.pause()
             return Scene("Nothing to draw.", warning=str(error))
+
+    def table(self) -> Any:
+        with effort_limit(_TABLE_WORK_SECONDS):
+            return self.bench.table(self.recipe)
 
     # Time.
 
     @property
     def playable(self) -> _Timeline:
-        return _Timeline(self)
+        with effort_limit(_FRAME_WORK_SECONDS):
+            return _Timeline(self)
 
     def play(self) -> None:
         timeline = self.playable

@@ -12,8 +12,7 @@ from explorer.pages.dynamics.toolbar import Toolbar
 from explorer.pages.tab import Export, Tab, Visit
 from explorer.views import palette
 from explorer.views.dynamics.inputs import Form
-from explorer.views.dynamics.scene import Analysis, Plot, Scene
-from explorer.views.dynamics.stage import Stage, analysis_plot, frame_of
+from explorer.views.dynamics.stage import Stage, frame_of
 from explorer.views.frames import Painter
 from explorer.views.tables import as_csv
 
@@ -27,7 +26,6 @@ class DynamicsTab(Tab):
         super().__init__(visit, **params)
         opened, shelf, complaints = link.read(visit.fields)
         self.lab = lab = Lab(visit.worker, opened, shelf)
-        self._scene = Scene("")
         self._toolbar = Toolbar(lab, self._open)
         self._form = Form(width=250, sizing_mode="stretch_height", margin=(0, 8, 0, 0))
         self._stage = Stage(
@@ -35,7 +33,7 @@ class DynamicsTab(Tab):
         )
         self._form_update()()
         lab.on_change = Painter(
-            self._stage, visit.worker, self._post, self._frame, self._report
+            self._stage, visit.worker, visit.post, self._frame, self._report
         ).changed
         self._form.on_msg(lambda event: lab.do(lab.use_form, event.data))
         self._stage.on_msg(lambda event: self._on_stage(event.data))
@@ -70,10 +68,6 @@ class DynamicsTab(Tab):
         elif "row" in message:
             self.lab.do(self.lab.choose, message["row"], message["column"])
 
-    def _post(self, callback: Callable[[], object]) -> None:
-        """Panel drops changes that are held together before the page has said it is loaded."""
-        self.visit.post(lambda: pn.state.onload(callback))
-
     # These run on the worker. What they return runs on the event loop.
 
     def _form_update(self) -> Callable[[], None]:
@@ -91,7 +85,7 @@ class DynamicsTab(Tab):
 
     def _frame(self) -> Callable[[], None]:
         lab = self.lab
-        self._scene = scene = lab.scene()
+        scene = lab.scene()
         bench, recipe, playing, show_form = lab.bench, lab.recipe, lab.playing, self._form_update()
         frame = frame_of(scene, bench=bench.name, time=recipe.time, playing=playing)
 
@@ -105,26 +99,14 @@ class DynamicsTab(Tab):
         return show
 
     def _report(self) -> Callable[[], None]:
-        fields, analysis = link.write(self.lab.bench.name, self.lab.shelf), self._analysis()
+        fields = link.write(self.lab.bench.name, self.lab.shelf)
 
         def show() -> None:
             stale = dict.fromkeys(key for key in self.visit.fields if key.startswith(link.PREFIX))
             self.visit.set_fields(stale | fields)
-            if analysis:
-                with pn.io.hold():
-                    self._stage.show_analysis(analysis, palette.colours(self.visit.dark))
 
         return show
 
-    def _analysis(self) -> Analysis | None:
-        if self._scene.analyse is None:
-            return None
-        analysis_plot()
-        try:
-            return self._scene.analyse()
-        except ValueError as error:
-            return Analysis(Plot("Nothing to draw"), note=str(error))
-
     def _export_csv(self) -> None:
-        name, content = self.lab.bench.name, as_csv(self.lab.bench.table(self.lab.recipe))
+        name, content = self.lab.bench.name, as_csv(self.lab.table())
         self.visit.post(lambda: self.visit.browser.download(f"{name}.csv", content))

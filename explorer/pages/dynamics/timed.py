@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -13,13 +13,14 @@ from explorer.pages.dynamics.recipe import MAX_CLOCK, Recipe
 from explorer.views.dynamics.drawing import Drawing
 from explorer.views.dynamics.formulae import formulae
 from explorer.views.dynamics.scene import Analysis, Matrix, Plot, Scene, Series
-from htm.dynamics import Trace, protocols
+from htm.dynamics import Trace, effort_limit, protocols
 from htm.dynamics.model import Stretch
 from htm.dynamics.protocols import Switch
 
 PROTOCOL = ("amplitude", "pulses", "width", "period", "series", "rest", "delay")
 SECOND = ("second_amplitude", "second_pulses", "second_start", "second_width", "second_period")
 
+_ANALYSIS_SECONDS = 0.3
 _CSV_ROWS, _CSV_VALUES = 20_000, 1_000_000
 
 
@@ -87,7 +88,7 @@ class TimedBench(Bench):
     def matrix(self, trial: Trial) -> Matrix | None:
         return None
 
-    def analyser(self, trial: Trial) -> Callable[[], Analysis] | None:
+    def analysis(self, trial: Trial) -> Analysis | None:
         return None
 
     def knows_switch(self, name: str) -> bool:
@@ -138,6 +139,11 @@ class TimedBench(Bench):
         lost = np.isnan(trial.now[trial.setup.model.variables[0]])
         headline, detail = ("No curve at this time.", "") if lost else self.account(trial)
         left = self._window_start(recipe)
+        try:
+            with effort_limit(_ANALYSIS_SECONDS):
+                analysis = self.analysis(trial)
+        except ValueError as error:
+            analysis = Analysis(Plot("Nothing to compare"), note=str(error))
         return Scene(
             headline,
             detail,
@@ -149,7 +155,7 @@ class TimedBench(Bench):
             equations=formulae(trial.setup.model),
             drawing=self.drawing(trial),
             matrix=self.matrix(trial),
-            analyse=self.analyser(trial),
+            analysis=analysis,
         )
 
     def table(self, recipe: Recipe) -> Any:
@@ -160,7 +166,8 @@ class TimedBench(Bench):
         for number, values in enumerate([recipe.values, *self.pinned_values(recipe)]):
             setup = self.setup(values)
             switches, end = self._course(recipe, setup)
-            rows = min(_CSV_ROWS, _CSV_VALUES // len(setup.model.variables))
+            rows = min(_ANALYSIS_SECONDS = 0.3
+_CSV_ROWS, _CSV_VALUES // len(setup.model.variables))
             dt = 10 ** max(-1, np.ceil(np.log10(max(end, 1) / rows)))
             times = np.append(np.arange(np.ceil(round(end / dt, 6))) * dt, end)
             run = setup.model.run(self.stretches(setup, switches, end), times)

@@ -1,6 +1,6 @@
 """What one frame shows, as plain data."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -69,8 +69,15 @@ class Analysis(NamedTuple):
 
     plot: Plot
     x_label: str = ""
-    y_label: str = ""
     note: str = ""
+
+    def x_range(self) -> tuple[float, float]:
+        xs = np.concatenate([each.x for each in self.plot.series] or [[0]])
+        margin = 0.03 * (np.ptp(xs) or 1)
+        return float(xs.min() - margin), float(xs.max() + margin)
+
+    def legend(self) -> dict[str, Any]:
+        return self.plot.legend() | {"x_label": self.x_label, "note": self.note}
 
 
 class Cell(NamedTuple):
@@ -95,7 +102,7 @@ class Matrix(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
-    """`headline` and `detail` say what is happening. `analyse` is slow, and is called later."""
+    """`headline` and `detail` say what is happening."""
 
     headline: str
     detail: str = ""
@@ -108,4 +115,4 @@ class Scene:
     equations: Sequence[tuple[str, str]] = ()
     drawing: Drawing | None = None
     matrix: Matrix | None = None
-    analyse: Callable[[], Analysis] | None = None
+    analysis: Analysis | None = None

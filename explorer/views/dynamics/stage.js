@@ -28,14 +28,14 @@ function legendKey({label, colour, kind, dash}) {
 
 // A Bokeh plot under its title and legend. Unlike Bokeh's own legend, this one wraps.
 function createPlot(child) {
-  const [legend, note] = [element("div", "legend"), element("div", "note")];
-  const box = element("div", "plot", legend, element("div", "figure", child), note);
+  const [legend, xLabel, note] = ["legend", "x-label note", "note"].map((name) => element("div", name));
+  const box = element("div", "plot", legend, element("div", "figure", child), xLabel, note);
   const show = whenChanged((plot) => {
     box.hidden = !plot;
     if (!plot) return;
-    box.style.flex = `${plot.weight} 1 ${plot.last ? 48 : 26}px`;
+    box.style.flex = `${plot.weight} 1 ${plot.x_label ? 48 : 26}px`;
     legend.replaceChildren(element("b", "", plot.title), ...plot.keys.map(legendKey));
-    note.textContent = plot.note ?? "";
+    [xLabel.textContent, note.textContent] = [plot.x_label ?? "", plot.note ?? ""];
   });
   show(null);
   return {box, show};
@@ -52,15 +52,15 @@ export function render({model}) {
   const report = (message) => model.send_msg(message);
   const [headline, detail, clock] = [element("b"), element("span"), element("time")];
   const [warning, waiting] = [element("div", "warning"), element("div", "waiting", WAITING)];
-  const [xLabel, equations] = [element("div", "x-label note"), element("div", "card equations")];
+  const equations = element("div", "card equations");
   warning.setAttribute("role", "alert");
   warning.hidden = true;
   const strips = model.get_child("strips").map(createPlot);
-  const analysis = createPlot(model.get_child("side_plot"));
+  const analysis = strips.pop();
   const [diagram, matrix] = [createDiagram(report), createMatrix(report)];
   const analysisCard = element("div", "card analysis", analysis.box);
   const account = element("div", "account", element("p", "", headline, " ", detail), clock);
-  const curves = element("div", "card curves", account, warning, ...strips.map(({box}) => box), xLabel);
+  const curves = element("div", "card curves", account, warning, ...strips.map(({box}) => box));
   const side = element("div", "side", diagram.box, matrix.box, analysisCard);
   const board = element("div", "board", element("div", "picture", curves, side), equations, waiting);
   const showEquations = whenChanged((all) => equations.replaceChildren(...all.map(equation)));
@@ -68,17 +68,15 @@ export function render({model}) {
   let [awaited, painted] = [null, 0];
 
   model.on("msg:custom", (message) => {
-    if (message.analysis) analysis.show(JSON.parse(message.analysis));
     if (message.awaited) [awaited, waiting.hidden] = [message.awaited, false];
   });
   receiveFrames(model, (frame) => {
-    if (frame.marks.bench !== board.dataset.bench) analysis.show(null);
     if ([null, frame.marks.bench].includes(awaited)) [awaited, waiting.hidden] = [null, true];
     [headline.textContent, detail.textContent] = [frame.headline, frame.detail];
-    [clock.textContent, xLabel.textContent] = [frame.clock, frame.legends.length ? frame.x_label : ""];
+    clock.textContent = frame.clock;
     [warning.textContent, warning.hidden] = [frame.warning, !frame.warning];
-    strips.forEach((strip, i) =>
-      strip.show(frame.legends[i] ? {...frame.legends[i], last: i === frame.legends.length - 1} : null));
+    strips.forEach((strip, i) => strip.show(frame.legends[i] ?? null));
+    analysis.show(frame.analysis);
     analysisCard.hidden = !frame.analysis;
     equations.hidden = !frame.equations.length;
     side.hidden = !frame.drawing && !frame.matrix;

@@ -1,15 +1,14 @@
 """The cards that show a scene: its account and curves, its circuit or table, its equations."""
 
 from collections.abc import Callable, Mapping
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import panel as pn
-from panel.custom import Child, Children
+from panel.custom import Children
 
 from explorer.views import scripts
-from explorer.views.dynamics.scene import Analysis, Scene
+from explorer.views.dynamics.quiet import Quiet
+from explorer.views.dynamics.scene import Scene
 from explorer.views.dynamics.strips import Strips
 from explorer.views.frames import FrameView, packed
 
@@ -18,29 +17,26 @@ _HERE = Path(__file__).parent
 
 def frame_of(scene: Scene, **marks: Any) -> str:
     """All of a scene that stage.js draws. `marks` become data attributes once it is painted."""
-    words = ("headline", "detail", "warning", "clock", "x_label", "equations")
+    words = ("headline", "detail", "warning", "clock", "equations")
+    legends = [plot.legend() for plot in scene.plots]
+    for last in legends[-1:]:
+        last["x_label"] = scene.x_label
     return packed(
         {
             **{name: getattr(scene, name) for name in words},
-            "legends": [plot.legend() for plot in scene.plots],
+            "legends": legends,
             "drawing": scene.drawing and scene.drawing.as_data(),
             "matrix": scene.matrix and scene.matrix._asdict(),
-            "analysis": scene.analyse is not None,
+            "analysis": scene.analysis and scene.analysis.legend(),
             "marks": marks,
         }
     )
 
 
-def analysis_plot() -> Any:
-    """The class that draws an analysis. The first call is slow: make it off the event loop."""
-    return import_module("explorer.views.dynamics.analysis").AnalysisPlot
-
-
-class Stage(FrameView):
+class Stage(Quiet, FrameView):
     """Reports {name} for a click in the circuit, and {row, column} for one in the table."""
 
-    strips = Children()
-    side_plot = Child()
+    strips = Children(doc="The plots against time, and last the one at the side.")
 
     _esm = scripts.module(_HERE / "stage.js")
     _stylesheets = [
@@ -48,21 +44,12 @@ class Stage(FrameView):
     ]
 
     def __init__(self, on_time_clicked: Callable[[float], object], **params: Any) -> None:
-        strips, holder = Strips(on_time_clicked), pn.Column(sizing_mode="stretch_both", margin=0)
-        super().__init__(strips=strips.panes, side_plot=holder, **params)
+        strips = Strips(on_time_clicked)
+        super().__init__(strips=strips.panes, **params)
         self._strips = strips
-        self._analysis: Any = None
 
     def show_curves(self, scene: Scene, colours: Mapping[str, str]) -> None:
         self._strips.show(scene, colours)
-
-    def show_analysis(self, analysis: Analysis, colours: Mapping[str, str]) -> None:
-        if self._analysis is None:
-            options = {"sizing_mode": "stretch_both", "margin": 0, "linked_axes": False}
-            self.side_plot.append(pn.pane.HoloViews(backend="bokeh", **options))
-            self._analysis = analysis_plot()(self.side_plot[0])
-        self._analysis.show(analysis, colours)
-        self._send_msg({"analysis": packed({**analysis.plot.legend(), "note": analysis.note})})
 
     def await_bench(self, name: str) -> None:
         """Say that work is going on, unless a frame of this bench comes soon."""

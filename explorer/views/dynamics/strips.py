@@ -1,4 +1,7 @@
-"""Bokeh plots that share a time axis. They are built once, and then only given new data."""
+"""Plots that share a time axis, and one beside them. They are built once, then given new data.
+
+They are plain Bokeh, because one update through HoloViews takes longer than a repaint may.
+"""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -10,7 +13,7 @@ from bokeh import models
 from explorer.views.curves import bare_figure, colour_figure
 from explorer.views.dynamics.scene import DASHES, Plot, Scene, Series
 
-STRIPS = 4
+_STRIPS = 4
 _WIDTHS = {"line": 2.5, "steps": 2, "band": 14}
 _TEXT = {"text": "text", "text_font": {"value": "Roboto"}, "text_font_size": "12px"}
 
@@ -50,18 +53,21 @@ def _source(*names: str) -> Any:
 class _Strip:
     """One plot. Each kind of mark has one source, so a frame is few messages."""
 
-    def __init__(self, x_range: Any, cursor: Any) -> None:
+    def __init__(self, x_range: Any, left: int = 52) -> None:
         self.figure = plot = bare_figure(
-            x_range=x_range, y_range=models.Range1d(), min_border_left=52, min_border_right=16
+            x_range=x_range, y_range=models.Range1d(), min_border_left=left, min_border_right=16
         )
         plot.yaxis.major_label_policy = models.NoOverlap(min_distance=1)
         self._lines = _source("x", "y", "colour", "dash", "width", "label")
         self._dots, self._bars = _source("x", "y", "colour"), _source("x", "y", "colour")
-        self._marks, self._words = _source("x", "y", "text"), _source("x", "text", "angle")
+        self._marks, self._words = (
+            _source("x", "y", "text", "gap", "side"),
+            _source("x", "text", "angle"),
+        )
         plot.vbar("x", 0.8, "y", color="colour", line_alpha=0, source=self._bars)
         self._rules = plot.vspan("x", line_dash="dotted", source=self._marks).glyph
         self._notes = plot.text(
-            "x", "y", x_offset=4, text_baseline="top", source=self._marks,
+            "x", "y", x_offset="gap", text_align="side", text_baseline="top", source=self._marks,
             **_TEXT,
         ).glyph  # fmt: skip
         self._tape = plot.text(
@@ -72,8 +78,7 @@ class _Strip:
             "x", "y", line_color="colour", line_dash="dash", line_width="width",
             line_join="round", source=self._lines,
         )  # fmt: skip
-        plot.scatter("x", "y", color="colour", size=10, source=self._dots)
-        plot.add_layout(cursor)
+        plot.scatter("x", "y", color="colour", size=9, source=self._dots)
 
         zoom = models.WheelZoomTool(dimensions="width")
         tip = "@label: $snap_y{0.0000} at $snap_x{0.0}"
@@ -113,11 +118,15 @@ class _Strip:
                 y=np.concatenate([[], *(each.y for each in chosen)]),
                 colour=[colours[each.colour] for each in chosen for _ in each.x],
             )
+        start, end = self.figure.x_range.reset_start, self.figure.x_range.reset_end
+        late = [x > start + 0.6 * (end - start) and not plot.words for x, _ in plot.marks]
         _send_if_changed(
             self._marks,
             x=[x for x, _ in plot.marks],
             y=[high] * len(plot.marks),
             text=[text for _, text in plot.marks],
+            gap=[-4 if each else 4 for each in late],
+            side=["right" if each else "left" for each in late],
         )
         _send_if_changed(
             self._words,
@@ -125,31 +134,36 @@ class _Strip:
             text=[word for _, word in plot.words],
             angle=[np.pi / 2 * (len(word) > 1) for _, word in plot.words],
         )
+        for renderer in self.figure.renderers:  # Even an empty one takes time to paint.
+            renderer.visible = len(renderer.data_source.data["x"]) > 0
 
 
 class Strips:
     """The wheel zooms, a drag pans, a double click undoes both, and a click reports its time."""
 
     def __init__(self, on_click: Callable[[float], object]) -> None:
-        self._x_range = models.Range1d()
-        self._cursor = models.Span(
-            dimension="height", line_width=1.5, line_alpha=0.35, visible=False
-        )
-        self._strips = [_Strip(self._x_range, self._cursor) for _ in range(STRIPS)]
+        self._times = models.Range1d()
+        self._cursor = models.Span(dimension="height", line_width=1.5, line_alpha=0.35)
+        self._strips = [_Strip(self._times) for _ in range(_STRIPS)]
+        self._side = _Strip(models.Range1d(), left=40)
         self._colours: Mapping[str, str] = {}
+        for strip in self._strips:
+            strip.figure.add_layout(self._cursor)
+            strip.figure.on_event("tap", lambda event: on_click(event.x))
         self.panes = [
             pn.pane.Bokeh(strip.figure, sizing_mode="stretch_both", margin=0)
-            for strip in self._strips
+            for strip in (*self._strips, self._side)
         ]
-        for strip in self._strips:
-            strip.figure.on_event("tap", lambda event: on_click(event.x))
 
     def show(self, scene: Scene, colours: Mapping[str, str]) -> None:
         if colours != self._colours:
             self._colours, self._cursor.line_color = colours, colours["ink"]
-            for strip in self._strips:
+            for strip in (*self._strips, self._side):
                 strip.set_colours(colours)
-        _set_range(self._x_range, *scene.span)
+        _set_range(self._times, *scene.span)
         self._cursor.update(location=scene.cursor or 0, visible=scene.cursor is not None)
         for strip, plot in zip(self._strips, scene.plots, strict=False):
             strip.show(plot, colours, last=plot is scene.plots[-1])
+        if scene.analysis:
+            _set_range(self._side.figure.x_range, *scene.analysis.x_range())
+            self._side.show(scene.analysis.plot, colours, last=True)

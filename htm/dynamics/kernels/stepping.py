@@ -70,10 +70,10 @@ def integrate(
     samples: Floats,
     work: Floats,
     steps: int,
-) -> tuple[int, float, int]:
+) -> tuple[int, float, int, int]:
     """Advance `state`, landing exactly on each change of input and each of `times`.
 
-    Returns how it ended, the time reached, and how many rows of `samples` are filled.
+    Returns how it ended, the time reached, the rows of `samples` filled, and the steps left.
     """
     t, natural, stretch = 0.0, 0.01, 0
     for row in range(times.size):
@@ -81,9 +81,9 @@ def integrate(
             while ends[stretch] <= t:
                 stretch += 1
             if steps == 0:
-                return OUT_OF_STEPS, t, row
+                return OUT_OF_STEPS, t, row, steps
             if natural < 1e-13 * (1 + t):
-                return RAN_AWAY, t, row
+                return RAN_AWAY, t, row, steps
             steps -= 1
             stop = min(ends[stretch], times[row])
             lands = natural >= stop - t
@@ -95,7 +95,7 @@ def integrate(
             if error > 1 or not lands:
                 natural = h * min(5.0, max(0.2, 0.9 * (error + 1e-10) ** -0.2))
         _copy(state, samples[row])
-    return FINISHED, t, times.size
+    return FINISHED, t, times.size, steps
 
 
 @kernel

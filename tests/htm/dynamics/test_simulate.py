@@ -91,6 +91,15 @@ def test_a_bad_constant_is_refused_and_changes_nothing(name, value):
     assert model == DipoleField()
 
 
+def test_runs_inside_a_limit_share_it_and_later_ones_do_not():
+    protocol = [(400, {"I": 2, "J": 1})]
+    with dynamics.effort_limit(0.01):
+        first = GatedDipole().run(protocol).last()
+        with pytest.raises(dynamics.TooSlowError, match=r"more than about 0\.01 s"):
+            [GatedDipole().run(protocol) for _ in range(1000)]
+    assert GatedDipole().run(protocol).last() == first
+
+
 def test_stiles_ghosh_refuses_what_its_steps_cannot_follow():
     with pytest.raises(ValueError, match=r"τ = 0\.6 and α = 1 give 1\.2"):
         StilesGhosh(tau=0.6, alpha=1).simulate([(5, {"A": 1})])

@@ -10,6 +10,7 @@ from explorer.views.dynamics.scene import Cell, Matrix, Plot, Scene, Series, ser
 from htm.dynamics import CRITERIA, DualProcess, Model, Stanley, StilesGhosh, WangHsu, contenders
 from htm.dynamics.constants import count
 from htm.dynamics.criteria import MARGIN, Verdict
+from htm.dynamics.effort import TooSlowError
 from htm.dynamics.protocols import drawing_times
 from htm.fields import Fields
 
@@ -40,6 +41,8 @@ def _judged(kind: Any, constants: tuple[tuple[str, Any], ...]) -> list[Verdict |
     for criterion in CRITERIA:
         try:
             verdicts.append(criterion.judge(model))
+        except TooSlowError:
+            raise  # It depends on what else was worked out, so it must not be cached.
         except ValueError as error:
             verdicts.append(str(error))
     return verdicts

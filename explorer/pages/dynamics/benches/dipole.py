@@ -1,8 +1,5 @@
 """The gated dipole: overshoot, habituation and rebound."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 
 from explorer.pages.dynamics.bench import Example, Part, Setup
@@ -92,9 +89,9 @@ class DipoleBench(TimedBench):
             return "Balanced.", "The stimulus is on, and neither channel leads."
         return "At rest.", "The two channels cancel. Hold the stimulus button, then let go."
 
-    def analyser(self, trial: Trial) -> Callable[[], Analysis] | None:
+    def analysis(self, trial: Trial) -> Analysis | None:
         jumps = any(switch.name == "b" for switch in trial.switches)
-        return partial(_rebounds, trial.setup) if jumps else None
+        return _rebounds(trial.setup) if jumps else None
 
 
 def _rebounds(setup: Setup) -> Analysis:
@@ -108,4 +105,4 @@ def _rebounds(setup: Setup) -> Analysis:
         Series("this jump", [jump], [own], "ink", "dots"),
     ]
     marks = [(needed, f"g·a₁/a₂ = {needed:.3g}")] if needed <= jumps[-1] else []
-    return Analysis(Plot("Rebound", series, marks=marks), "jump in arousal", "peak of x₄")
+    return Analysis(Plot("Peak of x₄", series, marks=marks), "jump in arousal")

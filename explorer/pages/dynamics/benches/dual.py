@@ -46,7 +46,9 @@ class DualBench(PairBench):
     }
     examples = {
         "Dishabituation": Example(time=42),
-        "Sensitisation": Example({"amplitude": 2, "pulses": 60, "second_pulses": 0}, time=11),
+        "Sensitisation": Example(
+            {"amplitude": 2, "gain": 7, "pulses": 60, "second_pulses": 0}, time=11
+        ),
         "Dishabituation fades": Example(
             {"pulses": 120, "second_pulses": 8, "second_period": 24, "second_width": 2},
             time=44,
@@ -81,7 +83,8 @@ class DualBench(PairBench):
             f"{response - direct:.3f} by the side path."
         )
         worn = direct < resting - MARGIN
-        if response - direct > MARGIN and worn and trial.peak("B", least=0):
+        startled = any(each.name == "b" and each.time < now["t"] for each in trial.switches)
+        if response - direct > MARGIN and worn and startled:
             return "Dishabituated.", f"B has roused the side path. {shares}"
         if response > resting + MARGIN:
             return "Sensitised.", f"Strong input has roused the side path. {shares}"

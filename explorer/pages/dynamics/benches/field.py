@@ -1,8 +1,7 @@
 """The dipole field: a familiar, rewarded cue against a novel one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -134,10 +133,9 @@ class FieldBench(TimedBench):
         misprints = f"As printed, {'; '.join(found)}. " if found else ""
         return (misprints + trial.trace.trouble).strip()
 
-    def analyser(self, trial: Trial) -> Callable[[], Analysis] | None:
-        return None if trial.live else partial(self._choices, trial)
-
-    def _choices(self, trial: Trial) -> Analysis:
+    def analysis(self, trial: Trial) -> Analysis | None:
+        if trial.live:
+            return None
         model, time = trial.setup.model, trial.now["t"]
         protocol, most = self.stretches(trial.setup, trial.switches, time), max(3, model.alpha)
         alphas = np.linspace(0, most, 13)
@@ -149,7 +147,7 @@ class FieldBench(TimedBench):
         series.append(Series("this α", [model.alpha] * 2, here, "ink", "dots"))
         flip = choice_flip(model, protocol, most)
         marks = [] if flip is None else [(flip, f"they cross at α = {flip:.4f}")]
-        return Analysis(Plot(f"At t = {time:,g}", series, marks=marks), "α reward gain", "x₅")
+        return Analysis(Plot(f"x₅ at t = {time:,g}", series, marks=marks), "α reward gain")
 
 
 def _styles(trial: Trial) -> list[tuple[int, str, str]]:

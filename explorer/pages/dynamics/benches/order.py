@@ -1,8 +1,5 @@
 """Stiles and Ghosh's habituating inputs, which let a classifier read order."""
 
-from collections.abc import Callable
-from functools import partial
-
 from explorer.pages.dynamics.bench import Example, Part, Setup
 from explorer.pages.dynamics.benches.dual import PairBench
 from explorer.pages.dynamics.benches.synapses import STILL
@@ -69,8 +66,8 @@ class OrderBench(PairBench):
             return "No trace of order.", weights
         return f"{'A' if a < b else 'B'} has left the fresher trace.", weights
 
-    def analyser(self, trial: Trial) -> Callable[[], Analysis]:
-        return partial(_classified, trial.setup)
+    def analysis(self, trial: Trial) -> Analysis:
+        return _classified(trial.setup)
 
 
 def _classified(setup: Setup) -> Analysis:
@@ -84,5 +81,5 @@ def _classified(setup: Setup) -> Analysis:
         f"An RBF classifier gets {result.accuracy_from_weights:.0%} of unseen examples right "
         f"from W, and {result.accuracy_from_totals:.0%} from the inputs' totals."
     )
-    plot = Plot("Noisy examples", series, covers=(b.min(), b.max()))
-    return Analysis(plot, "final W of A", "W of B", note)
+    plot = Plot("Final W of B", series, covers=(b.min(), b.max()))
+    return Analysis(plot, "final W of A, in 200 noisy examples", note)

@@ -1,8 +1,5 @@
 """A single habituating synapse: Stanley's, and Wang and Hsu's."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 
 from explorer.pages.dynamics.bench import Example, Part, Setup
@@ -105,10 +102,10 @@ class WangHsuBench(_SynapseBench):
         headline, detail = super().account(trial)
         return headline, f"{detail} z = {trial.now['z']:.3f} scales its recovery."
 
-    def analyser(self, trial: Trial) -> Callable[[], Analysis] | None:
+    def analysis(self, trial: Trial) -> Analysis | None:
         pulses = trial.setup.pulses
         repeated = not trial.live and pulses.series > 1 and pulses.series_length > 0
-        return partial(_series_compared, trial) if repeated else None
+        return _series_compared(trial) if repeated else None
 
 
 def _series_compared(trial: Trial) -> Analysis:
@@ -121,4 +118,4 @@ def _series_compared(trial: Trial) -> Analysis:
         Series(str(number + 1), within, y, series_colour(place))
         for place, (number, y) in enumerate(zip(shown, curves, strict=True))
     ]
-    return Analysis(Plot("Each series", series, covers=(0, 1)), "time into the series", "y")
+    return Analysis(Plot("y in series", series, covers=(0, 1)), "time into the series")

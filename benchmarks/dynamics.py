@@ -1,0 +1,141 @@
+"""Times `htm.dynamics`, and the Dipole and habituation tab in Chromium.
+
+Run `python -m benchmarks.dynamics`. It fails if a bench's median repaint takes over 150 ms.
+"""
+
+import os
+import statistics
+import sys
+import tempfile
+import timeit
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.integrate import solve_ivp
+
+from benchmarks.browser import launch_chromium, running_app
+from htm import dynamics
+from htm.dynamics.kernels.equations import rates
+from htm.runs.bridge import react
+
+LIMIT_MS = 150
+MOVES = 15
+SLIDERS = {
+    "dipole": "a₂ depletion",
+    "field": "α reward gain",
+    "array": "θ attention threshold",
+    "stanley": "τ time constant",
+    "wanghsu": "γ long-term rate",
+    "dual": "k sensitisation gain",
+    "hierarchy": "τ time constant",
+    "order": "α recovery",
+    "criteria": "γ long-term rate",
+    "bridge": "Rounds of it",
+}
+
+# Moves the slider a notch, then waits for quiet. The time is taken in the task after the last
+# drawing, when the browser has finished that frame.
+_MOVE = """async (slider, notch) => {
+  const plots = [...Bokeh.index.all_views()].filter((view) => view.repainted);
+  let taken = null;
+  const note = () => setTimeout(() => { taken = performance.now() - start; });
+  plots.forEach((view) => view.repainted.connect(note));
+  const frames = new MutationObserver(note);
+  frames.observe(window.board, {attributeFilter: ["data-frame"]});
+  const start = performance.now();
+  slider.stepUp(notch);
+  slider.dispatchEvent(new Event("input"));
+  do await new Promise((done) => setTimeout(done, 50));
+  while (taken === null || performance.now() - start < taken + 400);
+  frames.disconnect();
+  plots.forEach((view) => view.repainted.disconnect(note));
+  return taken;
+}"""
+
+
+def _milliseconds(work: Callable[[], object]) -> float:
+    work()
+    return 1000 * statistics.median(timeit.repeat(work, number=1, repeat=9))
+
+
+def _with_scipy(model: dynamics.Model, protocol: list[Any]) -> None:
+    """The same compiled equations and tolerances, stepped by SciPy."""
+    constants, state = model.constants(), np.array(model.rest(protocol[0][1]), float)
+
+    def slope(_: float, values: Any, levels: Any) -> Any:
+        rates(model.law, constants, levels, values, out := np.empty_like(values))
+        return out
+
+    for duration, inputs in protocol:
+        levels = np.array([inputs.get(name, 0) for name in model.inputs], float)
+        options = {"method": "DOP853", "rtol": 1e-10, "atol": 1e-12, "args": (levels,)}
+        state = solve_ivp(slope, (0, duration), state, **options).y[:, -1].copy()
+
+
+def time_library() -> None:
+    dipole, dual = dynamics.GatedDipole(), dynamics.DualProcess()
+    on_off = [(400, {"I": 2, "J": 1}), (100, {"I": 2})]
+    train = [(1, {"A": 2}), (1, {})] * 500
+    objects = [(500, {"I": 2, **{f"J{n}": 1 for n in range(1, 65, 2)}})]
+    cases: dict[str, Callable[[], object]] = {
+        "Gated dipole, 5,001 rows": lambda: dipole.simulate(on_off),
+        "  its final state only": lambda: dipole.run(on_off),
+        "  the same with SciPy's DOP853": lambda: _with_scipy(dipole, on_off),
+        "Dual process, 500 pulses, final state": lambda: dual.run(train),
+        "  the same with SciPy's DOP853 ": lambda: _with_scipy(dual, train),
+        "Array of 64 places, 5,001 rows": lambda: dynamics.SpatialArray(places=64).simulate(
+            objects
+        ),
+        "Scorecard, 6 models": lambda: [*map(dynamics.scorecard, dynamics.contenders().values())],
+        "Bridge, 71 steps": react,
+    }
+    for name, work in cases.items():
+        print(f"{name:40}{_milliseconds(work):8.1f} ms")
+
+
+def _frames_a_second(page: Any) -> float:
+    """While the stimulus is held, at a speed that always has a new frame to show."""
+    board = page.locator(".board")
+    page.keyboard.down("1")
+    page.wait_for_timeout(3000)
+    first = int(board.get_attribute("data-frame"))
+    page.wait_for_timeout(4000)
+    return (int(board.get_attribute("data-frame")) - first) / 4
+
+
+def time_page() -> bool:
+    print(f"\n{'Slider to repaint, ms':24}{'median':>8}{'worst':>8}")
+    medians = []
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        running_app(Path(folder)) as app,
+        launch_chromium() as browser,
+    ):
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+
+        def open_bench(name: str, more: str = "") -> None:
+            page.goto(f"{app.address}?tab=dynamics&dyn.bench={name}{more}")
+            board = page.wait_for_selector(f".board[data-bench={name}]", timeout=120_000)
+            board.evaluate("board => { window.board = board; }")
+            page.wait_for_timeout(1000)
+
+        for name, label in SLIDERS.items():
+            open_bench(name)
+            slider = page.locator(f"input[type=range][aria-label='{label}']").first
+            notches = [-7] + [1] * MOVES  # The first move warms up. No value comes twice.
+            moves = [slider.evaluate(_MOVE, notch) for notch in notches][1:]
+            medians.append(statistics.median(moves))
+            print(f"{name:24}{medians[-1]:8.0f}{max(moves):8.0f}")
+        open_bench("dipole", "&dyn.dipole.speed=100")
+        print(f"\nLive dipole, scrolling: {_frames_a_second(page):.0f} frames a second")
+    return max(medians) <= LIMIT_MS
+
+
+if __name__ == "__main__":
+    time_library()
+    fast_enough = time_page()
+    if hasattr(os, "getloadavg"):
+        print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
+    sys.exit(not fast_enough)
