@@ -166,8 +166,7 @@ class TimedBench(Bench):
         for number, values in enumerate([recipe.values, *self.pinned_values(recipe)]):
             setup = self.setup(values)
             switches, end = self._course(recipe, setup)
-            rows = min(_ANALYSIS_SECONDS = 0.3
-_CSV_ROWS, _CSV_VALUES // len(setup.model.variables))
+            rows = min(_CSV_ROWS, _CSV_VALUES // len(setup.model.variables))
             dt = 10 ** max(-1, np.ceil(np.log10(max(end, 1) / rows)))
             times = np.append(np.arange(np.ceil(round(end / dt, 6))) * dt, end)
             run = setup.model.run(self.stretches(setup, switches, end), times)
