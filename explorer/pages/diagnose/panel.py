@@ -68,9 +68,7 @@ class DiagnosePanel(pn.viewable.Viewer):
         self._save = self._button("Save as JSON", self._save_json, visible=False, **plain)
         toolbar = pn.Row(
             upload,
-            text(
-                "or an example:", sizing_mode=None, width=90, align="center", margin=(0, 0, 0, 8)
-            ),
+            text("or an example:", sizing_mode=None, width=90, align="center", margin=(0, 0, 0, 8)),
             *examples.values(),
             self._status,
             self._bar,
@@ -78,7 +76,7 @@ class DiagnosePanel(pn.viewable.Viewer):
             self._save,
             self._button("Download the recorder", self._save_recorder, icon="download", **plain),
             sizing_mode="stretch_width",
-            margin=(0, 8, 8, 8),
+            margin=(4, 8),
         )
         self._layout = pn.Column(toolbar, self.report, sizing_mode="stretch_width")
 

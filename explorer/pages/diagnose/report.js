@@ -108,5 +108,5 @@ export function render({model}) {
   for (const [name, paint] of Object.entries(painters)) model.on(name, paint);
   model.on("remove", evidence.remove);
   [showProblem, showCases, showSheet].forEach((paint) => paint());
-  return element("div", "stack report", problem, content);
+  return element("div", "stack sheet", problem, content);
 }

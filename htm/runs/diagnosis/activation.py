@@ -8,6 +8,8 @@ from htm.runs.diagnosis.episodes import Episode, Givens
 from htm.runs.diagnosis.findings import Finding, counted, listed
 from htm.runs.traces.cases import RecordedStep, State
 
+Repeats = list[tuple[int, int]]  # Cell and source, where a segment has two synapses from one cell.
+
 
 def cell_finding(
     step: RecordedStep, givens: Givens, column: int, is_input: bool, predicted: list[int]
@@ -42,7 +44,8 @@ def cell_finding(
 
 def plain_findings(episode: Episode) -> Iterator[Finding]:
     """What no rules could explain. Columns whose cells make no sense are marked as faults."""
-    givens = episode.givens
+    givens, repeats = episode.givens, _repeats(episode.start or State.empty())
+    episode.faults.update((0, cell // givens.width) for cell, _ in repeats)
     for t, step in enumerate(episode.steps):
         lit = [
             cells // givens.width
@@ -61,7 +64,7 @@ def plain_findings(episode: Episode) -> Iterator[Finding]:
                 yield found[0]
         if step.after is not None:
             yield from _miscounts(step, step.after)
-            yield from _duplicates(episode, t, step.after)
+            yield from _duplicates(episode, t, step.after, repeats)
 
 
 def _miscounts(step: RecordedStep, state: State) -> Iterator[Finding]:
@@ -74,19 +77,15 @@ def _miscounts(step: RecordedStep, state: State) -> Iterator[Finding]:
             yield Finding(step.number, "totals", None, message)
 
 
-def _repeats(state: State) -> list[tuple[int, int]]:
-    """(cell, source) wherever a segment has a second synapse from one source."""
+def _repeats(state: State) -> Repeats:
     owners = np.repeat(np.arange(state.cells.size), np.diff(state.bounds))
     pairs = np.sort(owners << 32 | state.sources)
     again = pairs[1:][pairs[1:] == pairs[:-1]]
     return list(zip(state.cells[again >> 32].tolist(), (again & 2**32 - 1).tolist(), strict=True))
 
 
-def _duplicates(episode: Episode, t: int, state: State) -> Iterator[Finding]:
-    if not (repeats := _repeats(state)):
-        return
-    earlier = set(_repeats(episode.start or State.empty()))
-    for cell, source in repeats:
+def _duplicates(episode: Episode, t: int, state: State, earlier: Repeats) -> Iterator[Finding]:
+    for cell, source in _repeats(state):
         column = cell // episode.givens.width
         if (t, column) not in episode.faults and (cell, source) not in earlier:
             message = (

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from htm.fields import brief
 from htm.memory import RULE_LABELS
 from htm.runs.diagnosis.episodes import HELD, Givens
-from htm.runs.diagnosis.hypotheses import Hypothesis
 from htm.runs.diagnosis.results import Diagnosis
 from htm.runs.traces.cases import NEVER_USED, Case
 from htm.runs.traces.reading import CAPS
@@ -16,10 +15,10 @@ def percent(share: float) -> str:
     return f"{int(100 * share)}%"
 
 
-def rival(rules: str, name: str, other: Hypothesis, share: float) -> str:
+def rival(rules: str, name: str, value: float, share: float) -> str:
     return (
-        f"The rules “{RULE_LABELS[rules]}” fit too if {name} is {other.values[name]:g}, and "
-        f"{percent(share)} of the learning can then be checked. That is the likelier account."
+        f"The rules “{RULE_LABELS[rules]}” fit too if {name} is {value:g}, and {percent(share)} "
+        "of the learning can then be checked."
     )
 
 

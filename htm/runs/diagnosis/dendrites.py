@@ -40,7 +40,7 @@ class Draw(NamedTuple):
 class Dendrite:
     """Never changed once made. Pools may overlap each other, but not the sure synapses."""
 
-    __slots__ = ("_key", "cell", "draws", "last_used", "origin", "sources", "sure")
+    __slots__ = ("_key", "_size", "cell", "draws", "last_used", "origin", "sources", "sure")
 
     def __init__(
         self,
@@ -49,11 +49,27 @@ class Dendrite:
         draws: tuple[Draw, ...] = (),
         last_used: int = 0,
         origin: Units | None = None,
+        sources: frozenset[int] | None = None,
     ) -> None:
         self.cell, self.sure, self.draws, self.last_used = cell, sure, draws, last_used
         self.origin = origin  # Its synapses in the last recorded state, if it was there.
-        self.sources = frozenset(sure).union(*(draw.alive for draw in draws))
+        self.sources = sources or frozenset(sure).union(*(draw.alive for draw in draws))
         self._key: tuple[object, ...] | None = None
+        self._size: Bounds | None = None if draws else (len(sure), len(sure))
+
+    def moved(self, move: Callable[[Units], Units]) -> "Dendrite":
+        """The same segment with other permanences. `move` may delete synapses too."""
+        sure, draws = move(self.sure) if self.sure else {}, []
+        deleted = len(self.sure) - len(sure)
+        for draw in self.draws:
+            alive = move(draw.alive)
+            deleted += (dying := len(draw.alive) - len(alive))
+            draws.append(Draw(alive, draw.n_dead + dying, draw.fewest, draw.most))
+        if deleted:
+            return self.having(sure, tuple(draws))
+        after = Dendrite(self.cell, sure, tuple(draws), self.last_used, self.origin, self.sources)
+        after._size = self._size
+        return after
 
     def having(self, sure: Units, draws: tuple[Draw, ...]) -> "Dendrite":
         """The same segment with other synapses. A draw that leaves no choice becomes sure."""
@@ -64,11 +80,11 @@ class Dendrite:
         return Dendrite(self.cell, sure, draws, self.last_used, self.origin)
 
     def used_at(self, time: int) -> "Dendrite":
-        return Dendrite(self.cell, self.sure, self.draws, time, self.origin)
+        return Dendrite(self.cell, self.sure, self.draws, time, self.origin, self.sources)
 
     def recorded(self) -> "Dendrite":
         """The same segment, once a recorded state has confirmed it."""
-        return Dendrite(self.cell, self.sure, self.draws, self.last_used, self.sure)
+        return Dendrite(self.cell, self.sure, self.draws, self.last_used, self.sure, self.sources)
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -79,14 +95,16 @@ class Dendrite:
         return self._key
 
     def _count(self, among: Callable[[Units], int], ceiling: int) -> Bounds:
-        low = high = among(self.sure)
+        low = high = among(self.sure) if self.sure else 0
         for draw in self.draws:
             fewest, most = draw.drawn(among(draw.alive))
             low, high = low + fewest, high + most
         return low, min(high, ceiling)
 
     def size(self) -> Bounds:
-        return self._count(len, len(self.sources))
+        if self._size is None:
+            self._size = self._count(len, len(self.sources))
+        return self._size
 
     def potential(self, active: Set[int]) -> Bounds:
         heard = self.sources & active

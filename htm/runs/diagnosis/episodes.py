@@ -22,6 +22,7 @@ from htm.runs.traces.reading import CAPS
 
 HELD = ("initial_permanence", "connected_permanence", "max_new_synapses")
 _NO_CAP = 2**62
+_REACH_BYTES = 2**25
 _FIRST_HORIZON, _HORIZON_GROWTH = 6, 5
 
 
@@ -118,21 +119,23 @@ class Episode:
             for t, step in enumerate(steps)
             if step.after is None and (step.n_segments, step.n_synapses) != (None, None)
         ]
-        # The times at which the trace says something about a column.
+        # When the trace names each column: 2t in the input of step t, 2t + 1 in its predictions.
         self.mentions: dict[int, list[int]] = defaultdict(list)
         for t, step in enumerate(steps):
             predictive = step.columns[:0] if step.now.predictive is None else step.now.predictive
-            for column in self.inputs[t].union((predictive // givens.width).tolist()):
-                self.mentions[column].append(t)
+            for column in self.inputs[t]:
+                self.mentions[column].append(2 * t)
+            for column in set((predictive // givens.width).tolist()):
+                self.mentions[column].append(2 * t + 1)
         self.faults: set[tuple[int, int]] = set()  # (time, column) where the cells make no sense.
-        self.reach = functools.lru_cache(2048)(self._reach)
+        self.reach = functools.lru_cache(_REACH_BYTES // (len(steps) + 2_000))(self._reach)
 
     def cell_set(self, cells: Array) -> frozenset[int]:
         return self._as_set(cells.tobytes())
 
     def matters_before(self, column: int, horizon: int) -> bool:
         """False if the column starts without segments, and nothing is said of it by then."""
-        said = (*self.mentions.get(column, ())[:1], *self.with_state[:1])
+        said = [moment // 2 for moment in self.mentions.get(column, ())[:1]] + self.with_state[:1]
         if min(said, default=horizon) < horizon:
             return True
         return self.start is not None and bool(self.givens.among(self.start.cells, column))
@@ -163,17 +166,15 @@ class Episode:
         The bound falls along the list. It is unlimited where the trace shows something happening.
         """
         loudest = np.zeros(self.givens.columns, np.int64)
-        if self.start is not None and self.start.cells.size:
-            heard = np.zeros(self.givens.columns * self.givens.width, np.int8)
-            for cells in (self.steps[0].was.active, *(step.now.active for step in self.steps)):
-                heard[:] = 0
-                heard[cells] = 1
-                # One step is worth counting exactly. Over many, nearly every column matters.
-                counts = self.start.sum_by_segment(heard[self.start.sources])
-                bound = counts if len(self.steps) == 1 else np.diff(self.start.bounds)
-                np.maximum.at(loudest, self.start.cells // self.givens.width, bound)
-                if len(self.steps) > 1:
-                    break
+        if (start := self.start) is not None:
+            counts = np.diff(start.bounds)
+            if (
+                len(self.steps) == 1
+            ):  # Worth counting exactly. Over many steps, most columns matter.
+                heard = np.zeros((2, self.givens.columns * self.givens.width), bool)
+                heard[0, self.steps[0].was.active] = heard[1, self.steps[0].now.active] = True
+                counts = np.maximum(*(start.sum_by_segment(row[start.sources]) for row in heard))
+            np.maximum.at(loudest, start.cells // self.givens.width, counts)
         loudest[self.changed_columns] = loudest[list(self.mentions)] = _NO_CAP
         order = np.argsort(-loudest, kind="stable")[: np.count_nonzero(loudest)]
         return list(zip(loudest[order].tolist(), order.tolist(), strict=True))

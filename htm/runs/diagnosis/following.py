@@ -33,28 +33,6 @@ def follow(episode: Episode, column: int, horizon: int, rules: Rules) -> Outcome
     return _Follower(episode, column, rules).run(horizon)
 
 
-def _in_every_world(worlds: list[World], advance: Callable[[World], list[World]]) -> list[World]:
-    """Drop the worlds that the trace contradicts, and split those where a draw matters."""
-    pending, found, contradiction, splits = worlds[::-1], [], None, 0
-    while pending:
-        world = pending.pop()
-        try:
-            found += advance(world)
-        except ContradictionError as error:
-            contradiction = contradiction or error
-        except UndecidedError as error:
-            vague, splits = error.dendrite, splits + 1
-            if splits > MAX_WORLDS or not vague.has_few_outcomes():
-                raise UnfollowableError from None
-            pending += [
-                tuple(outcome if dendrite is vague else dendrite for dendrite in world)
-                for outcome in vague.outcomes()
-            ]
-    if not found:
-        raise contradiction or UnfollowableError
-    return found
-
-
 def _sizes(worlds: list[World]) -> Sizes:
     if not worlds:
         return 0, UNBOUNDED, 0, UNBOUNDED
@@ -68,68 +46,96 @@ def _sizes(worlds: list[World]) -> Sizes:
 
 
 class _Follower:
-    """`worlds` holds each way that the column may be. It is empty while that is unknown."""
+    """`worlds` holds each way that the column may be. It is empty while that is unknown.
+
+    The agenda lists half steps: 2t is the learning of step t, and 2t + 1 its prediction.
+    """
 
     def __init__(self, episode: Episode, column: int, rules: Rules) -> None:
         self._episode, self._column, self._rules = episode, column, rules
         self._cells = episode.givens.cells(column)
-        self._worlds = [] if episode.start is None else [segments_in(episode.start, self._cells)]
-        self._sizes = _sizes(self._worlds)
-        self._agenda = sorted({0, *episode.mentions.get(column, ()), *episode.with_state})
+        self._start = None if episode.start is None else segments_in(episode.start, self._cells)
+        self._worlds = [] if self._start is None else [self._start]
+        self._sizes = _sizes(self._worlds if episode.with_totals else [])
+        stated = (2 * t + half for t in (0, *episode.with_state) for half in (0, 1))
+        self._agenda = sorted({*stated, *episode.mentions.get(column, ())})
         self._watched: dict[frozenset[int], int] = {}  # A segment's sources: since when.
         self._outcome = Outcome()
 
     def run(self, horizon: int) -> Outcome:
-        outcome, agenda, t = self._outcome, self._agenda, -1
+        outcome, agenda, moment = self._outcome, self._agenda, -1
         try:
-            while agenda and agenda[0] < horizon:
-                previous, t = t, heapq.heappop(agenda)
-                if t != previous:
-                    self._visit(t)
+            while agenda and agenda[0] < 2 * horizon:
+                previous, moment = moment, heapq.heappop(agenda)
+                if moment != previous:
+                    self._visit(*divmod(moment, 2))
         except ContradictionError as error:
-            outcome.finding, horizon = error.finding, t + 1
+            outcome.finding, horizon = error.finding, moment // 2 + 1
         self._rely_on_silence(horizon)
         outcome.box = self._rules.box
         return outcome
 
-    def _visit(self, t: int) -> None:
+    def _visit(self, t: int, predicting: int) -> None:
         episode, earlier = self._episode, self._worlds
-        state = episode.steps[t].after
-        if not earlier and state is None:
+        if not earlier and (predicting or episode.steps[t].after is None):
             return
         at = ColumnStep(episode, t, self._column, self._rules)
-        self._outcome.work += 1 + len(earlier)
-        worlds = [] if (t, self._column) in episode.faults else self._advanced(earlier, at.learn)
-        self._outcome.followed += bool(worlds) and at.is_input
-        if state is not None:
-            recorded = segments_in(state, self._cells)
-            one_step = earlier[0] if len(episode.steps) == 1 and earlier else None
-            worlds = self._confirmed(at, worlds, recorded, one_step)
-        elif len(worlds) > 1:
-            worlds = list({tuple(d.key for d in world): world for world in worlds}.values())
-        self._worlds = self._advanced(worlds, at.predict) if len(worlds) <= MAX_WORLDS else []
-        if len(episode.steps) > 1 and (t == 0 or self._worlds != earlier):
+        if (t, self._column) in episode.faults:
+            worlds = []
+        else:
+            worlds = self._advanced(at.predict) if predicting else self._learned(at)
+        self._worlds = worlds if len(worlds) <= MAX_WORLDS else []
+        # Predicting changes no synapse, but it may split the worlds or lose them all.
+        changed = len(self._worlds) != len(earlier) if predicting else t == 0 or worlds != earlier
+        if changed and len(episode.steps) > 1:
             self._note_changes(t)
 
-    def _advanced(
-        self, worlds: list[World], advance: Callable[[World], list[World]]
-    ) -> list[World]:
-        try:
-            return _in_every_world(worlds, advance)
-        except UnfollowableError:
-            return []
+    def _learned(self, at: ColumnStep) -> list[World]:
+        worlds = self._advanced(at.learn)
+        self._outcome.followed += bool(worlds) and at.is_input
+        if at.step.after is not None:
+            return self._confirmed(at, worlds, segments_in(at.step.after, self._cells))
+        if len(worlds) > 1:
+            return list({tuple(d.key for d in world): world for world in worlds}.values())
+        return worlds
 
-    def _confirmed(
-        self, at: ColumnStep, worlds: list[World], recorded: World, start: World | None
-    ) -> list[World]:
+    def _advanced(self, advance: Callable[[World], list[World]]) -> list[World]:
+        """Drop the worlds that the trace contradicts, and split those where a draw matters."""
+        pending, found, contradiction, splits = self._worlds[::-1], [], None, 0
+        while pending:
+            world = pending.pop()
+            self._outcome.work += 1
+            try:
+                found += advance(world)
+            except ContradictionError as error:
+                contradiction = contradiction or error
+            except UnfollowableError:
+                return []
+            except UndecidedError as error:
+                vague, splits = error.dendrite, splits + 1
+                if splits > MAX_WORLDS or not vague.has_few_outcomes():
+                    return []
+                pending += [
+                    tuple(outcome if dendrite is vague else dendrite for dendrite in world)
+                    for outcome in vague.outcomes()
+                ]
+        if contradiction and not found:
+            raise contradiction
+        return found
+
+    def _confirmed(self, at: ColumnStep, worlds: list[World], recorded: World) -> list[World]:
         """The world to go on from, if any of these agrees with the recorded one."""
-        leftovers = []
+        start, leftovers = self._start if len(self._episode.steps) == 1 else None, []
         for world in worlds:
             missing, extra = matching.unmatched(world, recorded)
-            if not missing and not extra:
-                keeps_ages = at.givens.lowest and not any(dendrite.draws for dendrite in world)
-                return [tuple(d.recorded() for d in world) if keeps_ages else recorded]
-            leftovers.append((missing, extra))
+            if missing or extra:
+                leftovers.append((missing, extra))
+            elif at.givens.lowest and not any(dendrite.draws for dendrite in world):
+                return [tuple(dendrite.recorded() for dendrite in world)]  # It knows their ages.
+            else:
+                if start is not None and (finding := matching.misdated(at, start, recorded)):
+                    raise ContradictionError(finding)
+                return [recorded]
         if not leftovers:
             return [] if at.givens.lowest else [recorded]
         missing, extra = min(leftovers, key=lambda sides: len(sides[0]) + len(sides[1]))
@@ -148,8 +154,8 @@ class _Follower:
                     self._watched[dendrite.sources] = t
                     loud, _ = episode.reach(dendrite.sources, self._rules.hypothesis.min_match)
                     for time in loud[bisect_left(loud, t) :]:
-                        heapq.heappush(self._agenda, time)  # It may predict,
-                        heapq.heappush(self._agenda, time + 1)  # and then learn.
+                        heapq.heappush(self._agenda, 2 * time + 1)  # It may predict,
+                        heapq.heappush(self._agenda, 2 * time + 2)  # and then learn.
 
     def _rely_on_silence(self, horizon: int) -> None:
         """Steps were skipped because no segment matched, which holds only for high thresholds."""

@@ -61,9 +61,15 @@ class Space:
             self.masks[name] = sum(self.bits[name].values())
             offset += len(values)
         self.everything: Box = (1 << offset) - 1
+        self.outwards = functools.cache(self._outwards)
 
     def values(self, box: Box, name: str) -> list[Any]:
         return [value for value, bit in self.bits[name].items() if box & bit]
+
+    def _outwards(self, name: str, start: Any) -> list[Any]:
+        """The field's values, nearest to `start` first."""
+        bits = self.bits[name]
+        return sorted(bits, key=lambda v: abs(bits[v].bit_length() - bits[start].bit_length()))
 
     def holds_any(self, box: Box) -> bool:
         return all(box & mask for mask in self.masks.values())
@@ -93,11 +99,8 @@ class Space:
         values = dict(liked.values)
         for name, mask in self.masks.items():
             if not box & liked.point & mask:
-                place = (liked.point & mask).bit_length()
                 bits = self.bits[name]
-                values[name] = min(
-                    self.values(box, name), key=lambda v: abs(bits[v].bit_length() - place)
-                )
+                values[name] = next(v for v in self.outwards(name, values[name]) if box & bits[v])
         return self.hypothesis(values)
 
     def without(self, box: Box, hole: Box) -> Iterator[Box]:

@@ -1,8 +1,10 @@
 """The course of one diagnosis: fit the rules, then ask what else would fit."""
 
+import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from htm.memory import RULES, SWITCHES, Settings
@@ -12,17 +14,16 @@ from htm.runs.diagnosis.candidates import space_for
 from htm.runs.diagnosis.episodes import HELD, Givens, episodes_of
 from htm.runs.diagnosis.findings import Finding
 from htm.runs.diagnosis.hypotheses import RATES, THETA, THETA_M, Box, Hypothesis
-from htm.runs.diagnosis.judging import Judge
-from htm.runs.diagnosis.results import Diagnosis, Estimate
-from htm.runs.diagnosis.search import OutOfEffortError
+from htm.runs.diagnosis.judging import Judge, OutOfEffortError
+from htm.runs.diagnosis.results import Diagnosis, Estimate, Objections
 from htm.runs.traces.cases import Case
 from htm.runs.traces.decoding import Progress
 
 VALUES = (THETA, THETA_M, *RATES)
 _INFERRED = (THETA, *RATES)  # θm is a switch, and so is always open.
 _LIKELIEST_FIRST = ("nupic", "paper", "literal")
-# Each stage of a search may take this many column steps, and as many for each input to a column.
-_WORK, _WORK_PER_INPUT = 60_000, 6
+# The work that a stage may take, besides a number of times what one pass over the case took.
+_WORK, _PASSES, _PASSES_WITH_ALL_STATES = 40_000, 0.5, 8
 _WELL_FOLLOWED = 0.9
 
 
@@ -49,15 +50,15 @@ class _Inquiry:
         self._givens = Givens.of(case)
         episodes = episodes_of(case, self._givens)
         self._plain: list[Finding] = []
-        for episode in episodes:
-            self._tick()
+        for place, episode in enumerate(episodes):
+            self._tick(place / len(episodes))
             self._plain += plain_findings(episode)
         stated = Settings(rules="nupic").to_dict() | case.params
         self._space = space_for(stated, episodes)
         self._declared = self._space.hypothesis({name: stated[name] for name in self._space.bits})
         self._judge = Judge(episodes, self._space, self._tick)
-        inputs = sum(step.columns.size for step in case.steps)
-        self._allowance = effort * (_WORK + _WORK_PER_INPUT * inputs)
+        self._effort = effort
+        self._allowance = effort * _WORK
         self._unfinished: list[str] = []
         self._notes: list[str] = []
 
@@ -65,23 +66,29 @@ class _Inquiry:
         best = self._fit()
         if best is None:
             until = self._begin("Looking for the closest rules")
-            best = search.closest(
-                self._judge, [self._declared, *self._named(self._declared)], until
-            )
+            rule_sets = [RULES[name] for name in _LIKELIEST_FIRST]
+            best = search.closest(self._judge, self._declared, rule_sets, until)
         findings = self._plain + [finding for _, finding in self._judge.findings(best)]
         if findings:
-            return self._diagnosis(best, {name: [] for name in (*SWITCHES, *VALUES)}, findings)
+            return self._diagnosis(best, {name: [] for name in (*SWITCHES, *VALUES)}, {}, findings)
+        self._unfinished.clear()
         best, box = self._keeping_declared(best)
-        self._doubt_if_unfollowed(best)
-        return self._diagnosis(best, self._alternatives(best, box), [])
+        self._notes += self._better_followed(best)
+        self._begin("Trying the other settings")
+        objections = self._objections(best)
+        return self._diagnosis(best, self._alternatives(best, box), objections, [])
 
-    def _tick(self) -> None:
-        self._progress(self._stage)
+    def _tick(self, share: float) -> None:
+        self._progress(f"{self._stage} ({share:.0%} through the trace)")
 
     def _begin(self, stage: str) -> float:
         """The work at which this stage is to give up."""
-        self._stage = stage
-        return self._judge.work + self._allowance
+        judge, self._stage = self._judge, stage
+        passes = (
+            _PASSES if any(len(e.steps) > 1 for e in judge.episodes) else _PASSES_WITH_ALL_STATES
+        )
+        self._allowance = self._effort * (_WORK + passes * judge.work_of_a_pass)
+        return judge.work + self._allowance
 
     def _named(self, values: Hypothesis) -> Iterator[Hypothesis]:
         return (self._space.hypothesis(values.values | RULES[name]) for name in _LIKELIEST_FIRST)
@@ -94,75 +101,65 @@ class _Inquiry:
         doubts = [(), *((name,) for name in _INFERRED), _INFERRED]
         for doubted in doubts:
             until = self._begin("Inferring the values" if doubted else "Fitting the switches")
+            until -= self._allowance * 3 / 4 if len(doubted) == 1 else 0
             box = self._as_declared(*(name for name in _INFERRED if name not in doubted))
             try:
-                share = until - self._allowance * (2 / 3 if len(doubted) == 1 else 0)
-                if found := search.find(self._judge, box, self._declared, share):
+                if found := search.find(self._judge, box, self._declared, until):
                     return found
             except OutOfEffortError:
-                if doubted == _INFERRED:
-                    self._unfinished.append("the search for rules that fit")
+                self._unfinished = ["the search for rules that fit"]
         return None
 
     def _keeping_declared(self, best: Hypothesis) -> tuple[Hypothesis, Box]:
-        """A fit with as many declared values as can be kept, and the box that keeps them."""
-        self._unfinished.clear()
-        until, box = self._begin("Inferring the values"), self._space.everything
-        for name in _INFERRED:
-            narrower = box & self._as_declared(name)
+        """A fit that keeps all that it can of what is declared, and the box of the kept values."""
+        until = self._begin("Inferring the values")
+        kept = values = self._space.everything
+        for name in (*_INFERRED, *SWITCHES):
+            narrower = kept & self._as_declared(name)
             with suppress(OutOfEffortError):
                 if found := search.find(self._judge, narrower, best, until):
-                    best, box = found, narrower
-        # Where the trace leaves a choice, prefer a familiar set of rules, and what it declares.
-        for named in self._named(best):
-            keeps_declared = all(
-                named.values[name] == value or best.values[name] != value
-                for name, value in self._case.params.items()
-                if name in named.values
-            )
-            if keeps_declared and self._judge.verdict(named).finding is None:
-                best = named
-                break
-        for name in (THETA_M, *SWITCHES):
-            if name in self._case.params:
-                declared = self._space.hypothesis(best.values | {name: self._case.params[name]})
-                best = best if self._judge.verdict(declared).finding else declared
-        return best, box
+                    best, kept = found, narrower
+            values = kept if name in _INFERRED else values
+        # Where the trace leaves a choice, prefer a familiar set of rules.
+        familiar = (named for named in self._named(best) if named.within(kept))
+        return next((h for h in familiar if not self._judge.verdict(h).finding), best), values
 
-    def _doubt_if_unfollowed(self, best: Hypothesis) -> None:
-        """Odd rules may fit only because little can be checked under them. Say so."""
+    def _better_followed(self, best: Hypothesis) -> Iterator[str]:
+        """Odd rules may fit the declared values only because little can be checked under them."""
         share = self._judge.share_followed(best)
-        if share >= _WELL_FOLLOWED or not all(self._rule_sets(best).values()):
+        if share >= _WELL_FOLLOWED or any(best.values.items() >= r.items() for r in RULES.values()):
             return
         until = self._begin("Trying the named rules with other values")
-        for rules in _LIKELIEST_FIRST:
-            for doubted in _INFERRED:
-                kept = self._as_declared(*(name for name in _INFERRED if name != doubted))
-                box = kept & self._space.pinned(RULES[rules])
-                with suppress(OutOfEffortError):
-                    other = search.find(self._judge, box, self._declared, until)
-                    if other and (better := self._judge.share_followed(other)) > share:
-                        self._notes.append(caveats.rival(rules, doubted, other, better))
-                        return
+        for rules, doubted in itertools.product(_LIKELIEST_FIRST, _INFERRED):
+            kept = self._as_declared(*(name for name in _INFERRED if name != doubted))
+            with suppress(OutOfEffortError):
+                named = kept & self._space.pinned(RULES[rules])
+                other = search.find(self._judge, named, self._declared, until)
+                if other and (better := self._judge.share_followed(other)) > share:
+                    yield caveats.rival(rules, doubted, other.values[doubted], better)
+                    return
 
     def _alternatives(self, best: Hypothesis, box: Box) -> dict[str, list[Any]]:
-        space = self._space
-        fits: dict[str, list[Any]] = {}
-        for name in dict.fromkeys((THETA, *SWITCHES, *RATES)):
-            until = self._begin("Trying the other settings") - self._allowance / 2
-            scope = box
-            if name in _INFERRED and box & space.masks[name] != space.masks[name]:
+        """For each field, the values with which some hypothesis in the box is not ruled out."""
+        space, questions = self._space, {}
+        for name in (*SWITCHES, *_INFERRED):
+            scope, values = box, space.outwards(name, best.values[name])
+            if name in _INFERRED and len(space.values(box, name)) == 1:
                 # It fits as declared. Does the trace bear that out, the rest being as they are?
                 scope = space.pinned({k: v for k, v in best.values.items() if k != name})
-            elif name == THETA_M:  # Above θ it acts as θ, so higher values say nothing new.
-                highest = max(
-                    space.values(box, THETA) if len(space.values(box, THETA)) == 1 else fits[THETA]
-                )
-                scope &= space.where(name, {*range(1, highest + 1), best.values[name]})
-            fit, untried = search.values_that_fit(self._judge, scope, name, best, until)
-            fits[name] = [value for value in space.bits[name] if value in (*fit, *untried)]
-            self._unfinished += [name] if untried else []
-        return fits
+                values = values[:3] if name in RATES else values
+            for value in values:
+                part = scope & space.where(name, [value])
+                if name == THETA_M and value != best.values[name]:
+                    part &= space.above(THETA, value - 1)  # Above θ it is θ, which says nothing.
+                if space.holds_any(part):
+                    questions[name, value] = partial(search.any_fits, self._judge, part, best)
+        answers = search.answers(self._judge, questions, self._allowance)
+        self._unfinished += dict.fromkeys(key[0] for key in questions if key not in answers)
+        return {
+            name: [v for v in values if (name, v) in questions and answers.get((name, v), True)]
+            for name, values in space.bits.items()
+        }
 
     def _rule_sets(self, best: Hypothesis) -> dict[str, Finding | None]:
         fault = self._plain[0] if self._plain else None
@@ -171,19 +168,26 @@ class _Inquiry:
             for name, named in zip(_LIKELIEST_FIRST, self._named(best), strict=True)
         }
 
-    def _objections(
-        self, best: Hypothesis, fits: dict[str, list[Any]]
-    ) -> Iterator[tuple[tuple[str, Any], Finding]]:
-        for name, fit in fits.items():
-            tried = [self._case.params.get(name)] if name in VALUES else self._space.bits[name]
-            for value in tried:
-                if fit and value not in (None, best.values[name]):
-                    changed = self._space.hypothesis(best.values | {name: value})
-                    if finding := self._judge.first_finding(changed):
-                        yield (name, value), finding
+    def _objections(self, best: Hypothesis) -> Objections:
+        """Change each switch alone, and each value to what was declared."""
+        changes = [(name, value) for name in RULES["nupic"] for value in self._space.bits[name]]
+        changes += [(name, self._case.params[name]) for name in VALUES if name in self._case.params]
+        questions = {
+            (name, value): partial(
+                self._judge.first_finding, self._space.hypothesis(best.values | {name: value})
+            )
+            for name, value in changes
+            if value != best.values[name]
+        }
+        answers = search.answers(self._judge, questions, self._allowance / 2)
+        return {change: finding for change in questions if (finding := answers.get(change))}
 
     def _diagnosis(
-        self, best: Hypothesis, fits: dict[str, list[Any]], findings: list[Finding]
+        self,
+        best: Hypothesis,
+        fits: dict[str, list[Any]],
+        objections: Objections,
+        findings: list[Finding],
     ) -> Diagnosis:
         case, defaults = self._case, Settings().to_dict()
         found = Diagnosis(
@@ -196,7 +200,7 @@ class _Inquiry:
             switches={name: fits[name] for name in SWITCHES},
             values={n: Estimate(case.params.get(n), best.values[n], fits[n]) for n in VALUES},
             rule_sets=self._rule_sets(best),
-            objections=dict(self._objections(best, fits)),
+            objections=objections,
             findings=findings,
         )
         notes = caveats.notes(case, self._givens, found, self._unfinished)

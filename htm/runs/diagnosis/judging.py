@@ -1,7 +1,9 @@
 """Judges hypotheses against a whole case, and remembers all that it has worked out."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +12,7 @@ from htm.runs.diagnosis.episodes import Episode
 from htm.runs.diagnosis.findings import Finding
 from htm.runs.diagnosis.following import UNBOUNDED, Outcome, follow
 from htm.runs.diagnosis.hypotheses import Box, Hypothesis, Rules, Space
+from htm.runs.diagnosis.prerequisites import Prerequisites
 from htm.runs.diagnosis.wording import between
 
 _SUSPECTS = 12
@@ -29,12 +32,20 @@ class _Place(NamedTuple):
     column: int | None  # None for the totals, to which every column adds.
 
 
+class OutOfEffortError(Exception):
+    """A search was stopped before it could say yes or no."""
+
+
 class Judge:
     """`work` counts column steps: a measure of effort that is the same on every machine."""
 
-    def __init__(self, episodes: list[Episode], space: Space, tick: Callable[[], None]) -> None:
+    def __init__(
+        self, episodes: list[Episode], space: Space, tick: Callable[[float], None]
+    ) -> None:
         self.episodes, self.space, self._tick = episodes, space, tick
-        self.work = 0
+        self.work, self._limit = 0, math.inf
+        self._share = 0.0  # Of the case, in the pass under way.
+        self._prerequisites = {episode: Prerequisites(episode) for episode in episodes}
         self.refutations: list[Verdict] = []
         self.fitting: list[Box] = []
         self._outcomes: dict[tuple[Episode, int, int], list[Outcome]] = {}
@@ -42,9 +53,31 @@ class Judge:
         # What refuted one hypothesis is likely to refute the next.
         self._suspects: deque[_Place] = deque(maxlen=_SUSPECTS)
 
+    @property
+    def work_of_a_pass(self) -> int:
+        """As far as the case has been followed so far."""
+        whole = (
+            known for (e, horizon, _), known in self._outcomes.items() if horizon == len(e.steps)
+        )
+        return sum(known[0].work for known in whole if known)
+
+    @contextmanager
+    def limited_to(self, work: float) -> Iterator[None]:
+        """Within this, raise OutOfEffortError after so much more work. None of it is wasted."""
+        self._limit = self.work + work
+        try:
+            yield
+        finally:
+            self._limit = math.inf
+
+    def _spend(self, work: int) -> None:
+        self.work += work
+        self._tick(self._share)
+        if self.work > self._limit:
+            raise OutOfEffortError
+
     def verdict(self, hypothesis: Hypothesis) -> Verdict:
-        self._tick()
-        self.work += 1 + len(self.refutations) // 200
+        self._spend(1 + len(self.refutations) // 200)
         point = hypothesis.point
         if known := [each for each in self.refutations if each.box & point == point]:
             return max(known, key=lambda each: each.box.bit_count())
@@ -54,7 +87,11 @@ class Judge:
         for place in self._suspects:
             if (verdict := self._at(place, hypothesis)).finding:
                 return self._refuted(place, verdict)
-        box = self.space.everything
+        rules = Rules(self.space, hypothesis)
+        if finding := self._unmet(rules):
+            self.refutations.append(Verdict(rules.box, finding))
+            return self.refutations[-1]
+        box = rules.box
         for episode in self.episodes:
             if (verdict := self._episode(episode, hypothesis)).finding:
                 return verdict
@@ -65,13 +102,16 @@ class Judge:
     def findings(self, hypothesis: Hypothesis) -> Iterator[tuple[Episode, Finding]]:
         """The first contradiction in each column of each episode, and in its totals."""
         for episode in self.episodes:
-            if any(hypothesis.within(box) for box in self._settled[episode]):
+            unmet = self._prerequisites[episode].finding(Rules(self.space, hypothesis))
+            if not unmet and any(hypothesis.within(box) for box in self._settled[episode]):
                 continue
             horizon, faultless = len(episode.steps), True
             for _, outcome in self._columns(episode, horizon, hypothesis):
                 if outcome.finding:
                     faultless = False
                     yield episode, outcome.finding
+            if unmet and faultless:
+                yield episode, unmet
             verdict = self._totals(episode, horizon, hypothesis)
             if verdict.finding:
                 yield episode, verdict.finding
@@ -86,7 +126,7 @@ class Judge:
                 if column is None:
                     return self._at(place, hypothesis).finding
                 return follow(episode, column, horizon, Rules(self.space, hypothesis)).finding
-        return None
+        return self._unmet(Rules(self.space, hypothesis))
 
     def share_followed(self, hypothesis: Hypothesis) -> float:
         """Of all inputs to a column, the share at which its segments could be worked out."""
@@ -95,9 +135,13 @@ class Judge:
             total += sum(map(len, episode.inputs))
             for column, outcome in self._columns(episode, len(episode.steps), hypothesis):
                 # A contradiction is a result too, and nothing is asked after it.
-                given = sum(column in episode.inputs[t] for t in episode.mentions.get(column, ()))
+                given = sum(moment % 2 == 0 for moment in episode.mentions.get(column, ()))
                 followed += given if outcome.finding else outcome.followed
         return followed / total if total else 1.0
+
+    def _unmet(self, rules: Rules) -> Finding | None:
+        findings = (each.finding(rules) for each in self._prerequisites.values())
+        return next(filter(None, findings), None)
 
     def _episode(self, episode: Episode, hypothesis: Hypothesis) -> Verdict:
         for box in self._settled[episode]:
@@ -137,17 +181,19 @@ class Judge:
         for outcome in known:
             if outcome.box & point == point:
                 return outcome
-        self._tick()
         outcome = follow(episode, column, horizon, Rules(self.space, hypothesis))
-        self.work += outcome.work
         known[:] = [*known[:1], *known[1:][2 - _KEPT_OUTCOMES :], outcome]
+        self._spend(outcome.work)
         return outcome
 
     def _columns(
         self, episode: Episode, horizon: int, hypothesis: Hypothesis
     ) -> Iterator[tuple[int, Outcome]]:
         self.work += len(episode.mentions) // 30
-        for loudest, column in episode.columns:
+        first, last = self.episodes[0].steps[0].number, self.episodes[-1].steps[-1].number
+        for place, (loudest, column) in enumerate(episode.columns):
+            done = episode.steps[0].number - first + horizon * place / len(episode.columns)
+            self._share = done / (last + 1 - first)
             if loudest < hypothesis.min_match:
                 # Nothing matches here or in any later column, and nothing was recorded there.
                 rules = Rules(self.space, hypothesis)

@@ -1,11 +1,13 @@
 """Holds a column's expected segments against the recorded ones, in whatever order they come."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from htm.fields import UNIT
 from htm.runs.diagnosis.dendrites import Dendrite, Units, World
 from htm.runs.diagnosis.findings import Finding, SegmentEvidence, counted, listed, permanences
 from htm.runs.diagnosis.stepping import ColumnStep
+from htm.runs.traces.cases import NEVER_USED
 
 Fault = tuple[str, str]  # Phase and sentence.
 
@@ -31,47 +33,68 @@ def unmatched(expected: World, recorded: World) -> tuple[list[Dendrite], list[De
     return missing, [theirs for theirs in recorded if theirs not in partners]
 
 
+def misdated(at: ColumnStep, start: World, recorded: World) -> Finding | None:
+    """Checks `last_used` on full cells, where it decides what goes. Any clock will do."""
+    if len(recorded) < at.givens.max_segments or not at.step.learn:
+        return None
+    owned = Counter(dendrite.cell for dendrite in recorded)
+    full = tuple(
+        dendrite for dendrite in recorded if owned[dendrite.cell] >= at.givens.max_segments
+    )
+    if not start or NEVER_USED in {dendrite.last_used for dendrite in (*start, *full)}:
+        return None
+    latest = max(dendrite.last_used for dendrite in start)
+    for dendrite in at.firing(full, at.active):
+        if dendrite.last_used < latest:
+            message = (
+                f"Cell {dendrite.cell} is full, and one of its segments is active. Its last_used "
+                f"should be renewed, but is {dendrite.last_used}, so it may be evicted too soon."
+            )
+            return Finding(at.step.number, "grow", at.column, message)
+    return None
+
+
 def difference(
     at: ColumnStep, start: World | None, missing: list[Dendrite], extra: list[Dendrite]
 ) -> Finding:
     """The first difference in words. `start` is given if only one step led here from it."""
     cell = (missing or extra)[0].cell
     ours = missing[0] if missing else None
-    theirs = _most_like(ours.sources if ours else extra[0].sources, cell, extra)
+    theirs = _most_like(ours or extra[0], extra)
+    if ours and theirs and ours.origin is not None and start:
+        # Each side may have evicted the segment that the other kept.
+        untouched = [dendrite.sure for dendrite in start if dendrite.cell == cell]
+        theirs = None if theirs.sure != ours.origin and theirs.sure in untouched else theirs
     recorded = theirs.sure if theirs else None
     expected = ours.closest_to(recorded or {}) if ours else None
     before = ours.origin if ours else None
     if ours is None and theirs is not None:
-        earlier = _most_like(theirs.sources, cell, list(start or ()))
+        earlier = _most_like(theirs, start or ())
         before = earlier.sure if earlier and earlier.sources >= theirs.sources else None
 
     adapting = "reinforce" if at.is_input else "punish"
-    if expected is not None and recorded is not None:
-        faults = list(
-            _synapse_faults(at, adapting, before or {}, expected, recorded, bool(start is not None))
-        )
+    if expected is None or recorded is None:
+        faults = [_segment_fault("grow" if at.is_input else adapting, before, expected, recorded)]
     else:
-        faults = [
-            _segment_fault(adapting if not at.is_input else "grow", before, expected, recorded)
-        ]
+        single = start is not None
+        faults = list(_synapse_faults(at, adapting, before or {}, expected, recorded, single))
     # Overlapping pools can disagree with a record in a way that no one synapse shows.
-    phase, sentence = faults[0] if faults else ("grow", "No legal draw leaves these synapses.")
+    phase, sentence = faults[0] if faults else ("grow", "no legal draw leaves these synapses.")
     if not at.step.learn and start is not None:
         sentence += " Learning was off."
-    views = map(permanences, (before, expected, recorded))
     return Finding(
         at.step.number,
         "learn" if start is None else phase,
         at.column,
         f"Cell {cell}: {sentence}",
-        segment=SegmentEvidence(cell, at.was, *views),
-        weight=len(faults) + max(len(missing), len(extra)) - 1,
+        segment=SegmentEvidence(cell, at.was, *map(permanences, (before, expected, recorded))),
+        weight=max(1, len(faults)) + max(len(missing), len(extra)) - 1,
     )
 
 
-def _most_like(sources: frozenset[int], cell: int, others: list[Dendrite]) -> Dendrite | None:
-    own = [other for other in others if other.cell == cell]
-    return max(own, key=lambda other: len(other.sources & sources), default=None)
+def _most_like(model: Dendrite, others: Iterable[Dendrite]) -> Dendrite | None:
+    own = [other for other in others if other.cell == model.cell]
+    return max(own, key=lambda other: len(other.sources & model.sources), default=None)
 
 
 def _segment_fault(
@@ -94,11 +117,10 @@ def _synapse_faults(
         if cells := [c for c in wrong if c in before and (c in at.was) == heard]:
             first = cells[0]
             kind = ("active " if heard else "silent ") if single else ""
-            yield (
-                adapting,
-                f"the synapse from {kind}cell {first} was {before[first] / UNIT:g} and should now "
-                f"be {expected[first] / UNIT:g}, but is {recorded[first] / UNIT:g}.{_also(cells)}",
-            )
+            old, due, found = (f"{side[first] / UNIT:g}" for side in (before, expected, recorded))
+            fate = f"stay at {old}" if old == due else f"go from {old} to {due}"
+            sentence = f"the synapse from {kind}cell {first} should {fate}, but is {found}."
+            yield adapting, sentence + _also(cells)
     for cells, fate in (
         (sorted(recorded.keys() & before.keys() - expected.keys()), "should be gone, but is there"),
         (sorted(expected.keys() & before.keys() - recorded.keys()), "is gone, but should be there"),
@@ -127,4 +149,4 @@ def _synapse_faults(
 
 
 def _also(cells: list[int]) -> str:
-    return f" So with {len(cells) - 1} more." if len(cells) > 1 else ""
+    return f" The same goes for {len(cells) - 1} more." if len(cells) > 1 else ""

@@ -9,6 +9,8 @@ from htm.runs.traces.reading import CAPS
 
 MAX_LISTED_FINDINGS = 50  # For each phase, in JSON.
 
+Objections = dict[tuple[str, Any], Finding]  # By a setting's name and value.
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -31,7 +33,7 @@ class Diagnosis:
     values: dict[str, Estimate]
     rule_sets: dict[str, Finding | None]  # Where each named one fails, with `best`'s values.
     # Where `best` fails if only this switch or value is changed. It may still fit with others.
-    objections: dict[tuple[str, Any], Finding] = field(default_factory=dict)
+    objections: Objections = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)  # What `best` leaves unexplained.
     notes: list[str] = field(default_factory=list)  # What was assumed, or could not be checked.
 

@@ -3,21 +3,24 @@
 import heapq
 import itertools
 import math
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any, TypeVar
 
-from htm.runs.diagnosis.hypotheses import Box, Hypothesis
-from htm.runs.diagnosis.judging import Judge
+from htm.runs.diagnosis.episodes import Episode
+from htm.runs.diagnosis.hypotheses import Answer, Box, Hypothesis
+from htm.runs.diagnosis.judging import Judge, OutOfEffortError
+
+Key = TypeVar("Key")
+Place = tuple[Episode, int | None]  # With a column.
+
+_COST_OF_BREAKING = 3
 
 
-class OutOfEffortError(Exception):
-    """A search was stopped before it could say yes or no."""
-
-
-def find(judge: Judge, box: Box, liked: Hypothesis, until: float) -> Hypothesis | None:
+def find(judge: Judge, box: Box, liked: Hypothesis, until: float = math.inf) -> Hypothesis | None:
     """A hypothesis in the box that fits, changing as few of `liked`'s fields as can be.
 
-    It gives up once the judge's work has passed `until`.
+    It tries no further one once the judge's work has passed `until`.
     """
     space, order = judge.space, itertools.count()
 
@@ -38,60 +41,65 @@ def find(judge: Judge, box: Box, liked: Hypothesis, until: float) -> Hypothesis 
     return None
 
 
-def values_that_fit(
-    judge: Judge, box: Box, name: str, witness: Hypothesis, until: float
-) -> tuple[list[Any], list[Any]]:
-    """The field's values with which some hypothesis in the box fits, and those left untried."""
-    space, fit, untried = judge.space, [], []
-    values = space.values(box, name)
-    place = values.index(witness.values[name])
-    for value in sorted(values, key=lambda value: abs(values.index(value) - place)):
-        part = box & space.where(name, [value])
-        try:
-            known = any(space.holds_any(part & fitting) for fitting in judge.fitting)
-            if known or find(judge, part, witness, until):
-                fit.append(value)
-        except OutOfEffortError:
-            untried.append(value)
-    return sorted(fit, key=values.index), sorted(untried, key=values.index)
+def any_fits(judge: Judge, box: Box, liked: Hypothesis) -> bool:
+    known = any(judge.space.holds_any(box & fitting) for fitting in judge.fitting)
+    return known or find(judge, box, liked) is not None
 
 
-def _misfit(judge: Judge, hypothesis: Hypothesis, enough: float) -> float:
-    """How badly a hypothesis does. Counting stops at `enough`."""
-    total = 0.0
+def answers(
+    judge: Judge, questions: Mapping[Key, Callable[[], Answer]], work: float
+) -> dict[Key, Answer]:
+    """Those that can be had with so much work. Each gets a turn, so the hard starve no others."""
+    found: dict[Key, Answer] = {}
+    end = judge.work + work
+    for share in (0.1, 0.3, 1):
+        waiting = [key for key in questions if key not in found]
+        for place, key in enumerate(waiting):
+            turn = share * (end - judge.work) / (len(waiting) - place) ** 0.5
+            with suppress(OutOfEffortError), judge.limited_to(max(0, turn)):
+                found[key] = questions[key]()
+    return found
+
+
+def _blame(judge: Judge, hypothesis: Hypothesis) -> Iterator[tuple[Place, float]]:
     for episode, finding in judge.findings(hypothesis):
         # A column is left at its first contradiction, so an early one hides more.
         unseen = (episode.steps[-1].number - finding.step) / len(episode.steps)
-        total += max(1, finding.weight) * (1 + 4 * unseen)
-        if total >= enough:
-            break
-    return total
+        yield (episode, finding.column), finding.weight * (1 + 4 * unseen)
 
 
-def closest(judge: Judge, starts: Iterable[Hypothesis], until: float) -> Hypothesis:
-    """From the best of `starts`, change one field at a time while that leaves less unexplained."""
-    space, least, best = judge.space, math.inf, None
+def closest(
+    judge: Judge, start: Hypothesis, changes: list[dict[str, Any]], until: float
+) -> Hypothesis:
+    """Try these changes, then one field at a time, keeping each that leaves less unexplained.
 
-    def improves(hypothesis: Hypothesis) -> bool:
-        nonlocal least, best
-        if best is not None and (judge.work > until or not least):
+    A change must mend far more than it breaks: a bug that spares half of the segments is not a
+    memory that never punishes.
+    """
+    space, best, blame = judge.space, start, dict(_blame(judge, start))
+
+    def improves(change: dict[str, Any]) -> bool:
+        nonlocal best, blame
+        if not blame or judge.work > until:
             return False
-        if (misfit := _misfit(judge, hypothesis, least)) >= least:
-            return False
+        hypothesis, margin, left = space.hypothesis(best.values | change), sum(blame.values()), {}
+        for place, weight in _blame(judge, hypothesis):
+            left[place] = weight
+            margin -= weight if place in blame else _COST_OF_BREAKING * weight
+            if margin < 1e-6:
+                return False
         # Rules under which columns cannot be followed would escape blame for anything.
-        if best is not None and judge.share_followed(hypothesis) < 0.8 * judge.share_followed(best):
+        if judge.share_followed(hypothesis) < 0.8 * judge.share_followed(best):
             return False
-        least, best = misfit, hypothesis
+        best, blame = hypothesis, left
         return True
 
-    for start in starts:
-        improves(start)
-    assert best is not None
-    improved = True
-    while improved:
-        improved = False
-        for name, values in sorted(space.bits.items(), key=lambda item: len(item[1])):
-            place = list(values).index(best.values[name])
-            for _, value in sorted(enumerate(values), key=lambda item: abs(item[0] - place))[1:]:
-                improved |= improves(space.hypothesis(best.values | {name: value}))
+    def each_field() -> Iterator[dict[str, Any]]:
+        for name in sorted(space.bits, key=lambda name: len(space.bits[name])):
+            yield from ({name: value} for value in space.outwards(name, best.values[name])[1:])
+
+    for change in changes:
+        improves(change)
+    while sum(map(improves, each_field())):
+        pass
     return best

@@ -7,6 +7,7 @@ and notes which rules it relied on. The tests hold the two to each other.
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import combinations, islice
 
 from htm.fields import UNIT
@@ -48,14 +49,21 @@ class ColumnStep:
         self._episode, self._rules, self.column = episode, rules, column
         self.step, self.givens = episode.steps[t], episode.givens
         self.is_input = column in episode.inputs[t]
-        self.was = episode.cell_set(self.step.was.active)
         self._time = _AFTER_ANY_RECORDED_USE + t
+
+    @cached_property
+    def was(self) -> frozenset[int]:
+        return self._episode.cell_set(self.step.was.active)
+
+    @property
+    def active(self) -> frozenset[int]:
+        return self._episode.cell_set(self.step.now.active)
 
     def learn(self, world: World) -> list[World]:
         """Each way that the column's segments may be after this step."""
         if not self.is_input:
             return [self._punish(world) if self.step.learn else world]
-        firing = self._firing(world, self.was)
+        firing = self.firing(world, self.was)
         self._check_cells(world, sorted({dendrite.cell for dendrite in firing}))
         if firing:
             return [self._changed(world, firing, self._reinforced)]
@@ -72,8 +80,8 @@ class ColumnStep:
         return [after for cell in winners for after in self._with_new_segment(world, cell)]
 
     def predict(self, world: World) -> list[World]:
-        active, recorded = self._episode.cell_set(self.step.now.active), self.step.now.predictive
-        firing = self._firing(world, active)
+        active, recorded = self.active, self.step.now.predictive
+        firing = self.firing(world, active)
         if recorded is not None:
             expected = sorted({dendrite.cell for dendrite in firing})
             if expected != (found := self.givens.among(recorded, self.column)):
@@ -100,7 +108,7 @@ class ColumnStep:
             rules.matches(closest) if matching else rules.reaches(THETA, closest)
         return near
 
-    def _firing(self, world: World, active: frozenset[int]) -> list[Dendrite]:
+    def firing(self, world: World, active: frozenset[int]) -> list[Dendrite]:
         return [
             dendrite
             for dendrite in self._near(world, active, matching=False)
@@ -172,7 +180,7 @@ class ColumnStep:
         near = self._near(world, self.was, matching=True)
         if not near or not rules.decide("punishment", bool):
             return world
-        wrong = self._firing(tuple(near), self.was)
+        wrong = self.firing(tuple(near), self.was)
         others = tuple(dendrite for dendrite in near if dendrite not in wrong)
         if others and rules.ask("punish_segments") == "matching":
             wrong += self._matching(others)
@@ -192,11 +200,7 @@ class ColumnStep:
                 return {cell: p for cell, p in clipped.items() if p}
             return clipped
 
-        draws = []
-        for draw in dendrite.draws:
-            alive = moved(draw.alive)
-            draws.append(Draw(alive, draw.n_dead + len(draw.alive) - len(alive), *draw[2:]))
-        after = dendrite.having(moved(dendrite.sure), tuple(draws))
+        after = dendrite.moved(moved)
         return after if _settled(dendrite, after.size(), bool) else None
 
     def _reinforced(self, dendrite: Dendrite) -> Dendrite | None:

@@ -33,7 +33,7 @@ def choices(values: list[Any]) -> str:
 def headline(found: Diagnosis) -> str:
     if not found.explained:
         count = len(found.unexplained_steps)
-        return f"No rules explain {count:,} of {counted(found.n_steps, 'step')}."
+        return f"No rules fit: {count:,} of {counted(found.n_steps, 'step')} unexplained."
     fitting = [name for name, finding in found.rule_sets.items() if finding is None]
     rules = " and ".join(map(_rule_set, fitting)) or "rules of its own"
     if found.followed < 1:
@@ -53,9 +53,12 @@ def details(found: Diagnosis) -> list[str]:
         sentences.append(f"Closest are {_nearest_rules(found)}.")
     elif all(found.rule_sets.values()):
         sentences.append(f"They are {_nearest_rules(found)}.")
+        if found.followed < 1 and (failure := found.rule_sets["nupic"]):
+            sentences.append(
+                f"Or a bug or a value is to blame: NuPIC’s fail at step {failure.step:,}."
+            )
     return sentences + [
-        f"{SYMBOLS.get(name, name)} is {_misdeclaration(found, name)}."
-        for name in found.misdeclared
+        f"{SYMBOLS.get(name, name)}: {_misdeclaration(found, name)}." for name in found.misdeclared
     ]
 
 
@@ -68,7 +71,9 @@ def value_account(found: Diagnosis, name: str) -> str:
     if not found.explained:
         return f"{start}, taken as {word(value.behaves_as)}" if value.declared is None else start
     if len(value.fit) > 1:
-        return f"{start}; {choices(value.fit)} fit"
+        if name in (THETA, THETA_M) or value.declared is None:
+            return f"{start}; {choices(value.fit)} fit"
+        return f"{start}; others fit too"
     return (
         f"{start}, behaves as {word(value.behaves_as)}"
         if value.declared is None
@@ -82,8 +87,7 @@ def _misdeclaration(found: Diagnosis, name: str) -> str:
     if name == THETA and len(fit) == len(found.switches["strict"]) == 2:
         # A count above 12 is a count of at least 13: no trace can tell them apart.
         (other,) = set(fit) - {found.best[name]}
-        here, there = (">", "≥") if found.best["strict"] else ("≥", ">")
-        return f"{text} with {here}, or as {other} with {there}"
+        return f"{text} (or {other} with {'≥' if found.best['strict'] else '>'})"
     return f"{text} ({choices(fit)} fit)" if len(fit) > 1 else text
 
 

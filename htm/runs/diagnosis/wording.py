@@ -58,9 +58,13 @@ def misprediction(
     cell, connected = min(set(expected) ^ set(found), default=-1), at.givens.connected
     own = [dendrite for dendrite in world if dendrite.cell == cell]
     best = max(own, key=lambda dendrite: dendrite.overlap(active, connected), default=None)
-    verdict = "should be predictive, but is not" if cell in expected else "is predictive"
+    verdict = (
+        "should be predictive, but is not"
+        if cell in expected
+        else "is predictive, but should not be"
+    )
     if best is None:
-        message = f"Cell {cell} {verdict}, but should have no segment."
+        message = f"Cell {cell} {verdict}: it should have no segment."
     else:
         values, overlap = rules.hypothesis.values, best.overlap(active, connected)
         message = (
@@ -75,4 +79,7 @@ def misprediction(
                 "may test > there, or its floats may have fallen just short."
             )
     evidence = _evidence(best, active)
-    return Finding(at.step.number, "predict", at.column, message, expected, found, evidence)
+    # It weighs more since it hides what the column learns in the next step.
+    return Finding(
+        at.step.number, "predict", at.column, message, expected, found, evidence, weight=3
+    )
