@@ -1,4 +1,4 @@
-"""How long comparisons take at 2048 × 32, on the stream of the paper's Figure 4.
+"""How long comparisons take, and where each switch first acts: 2048 × 32, Figure 4's stream.
 
 Run it with `python -m benchmarks.compare`. Times are CPU seconds, the median of three seeds,
 with the kernels already compiled.
@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from htm.memory import RULES, Settings
+from htm.memory import RULES, SWITCHES, Settings
 from htm.runs import Recipe, Run
 from htm.runs.comparison import LEVEL_LABELS, Comparison, Plan
 from htm.streams import task
@@ -62,6 +62,17 @@ def measure(seed: int) -> None:
     search_each_level("Forked, paper against NuPIC", run, RULES["nupic"])
 
 
+def print_each_switch() -> None:
+    """Where NuPIC's rules part from themselves with one switch as the draft has it. Seed 0."""
+    run = Run(Recipe(Settings(rules="nupic"), task("fig4")))
+    print("| Switch | Synapses | Predictions | Predicted symbol |\n|---|---|---|---|")
+    for name in SWITCHES:
+        comparison = Comparison.forked(run, {name: RULES["literal"][name]}, {})
+        found = [comparison.first_difference(level, STEPS) for level in LEVEL_LABELS]
+        steps = " | ".join(f"{first.step:,}" if first else "none" for first in found)
+        print(f"| `{name}` | {steps} |")
+
+
 def main() -> None:
     Plan.default().open().first_difference("symbol")
     for seed in SEEDS:
@@ -69,6 +80,8 @@ def main() -> None:
     print("| What | Seconds | Result, by seed |\n|---|---|---|")
     for name, times in seconds.items():
         print(f"| {name} | {statistics.median(times):.2f} | {'; '.join(notes[name])} |")
+    print()
+    print_each_switch()
 
 
 if __name__ == "__main__":

@@ -102,6 +102,10 @@ def test_the_gallery_opens_and_exports_a_scenario(open_page):
     grid(page).click(position={"x": box["width"] / 2 + 30, "y": box["height"] / 2 - 15})
     expect(page.locator(".finding h2")).to_have_text("Cell 6, in column 3")
 
+    button(page, "Diagnose").click()
+    expect(button(page, "Open a trace…")).to_be_visible()
+    expect(page).to_have_url(re.compile("cmp.view=diagnose"))
+
 
 def test_forking_from_the_memory_tab(open_page):
     plan = replace(Plan.default(), base=replace(Plan.default().base, step=43))
@@ -110,6 +114,7 @@ def test_forking_from_the_memory_tab(open_page):
     button(page, "Fork and compare").click()
     expect_step(page, 43)
     expect(page.get_by_text("Forked at step 43.")).to_be_visible()
+    expect(page.get_by_role("slider", name="Timeline").locator("visible=true")).to_be_in_viewport()
     button(page, "synapses").click()
     expect(page.locator(".finding h2")).to_have_text(
         plan.open().first_difference("synapses").headline

@@ -24,10 +24,12 @@ from htm.runs.comparison import LEVEL_LABELS, Plan
 _SERIES = {
     "synapses": Series("Apart: synapses", "purple"),
     "predictions": Series("predictions", "green"),
-    "symbol": Series("symbol", "red"),
+    "symbol": Series("symbol", "red", "dashed"),
     "accuracy_a": Series("Accuracy: A", "blue", "dashed"),
     "accuracy_b": Series("B", "amber", "dotted"),
 }
+# Heights are set in CSS: Panel would add its own up over all the tabs, even the hidden ones.
+_ABOVE, _BELOW = {"min-height": "280px"}, {"flex": "0 0 170px"}
 _BESIDE = {"position": "relative", "flex": "0 0 clamp(360px, 35vw, 640px)"}
 _MAX_CSV_STEPS = 1_000_000
 
@@ -41,7 +43,7 @@ class Bench(pn.viewable.Viewer):
         self.player = player = ComparisonPlayer(visit.worker, visit.budget)
         self.transport = Transport(player)
         searches = pn.Row(
-            text("First difference in", bold=True, sizing_mode=None, width=112, align="center"),
+            text("First difference in", bold=True, sizing_mode=None, width=104, align="center"),
             *(
                 bar_button(label, lambda level=level: player.do(player.find, level))
                 for level, label in LEVEL_LABELS.items()
@@ -53,21 +55,15 @@ class Bench(pn.viewable.Viewer):
             max_bytes=formats.MAX_BYTES, margin=(6, 10, 10, 10),
         )  # fmt: skip
         self._sidebar = Sidebar(player, plan, upload)
-        self._view = DifferenceView(
-            sizing_mode="stretch_both", min_height=280, margin=(0, 0, 8, 0), styles=palette.CARD
-        )
-        self._finding = FindingView(
-            sizing_mode="stretch_height", margin=(0, 0, 0, 8), styles=palette.CARD | _BESIDE
-        )
-        self._curves = Curves(
-            _SERIES, self._scrub, height=170, sizing_mode="stretch_width", styles=palette.CARD
-        )
         stretch = {"sizing_mode": "stretch_both"}
+        self._view = DifferenceView(margin=(0, 0, 8, 0), styles=palette.CARD | _ABOVE, **stretch)
+        self._finding = FindingView(margin=(0, 0, 0, 8), styles=palette.CARD | _BESIDE, **stretch)
+        self._curves = Curves(_SERIES, self._scrub, styles=palette.CARD | _BELOW, **stretch)
         centre = pn.Column(self._view, self._curves, min_width=380, **stretch)
         results = pn.Row(
             centre, self._finding, css_classes=["picture"], margin=(0, 0, 0, 8), **stretch
         )
-        self._layout = pn.Row(self._sidebar, results, margin=8, **stretch)
+        self._layout = pn.Row(*self._sidebar.parts, results, margin=8, **stretch)
 
         self._shown_plan = plan
         self._start = 0

@@ -73,6 +73,8 @@ class ComparisonPlayer(Player):
         settings = origin.now.settings
         other = settings.with_rules("paper" if settings.rule_set == "nupic" else "nupic")
         self._fork(Plan(origin.recipe(), b=sides.changeable(other)), origin, Focus())
+        if "predictions" in self.comparison.log.first:  # The other rules differ at once.
+            self.find("predictions")
 
     def _fork(self, plan: Plan, origin: Run, focus: Focus) -> None:
         self.comparison = Comparison.forked(origin, plan.a, plan.b)

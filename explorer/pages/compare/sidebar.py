@@ -1,4 +1,4 @@
-"""The controls of a comparison: the usual few at the side, and all the rest in a drawer."""
+"""The controls of a comparison: the usual few at the side, and all the rest a click away."""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,7 +23,6 @@ _MODELS = {"classroom": "Classroom, 256 × 4", "table1": "Table 1, 2048 × 32"}
 _VALUES = [name for name in Settings.names() if name not in (*SIZE, *SWITCHES)]
 _SHARED = ("noise", "shuffle", "dropout", "swap_at")
 _MARGIN = (8, 10)
-_UNDIMMED = {"& .MuiBackdrop-root": {"background": "none"}}  # The results change beside it.
 
 
 class _Chance(Fields):
@@ -53,9 +52,10 @@ class _Menu:
             self._choose(name)
 
 
-class Sidebar(pn.viewable.Viewer):
+class Sidebar:
+    """Of its `parts`, one shows at a time."""
+
     def __init__(self, player: ComparisonPlayer, plan: Plan, upload: Any) -> None:
-        super().__init__()
         self._player = player
         do = player.do
         self._rules = {
@@ -89,13 +89,14 @@ class Sidebar(pn.viewable.Viewer):
         self._unfork = pmui.Button(
             label="Start from step 0", on_click=lambda _: do(player.restart, {}), **button
         )
-        self._drawer = pmui.Drawer(size=600, anchor="left", variant="temporary", sx=_UNDIMMED)
-        self._layout = pn.Column(
+        styles = {**palette.CARD, "overflow": "hidden auto", "flex": "none"}
+        card = {"sizing_mode": "stretch_height", "styles": styles}
+        self._usual = pn.Column(
             pn.Spacer(height=6),
             *(menu.widget for menu in self._rules.values()),
             self._count,
             self._differences,
-            pmui.Button(label="All rules and values…", on_click=lambda _: self._open(), **button),
+            pmui.Button(label="All rules and values…", on_click=lambda _: self._widen(), **button),
             self._fork_note,
             self._unfork,
             self._task.widget,
@@ -103,16 +104,13 @@ class Sidebar(pn.viewable.Viewer):
             apply,
             self._model.widget,
             upload,
-            pn.Column(self._drawer, width=0, height=0),
             width=232,
-            sizing_mode="stretch_height",
-            margin=0,
-            styles={**palette.CARD, "overflow": "hidden auto"},
+            **card,
         )
+        # Panel would otherwise make the page as tall as the table.
+        self._all = pn.Column(visible=False, min_height=0, **card)
+        self.parts = self._usual, self._all
         self.show(plan)
-
-    def __panel__(self) -> pn.Column:
-        return self._layout
 
     def show(self, plan: Plan, refused: bool = False) -> None:
         """After a refusal the controls are put back, but typed text stays, to be mended."""
@@ -145,13 +143,12 @@ class Sidebar(pn.viewable.Viewer):
     def _change(self, side: str, field: str, value: Any) -> None:
         self._player.do(self._player.change, side, {field: value})
 
-    def _open(self) -> None:
-        """The drawer's sixty widgets are built only when they are first wanted."""
-        if not self._drawer.objects:
-            self._drawer.objects = [
-                pn.Column(*self._table(), margin=(0, 0, 24, 0), sizing_mode="stretch_width")
-            ]
-        self._drawer.open = True
+    def _widen(self, wide: bool = True) -> None:
+        """The table's fifty widgets are built only when they are first wanted."""
+        with pn.io.hold():
+            if not self._all.objects:
+                self._all.objects = [pn.Column(*self._table(), width=430, margin=(0, 0, 16, 0))]
+            self._all.visible, self._usual.visible = wide, not wide
 
     def _table(self) -> list[Any]:
         def pair(make: Callable[[str], Any]) -> pn.Row:
@@ -162,9 +159,7 @@ class Sidebar(pn.viewable.Viewer):
             label = f"{side.upper()}: {kind.param[name].label}"
             return self._controls[side, kind].widget(name, label=label, margin=(12, 10, 0, 10))
 
-        close = pmui.Button(
-            label="Done", size="small", on_click=lambda _: self._drawer.param.update(open=False)
-        )
+        close = pmui.Button(label="Done", size="small", on_click=lambda _: self._widen(False))
         heading = partial(text, bold=True, margin=(18, 10, 0, 10))
         rows = [pn.Row(heading("Both sides are replayed as you change them."), close)]
         rows += [pair(self._preset_menu)]
@@ -182,7 +177,7 @@ class Sidebar(pn.viewable.Viewer):
             self._player.do(self._player.change, side, values)
 
         return pmui.MenuButton(
-            label=f"Give {side.upper()} a preset’s rules and values",
+            label=f"Give {side.upper()} a preset",
             items=[{"label": preset.label, "name": name} for name, preset in PRESETS.items()],
             on_click=load,
             variant="outlined",
