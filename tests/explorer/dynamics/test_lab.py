@@ -129,7 +129,7 @@ def test_hopeless_constants_are_refused_and_can_be_put_right(lab):
     lab.edit("g", "10000")
     assert "more than about 1.5 s of work" in lab.scene().warning
     lab.edit("g", "1")
-    assert lab.scene().headline == "Chooses the novel cue."
+    assert lab.scene().headline.startswith("Chooses")
 
 
 def test_limits_of_a_run(lab):

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -126,7 +128,7 @@ class FieldBench(TimedBench):
         link = trial.peak(*(f"z5_{cue}" for cue in range(1, trial.setup.model.cues + 1)), least=0)
         faults = {
             "47": "eq. 47 has no path from a cue to its output",
-            "48": f"eq. 48 has no decay (z₅ reaches {link:.3g})",
+            "48": "eq. 48 has no decay" + (f" (z₅ reaches {link:.3g})" if link else ""),
             "49": f"eq. 49 has no decay (u reaches {trial.peak('u', least=0):.3g})",
         }
         found = [fault for n, fault in faults.items() if trial.setup.model.takes_as_printed(n)]
@@ -138,16 +140,25 @@ class FieldBench(TimedBench):
             return None
         model, time = trial.setup.model, trial.now["t"]
         protocol, most = self.stretches(trial.setup, trial.switches, time), max(3, model.alpha)
-        alphas = np.linspace(0, most, 13)
-        outputs = np.array([final_outputs(model, protocol, alpha) for alpha in alphas])
+        constants = tuple(model.replace(alpha=0).to_dict().items())
+        frozen = tuple((duration, tuple(inputs.items())) for duration, inputs in protocol)
+        alphas, outputs, flip = _over_alpha(constants, frozen, most)
         ends = {1: "familiar", model.cues: "novel"}
         colours = _colours(model.cues)
         series = [Series(name, alphas, outputs[:, n - 1], colours[n]) for n, name in ends.items()]
         here = [trial.now[f"x5_{cue}"] for cue in ends]
         series.append(Series("this α", [model.alpha] * 2, here, "ink", "dots"))
-        flip = choice_flip(model, protocol, most)
         marks = [] if flip is None else [(flip, f"they cross at α = {flip:.4f}")]
         return Analysis(Plot(f"x₅ at t = {time:,g}", series, marks=marks), "α reward gain")
+
+
+@lru_cache(maxsize=16)
+def _over_alpha(constants: Any, stretches: Any, most: float) -> tuple[Any, Any, float | None]:
+    """Cached, since dragging α changes none of it."""
+    model, alphas = DipoleField(**dict(constants)), np.linspace(0, most, 13)
+    protocol = [(duration, dict(inputs)) for duration, inputs in stretches]
+    outputs = np.array([final_outputs(model, protocol, alpha) for alpha in alphas])
+    return alphas, outputs, choice_flip(model, protocol, most)
 
 
 def _styles(trial: Trial) -> list[tuple[int, str, str]]:
