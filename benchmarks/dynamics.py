@@ -13,27 +13,32 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 from scipy.integrate import solve_ivp
 
 from benchmarks.browser import launch_chromium, running_app
+from explorer.pages.dynamics.benches import BENCHES
 from htm import dynamics
 from htm.dynamics.kernels.equations import rates
 from htm.runs.bridge import react
 
 LIMIT_MS = 150
 MOVES = 15
-SLIDERS = {
-    "dipole": "a₂ depletion",
-    "field": "α reward gain",
-    "array": "θ attention threshold",
-    "stanley": "τ time constant",
-    "wanghsu": "γ long-term rate",
-    "dual": "k sensitisation gain",
-    "hierarchy": "τ time constant",
-    "order": "α recovery",
-    "criteria": "γ long-term rate",
-    "bridge": "Rounds of it",
-}
+# A bench, the place of an experiment in its menu, and a slider.
+CASES = [
+    ("dipole", 0, "a₂ depletion"),
+    ("dipole", 1, "a₁ refill"),
+    ("field", 0, "α reward gain"),
+    ("field", 0, "r reward"),
+    ("array", 0, "a₂ depletion"),
+    ("stanley", 0, "τ time constant"),
+    ("wanghsu", 0, "γ long-term rate"),
+    ("dual", 0, "k sensitisation gain"),
+    ("hierarchy", 0, "τ time constant"),
+    ("order", 0, "α recovery"),
+    ("criteria", 0, "k sensitisation gain"),
+    ("bridge", 0, "τ time constant"),
+]
 
 # Moves the slider a notch, then waits for quiet. The time is taken in the task after the last
 # drawing, when the browser has finished that frame.
@@ -102,11 +107,19 @@ def _frames_a_second(page: Any) -> float:
     page.wait_for_timeout(3000)
     first = int(board.get_attribute("data-frame"))
     page.wait_for_timeout(4000)
-    return (int(board.get_attribute("data-frame")) - first) / 4
+    last = int(board.get_attribute("data-frame"))
+    page.keyboard.up("1")
+    return (last - first) / 4
+
+
+def _cpu_milliseconds(server: psutil.Process, devtools: Any) -> np.ndarray:
+    """Used so far by the server, and by the page's main thread. Other load moves these little."""
+    metrics = {m["name"]: m["value"] for m in devtools.send("Performance.getMetrics")["metrics"]}
+    return 1000 * np.array([sum(server.cpu_times()[:2]), metrics["TaskDuration"]])
 
 
 def time_page() -> bool:
-    print(f"\n{'Slider to repaint, ms':24}{'median':>8}{'worst':>8}")
+    print(f"\n{'Slider to repaint, ms':28}  median   worst  server CPU  browser CPU")
     medians = []
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -114,22 +127,25 @@ def time_page() -> bool:
         launch_chromium() as browser,
     ):
         page = browser.new_page(viewport={"width": 1366, "height": 768})
-
-        def open_bench(name: str, more: str = "") -> None:
-            page.goto(f"{app.address}?tab=dynamics&dyn.bench={name}{more}")
-            board = page.wait_for_selector(f".board[data-bench={name}]", timeout=120_000)
-            board.evaluate("board => { window.board = board; }")
-            page.wait_for_timeout(1000)
-
-        for name, label in SLIDERS.items():
-            open_bench(name)
+        page.set_default_timeout(120_000)
+        page.goto(f"{app.address}?tab=dynamics&dyn.dipole.speed=100")
+        page.wait_for_selector(".board[data-bench]").evaluate("board => { window.board = board; }")
+        server, devtools = psutil.Process(app.pid), page.context.new_cdp_session(page)
+        devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+        frames = _frames_a_second(page)
+        for name, example, label in CASES:
+            page.get_by_role("tab", name=BENCHES[name].title, exact=True).click()
+            page.locator(f".sheet[data-bench={name}] select").select_option(index=1 + example)
+            page.wait_for_timeout(1500)
             slider = page.locator(f"input[type=range][aria-label='{label}']").first
-            notches = [-7] + [1] * MOVES  # The first move warms up. No value comes twice.
-            moves = [slider.evaluate(_MOVE, notch) for notch in notches][1:]
+            slider.evaluate(_MOVE, -7)  # To warm up. After it, no value comes twice.
+            before = _cpu_milliseconds(server, devtools)
+            moves = [slider.evaluate(_MOVE, 1) for _ in range(MOVES)]
+            used = (_cpu_milliseconds(server, devtools) - before) / MOVES
             medians.append(statistics.median(moves))
-            print(f"{name:24}{medians[-1]:8.0f}{max(moves):8.0f}")
-        open_bench("dipole", "&dyn.dipole.speed=100")
-        print(f"\nLive dipole, scrolling: {_frames_a_second(page):.0f} frames a second")
+            title = f"{name}: {label}"[:28]
+            print(f"{title:28}{medians[-1]:8.0f}{max(moves):8.0f}{used[0]:12.0f}{used[1]:13.0f}")
+    print(f"\nLive dipole, scrolling: {frames:.0f} frames a second")
     return max(medians) <= LIMIT_MS
 
 

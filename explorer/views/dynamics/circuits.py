@@ -99,7 +99,8 @@ def array(
             n = row * columns + column + 1
             x, y = 200 + (column - (columns - 1) / 2) * pitch, 202 + (row - (rows - 1) / 2) * pitch
             salience, on = now[f"salience_{n}"], name in occupied
-            colour = "faint" if salience < 1e-3 else "blue" if now[f"x3_{n}"] > 1e-4 else "red"
+            leading = "blue" if now[f"x3_{n}"] > now[f"x4_{n}"] else "red"
+            colour = leading if salience > 1e-3 else "faint"
             d.vessel(
                 x, y, "", salience, full, colour, store=True,
                 size=(pitch - 6, pitch - 6), ring=now["attended"] == n,

@@ -84,6 +84,7 @@ export function createDiagram(report) {
   };
   const show = (next) => {
     [drawing, box.hidden] = [next, !next];
+    box.style.flex = next?.height;
     draw();
   };
   return {box, show, remove: keepDrawn(canvas, draw)};

@@ -67,7 +67,8 @@ const BUILDERS = {slider, toggle, choices, lines};
 export function render({model}) {
   const sheet = element("div", "card sheet");
   const examples = element("select");
-  let [shows, revision] = [{}, null];
+  let [shows, revision, pointing] = [{}, null, false];
+  examples.onpointerdown = examples.onkeydown = (event) => { pointing = event.type === "pointerdown"; };
 
   // Values are shown only on a new revision, so that a drag is not fought by its own echo.
   const showTexts = () => {
@@ -90,7 +91,10 @@ export function render({model}) {
       : element("div", "", ...controls.map(control));
     const own = Object.assign(new Option("Your own", ""), {disabled: true, hidden: true});
     examples.replaceChildren(own, ...names.map((name) => new Option(name, name)));
-    examples.onchange = () => model.send_msg({bench, example: examples.value});
+    examples.onchange = () => {
+      model.send_msg({bench, example: examples.value});
+      if (pointing) examples.blur();  // So that Space and the number keys drive the model.
+    };
     sheet.replaceChildren(
       element("p", "about note", about),
       element("label", "", element("b", "", "Experiment"), examples),

@@ -31,7 +31,7 @@ HEADLINES = {
         "Attention is free",
     ],
     "stanley": ["Habituating", "Habituating", "Below zero"],
-    "wanghsu": ["Habituating", "Habituating", "Habituated", "Habituating"],
+    "wanghsu": ["Habituating", "Habituating", "Habituated", "Recovering"],
     "dual": ["Dishabituated", "Sensitised", "Dishabituated", "Habituating"],
     "hierarchy": ["The probe still gets", "The probe is habituated", "The probe still gets"],
     "order": [

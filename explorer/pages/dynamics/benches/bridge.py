@@ -15,7 +15,7 @@ from htm.memory import Settings
 from htm.runs.bridge import PAUSE, SURPRISE, SYNAPSE_CONSTANTS, Reactions, Story, react
 
 _WINDOW = 72  # The most steps whose symbols can be read side by side.
-_LABEL_STEPS = 7  # The room that a label above the stream needs.
+_LETTERS_ACROSS = 85  # About how many letters of a label fit across a plot.
 _WHO = {"synapse": "its synapse", "dipole_on": "its dipole", "memory": "the memory"}
 
 
@@ -106,7 +106,8 @@ def _plots(reactions: Reactions) -> list[Plot]:
     words = [(step, symbol[:10]) for step, symbol in enumerate(reactions.tape, 1)]
     marks: list[tuple[float, str]] = []
     for place, what in reactions.departures:
-        if not marks or place - marks[-1][0] > _LABEL_STEPS:
+        letter = min(steps.size, _WINDOW) / _LETTERS_ACROSS
+        if not marks or place > marks[-1][0] + letter * len(marks[-1][1]):
             marks.append((place + 0.4, what[:14]))
     longest = max(len(word) for _, word in words)
     dipoles = [

@@ -149,7 +149,9 @@ class FieldBench(TimedBench):
         here = [trial.now[f"x5_{cue}"] for cue in ends]
         series.append(Series("this α", [model.alpha] * 2, here, "ink", "dots"))
         marks = [] if flip is None else [(flip, f"they cross at α = {flip:.4f}")]
-        return Analysis(Plot(f"x₅ at t = {time:,g}", series, marks=marks), "α reward gain")
+        return Analysis(
+            Plot(f"x₅ at t = {time:,g}", series, covers=(0, 0.1), marks=marks), "α reward gain"
+        )
 
 
 @lru_cache(maxsize=16)

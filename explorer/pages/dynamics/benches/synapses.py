@@ -30,6 +30,8 @@ class _SynapseBench(TimedBench):
             return "Below zero.", f"Use has outweighed recovery: {y}. The response stops at 0."
         if trial.now["S"] and (trial.change("y") < -STILL or not trial.before["S"]):
             return "Habituating.", f"The stimulus is wearing the synapse down: {y}."
+        if trial.now["S"] and trial.change("y") > STILL:
+            return "Recovering.", f"Recovery outweighs the stimulus: {y}."
         if trial.now["S"]:
             return "Habituated.", f"Wear and recovery about balance, at {y}."
         if level < trial.start["y"] - 10 * STILL:
