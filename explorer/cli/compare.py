@@ -125,10 +125,10 @@ def _whole(text: str, options: dict[str, Any], budget: "Budget") -> "Comparison"
 
     _refuse(options, "a scenario or a link, which has its own")
     fields = _link_fields(text) or {}
-    if text in GALLERY:
-        plan = GALLERY[text].plan()
-    elif "cmp.run" in fields:
+    if "cmp.run" in fields:
         plan = Plan.from_fields(fields, _fail)
+    elif (name := fields.get("cmp.case", text)) in GALLERY:
+        plan = GALLERY[name].plan()
     elif not fields and Path(text).is_file():
         with Path(text).open("rb") as file:
             plan = Plan.from_json(file.read(formats.MAX_BYTES + 1), _fail)
@@ -209,7 +209,10 @@ def _gallery(json: bool, trace: Path | None) -> None:
 
 
 def _as_dict(comparison: "Comparison", found: Found, searched: int) -> dict[str, Any]:
+    recipe = comparison.a.script.recipe
     return {
+        "size": [recipe.settings.columns, recipe.settings.cells_per_column],
+        "seed": recipe.seed,
         "fields": {name: {"a": a, "b": b} for name, (a, b) in comparison.disagreements().items()},
         "start": comparison.start,
         "searched_to": searched,

@@ -80,6 +80,7 @@ def test_a_saved_experiment_against_a_link_and_against_a_name(compare):
 def test_a_link_to_a_comparison_and_its_file(compare):
     first = firsts(compare, KEPT["link"], "--level", "synapses")["synapses"]
     assert (first["step"], first["cause"]["fields"]) == (KEPT["fork"] + 1, ["punishment"])
+    assert firsts(compare, "?cmp.case=regrow", "--steps", "9")["synapses"]["step"] == 6
     Path("kept.json").write_bytes(Plan.default().to_json())
     assert firsts(compare, "kept.json") == from_library(Plan.default().open())
 

@@ -109,6 +109,13 @@ def test_a_fork_starts_from_the_run_and_cannot_go_back_past_it(driven):
     assert player.comparison.step == 90
 
 
+def test_a_fork_that_differs_at_once_opens_on_the_difference(driven):
+    run = Run(GALLERY["strict"].plan().base)
+    run.seek(5)
+    found = driven.do("fork_from", lambda: run).finding
+    assert (found.step, found.level, found.cause.fields) == (5, "predictions", ("strict",))
+
+
 def test_a_refused_change_or_link_loses_nothing(driven):
     player = driven.do("seek", 40)
     before = address(player)

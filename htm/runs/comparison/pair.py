@@ -18,6 +18,7 @@ from htm.runs.comparison.log import LEVELS, Log, top_symbols
 from htm.runs.history import History
 from htm.runs.recipe import MAX_RUN_STEPS, Recipe
 from htm.runs.run import Run
+from htm.runs.traces.writing import MAX_EXPORT_STEPS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -157,8 +158,11 @@ class Comparison:
 
         A short run of a small model has its state after every step, and others after the last.
         """
-        if not self.step:
-            raise ValueError("There is no step to export yet. Take one first.")
+        if not 0 < self.step <= MAX_EXPORT_STEPS:
+            raise ValueError(
+                f"A trace holds from 1 to {MAX_EXPORT_STEPS:,} steps, and the comparison is at "
+                f"step {self.step:,}."
+            )
         synapses = max(self.a.memory.n_synapses, self.b.memory.n_synapses)
         every = 1 if self.step * synapses <= _SMALL_TRACE else self.step
         return [
