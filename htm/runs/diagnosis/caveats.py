@@ -36,7 +36,7 @@ def _about_params(case: Case, found: Diagnosis) -> Iterator[str]:
     if case.ignored:
         yield f"These params mean nothing here, and were passed over: {brief(case.ignored)}."
     assumed = [f"{name} = {found.best[name]:g}" for name in HELD if name not in case.params]
-    assumed += [f"no {cap}" for cap in CAPS if cap not in case.params]
+    assumed += [f"{cap} unlimited" for cap in CAPS if cap not in case.params]
     if assumed:
         yield f"Not declared, and so assumed: {', '.join(assumed)}."
 
@@ -51,7 +51,7 @@ def _about_gaps(case: Case, givens: Givens, found: Diagnosis) -> Iterator[str]:
             else "A setting counts as fitting unless every legal draw contradicts it."
         )
         yield f"The trace has synapses {shown}, so they were worked out from the cells. {draws}"
-    if found.followed < 1:
+    if found.followed < 1 and (found.explained or found.n_states < found.n_steps):
         yield (
             f"Only {percent(found.followed)} of the learning could be checked. A column is left "
             "once it hinges on too much that the trace does not show; from there on, only its "
@@ -62,5 +62,6 @@ def _about_gaps(case: Case, givens: Givens, found: Diagnosis) -> Iterator[str]:
     if any(step.now.predictive is None for step in case.steps):
         yield "Predictive cells are not recorded, so eq. 1 is checked only in the input's columns."
     undated = any((state.last_used == NEVER_USED).all() for state in states if state.cells.size)
-    if undated and not givens.lowest and found.switches["evict_segments"] != [False]:
+    evicts = "max_segments_per_cell" in case.params and found.best["evict_segments"]
+    if undated and evicts and not givens.lowest:
         yield "Segments have no last_used, so a full cell may have dropped any one of them."

@@ -40,6 +40,7 @@ class Finding:
     recorded_cells: list[int] = field(default_factory=list)
     segment: SegmentEvidence | None = None
     weight: int = 1  # How many separate things are wrong here.
+    on_threshold: bool = False  # It hinges on permanences exactly at the connection threshold.
 
 
 class ContradictionError(Exception):

@@ -65,10 +65,14 @@ class _Inquiry:
     def run(self) -> Diagnosis:
         best = self._fit()
         if best is None:
-            until = self._begin("Looking for the closest rules")
+            self._stage = "Looking for the closest rules"
+            self._judge.share_followed(self._declared)  # A whole pass, to size the allowance by.
+            until = self._begin(self._stage) + self._allowance
             rule_sets = [RULES[name] for name in _LIKELIEST_FIRST]
             best = search.closest(self._judge, self._declared, rule_sets, until)
-        findings = self._plain + [finding for _, finding in self._judge.findings(best)]
+        findings = self._plain + [
+            self._judge.reworded(*found, best) for found in self._judge.findings(best)
+        ]
         if findings:
             return self._diagnosis(best, {name: [] for name in (*SWITCHES, *VALUES)}, {}, findings)
         self._unfinished.clear()
@@ -120,9 +124,16 @@ class _Inquiry:
                 if found := search.find(self._judge, narrower, best, until):
                     best, kept = found, narrower
             values = kept if name in _INFERRED else values
-        # Where the trace leaves a choice, prefer a familiar set of rules.
-        familiar = (named for named in self._named(best) if named.within(kept))
-        return next((h for h in familiar if not self._judge.verdict(h).finding), best), values
+        for name in _LIKELIEST_FIRST:  # Where the trace leaves a choice, prefer familiar rules.
+            with suppress(OutOfEffortError):
+                if found := search.find(
+                    self._judge, kept & self._space.pinned(RULES[name]), best, until
+                ):
+                    best = found
+                    break
+        if best.values[THETA_M] != self._case.params.get(THETA_M):
+            best = self._space.hypothesis(best.values | {THETA_M: best.min_match})
+        return best, values
 
     def _better_followed(self, best: Hypothesis) -> Iterator[str]:
         """Odd rules may fit the declared values only because little can be checked under them."""

@@ -99,6 +99,13 @@ class Judge:
         self.fitting.append(box)
         return Verdict(box, None)
 
+    def reworded(self, episode: Episode, finding: Finding, hypothesis: Hypothesis) -> Finding:
+        """A remembered finding may quote the threshold of another hypothesis in its box."""
+        if finding.phase != "predict" or finding.column is None:
+            return finding
+        horizon, rules = finding.step + 1 - episode.steps[0].number, Rules(self.space, hypothesis)
+        return follow(episode, finding.column, horizon, rules).finding or finding
+
     def findings(self, hypothesis: Hypothesis) -> Iterator[tuple[Episode, Finding]]:
         """The first contradiction in each column of each episode, and in its totals."""
         for episode in self.episodes:
@@ -119,25 +126,24 @@ class Judge:
                 self._settled[episode].append(verdict.box)
 
     def first_finding(self, hypothesis: Hypothesis) -> Finding | None:
-        """An early contradiction, worded for this very hypothesis and not for one like it."""
+        """An early contradiction, if there is any."""
         for episode in self.episodes:
-            if self._episode(episode, hypothesis).finding:
-                _, horizon, column = place = self._suspects[0]
-                if column is None:
-                    return self._at(place, hypothesis).finding
-                return follow(episode, column, horizon, Rules(self.space, hypothesis)).finding
+            if finding := self._episode(episode, hypothesis).finding:
+                return self.reworded(episode, finding, hypothesis)
         return self._unmet(Rules(self.space, hypothesis))
 
-    def share_followed(self, hypothesis: Hypothesis) -> float:
-        """Of all inputs to a column, the share at which its segments could be worked out."""
-        followed = total = 0
+    def unfollowed(self, hypothesis: Hypothesis) -> Iterator[tuple[Episode, int, int]]:
+        """Each column with inputs at which its segments could not be worked out, and how many."""
         for episode in self.episodes:
-            total += sum(map(len, episode.inputs))
             for column, outcome in self._columns(episode, len(episode.steps), hypothesis):
-                # A contradiction is a result too, and nothing is asked after it.
                 given = sum(moment % 2 == 0 for moment in episode.mentions.get(column, ()))
-                followed += given if outcome.finding else outcome.followed
-        return followed / total if total else 1.0
+                # A contradiction is a result too, and nothing is asked after it.
+                if given > outcome.followed and not outcome.finding:
+                    yield episode, column, given - outcome.followed
+
+    def share_followed(self, hypothesis: Hypothesis) -> float:
+        total = sum(len(columns) for episode in self.episodes for columns in episode.inputs)
+        return 1 - sum(missed for *_, missed in self.unfollowed(hypothesis)) / max(1, total)
 
     def _unmet(self, rules: Rules) -> Finding | None:
         findings = (each.finding(rules) for each in self._prerequisites.values())

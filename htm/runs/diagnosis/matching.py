@@ -88,7 +88,10 @@ def difference(
         at.column,
         f"Cell {cell}: {sentence}",
         segment=SegmentEvidence(cell, at.was, *map(permanences, (before, expected, recorded))),
-        weight=max(1, len(faults)) + max(len(missing), len(extra)) - 1,
+        # A wrong size also hides what the synapses would have been.
+        weight=len(faults)
+        + (len(expected or ()) != len(recorded or ()))
+        + max(len(missing), len(extra)),
     )
 
 

@@ -12,7 +12,8 @@ from htm.fields import UNIT
 from htm.memory.settings import MAX_SYNAPSES
 from htm.runs.diagnosis.episodes import Episode
 from htm.runs.diagnosis.findings import Finding, counted
-from htm.runs.diagnosis.hypotheses import THETA, Rules
+from htm.runs.diagnosis.hypotheses import Rules
+from htm.runs.diagnosis.wording import threshold
 
 
 class _Prediction(NamedTuple):
@@ -53,8 +54,7 @@ class Prerequisites:
             return None
         values, heard = rules.hypothesis.values, self._sources.least
         if not rules.fires(heard):
-            asked = f"{'>' if values['strict'] else '≥'} {values[THETA]}"
-            why = f"it can have synapses from only {heard} of the active cells, not {asked}"
+            why = f"it can have synapses from only {heard} active cells, not {threshold(values)}"
             return self._impossible(self._sources, why)
         initial, connected, wins = self._givens.initial, self._givens.connected, self._wins.least
         if initial >= connected:

@@ -14,7 +14,7 @@ from htm.runs.diagnosis.judging import Judge, OutOfEffortError
 Key = TypeVar("Key")
 Place = tuple[Episode, int | None]  # With a column.
 
-_COST_OF_BREAKING = 3
+_COST_OF_BREAKING, _COST_OF_HIDING = 3, 3
 
 
 def find(judge: Judge, box: Box, liked: Hypothesis, until: float = math.inf) -> Hypothesis | None:
@@ -27,7 +27,7 @@ def find(judge: Judge, box: Box, liked: Hypothesis, until: float = math.inf) -> 
     def entry(part: Box) -> tuple[int, int, Box]:
         return -(part & liked.point).bit_count(), next(order), part
 
-    queue = [entry(box)]
+    queue = [entry(box)] if space.holds_any(box) else []
     while queue:
         if judge.work > until:
             raise OutOfEffortError
@@ -66,6 +66,10 @@ def _blame(judge: Judge, hypothesis: Hypothesis) -> Iterator[tuple[Place, float]
         # A column is left at its first contradiction, so an early one hides more.
         unseen = (episode.steps[-1].number - finding.step) / len(episode.steps)
         yield (episode, finding.column), finding.weight * (1 + 4 * unseen)
+    # After a wrong prediction a column's next step cannot be judged, which must be no advantage.
+    for episode, column, _ in judge.unfollowed(hypothesis):
+        if len(episode.steps) == 1:
+            yield (episode, column), _COST_OF_HIDING
 
 
 def closest(

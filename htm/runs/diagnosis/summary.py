@@ -51,6 +51,11 @@ def details(found: Diagnosis) -> list[str]:
         phase, (first, *_) = next(iter(found.by_phase().items()))
         sentences.append(f"The first is step {first.step:,}, in {PHASES[phase].lower()}.")
         sentences.append(f"Closest are {_nearest_rules(found)}.")
+        if any(finding.on_threshold for finding in found.findings if finding.step == first.step):
+            sentences.append(
+                "A permanence exactly at the connection threshold seems not to count: the code may "
+                "test > there, or its floats may fall just short. NuPIC allows a margin of 0.00001."
+            )
     elif all(found.rule_sets.values()):
         sentences.append(f"They are {_nearest_rules(found)}.")
         if found.followed < 1 and (failure := found.rule_sets["nupic"]):

@@ -1,6 +1,6 @@
 """Says in words why a column's cells are not those that a hypothesis expects."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from htm.fields import UNIT
 from htm.runs.diagnosis.dendrites import Bounds, Dendrite, World
@@ -9,6 +9,10 @@ from htm.runs.diagnosis.hypotheses import THETA, Rules
 
 if TYPE_CHECKING:
     from htm.runs.diagnosis.stepping import ColumnStep
+
+
+def threshold(values: dict[str, Any]) -> str:
+    return f"{'>' if values['strict'] else '≥'} {values[THETA]}"
 
 
 def between(bounds: Bounds) -> str:
@@ -65,21 +69,23 @@ def misprediction(
     )
     if best is None:
         message = f"Cell {cell} {verdict}: it should have no segment."
-    else:
-        values, overlap = rules.hypothesis.values, best.overlap(active, connected)
-        message = (
-            f"Cell {cell} {verdict}. Its best segment has {between(overlap)} connected synapses "
-            f"from active cells, and eq. 1 asks for {'>' if values['strict'] else '≥'} "
-            f"{values[THETA]}."
-        )
-        without = best.overlap(active, connected + 1)[1]
-        if cell in expected and without < values[THETA] + values["strict"]:
-            message += (
-                f" That counts {overlap[1] - without} at exactly {connected / UNIT:g}: the code "
-                "may test > there, or its floats may have fallen just short."
-            )
-    evidence = _evidence(best, active)
-    # It weighs more since it hides what the column learns in the next step.
+        return Finding(at.step.number, "predict", at.column, message, expected, found)
+    values, overlap = rules.hypothesis.values, best.overlap(active, connected)
+    message = (
+        f"Cell {cell} {verdict}. Its best segment has {between(overlap)} connected synapses "
+        f"from active cells, and eq. 1 asks for {threshold(values)}."
+    )
+    above = best.overlap(active, connected + 1)[1]
+    on_threshold = cell in expected and above < values[THETA] + values["strict"]
+    if on_threshold:
+        message += f" That counts {overlap[1] - above} at exactly {connected / UNIT:g}."
     return Finding(
-        at.step.number, "predict", at.column, message, expected, found, evidence, weight=3
+        at.step.number,
+        "predict",
+        at.column,
+        message,
+        expected,
+        found,
+        _evidence(best, active),
+        on_threshold=on_threshold,
     )
