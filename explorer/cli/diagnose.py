@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from htm.runs.diagnosis import Diagnosis
 
 _Flag = Annotated[bool, Parameter(negative=())]
-_Positive = Annotated[float, Parameter(validator=validators.Number(gt=0, lte=10**6))]
+_Positive = Annotated[float, Parameter(validator=validators.Number(gt=0, lte=16_000))]
 _WIDTH = 100
 _SHOWN_FINDINGS = 3  # For each phase.
 

@@ -22,8 +22,9 @@ from htm.runs.traces.decoding import Progress
 VALUES = (THETA, THETA_M, *RATES)
 _INFERRED = (THETA, *RATES)  # θm is a switch, and so is always open.
 _LIKELIEST_FIRST = ("nupic", "paper", "literal")
-# The work that a stage may take, besides a number of times what one pass over the case took.
-_WORK, _PASSES, _PASSES_WITH_ALL_STATES = 40_000, 0.5, 8
+# A stage may take this much work, and half of what one pass over the case took.
+_WORK = 40_000
+_WITH_ALL_STATES = 10  # Times as much: such a search is almost always finished, and then exact.
 _WELL_FOLLOWED = 0.9
 
 
@@ -88,10 +89,9 @@ class _Inquiry:
     def _begin(self, stage: str) -> float:
         """The work at which this stage is to give up."""
         judge, self._stage = self._judge, stage
-        passes = (
-            _PASSES if any(len(e.steps) > 1 for e in judge.episodes) else _PASSES_WITH_ALL_STATES
-        )
-        self._allowance = self._effort * (_WORK + passes * judge.work_of_a_pass)
+        stepwise = all(len(episode.steps) == 1 for episode in judge.episodes)
+        scale = self._effort * (_WITH_ALL_STATES if stepwise else 1)
+        self._allowance = scale * (_WORK + judge.work_of_a_pass / 2)
         return judge.work + self._allowance
 
     def _named(self, values: Hypothesis) -> Iterator[Hypothesis]:

@@ -77,7 +77,7 @@ class Judge:
             raise OutOfEffortError
 
     def verdict(self, hypothesis: Hypothesis) -> Verdict:
-        self._spend(1 + len(self.refutations) // 200)
+        self._spend(1 + len(self.refutations) // 1000)
         point = hypothesis.point
         if known := [each for each in self.refutations if each.box & point == point]:
             return max(known, key=lambda each: each.box.bit_count())

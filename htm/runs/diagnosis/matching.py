@@ -1,6 +1,6 @@
 """Holds a column's expected segments against the recorded ones, in whatever order they come."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from htm.fields import UNIT
@@ -14,14 +14,22 @@ Fault = tuple[str, str]  # Phase and sentence.
 
 def unmatched(expected: World, recorded: World) -> tuple[list[Dendrite], list[Dendrite]]:
     """What is left of each side after pairing as many segments as can be."""
-    partners: dict[Dendrite, Dendrite] = {}  # Recorded: expected.
-    by_cell: dict[int, list[Dendrite]] = {}
+    alike: dict[tuple[int, frozenset[int]], list[Dendrite]] = defaultdict(list)
     for theirs in recorded:
-        by_cell.setdefault(theirs.cell, []).append(theirs)
+        alike[theirs.cell, theirs.sources].append(theirs)
+    missing = []
+    for ours in (dendrite for dendrite in expected if not dendrite.draws):
+        twins = alike[ours.cell, ours.sources]
+        twin = next((theirs for theirs in twins if theirs.sure == ours.sure), None)
+        twins.remove(twin) if twin else missing.append(ours)
+    left = [theirs for twins in alike.values() for theirs in twins]
+    partners: dict[Dendrite, Dendrite] = {}  # Recorded: expected.
 
     def pair(ours: Dendrite, tried: set[Dendrite]) -> bool:
         """A segment with open draws may fit several, so an earlier one may have to move over."""
-        fitting = [d for d in by_cell.get(ours.cell, ()) if d not in tried and ours.admits(d.sure)]
+        fitting = [
+            d for d in left if d.cell == ours.cell and d not in tried and ours.admits(d.sure)
+        ]
         tried.update(fitting)
         for theirs in sorted(fitting, key=partners.__contains__):
             if theirs not in partners or pair(partners[theirs], tried):
@@ -29,8 +37,8 @@ def unmatched(expected: World, recorded: World) -> tuple[list[Dendrite], list[De
                 return True
         return False
 
-    missing = [ours for ours in expected if not pair(ours, set())]
-    return missing, [theirs for theirs in recorded if theirs not in partners]
+    missing += [ours for ours in expected if ours.draws and not pair(ours, set())]
+    return missing, [theirs for theirs in left if theirs not in partners]
 
 
 def misdated(at: ColumnStep, start: World, recorded: World) -> Finding | None:

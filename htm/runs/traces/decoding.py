@@ -41,9 +41,9 @@ def documents(content: bytes, progress: Progress) -> list[Any]:
     the step are known.
     """
     text = content.decode(json.detect_encoding(content), "replace")
-    if not text.strip("\0 \t\r\n")[:1]:
+    if (place := _skip_space(text, 0)) == len(text):
         raise ValueError("The file is empty.")
-    if text.lstrip()[:1] not in ("{", "["):
+    if text[place] not in "{[":
         raise ValueError(f"A trace is JSON, plain or gzipped, but this begins {text[:20]!a}.")
     for start in range(0, len(text) - _LONGEST_OBJECT, _LONGEST_OBJECT):
         if text.find("}", start, start + _LONGEST_OBJECT) < 0:
@@ -67,7 +67,7 @@ def documents(content: bytes, progress: Progress) -> list[Any]:
         progress(f"Reading step {n_steps:,}")
         return fields
 
-    decoder, found, place = json.JSONDecoder(object_hook=compact), [], 0
+    decoder, found = json.JSONDecoder(object_hook=compact), []
     while (place := _skip_space(text, place)) < len(text):
         try:
             document, place = decoder.raw_decode(text, place)
