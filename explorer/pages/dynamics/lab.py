@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from explorer.pages.dynamics.benches import BENCHES
-from explorer.pages.dynamics.recipe import MAX_CLOCK, Recipe
+from explorer.pages.dynamics.recipe import MAX_CLOCK, MAX_PINS, Recipe
 from explorer.pages.player import Player
 from explorer.views.dynamics.scene import Scene
 from explorer.worker import Worker
@@ -136,11 +136,19 @@ class Lab(Player):
         if message["bench"] != self.bench.name:
             return
         if "example" in message:
-            self.pause()
-            self.recipe = self.bench.recipes[message["example"]]
-            self.revision += 1
+            self.load(message["example"])
         else:
             self.edit(message["key"], message["text"])
+
+    def load(self, example: str) -> None:
+        """The visitor's own pins stay, so that two experiments can be compared."""
+        recipes, recipe = self.bench.recipes, self.bench.recipes[example]
+        ready_made = [pin for each in recipes.values() for pin in each.pins]
+        # A pin made by hand may equal a ready-made one, but it is never the same object.
+        own = [pin for pin in self.recipe.pins if not any(pin is each for each in ready_made)]
+        self.pause()
+        self.recipe = replace(recipe, pins=(*own, *recipe.pins)[:MAX_PINS])
+        self.revision += 1
 
     def edit(self, key: str, text: str) -> None:
         control = self.bench.controls[key]

@@ -90,6 +90,14 @@ def test_a_pin_keeps_its_curve_and_names_what_differs(lab):
     assert drawn["x₃ − x₄, ON minus OFF"].y.max() < before.max() / 2
 
 
+def test_another_experiment_keeps_the_visitors_pins_and_drops_its_own(lab):
+    lab.pin()
+    lab.load("No arousal, no rebound")
+    assert len(lab.recipe.pins) == 2
+    lab.load("A train of pulses")
+    assert lab.recipe.pins == (lab.bench.opening.values,)
+
+
 def test_a_pin_that_cannot_run_is_reported_and_the_curve_kept(lab):
     lab.open("order")
     lab.edit("tau", "0.9")
