@@ -119,7 +119,7 @@ def _cpu_milliseconds(server: psutil.Process, devtools: Any) -> np.ndarray:
 
 
 def time_page() -> bool:
-    print(f"\n{'Slider to repaint, ms':28}  median   worst  server CPU  browser CPU")
+    print(f"\n{'Slider to repaint, ms':32}  median   worst  server CPU  browser CPU")
     medians = []
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -143,8 +143,8 @@ def time_page() -> bool:
             moves = [slider.evaluate(_MOVE, 1) for _ in range(MOVES)]
             used = (_cpu_milliseconds(server, devtools) - before) / MOVES
             medians.append(statistics.median(moves))
-            title = f"{name}: {label}"[:28]
-            print(f"{title:28}{medians[-1]:8.0f}{max(moves):8.0f}{used[0]:12.0f}{used[1]:13.0f}")
+            title = f"{name}: {label}"
+            print(f"{title:32}{medians[-1]:8.0f}{max(moves):8.0f}{used[0]:12.0f}{used[1]:13.0f}")
     print(f"\nLive dipole, scrolling: {frames:.0f} frames a second")
     return max(medians) <= LIMIT_MS
 
