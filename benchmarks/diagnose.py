@@ -82,7 +82,7 @@ def measure(path: Path) -> str:
         cases = json.load(output)["cases"]
     found = {
         f"{'/'.join(case['rule_sets']) or 'other rules' if case['explained'] else 'unexplained'}"
-        + "".join(f", {name} {case['best'][name]}" for name in case["misdeclared"])
+        + "".join(f", {name} {case['values'][name]['fit']}" for name in case["misdeclared"])
         + "".join(f", {phase} {group['steps'][:3]}" for phase, group in case["unexplained"].items())
         for case in cases
     }

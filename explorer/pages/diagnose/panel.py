@@ -28,6 +28,7 @@ _HERE = Path(__file__).parent
 class Report(JSComponent):
     """Draws the guide, or one case with its evidence. It reports clicks to `on_msg`."""
 
+    usage = param.String(traces.recorder_usage(), doc="The guide's sample of code.")
     file = param.String(doc="The name of the trace that is shown.")
     cases = param.List([], doc="The name of each case, and whether it is explained.")
     chosen = param.Integer(0)

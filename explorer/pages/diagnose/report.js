@@ -92,7 +92,7 @@ export function render({model}) {
   };
   const showSheet = () => {
     const {sheet} = model;
-    if (!sheet.headline) return content.replaceChildren(guide());
+    if (!sheet.headline) return content.replaceChildren(guide(model.usage));
     const notes = element("section", "card", element("h3", "", "What this trace leaves open"),
       element("ul", "", ...sheet.notes.map((note) => element("li", "", note))));
     content.replaceChildren(

@@ -44,13 +44,13 @@ def _about_params(case: Case, found: Diagnosis) -> Iterator[str]:
 def _about_gaps(case: Case, givens: Givens, found: Diagnosis) -> Iterator[str]:
     states = [step.after for step in case.steps if step.after is not None]
     if found.n_states < found.n_steps:
-        shown = f"after only {len(states):,} of {found.n_steps:,} steps" if states else "at no step"
+        shown = f"after only {len(states):,} of {found.n_steps:,} steps" if states else "nowhere"
         draws = (
             "Draws were taken to be the lowest, since `randomness` says so."
             if givens.lowest
             else "A setting counts as fitting unless every legal draw contradicts it."
         )
-        yield f"The trace has synapses {shown}, so they were worked out from the cells. {draws}"
+        yield f"The trace lists synapses {shown}, so they were worked out from the cells. {draws}"
     if found.followed < 1 and (found.explained or found.n_states < found.n_steps):
         yield (
             f"Only {percent(found.followed)} of the learning could be checked. A column is left "

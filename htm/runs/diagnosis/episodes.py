@@ -23,6 +23,7 @@ from htm.runs.traces.reading import CAPS
 HELD = ("initial_permanence", "connected_permanence", "max_new_synapses")
 _NO_CAP = 2**62
 _REACH_BYTES = 2**25
+_MANY_COLUMNS = 300
 _FIRST_HORIZON, _HORIZON_GROWTH = 6, 5
 
 
@@ -148,6 +149,14 @@ class Episode:
             found.append(horizon)
             horizon *= _HORIZON_GROWTH
         return [*found, len(self.steps)]
+
+    @functools.cached_property
+    def samples(self) -> list[int]:
+        """In a large model, a few columns to take to the end before starting on all the others."""
+        if len(self.steps) == 1 or len(self.mentions) < _MANY_COLUMNS:
+            return []
+        by_use = sorted(self.mentions, key=lambda column: -len(self.mentions[column]))
+        return by_use[: _MANY_COLUMNS : _MANY_COLUMNS // 20]
 
     @functools.cached_property
     def changed_columns(self) -> Array:

@@ -64,24 +64,19 @@ class _Inquiry:
         self._notes: list[str] = []
 
     def run(self) -> Diagnosis:
-        best = self._fit()
-        if best is None:
-            self._stage = "Looking for the closest rules"
-            self._judge.share_followed(self._declared)  # A whole pass, to size the allowance by.
-            until = self._begin(self._stage) + self._allowance
-            rule_sets = [RULES[name] for name in _LIKELIEST_FIRST]
-            best = search.closest(self._judge, self._declared, rule_sets, until)
+        best = self._fit() or self._closest()
         findings = self._plain + [
             self._judge.reworded(*found, best) for found in self._judge.findings(best)
         ]
         if findings:
+            if self._plain:  # No search could have explained those.
+                self._unfinished.clear()
             return self._diagnosis(best, {name: [] for name in (*SWITCHES, *VALUES)}, {}, findings)
         self._unfinished.clear()
         best, box = self._keeping_declared(best)
         self._notes += self._better_followed(best)
         self._begin("Trying the other settings")
-        objections = self._objections(best)
-        return self._diagnosis(best, self._alternatives(best, box), objections, [])
+        return self._diagnosis(best, self._alternatives(best, box), self._objections(best), [])
 
     def _tick(self, share: float) -> None:
         self._progress(f"{self._stage} ({share:.0%} through the trace)")
@@ -110,9 +105,25 @@ class _Inquiry:
             try:
                 if found := search.find(self._judge, box, self._declared, until):
                     return found
+                if doubted == _INFERRED:  # This box holds all the earlier ones.
+                    self._unfinished.clear()
             except OutOfEffortError:
                 self._unfinished = ["the search for rules that fit"]
         return None
+
+    def _closest(self) -> Hypothesis:
+        self._stage = "Looking for the closest rules"
+        self._judge.share_followed(self._declared)  # A whole pass, to size the allowance by.
+        until = self._begin(self._stage) + self._allowance
+        rule_sets = [RULES[name] for name in _LIKELIEST_FIRST]
+        best = search.closest(self._judge, self._declared, rule_sets, until)
+        if not self._unfinished:
+            return best
+        # Rules that are far from the declared ones may be near these.
+        until = self._begin("Fitting the switches") + 3 * self._allowance
+        with suppress(OutOfEffortError):
+            return search.find(self._judge, self._as_declared(*_INFERRED), best, until) or best
+        return best
 
     def _keeping_declared(self, best: Hypothesis) -> tuple[Hypothesis, Box]:
         """A fit that keeps all that it can of what is declared, and the box of the kept values."""
@@ -165,7 +176,11 @@ class _Inquiry:
                     part &= space.above(THETA, value - 1)  # Above θ it is θ, which says nothing.
                 if space.holds_any(part):
                     questions[name, value] = partial(search.any_fits, self._judge, part, best)
-        answers = search.answers(self._judge, questions, self._allowance)
+        # The thresholds have many values, which must not crowd out the switches.
+        switches = {key: ask for key, ask in questions.items() if key[0] not in VALUES}
+        numbers = {key: ask for key, ask in questions.items() if key[0] in VALUES}
+        answers = search.answers(self._judge, switches, self._allowance)
+        answers |= search.answers(self._judge, numbers, self._allowance / 3)
         self._unfinished += dict.fromkeys(key[0] for key in questions if key not in answers)
         return {
             name: [v for v in values if (name, v) in questions and answers.get((name, v), True)]
@@ -190,7 +205,7 @@ class _Inquiry:
             for name, value in changes
             if value != best.values[name]
         }
-        answers = search.answers(self._judge, questions, self._allowance / 2)
+        answers = search.answers(self._judge, questions, self._allowance / 3)
         return {change: finding for change in questions if (finding := answers.get(change))}
 
     def _diagnosis(
@@ -201,18 +216,20 @@ class _Inquiry:
         findings: list[Finding],
     ) -> Diagnosis:
         case, defaults = self._case, Settings().to_dict()
+        settings = {name: defaults[name] for name in HELD} | case.params | best.values
         found = Diagnosis(
             name=case.name,
             n_steps=len(case.steps),
             n_states=sum(step.after is not None for step in case.steps),
             declared=case.params,
-            best={name: defaults[name] for name in HELD} | case.params | best.values,
+            best={name: settings[name] for name in defaults if name in settings},
             followed=self._judge.share_followed(best),
             switches={name: fits[name] for name in SWITCHES},
             values={n: Estimate(case.params.get(n), best.values[n], fits[n]) for n in VALUES},
             rule_sets=self._rule_sets(best),
             objections=objections,
             findings=findings,
+            exhaustive=not self._unfinished,
         )
         notes = caveats.notes(case, self._givens, found, self._unfinished)
         return replace(found, notes=[*self._notes, *notes])

@@ -153,6 +153,10 @@ class Judge:
         for box in self._settled[episode]:
             if hypothesis.within(box):
                 return Verdict(box, None)
+        for column in episode.samples:
+            place = _Place(episode, len(episode.steps), column)
+            if (verdict := self._at(place, hypothesis)).finding:
+                return self._refuted(place, verdict)
         for horizon in episode.horizons:
             for column, outcome in self._columns(episode, horizon, hypothesis):
                 if outcome.finding:

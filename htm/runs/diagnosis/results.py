@@ -35,6 +35,7 @@ class Diagnosis:
     # Where `best` fails if only this switch or value is changed. It may still fit with others.
     objections: Objections = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)  # What `best` leaves unexplained.
+    exhaustive: bool = True  # False if the limit on effort cut a search short.
     notes: list[str] = field(default_factory=list)  # What was assumed, or could not be checked.
 
     @property
@@ -87,6 +88,7 @@ class Diagnosis:
             "steps": self.n_steps,
             "states": self.n_states,
             "followed": round(self.followed, 4),
+            "exhaustive": self.exhaustive,
             "unexplained": {
                 phase: {
                     "steps": sorted({finding.step for finding in findings}),

@@ -33,7 +33,8 @@ def choices(values: list[Any]) -> str:
 def headline(found: Diagnosis) -> str:
     if not found.explained:
         count = len(found.unexplained_steps)
-        return f"No rules fit: {count:,} of {counted(found.n_steps, 'step')} unexplained."
+        verdict = "No rules fit" if found.exhaustive else "No rules fit, of those tried"
+        return f"{verdict}: {count:,} of {counted(found.n_steps, 'step')} unexplained."
     fitting = [name for name, finding in found.rule_sets.items() if finding is None]
     rules = " and ".join(map(_rule_set, fitting)) or "rules of its own"
     if found.followed < 1:
@@ -62,9 +63,12 @@ def details(found: Diagnosis) -> list[str]:
             sentences.append(
                 f"Or a bug or a value is to blame: NuPIC’s fail at step {failure.step:,}."
             )
-    return sentences + [
+    sentences += [
         f"{SYMBOLS.get(name, name)}: {_misdeclaration(found, name)}." for name in found.misdeclared
     ]
+    if n_open := sum(len(fit) > 1 for fit in found.switches.values()):
+        sentences.append(f"The trace leaves {n_open} of the {len(found.switches)} switches open.")
+    return sentences
 
 
 def value_account(found: Diagnosis, name: str) -> str:
@@ -87,13 +91,13 @@ def value_account(found: Diagnosis, name: str) -> str:
 
 
 def _misdeclaration(found: Diagnosis, name: str) -> str:
-    text = f"declared {word(found.declared[name])}, behaves as {word(found.best[name])}"
+    start, best = f"declared {word(found.declared[name])}, behaves as", found.best[name]
     fit = found.values[name].fit if name in found.values else []
     if name == THETA and len(fit) == len(found.switches["strict"]) == 2:
         # A count above 12 is a count of at least 13: no trace can tell them apart.
-        (other,) = set(fit) - {found.best[name]}
-        return f"{text} (or {other} with {'≥' if found.best['strict'] else '>'})"
-    return f"{text} ({choices(fit)} fit)" if len(fit) > 1 else text
+        (other,) = set(fit) - {best}
+        return f"{start} {best} (or {other} with {'≥' if found.best['strict'] else '>'})"
+    return f"{start} one of {choices(fit)}" if len(fit) > 1 else f"{start} {word(best)}"
 
 
 def _rule_set(name: str) -> str:

@@ -1,5 +1,6 @@
 """Reads a trace, and refuses it with the case, the step and the cause if it makes no sense."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -23,6 +24,8 @@ MAX_MEGABYTES = 500
 CAPS = ("max_segments_per_cell", "max_synapses_per_segment")
 _LARGEST_COUNT = 2**63 - 1
 _LONGEST_NAME = 120
+# Control codes, halves of characters, and what would reverse the text that follows a name.
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
 
 
 def read(
@@ -52,8 +55,7 @@ def from_bytes(
     documents = decoding.documents(decoding.unpacked(content, megabytes, remedy), progress)
     cases = []
     for number, (fields, kind) in enumerate(_case_fields(documents), 1):
-        name = str(fields.get("name", f"case {number}"))[:_LONGEST_NAME]
-        name = "".join(letter if letter.isprintable() else "\ufffd" for letter in name)
+        name = _UNSAFE.sub("\ufffd", str(fields.get("name") or f"case {number}")[:_LONGEST_NAME])
         with _at(f"Case {brief(name)}"):
             cases += _cases(name, fields, standalone=kind == "steps")
         progress(f"Reading case {number:,}")
@@ -165,7 +167,7 @@ def _params(given: Any, ignored: list[str]) -> dict[str, Any]:
         else:
             Settings.check_values({name: value})
         params[name] = round(float(value), 4) if isinstance(defaults[name], float) else value
-    return params
+    return {name: params[name] for name in defaults if name in params}
 
 
 def _whole(value: Any) -> Any:

@@ -149,7 +149,7 @@ def test_cells_alone_settle_some_switches_and_the_rest_are_called_undetermined()
     assert found.switches["reinforce"] == ["all"]
     assert found.switches["empty_segments"] == [False]
     assert "evict_segments" in found.undetermined
-    assert any("synapses at no step" in note for note in found.notes)
+    assert any("lists synapses nowhere" in note for note in found.notes)
 
 
 def test_a_column_that_cannot_be_followed_is_owned_up_to():
@@ -183,7 +183,7 @@ def test_declared_15_behaves_as_13():
     case = traces.export(Recipe(settings, stream), steps=100)
     case["params"]["activation_threshold"] = 15
     found = diagnose(read(case))
-    assert summary.details(found) == ["θ: declared 15, behaves as 13 (or 12 with >)."]
+    assert summary.details(found)[0] == "θ: declared 15, behaves as 13 (or 12 with >)."
 
 
 def test_values_that_are_not_declared_are_inferred():
@@ -218,3 +218,10 @@ def test_progress_can_cancel():
 
     with pytest.raises(KeyboardInterrupt):
         diagnose(read(nupic_case()), progress=progress)
+
+
+def test_a_search_that_was_cut_short_does_not_claim_that_nothing_fits():
+    case = read(without(record(60, bug="wrong first permanence"), "after", every=4))
+    found = diagnose(case, effort=0.0001)
+    assert summary.headline(found).startswith("No rules fit, of those tried")
+    assert found.to_dict()["exhaustive"] is False
