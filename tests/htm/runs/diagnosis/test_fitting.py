@@ -221,7 +221,8 @@ def test_progress_can_cancel():
 
 
 def test_a_search_that_was_cut_short_does_not_claim_that_nothing_fits():
-    case = read(without(record(60, bug="wrong first permanence"), "after", every=4))
+    case = read(without(record(60, regrow="none", punish_synapses="all"), "after", every=4))
     found = diagnose(case, effort=0.0001)
     assert summary.headline(found).startswith("No rules fit, of those tried")
     assert found.to_dict()["exhaustive"] is False
+    assert diagnose(case).explained
