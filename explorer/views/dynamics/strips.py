@@ -57,6 +57,7 @@ class _Strip:
         self.figure = plot = bare_figure(
             x_range=x_range, y_range=models.Range1d(), min_border_left=left, min_border_right=16
         )
+        plot.outline_line_color = None  # From the start, or a change of theme brings it back.
         plot.yaxis.major_label_policy = models.NoOverlap(min_distance=1)
         self._lines = _source("x", "y", "colour", "dash", "width", "label")
         self._dots, self._bars = _source("x", "y", "colour"), _source("x", "y", "colour")
