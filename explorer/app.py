@@ -5,6 +5,7 @@ from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
+from panel.util import edit_readonly
 
 from explorer.pages.tab import Export, Tab, Visit
 from explorer.views import palette
@@ -59,6 +60,11 @@ class Shell:
             sx=_PAGE_STYLE,
         )
 
+        # The page follows Panel's busy flag, and walks all its models each time that flips: twice
+        # for every message from the browser. A plain value ends the link.
+        with edit_readonly(self.page):
+            self.page.busy = False
+
         copy.on_click(lambda _: visit.browser.copy_address())
         self._export.on_click(self._on_export)
         self._menu.param.watch(lambda event: self._choose(event.new), "active")
@@ -74,7 +80,8 @@ class Shell:
         visit.tab = wanted if wanted in TABS else "memory"
 
     def close(self) -> None:
-        self.visit.worker.close()
+        # Bokeh keeps the page's objects for half a minute more, so empty the models now.
+        self.visit.worker.close(self.visit.budget.release)
         while self.visit.tabs:
             self.visit.tabs.popitem()[1].close()
 

@@ -25,6 +25,7 @@ class Worker:
         self._urgent: deque[Callable[[], object]] = deque()
         self._jobs: dict[object, tuple[Job, float]] = {}
         self._closed = False
+        self._last: Callable[[], object] = lambda: None
         self._thread: threading.Thread | None = None
 
     def submit(self, command: Callable[[], object]) -> None:
@@ -51,8 +52,9 @@ class Worker:
     def busy(self, owner: object) -> bool:
         return owner in self._jobs
 
-    def close(self) -> None:
-        self._closed = True
+    def close(self, last: Callable[[], object] = lambda: None) -> None:
+        """End the thread, which calls `last` once the slice in hand is done."""
+        self._last, self._closed = last, True
         self._commands.put(lambda: None)
 
     def _work(self) -> None:
@@ -67,6 +69,7 @@ class Worker:
         self._jobs.clear()
         self._urgent.clear()
         self._commands = queue.SimpleQueue()
+        self._last()
 
     def _turn(self) -> None:
         owner = min(self._jobs, key=lambda owner: self._jobs[owner][1], default=None)

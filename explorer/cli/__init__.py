@@ -1,5 +1,7 @@
 """The `htm-explorer` command. Each command imports what it needs only when it runs."""
 
+import io
+import os
 import sys
 from typing import Annotated
 
@@ -38,8 +40,14 @@ def serve(
 
 def main() -> None:
     """A user's mistake ends in one line and status 2, never in a traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal or pipe takes θ.
     try:
         app(exit_on_error=False, print_error=False)
+        sys.stdout.flush()
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
     except (CycloptsError, ValueError, OSError) as error:
         print(f"htm-explorer: {' '.join(str(error).split())}", file=sys.stderr)
         sys.exit(2)

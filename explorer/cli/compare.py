@@ -1,14 +1,14 @@
 """`htm-explorer compare`: where two rule sets, presets or saved runs first differ, and why."""
 
 import json as json_text
-import sys
-import textwrap
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 from urllib.parse import parse_qsl, urlsplit
 
 from cyclopts import Parameter, validators
+
+from explorer.cli.output import print_wrapped
 
 if TYPE_CHECKING:
     from htm.runs import Budget, Recipe
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 _Positive = Annotated[int, Parameter(validator=validators.Number(gte=1))]
 Found = dict[str, "Difference | None"]
 _RUN_FIELD = "run"  # Where the Sequence memory tab keeps its recipe in a link.
-_WIDTH = 100
 
 
 def compare(
@@ -96,7 +95,7 @@ def compare(
     if json:
         print(json_text.dumps(_as_dict(comparison, found, searched)))
     else:
-        _print(_as_lines(comparison, found, searched))
+        print_wrapped(_as_lines(comparison, found, searched))
 
 
 # Reading the arguments.
@@ -205,7 +204,7 @@ def _gallery(json: bool, trace: Path | None) -> None:
         listed = [{name: getattr(entry, name) for name in names} for entry in entries]
         print(json_text.dumps({"scenarios": listed}))
     else:
-        _print([f"{entry.name:26}{entry.title}" for entry in entries])
+        print_wrapped([f"{entry.name:26}{entry.title}" for entry in entries])
 
 
 def _as_dict(comparison: "Comparison", found: Found, searched: int) -> dict[str, Any]:
@@ -258,15 +257,6 @@ def _explanation(first: "Difference") -> list[str]:
     return lines + [
         f"    {flip.field:26}alone {EFFECTS[flip.effect]}" for flip in first.cause.flips
     ]
-
-
-def _print(lines: list[str]) -> None:
-    text = "\n".join(
-        textwrap.fill(line, _WIDTH, subsequent_indent=" " * (27 if line[:4].isspace() else 2))
-        for line in lines
-    )
-    encoding = sys.stdout.encoding or "utf-8"  # Not every terminal or pipe can take θ.
-    print(text.encode(encoding, "backslashreplace").decode(encoding))
 
 
 def _write(path: Path, content: bytes) -> None:

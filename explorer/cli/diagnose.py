@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 
+from explorer.cli.output import print_wrapped
+
 if TYPE_CHECKING:
     from htm.runs.diagnosis import Diagnosis
 
 _Flag = Annotated[bool, Parameter(negative=())]
 _Positive = Annotated[float, Parameter(validator=validators.Number(gt=0, lte=16_000))]
-_WIDTH = 100
 _SHOWN_FINDINGS = 3  # For each phase.
 
 
@@ -54,7 +55,7 @@ def diagnose(
     if json:
         print(json_text.dumps({"cases": [case.to_dict() for case in cases]}))
     else:
-        _print([line for case in cases for line in (*_lines(case), "")][:-1])
+        print_wrapped([line for case in cases for line in (*_lines(case), "")][:-1])
     if check and any(case.findings or case.misdeclared for case in cases):
         sys.exit(1)
 
@@ -129,12 +130,3 @@ def _unexplained(found: "Diagnosis") -> Iterator[str]:
         yield f"  {PHASES[phase]}: {counted(len(steps), 'step')} ({listed})"
         for step in steps[:_SHOWN_FINDINGS]:
             yield f"    {f'step {step:,}':22}{firsts[step].message}"
-
-
-def _print(lines: list[str]) -> None:
-    text = "\n".join(
-        textwrap.fill(line, _WIDTH, subsequent_indent=" " * (26 if line[:4].isspace() else 2))
-        for line in lines
-    )
-    encoding = sys.stdout.encoding or "utf-8"  # Not every terminal or pipe can take θ.
-    print(text.encode(encoding, "backslashreplace").decode(encoding))

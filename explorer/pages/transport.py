@@ -21,7 +21,13 @@ IN_BAR = {"size": "small", "margin": (0, 3), "align": "center"}
 
 
 def bar_button(label: str, action: Any, **params: Any) -> pmui.Button:
-    params = {"variant": "outlined", "height": 32, "sx": {"minWidth": "54px", "boxShadow": "none"}, **IN_BAR, **params}
+    params = {
+        "variant": "outlined",
+        "height": 32,
+        "sx": {"minWidth": "54px", "boxShadow": "none"},
+        **IN_BAR,
+        **params,
+    }
     return pmui.Button(label=label, on_click=lambda _: action(), **params)
 
 

@@ -1,8 +1,8 @@
 import {pictureOf, findVisible} from "./picture.js";
 
 const KEYS = {" ": "space", ArrowLeft: "left", ArrowRight: "right"};
-const USES_EVERY_KEY = "input:not([type=checkbox], [type=range]), textarea, select, [role=combobox], "
-  + "[role=option], [role=menuitem], [role=dialog]";
+const USES_EVERY_KEY = "input:not([type=checkbox], [type=range]), textarea, select, "
+  + "[role=listbox], [role=menu], [role=dialog]";
 const USES_ARROWS = "input[type=range], [role=tab], [data-arrows]";
 const USES_SPACE = "button, a, input[type=checkbox], [role=button], [role=tab]";
 
@@ -15,7 +15,7 @@ function save(name, blob) {
 }
 
 export function render({model}) {
-  // A button reached with Tab keeps Space. One that was clicked hands it to the transport.
+  // A control reached with Tab keeps its keys. One that was clicked hands them to the transport.
   let pointing = true;
   const onPointer = () => { pointing = true; };
   const onKey = (event) => {
@@ -23,7 +23,7 @@ export function render({model}) {
     const key = KEYS[event.key];
     if (!key || event.altKey || event.ctrlKey || event.metaKey) return;
     const inside = (selector) => event.composedPath().some((node) => node.matches?.(selector));
-    if (inside(USES_EVERY_KEY)) return;
+    if (inside(USES_EVERY_KEY) || (!pointing && inside("[role=combobox]"))) return;
     if (key === "space" ? !pointing && inside(USES_SPACE) : inside(USES_ARROWS)) return;
     event.preventDefault();
     event.stopPropagation();

@@ -1,14 +1,15 @@
 """Widgets made from the declarations of settings."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
 import param
 
-from htm.fields import Fields, Fraction
+from htm.fields import Fields
 
 COMPACT = {"size": "small", "sizing_mode": "stretch_width"}
 _TEXT = {"fontSize": "13px", "color": "var(--ink)"}
@@ -35,6 +36,29 @@ def text(words: str = "", *, bold: bool = False, **params: Any) -> pn.pane.Str:
     return pn.pane.Str(words, stylesheets=[style], **params)
 
 
+def number_box(label: str, value: float, **params: Any) -> pmui.TextInput:
+    """Read it with `typed_number`.
+
+    Material's own number box ignores a second Enter, and tells its value after a quick click.
+    """
+    return pmui.TextInput(label=label, value=str(value), **params)
+
+
+def typed_number(words: str) -> Any:
+    """Text that is no number is passed on, for its field to refuse by name.
+
+    >>> [typed_number(words) for words in ("12", " .5", "0,25", "20,000", "1,5", "x")]
+    [12, 0.5, 0.25, 20000, '1,5', 'x']
+    """
+    plain = re.sub(r"^0,", "0.", words.strip())
+    if re.fullmatch(r"\d{1,3}(,\d{3})+", plain):
+        plain = plain.replace(",", "")
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(plain)
+    return words
+
+
 def widget_for(declared: param.Parameter, *, slider: bool = False, **params: Any) -> Any:
     """A number gets a box for typing any value, unless a `slider` is asked for."""
     params = {"label": declared.label, "margin": (6, 10), **COMPACT, **params}
@@ -43,13 +67,13 @@ def widget_for(declared: param.Parameter, *, slider: bool = False, **params: Any
     if isinstance(declared, param.Selector):
         return pmui.Select(options=declared.get_range(), value=declared.default, **params)
     if isinstance(declared, param.String):
-        return pmui.TextAreaInput(value=declared.default, **params)
-    whole = isinstance(declared, param.Integer)
-    params = {"value": declared.default, "step": declared.step or 1, **params}
+        # Without a length of its own, the box would silently cut what is pasted.
+        return pmui.TextAreaInput(value=declared.default, max_length=10**6, **params)
     if not slider:
-        return (pmui.IntInput if whole else pmui.FloatInput)(**params)
+        return number_box(value=declared.default, **params)
+    params = {"value": declared.default, "step": declared.step or 1, **params}
     start, end = declared.get_soft_bounds()
-    if whole:
+    if isinstance(declared, param.Integer):
         return pmui.IntSlider(start=start, end=end, sx=_SLIDER, **params)
     return pmui.FloatSlider(start=start, end=end, format="0.00[00]", sx=_SLIDER, **params)
 
@@ -99,14 +123,16 @@ class Controls:
 
     def _set(self, name: str, widget: Any) -> None:
         value = self._values.get(name, widget.value)
+        if isinstance(widget, pmui.TextInput):
+            value = str(value)
         if value != widget.value:
             if isinstance(widget, pmui.IntSlider | pmui.FloatSlider):
                 widget.end = max(widget.end, value)
             widget.value = value
 
     def _heard(self, name: str, value: Any) -> None:
-        if self._showing or value is None:  # An emptied box is on its way to another number.
+        if self._showing:
             return
-        # A slider's steps add up inexactly. Anything finer than that is refused by the field.
-        inexact = isinstance(self._kind.param[name], Fraction)
-        self._on_change(name, round(value, 10) if inexact else value)
+        if isinstance(value, str) and isinstance(self._kind.param[name], param.Number):
+            value = typed_number(value)
+        self._on_change(name, value)

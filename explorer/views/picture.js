@@ -64,6 +64,9 @@ async function paintNode(pen, node) {
     if (width && height && node.width) {
       pen.drawImage(node instanceof SVGSVGElement ? await imageOfSvg(node) : node, left, top, width, height);
     }
+  } else if (node.matches("input[type=number], input[type=text]")) {
+    [pen.font, pen.fillStyle, pen.textBaseline] = [style.font, style.color, "middle"];
+    pen.fillText(node.value, left + parseFloat(style.paddingLeft), top + height / 2);
   } else {
     for (const child of childrenOf(node)) await paintNode(pen, child);
   }

@@ -15,7 +15,8 @@ export function render({model}) {
     place();
     legend.replaceChildren(...series.map(({label, colour, dash, value}) => {
       const line = element("i");
-      line.style.borderTop = `2px ${dash} var(--${colour})`;
+      for (let i = 0; i < 3; i++) line.append(element("i"));
+      line.style.cssText = `color: var(--${colour}); gap: ${dash === "solid" ? 0 : 2}px`;
       return element("span", "", line, `${label} `, element("b", "", value));
     }), element("span", "note", note));
   };

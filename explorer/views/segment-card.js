@@ -2,7 +2,7 @@
 import {blank, element, keepDrawn, themeColours, write} from "./canvas.js";
 
 const BAR_KINDS = {counts: ["ink", "counts"], weak: ["muted", "active, too weak"], silent: ["line", "source silent"]};
-const AXIS_WIDTH = 30;
+const AXIS_WIDTH = 33;
 
 function drawBar(pen, bar, x, across, yOf, colours) {
   const top = yOf(bar.permanence ?? 0);
@@ -44,7 +44,7 @@ function drawBars(canvas, card) {
   for (const level of [0, 1, card.connected]) {
     if (level !== card.connected && Math.abs(yOf(level) - yOf(card.connected)) < 11) continue;
     const colour = level === card.connected ? colours.blue : colours.muted;
-    write(pen, String(level), AXIS_WIDTH - 5, yOf(level), {size: 11, align: "right", colour});
+    write(pen, String(level).replace(/^0(\.\d{3})/, "$1"), AXIS_WIDTH - 4, yOf(level), {size: 11, align: "right", colour});
   }
   canvas.onpointermove = ({offsetX}) => {
     const bar = card.bars[Math.floor((offsetX - AXIS_WIDTH) / pitch)];

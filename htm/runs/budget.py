@@ -20,6 +20,8 @@ class Holder(Protocol):
     @property
     def essential_bytes(self) -> int: ...
 
+    def release(self) -> None: ...
+
 
 class Budget:
     def __init__(
@@ -46,6 +48,10 @@ class Budget:
             _, closest = min((later - earlier, later) for earlier, later in pairwise(steps))
             del fullest.checkpoints[closest]
         return True
+
+    def release(self) -> None:
+        for holder in list(self.holders):
+            holder.release()
 
     def require_room(self, wanted: int = 0) -> None:
         if not self.has_room(wanted):

@@ -198,6 +198,11 @@ class Run:
         self._moment = Moment(stretch.settings, stretch.learn, boundary, columns, *before, changes)
         return record
 
+    def release(self) -> None:
+        """Go back to step 0, and free all that a replay can make again."""
+        self._end, self.history, self.checkpoints = self.end, History(), {}
+        self._restore(0)
+
     def _restore(self, step: int) -> None:
         self._settings, seed = self.script.at(step).settings, self.script.recipe.seed
         self._moment = None

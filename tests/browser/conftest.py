@@ -2,10 +2,12 @@
 
 import os
 import shutil
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
 from benchmarks.browser import launch_chromium, running_app
+from htm.runs import formats
 
 
 @pytest.fixture(scope="session")
@@ -50,3 +52,63 @@ def open_page(chromium, server):
     context.close()
     assert faults == []
     assert "Traceback" not in server.log()[log_start:]
+
+
+class MemoryPage:
+    """The Sequence memory tab, driven by the names that a screen reader would give."""
+
+    def __init__(self, page):
+        self.page = page
+        self.cells = page.locator("canvas[role=img][data-step]").first
+        self.cells.wait_for()
+
+    @property
+    def step(self):
+        return int(self.cells.get_attribute("data-step"))
+
+    def press(self, name, times=1):
+        for _ in range(times):
+            self.page.get_by_role("button", name=name, exact=True).click()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.pick(option)
+
+    def pick(self, option):
+        entry = self.page.locator("li", has_text=option)
+        entry.click()
+        entry.wait_for(state="detached")
+
+    def reaches(self, step):
+        self.page.locator(f"canvas[role=img][data-step='{step}']").wait_for()
+
+    def run_for(self, steps):
+        target = self.step + steps
+        self.page.get_by_label("N", exact=True).fill(str(steps))
+        self.press("Run")
+        self.reaches(target)
+
+    def shows(self, words):
+        self.page.get_by_text(words).filter(visible=True).first.wait_for()
+
+    def recipe(self, wanted=lambda recipe: True):
+        """The recipe in the address bar, once it has its digest and is as `wanted`."""
+        for _ in range(600):
+            link = parse_qs(urlsplit(self.page.url).query).get("run")
+            recipe = link and formats.from_link(link[0])
+            if recipe and recipe.digest and recipe.step == self.step and wanted(recipe):
+                return recipe
+            self.page.wait_for_timeout(50)
+        raise AssertionError(f"The address holds {recipe}.")
+
+    def export(self, label, then=lambda: None):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name="Export").click()
+            self.pick(label)
+            then()
+        return download.value.path()
+
+
+@pytest.fixture
+def open_memory(open_page):
+    return lambda address="": MemoryPage(open_page(address))

@@ -8,7 +8,7 @@ import panel_material_ui as pmui
 
 from explorer.pages.memory.editor import OWN, Editor
 from explorer.views import equations, palette
-from explorer.views.controls import COMPACT, text, value_label, widget_for
+from explorer.views.controls import COMPACT, number_box, text, typed_number, value_label, widget_for
 from htm.memory import PRESETS, RULE_LABELS, SIZE, SWITCHES, Settings
 from htm.runs.script import Stretch
 from htm.streams import CODING, SymbolStream
@@ -47,7 +47,7 @@ def all_settings(editor: Editor, close: Callable[[], object]) -> pn.Column:
     ]
     done = pmui.Button(label="Close", on_click=lambda _: close(), size="small", margin=(6, 10))
     title = text("All settings", bold=True, align="center")
-    scrolled = {"overflow": "hidden auto", "flex": "1 1 0", "padding-bottom": "16px"}
+    scrolled = {"overflow": "hidden auto", "flex": "1 1 0", "contain": "size", "padding-bottom": "16px"}
     return pn.Column(
         pn.Row(title, done, sizing_mode="stretch_width"),
         pn.Column(*contents, sizing_mode="stretch_width", styles=scrolled),
@@ -105,16 +105,18 @@ def _new_model(editor: Editor) -> list[Any]:
     declared = [Settings.param[name] for name in SIZE] + [SymbolStream.param[n] for n in CODING]
     place: dict[str, Any] = {"margin": (12, 10, 0, 10)}
     widgets = {each.name: widget_for(each, **place) for each in declared}
-    widgets["seed"] = pmui.IntInput(label="Seed", **place, **COMPACT)
+    widgets["seed"] = number_box("Seed", 0, **place, **COMPACT)
     notes = [each.doc for each in declared] + ["Decides every random draw, and the symbols' codes."]
 
     def show(now: Stretch) -> None:
         values = {**now.settings.to_dict(), **now.stream.to_dict(), "seed": editor.seed}
         for name, widget in widgets.items():
-            widget.value = values[name]
+            widget.value = str(values[name])
 
     def start(_: Any) -> None:
-        editor.send(editor.player.rebuild, {name: each.value for name, each in widgets.items()})
+        boxes = {name: box for name, box in widgets.items() if isinstance(box, pmui.TextInput)}
+        typed = {name: typed_number(box.value_input) for name, box in boxes.items()}
+        editor.send(editor.player.rebuild, {"codes": widgets["codes"].value, **typed})
 
     editor.watch(show)
     return [

@@ -9,7 +9,7 @@ import panel_material_ui as pmui
 from explorer.pages.memory.frame import frame
 from explorer.pages.memory.player import MemoryPlayer
 from explorer.pages.tab import Export, Visit
-from explorer.views.controls import COMPACT, text
+from explorer.views.controls import number_box, text, typed_number
 from explorer.views.frames import packed
 from explorer.views.memory.replay import replay_page
 from explorer.views.tables import as_csv
@@ -76,16 +76,16 @@ class Keeping:
         self._visit.post(lambda: self._show(self._replay_dialog(last)))
 
     def _replay_dialog(self, step: int) -> pmui.Dialog:
-        first = pmui.IntInput(label="From", value=max(0, step - _USUALLY_REPLAYED), **COMPACT)
-        last = pmui.IntInput(label="To", value=step, **COMPACT)
-        save = pmui.Button(label="Save replay", **COMPACT)
+        first = number_box("From", max(0, step - _USUALLY_REPLAYED), size="small", width=120)
+        last = number_box("To", step, size="small", width=120)
+        save = pmui.Button(label="Save replay", width=120)
         about = f"One HTML file that needs no server, with up to {MOST_REPLAYED:,} steps."
-        body = pn.Column(text(about), pn.Row(first, last, width=330), save, width=340)
+        body = pn.Column(text(about), pn.Row(first, last, save), width=420, height=90)
         dialog = pmui.Dialog(body, title="Offline replay", show_close_button=True)
 
         def on_save(_: Any) -> None:
             dialog.open = False
-            self._player.do(self._record, first.value, last.value)
+            self._player.do(self._record, *(typed_number(box.value_input) for box in (first, last)))
 
         save.on_click(on_save)
         return dialog

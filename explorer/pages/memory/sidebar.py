@@ -90,7 +90,7 @@ class Sidebar(pn.viewable.Viewer):
             width=268,
             sizing_mode="stretch_height",
             margin=(8, 0, 8, 8),
-            styles={**palette.CARD, "overflow": "hidden auto"},
+            styles={**palette.CARD, "overflow": "hidden auto", "contain": "size"},
         )
 
     def __panel__(self) -> pn.Column:

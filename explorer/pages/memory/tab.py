@@ -40,7 +40,7 @@ class MemoryTab(Tab):
         self._editor = Editor(player)
         self._keeping = Keeping(visit, player, self._show_dialog)
         self._toolbar = Toolbar(self._editor, self._keeping.opener, start.phase != PHASES[-1])
-        self._stage = Stage(sizing_mode="stretch_both", min_height=380, margin=0)
+        self._stage = Stage(sizing_mode="stretch_both", styles={"min-height": "330px"}, margin=0)
         self._phases = PhaseStrip(self._toolbar.by_phase.param.value)
         card = {"styles": palette.CARD, "sizing_mode": "stretch_both"}
         self._curves = Curves(SERIES, lambda step: player.do(player.seek, step), **card)

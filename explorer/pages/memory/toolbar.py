@@ -7,6 +7,7 @@ import panel_material_ui as pmui
 
 from explorer.pages.memory.editor import Editor
 from explorer.pages.transport import IN_BAR, Transport, bar, bar_button
+from explorer.views.controls import number_box, typed_number
 
 _EVENTS = {
     "burst": "a burst",
@@ -36,8 +37,10 @@ class Toolbar(pn.viewable.Viewer):
         )
         place = {**IN_BAR, "margin": (0, 3, 0, 12)}
         self._goal = pmui.Select(label="Go", options=_GOALS, width=200, **place)
-        self._number = pmui.IntInput(label="N", value=100, width=100, **IN_BAR)
+        self._number = number_box("N", 100, width=90, **IN_BAR)
         self._symbol = pmui.TextInput(label="Symbol", width=100, visible=False, **IN_BAR)
+        for box in (self._number, self._symbol):
+            box.param.watch(lambda _: self._run(), "enter_pressed")
         self._goal.param.watch(self._on_goal, "value")
         self._branches = pmui.MenuButton(
             label="Branches", variant="outlined", visible=False, height=32, **place
@@ -70,4 +73,5 @@ class Toolbar(pn.viewable.Viewer):
         elif goal == "symbol":
             player.do(player.run_to_symbol, self._symbol.value_input.strip())
         else:
-            player.do(player.run_for if goal == "steps" else player.seek, self._number.value)
+            number = typed_number(self._number.value_input)
+            player.do(player.run_for if goal == "steps" else player.seek, number)

@@ -3,15 +3,15 @@
 from pathlib import Path
 
 import param
+from panel.custom import JSComponent
 
 from explorer.views import scripts
-from explorer.views.dynamics.quiet import Quiet
 
 _HERE = Path(__file__).parent
 _STYLE = [(_HERE / name).read_text(encoding="utf-8") for name in ("common.css", "inputs.css")]
 
 
-class Form(Quiet):
+class Form(JSComponent):
     """Sliders with a box for the exact value, switches and text boxes.
 
     One component holds them all, so that a bench of thirty controls opens at once.
@@ -26,7 +26,7 @@ class Form(Quiet):
     _stylesheets = _STYLE
 
 
-class Holds(Quiet):
+class Holds(JSComponent):
     """Buttons that act while they, or their number key, are held. Reports {name, on}."""
 
     buttons = param.List([], doc="[name, label] for each.")

@@ -7,7 +7,6 @@ from typing import Any
 from panel.custom import Children
 
 from explorer.views import scripts
-from explorer.views.dynamics.quiet import Quiet
 from explorer.views.dynamics.scene import Scene
 from explorer.views.dynamics.strips import Strips
 from explorer.views.frames import FrameView, packed
@@ -33,7 +32,7 @@ def frame_of(scene: Scene, **marks: Any) -> str:
     )
 
 
-class Stage(Quiet, FrameView):
+class Stage(FrameView):
     """Reports {name} for a click in the circuit, and {row, column} for one in the table."""
 
     strips = Children(doc="The plots against time, and last the one at the side.")

@@ -64,7 +64,8 @@ def life_plots(life: Sequence[Change], last_step: int, connected: float, dark: b
     heat = hv.QuadMesh(
         (edges, np.arange(len(sources) + 1) - 0.5, levels), ["step", "source cell"], "level"
     ).opts(
-        min_height=160, cmap=list(Cividis256), clim=(0, 1), colorbar=True, clabel="", tools=["hover"],
+        min_height=160, cmap=list(Cividis256), clim=(0, 1), colorbar=True, clabel="",
+        tools=["hover"],
         yticks=list(zip(rows[::every].tolist(), map(str, sources[::every]), strict=True)), **shared,
     )  # fmt: skip
     return [causes, steps, heat]

@@ -59,7 +59,9 @@ def test_the_score_is_0_for_the_learned_symbol_and_1_for_another():
 
 @pytest.mark.parametrize("sequence", ["A B A B", "A B C"])
 def test_bursting_ends_with_boundaries_and_recurs_without(sequence):
-    with_them = run_of("loop", 5_000, Settings(), sequences=sequence, boundaries=True).history.rows[500:]
+    with_them = run_of("loop", 5_000, Settings(), sequences=sequence, boundaries=True).history.rows[
+        500:
+    ]
     without = run_of("loop", 5_000, Settings(), sequences=sequence).history.rows[500:]
     assert not with_them["bursting_columns"][~with_them["boundary"]].any()
     assert without["bursting_columns"].any()

@@ -1,0 +1,193 @@
+"""Watching and changing a sequence memory."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from explorer.pages.memory.address import OPENING
+from htm import Settings
+from htm.runs import Run
+
+START = OPENING.step
+
+
+def pixels(tab):
+    return tab.cells.evaluate("canvas => canvas.toDataURL()")
+
+
+def test_the_transport_and_its_keys(open_memory):
+    tab = open_memory()
+    assert tab.step == START
+    tab.press("Step", 2)
+    tab.press("Back")
+    tab.reaches(START + 1)
+    tab.page.keyboard.press("ArrowRight")
+    tab.page.keyboard.press("ArrowRight")
+    tab.reaches(START + 3)
+    tab.page.keyboard.press("ArrowLeft")
+    tab.reaches(START + 2)
+    tab.choose("Speed", "100 a second")
+    tab.press("Play")
+    expect(tab.cells).to_have_attribute("data-step", re.compile(r"\d{3}"))
+    tab.page.keyboard.press("Space")
+    paused = tab.recipe()
+    assert Run.open(paused).step == tab.step
+
+    tab.press("Reset")
+    tab.reaches(0)
+    tab.run_for(paused.step)
+    assert tab.recipe().digest == paused.digest
+
+
+def test_strict_flips_the_selected_cell_and_rule_sets_follow(open_memory):
+    tab = open_memory()
+    tab.shows("Why is this cell not predictive?")
+    tab.press("count ≥ θ")
+    tab.shows("Why is this cell predictive?")
+    expect(tab.cells).to_have_attribute("aria-label", re.compile("now expects Y"))
+    expect(tab.page.get_by_role("combobox", name="Rule set")).to_have_text("Mixed")
+    tab.choose("Rule set", "As printed")
+    tab.shows("moves only connected ones")
+    expect(tab.page.get_by_role("button", name="count > θ")).to_have_attribute(
+        "aria-pressed", "true"
+    )
+
+
+def test_each_slider_changes_the_drawn_cells_within_20_steps(open_memory):
+    def pictures():
+        seen = []
+        for step in range(START + 1, START + 21):
+            tab.page.keyboard.press("ArrowRight")
+            tab.reaches(step)
+            seen.append(pixels(tab))
+        tab.page.get_by_role("slider", name="Timeline").fill(str(START))
+        tab.page.get_by_role("slider", name="Timeline").blur()
+        tab.reaches(START)
+        return seen
+
+    tab = open_memory()
+    plain = pictures()
+    assert pictures() == plain
+    levers = {"activation_threshold": 7, "increment": 0.3, "decrement": 0.3, "punishment": 0.15}
+    for name, value in levers.items():
+        slider = tab.page.get_by_role("slider", name=Settings.param[name].label)
+        slider.fill(str(value))
+        slider.blur()
+        edits = tab.recipe(lambda recipe: recipe.edits).edits
+        assert [edit.settings for edit in edits] == [{name: value}]
+        assert pictures() != plain, name
+        slider.fill(str(getattr(OPENING.settings, name)))
+        tab.recipe(lambda recipe: not recipe.edits)
+
+
+def test_clicking_a_cell_explains_it_and_follows_its_segment(open_memory):
+    tab = open_memory("?sequences=AB&step=20")
+    box = tab.cells.bounding_box()
+    tab.shows("Click any cell")
+    tab.cells.click(position={"x": 0.7 * box["width"], "y": 0.5 * box["height"]})
+    tab.shows("part of B")
+    run = Run.open(tab.recipe())
+    tab.page.get_by_label("Cell", exact=True).fill(str(run.memory.active_cells[0]))
+    tab.page.keyboard.press("Enter")
+    tab.shows("It was predictive, and then its column came.")
+    tab.shows("8 > 5")
+    tab.shows("8 ≥ 5")
+    tab.press("Follow this segment")
+    tab.shows("Step 4, reinforced: 8 up by 0.1")
+    tab.press("Back to the cells")
+    expect(tab.cells).to_be_visible()
+
+
+def test_phases_light_their_equations(open_memory):
+    tab = open_memory()
+    tab.page.get_by_role("switch", name="By phase").click()
+    for phase in ("input", "activate", "reinforce", "punish", "predict"):
+        tab.press("Step")
+        expect(tab.cells).to_have_attribute("data-phase", phase)
+        expect(tab.page.locator(".lit pre")).to_contain_text(phase.capitalize())
+        expect(tab.page.locator(".lit math")).to_be_visible()
+    assert tab.step == START + 1
+
+
+def test_typed_text_is_learned_fed_and_stays_text(open_memory):
+    tab = open_memory("?seed=1")
+    box, markup = tab.page.get_by_role("textbox", name="Sequences"), "<img%src=x%onerror=a()>"
+    box.fill("a " + "b" * 99)
+    tab.press("Use these")
+    tab.shows("longer than 60 characters")
+    expect(box).to_have_value("a " + "b" * 99)
+    box.fill(f"猫 {markup} спит")
+    tab.press("Use these")
+    tab.recipe(lambda recipe: recipe.edits)
+    tab.run_for(60)
+    tab.press("猫")
+    tab.shows(f"the model now expects {markup}")
+    tab.press("Pin")
+    tab.page.get_by_label("Symbols to feed").fill("новый спит")
+    tab.page.keyboard.press("Enter")
+    tab.reaches(63)
+    tab.shows("Pinned · step 61: 猫")
+
+
+def test_all_settings_apply_live_or_say_that_they_need_a_new_model(open_memory):
+    tab = open_memory()
+    tab.press("All settings")
+    tab.shows("How the rule sets depart from the print")
+    tab.choose("Synapses grow from", "active cells")
+    assert tab.recipe(lambda recipe: recipe.edits).edits[0].settings == {"grow_from": "active"}
+    box = tab.page.get_by_label("Initial permanence")
+    box.fill("3")
+    box.press("Enter")
+    tab.shows("initial_permanence must be a number from 0 to 1, not 3")
+    expect(box).to_have_value("0.21")
+    tab.page.get_by_label("Cells per column").fill("6")
+    assert tab.step == START
+    tab.press("Start a new model")
+    tab.reaches(0)
+    settings = tab.recipe().settings
+    assert (settings.cells_per_column, settings.grow_from) == (6, "active")
+
+
+def test_an_edit_in_the_past_branches_and_the_old_future_comes_back(open_memory):
+    tab = open_memory()
+    tab.run_for(61)
+    old = tab.recipe()
+    timeline = tab.page.get_by_role("slider", name="Timeline")
+    timeline.click(position={"x": timeline.bounding_box()["width"] / 2, "y": 30})
+    tab.reaches(50)
+    tab.page.get_by_role("switch", name="Learning").click()
+    tab.shows("is under Branches")
+    tab.page.get_by_role("button", name="Branches").click()
+    tab.pick("100 steps")
+    tab.reaches(100)
+    assert tab.recipe() == old
+    expect(tab.page.get_by_role("switch", name="Learning")).to_be_checked()
+
+
+@pytest.mark.parametrize("goal", ["until a wrong prediction", "until a symbol"])
+def test_running_until(open_memory, goal):
+    tab, run = open_memory(), Run.open(OPENING)
+    tab.choose("Go", goal)
+    if goal == "until a symbol":
+        tab.page.get_by_label("Symbol", exact=True).fill("X")
+        run.seek(45)
+    else:
+        run.advance_until("wrong", 100)
+    tab.press("Run")
+    tab.reaches(run.step)
+    assert tab.recipe().digest == run.memory.digest()
+
+
+def test_one_click_gives_the_full_size_and_visitors_do_not_share(open_memory):
+    tab, neighbour = open_memory("?speed=max"), open_memory()
+    tab.page.bring_to_front()
+    tab.press("2048 × 32")
+    tab.reaches(0)
+    tab.press("Play")
+    expect(tab.cells).to_have_attribute("data-step", re.compile(r"\d{4}"))
+    neighbour.press("Step")
+    neighbour.reaches(START + 1)
+    tab.press("Pause")
+    assert Run.open(tab.recipe()).now.settings == Settings()
+    assert neighbour.recipe().settings == OPENING.settings

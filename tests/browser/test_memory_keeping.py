@@ -1,0 +1,105 @@
+"""Links, files and exports of the Sequence memory tab."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+from playwright.sync_api import expect
+
+from htm.runs import Run, formats
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+EXPECTED = json.loads((FIXTURES / "format1.json").read_text())["run"]
+
+
+def upload(tab, name, content):
+    file = {"name": name, "mimeType": "application/json", "buffer": content}
+    tab.page.locator("input[type=file]").set_input_files(file)
+
+
+def test_a_reload_gives_the_same_step_synapses_and_controls(open_memory):
+    tab = open_memory(f"?run={EXPECTED['link']}")
+    assert (tab.step, tab.recipe().digest) == (EXPECTED["step"], EXPECTED["digest"])
+    tab.page.get_by_role("slider", name="θ threshold").fill("4")
+    tab.press("A")
+    tab.reaches(EXPECTED["step"] + 1)
+    before, sentence = tab.recipe(), tab.cells.get_attribute("aria-label")
+    tab.page.reload()
+    tab.reaches(before.step)
+    expect(tab.cells).to_have_attribute("aria-label", sentence)
+    expect(tab.page.get_by_role("slider", name="θ threshold")).to_have_value("4")
+    assert formats.load(tab.export("Save experiment")) == before
+
+
+def test_a_bad_field_is_reported_and_the_others_are_kept(open_memory):
+    tab = open_memory("?increment=<b>lots&activation_threshold=3&step=7")
+    tab.shows("not '<b>lots'")
+    assert (tab.step, tab.recipe().settings.activation_threshold) == (7, 3)
+
+
+def test_a_long_replay_shows_progress_and_can_be_cancelled(open_page):
+    page = open_page("?preset=table1&step=900000000")
+    page.get_by_text("Replaying the link").wait_for()
+    page.get_by_role("button", name="Cancel").click()
+    assert 0 < int(page.locator("canvas[data-step]").get_attribute("data-step")) < 900_000_000
+
+
+def test_bad_files_leave_the_run_and_a_good_one_opens(open_memory):
+    tab = open_memory()
+    before, good = tab.recipe(), (FIXTURES / "format1-experiment.json").read_bytes()
+    for content, complaint in (
+        (good[:300], "cut short"),
+        (b"", "cut short"),
+        (b" " * 3_500_000 + b"{}", "not an htm-explorer experiment"),
+        (b" " * 25 * 2**20, "The limit is 4 MB"),
+        (good.replace(b'"seed": 5', b'"seed": 6'), "other synapses"),
+    ):
+        upload(tab, "mine.json", content)
+        tab.shows(complaint)
+        tab.press("Close")
+        assert tab.recipe() == before
+    upload(tab, "mine.json", good)
+    tab.reaches(EXPECTED["step"])
+    assert tab.recipe().digest == EXPECTED["digest"]
+
+
+def test_a_run_too_large_for_a_link_offers_the_file(open_memory):
+    tab = open_memory()
+    words = np.random.default_rng(0).integers(36**10, size=900)
+    text = " ".join(np.base_repr(word, 36) for word in words)
+    tab.page.get_by_role("textbox", name="Sequences").fill(text)
+    tab.press("Use these")
+    tab.shows("too large for a link")
+    with tab.page.expect_download() as download:
+        tab.press("Save it as a file")
+    assert Run.open(formats.load(download.value.path())).now.stream.sequences == text
+
+
+def test_csv_script_and_picture(open_memory):
+    tab = open_memory("?sequences==A1 B C&step=30")
+    run = Run.open(tab.recipe())
+    table = pd.read_csv(tab.export("Curves as CSV"))
+    assert table["symbol"].tolist()[:2] == ["'=A1", "B"]
+    np.testing.assert_allclose(table["mean_anomaly"], run.table()["mean_anomaly"])
+    printed = subprocess.check_output([sys.executable, tab.export("Python script")], text=True)
+    assert run.memory.digest() in printed
+    picture = Image.open(tab.export("View as PNG")).convert("RGB")
+    colours = {colour: count for count, colour in picture.getcolors(2**24)}
+    assert picture.width > 2000
+    assert colours[0x16, 0x68, 0xC7] > 300  # The blue of the curve and of predictive cells.
+
+
+def test_the_offline_replay_draws_the_same_steps(open_memory, tmp_path):
+    tab = open_memory("?sequences=<!--<script> B C&step=30")
+    sentence = tab.cells.get_attribute("aria-label")
+    file = tab.export("Offline replay", lambda: tab.press("Save replay"))
+    (tmp_path / "replay.html").write_bytes(file.read_bytes())
+    replay = open_memory((tmp_path / "replay.html").as_uri())
+    replay.press("Step")
+    replay.shows("<!--<script> starts a sequence")
+    replay.page.get_by_role("slider", name="Timeline").fill("30")
+    expect(replay.cells).to_have_attribute("aria-label", sentence)
