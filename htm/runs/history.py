@@ -93,20 +93,27 @@ class History:
     def curves(self, window: int, points: int = 300) -> dict[str, Array]:
         """Means over the latest `window` steps, at no more than `points` steps. NaN is no data."""
         steps = np.unique(np.linspace(1, self._size, min(points, self._size)).round().astype(int))
-        places = steps[:, None] - np.arange(1, window + 1)
-        inside = places >= 0
-        rows = self.rows.take(places.clip(0))
-        scored = inside & ~np.isnan(rows["hit"])
+        firsts = (steps - window).clip(0)
+        if self._size <= steps.size * window:
+            rows, ends = self.rows, steps
+        else:  # The windows lie apart, so the rows between them need not be read.
+            rows = self.rows.take((steps[:, None] - np.arange(window, 0, -1)).clip(0).ravel())
+            ends = window * np.arange(1, steps.size + 1)
+        starts, scored = ends - (steps - firsts), ~np.isnan(rows["hit"])
+
+        def total(values: Array) -> Array:
+            running = np.append(0, values.cumsum(dtype=float))
+            return running[ends] - running[starts]
 
         def mean(values: Array, counted: Array) -> Array:
             with np.errstate(invalid="ignore"):
-                return np.where(counted, values, 0).sum(axis=1) / counted.sum(axis=1)
+                return total(np.where(counted, values, 0)) / total(counted)
 
         return {
             "step": steps,
             "accuracy": mean(rows["hit"], scored),
             "ending_accuracy": mean(rows["hit"], scored & rows["ending"]),
-            "anomaly": mean(anomaly(rows), inside),
+            "anomaly": total(anomaly(rows)) / (steps - firsts),
             "segments": self.rows["segments"][steps - 1],
         }
 

@@ -15,7 +15,7 @@ from explorer.views import palette, tables
 from explorer.views.compare.difference import DifferenceView
 from explorer.views.compare.finding import FindingView
 from explorer.views.controls import text
-from explorer.views.curves import Curves, Series
+from explorer.views.curves import Curves, Series, chart
 from explorer.views.frames import Painter, packed
 from explorer.views.upload import Upload
 from htm.runs import formats, traces
@@ -58,7 +58,7 @@ class Bench(pn.viewable.Viewer):
         stretch = {"sizing_mode": "stretch_both"}
         self._view = DifferenceView(margin=(0, 0, 8, 0), styles=palette.CARD | _ABOVE, **stretch)
         self._finding = FindingView(margin=(0, 0, 0, 8), styles=palette.CARD | _BESIDE, **stretch)
-        self._curves = Curves(_SERIES, self._scrub, styles=palette.CARD | _BELOW, **stretch)
+        self._curves = Curves(self._scrub, styles=palette.CARD | _BELOW, **stretch)
         centre = pn.Column(self._view, self._curves, min_width=380, **stretch)
         results = pn.Row(
             centre, self._finding, css_classes=["picture"], margin=(0, 0, 0, 8), **stretch
@@ -72,14 +72,12 @@ class Bench(pn.viewable.Viewer):
         self._finding.on_msg(lambda event: self._on_gesture(event.data))
         painter = Painter(self._view, visit.worker, visit.post, self._frame, self._report)
         player.on_change = painter.changed
-        visit.param.watch(lambda event: self._curves.set_theme(event.new), "dark")
         # A refusal leaves a control showing a value that was not taken.
         visit.param.watch(
             lambda _: self._sidebar.show(self._shown_plan, refused=True),
             "message",
             onlychanged=False,
         )
-        self._curves.set_theme(visit.dark)
         player.do(player.open, plan, focus)
 
     def __panel__(self) -> pn.Row:
@@ -175,7 +173,7 @@ class Bench(pn.viewable.Viewer):
             with pn.io.hold():
                 self.transport.show(moving)
                 self._start = start
-                self._curves.show(points, step - start, end - start, fork)
+                self._curves.show(chart(_SERIES, points, step - start, end - start, fork))
                 self._show_address(fields)
                 if plan is not self._shown_plan:
                     self._shown_plan = plan

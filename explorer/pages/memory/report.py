@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from explorer.views.controls import value_label
-from explorer.views.curves import Series
+from explorer.views.curves import Series, chart
 from htm.memory import SWITCHES, Settings
 from htm.runs import Edit, Run
 from htm.streams import SymbolStream
@@ -19,11 +19,7 @@ SERIES = {
 
 @dataclass(frozen=True)
 class Report:
-    points: dict[str, Any]
-    step: int
-    end: int
-    edits: list[tuple[int, str]]
-    note: str
+    curves: dict[str, Any]
     permanences: Any
     connected: float
 
@@ -33,11 +29,9 @@ class Report:
         edits = [(edit.step, _label(edit)) for edit in run.script.recipe.edits]
         if 0 < now.stream.swap_at <= run.end:
             edits.append((now.stream.swap_at, "endings swap"))
-        return cls(
-            run.history.curves(run.window), run.step, run.end, sorted(edits),
-            f"means over {run.window:,} steps", run.memory.permanence_counts(),
-            now.settings.connected_permanence,
-        )  # fmt: skip
+        points, note = run.history.curves(run.window), f"means over {run.window:,} steps"
+        curves = chart(SERIES, points, run.step, run.end, sorted(edits), note)
+        return cls(curves, run.memory.permanence_counts(), now.settings.connected_permanence)
 
 
 def _label(edit: Edit) -> str:

@@ -12,7 +12,7 @@ from explorer.pages.memory.following import follow
 from explorer.pages.memory.frame import frame
 from explorer.pages.memory.keeping import Keeping
 from explorer.pages.memory.player import MemoryPlayer
-from explorer.pages.memory.report import SERIES, Report
+from explorer.pages.memory.report import Report
 from explorer.pages.memory.sidebar import Sidebar
 from explorer.pages.memory.toolbar import Toolbar
 from explorer.pages.tab import Export, Tab, Visit
@@ -43,8 +43,10 @@ class MemoryTab(Tab):
         self._stage = Stage(sizing_mode="stretch_both", styles={"min-height": "330px"}, margin=0)
         self._phases = PhaseStrip(self._toolbar.by_phase.param.value)
         card = {"styles": palette.CARD, "sizing_mode": "stretch_both"}
-        self._curves = Curves(SERIES, lambda step: player.do(player.seek, step), **card)
-        self._histogram = Histogram()
+        self._curves = Curves(lambda step: player.do(player.seek, step), **card)
+        self._histogram = Histogram(
+            width=304, sizing_mode="stretch_height", margin=(0, 0, 0, 8), styles=palette.CARD
+        )
         self._sidebar = pn.panel(Sidebar(self._editor, lambda: self._show_all(True), self._fork))
         self._settings_slot = pn.Column(sizing_mode="stretch_height", visible=False)
         self._life_slot = pn.Column(sizing_mode="stretch_both", visible=False)
@@ -55,8 +57,6 @@ class MemoryTab(Tab):
         self._stage.on_msg(lambda event: self._on_gesture(event.data))
         painter = Painter(self._stage, visit.worker, visit.post, self._frame, self._report)
         player.on_change = painter.changed
-        visit.param.watch(lambda event: self._set_theme(event.new), "dark")
-        self._set_theme(visit.dark)
         player.do(player.open_first, start)
 
     def __panel__(self) -> pn.Column:
@@ -93,10 +93,6 @@ class MemoryTab(Tab):
             self._dialog_slot,
             sizing_mode="stretch_both",
         )
-
-    def _set_theme(self, dark: bool) -> None:
-        self._curves.set_theme(dark)
-        self._histogram.set_theme(dark)
 
     def _show_all(self, shown: bool) -> None:
         with pn.io.hold():
@@ -184,7 +180,7 @@ class MemoryTab(Tab):
                 self._editor.show(now, seed, heard)
                 self._toolbar.show_branches(branches)
                 self._phases.show(now.settings)
-                self._curves.show(report.points, report.step, report.end, report.edits, report.note)
+                self._curves.show(report.curves)
                 self._histogram.show(report.permanences, report.connected)
 
         return show

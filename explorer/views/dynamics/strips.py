@@ -10,7 +10,7 @@ import numpy as np
 import panel as pn
 from bokeh import models
 
-from explorer.views.curves import bare_figure, colour_figure
+from explorer.views.figures import bare_figure, colour_figure
 from explorer.views.dynamics.scene import DASHES, Plot, Scene, Series
 
 _STRIPS = 4

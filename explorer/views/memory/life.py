@@ -9,7 +9,7 @@ import numpy as np
 from bokeh.palettes import Cividis256
 
 from explorer.views import palette
-from explorer.views.curves import colour_figure
+from explorer.views.figures import colour_figure
 from htm.memory import Change
 from htm.runs.life import described
 
