@@ -1,5 +1,6 @@
 """The shell: the header, its tabs, and the menu that all tabs share."""
 
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
@@ -35,8 +36,9 @@ _TAB_STYLE = {
 class Shell:
     """One visitor's page."""
 
-    def __init__(self, fields: dict[str, str], megabytes: float) -> None:
-        self.visit = visit = Visit(fields, megabytes, dark=fields.get("theme") == "dark")
+    def __init__(self, visit: Visit, lessons: Sequence[Any] = ()) -> None:
+        self.visit, fields = visit, visit.fields
+        visit.dark = fields.get("theme") == "dark"
         self._exports: list[Export] = []
         self._body = pn.Column(sizing_mode="stretch_both", styles={"overflow": "auto"})
         self._menu = pmui.TabMenu(
@@ -122,15 +124,3 @@ class Shell:
         elif "copied" in message:
             refused = "The browser kept the clipboard shut. Copy the address bar: it is the link."
             self.visit.tell("Link copied." if message["copied"] else refused)
-
-
-def create_page(megabytes: float) -> pmui.Page:
-    """Build the page for the visitor who is connecting now."""
-    arguments = pn.state.session_args
-    fields = {name: values[-1].decode(errors="replace") for name, values in arguments.items()}
-    shell = Shell(fields, megabytes)
-    document = pn.state.curdoc
-    document.on_event("connection_lost", lambda _: shell.close())
-    # For a page that was fetched but never connected.
-    pn.state.on_session_destroyed(lambda _: shell.close())
-    return shell.page

@@ -8,7 +8,8 @@ import panel as pn
 from bokeh.server.views.ws import WSHandler
 from panel.io.server import get_server
 
-from explorer.app import create_page
+from explorer.app import Shell
+from explorer.pages.tab import Visit
 
 HOST = "127.0.0.1"
 USUAL_PORT = 5006
@@ -23,6 +24,18 @@ def _send_without_delay() -> None:
         bokehs_open(socket, *args, **kwargs)
 
     WSHandler.open = open_socket
+
+
+def create_page(megabytes: float) -> Any:
+    """Build the page for the visitor who is connecting now."""
+    arguments = pn.state.session_args
+    fields = {name: values[-1].decode(errors="replace") for name, values in arguments.items()}
+    shell = Shell(Visit(fields, megabytes))
+    document = pn.state.curdoc
+    document.on_event("connection_lost", lambda _: shell.close())
+    # For a page that was fetched but never connected.
+    pn.state.on_session_destroyed(lambda _: shell.close())
+    return shell.page
 
 
 def _listen(port: int, megabytes: float) -> Any:

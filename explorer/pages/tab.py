@@ -9,6 +9,7 @@ import panel as pn
 import param
 from panel.io.state import set_curdoc
 
+from explorer.pages.hiding import Hiding
 from explorer.views.browser import Browser
 from explorer.worker import Worker
 from htm.runs.budget import DEFAULT_MEGABYTES, Budget
@@ -30,6 +31,7 @@ class Visit(param.Parameterized):
         super().__init__(**params)
         self.fields = dict(fields)
         self.tabs: dict[str, Tab] = {}
+        self.hiding = Hiding()
         self.browser = Browser(query=self._query(), width=0, height=0, margin=0)
         self.budget = Budget(megabytes, "htm-explorer --memory MB")
         self.worker = Worker(lambda message: self.post(lambda: self.tell(message)))

@@ -78,6 +78,7 @@ def test_hold_let_go_step_and_reload(open_bench):
     page.keyboard.press("ArrowLeft")
     page.keyboard.press("ArrowLeft")
     expect(page).to_have_url(re.compile(rf"dyn\.dipole\.clock={time - 1}&"))
+    expect(board).to_have_attribute("data-time", str(time - 1))
     state = circuit.get_attribute("aria-label")
     page.reload()
     expect(circuit).to_have_attribute("aria-label", state)

@@ -47,7 +47,12 @@ def all_settings(editor: Editor, close: Callable[[], object]) -> pn.Column:
     ]
     done = pmui.Button(label="Close", on_click=lambda _: close(), size="small", margin=(6, 10))
     title = text("All settings", bold=True, align="center")
-    scrolled = {"overflow": "hidden auto", "flex": "1 1 0", "contain": "size", "padding-bottom": "16px"}
+    scrolled = {
+        "overflow": "hidden auto",
+        "flex": "1 1 0",
+        "contain": "size",
+        "padding-bottom": "16px",
+    }
     return pn.Column(
         pn.Row(title, done, sizing_mode="stretch_width"),
         pn.Column(*contents, sizing_mode="stretch_width", styles=scrolled),

@@ -10,8 +10,8 @@ import numpy as np
 import panel as pn
 from bokeh import models
 
-from explorer.views.figures import bare_figure, colour_figure
 from explorer.views.dynamics.scene import DASHES, Plot, Scene, Series
+from explorer.views.figures import bare_figure, colour_figure
 
 _STRIPS = 4
 _WIDTHS = {"line": 2.5, "steps": 2, "band": 14}
