@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +16,7 @@ from typing import Any
 @dataclass
 class App:
     address: str
+    join_link: str  # The address, with the code if it is a classroom.
     pid: int
     log_file: Path
 
@@ -24,23 +25,29 @@ class App:
 
 
 @contextmanager
-def running_app(folder: Path, environment: Mapping[str, str] | None = None) -> Iterator[App]:
-    """The real command, on a free port, working and logging in `folder`."""
+def running_app(
+    folder: Path, environment: Mapping[str, str] | None = None, options: Sequence[str] = ()
+) -> Iterator[App]:
+    """The real command, on a free port of 127.0.0.1, working and logging in `folder`."""
     log_file = folder / "server.log"
+    port = [] if "--port" in options else ["--port", "0"]
+    command = ["-m", "explorer", "--no-browser", "--host", "127.0.0.1", *port, *options]
     with log_file.open("w") as log:
         process = subprocess.Popen(
-            [sys.executable, "-m", "explorer", "--port", "0", "--no-browser"],
+            [sys.executable, *command],
             cwd=folder,
             stdout=log,
             stderr=log,
-            env={**os.environ, **(environment or {})},
+            env={**os.environ, "XDG_STATE_HOME": str(folder), **(environment or {})},
         )
     try:
-        while not (found := re.search(r"http://\S+", log_file.read_text(encoding="utf-8"))):
+        while not (
+            found := re.search(r"(https?://[^\s?]+)(\S*)", log_file.read_text(encoding="utf-8"))
+        ):
             if process.poll() is not None:
                 raise RuntimeError(log_file.read_text(encoding="utf-8"))
             time.sleep(0.05)
-        yield App(found[0], process.pid, log_file)
+        yield App(found[1], found[0], process.pid, log_file)
     finally:
         process.kill()
         process.wait()

@@ -1,82 +1,59 @@
-"""Serves the app on this machine only."""
+"""Serves the app: from the command line until it is interrupted, or from a background thread."""
 
 import asyncio
-import errno
+import signal
+import socket
 import threading
 import webbrowser
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
-from typing import Any
 
-import panel as pn
-from bokeh.server.views.ws import WSHandler
-from panel.io.server import get_server
-
-from explorer.app import Shell
-from explorer.pages.tab import Visit
+from explorer.hosting import addresses
+from explorer.hosting.host import hosting
+from explorer.hosting.joining import FIELD
+from explorer.hosting.options import Options
+from explorer.hosting.processes import Crew
+from explorer.hosting.seats import Seats
 from htm.runs.budget import DEFAULT_MEGABYTES
 
-HOST = "127.0.0.1"
-USUAL_PORT = 5006
+
+def load_lessons(folder: object) -> list[object]:
+    return []
 
 
-@cache
-def _send_without_delay() -> None:
-    """Bokeh leaves Nagle's algorithm on, which holds acknowledged frames to 15 a second."""
-    bokehs_open = WSHandler.open
-
-    def open_socket(socket: WSHandler, *args: Any, **kwargs: Any) -> None:
-        socket.set_nodelay(True)
-        bokehs_open(socket, *args, **kwargs)
-
-    WSHandler.open = open_socket
-
-
-def create_page(megabytes: float, shells: set[Shell]) -> Any:
-    """Build the page for the visitor who is connecting now."""
-    arguments = pn.state.session_args
-    fields = {name: values[-1].decode(errors="replace") for name, values in arguments.items()}
-    shell = Shell(Visit(fields, megabytes))
-    shells.add(shell)
-
-    def close(_: object) -> None:
-        shells.discard(shell)
-        shell.close()
-
-    pn.state.curdoc.on_event("connection_lost", close)
-    # For a page that was fetched but never connected.
-    pn.state.on_session_destroyed(close)
-    return shell.page
-
-
-def _listen(port: int, megabytes: float, shells: set[Shell]) -> Any:
-    pages = {"/": lambda: create_page(megabytes, shells)}
-    server = get_server(pages, port=port, address=HOST, location=False)
-    # Bokeh admits only the name localhost by default.
-    server._tornado.websocket_origins.add(f"{HOST}:{server.port}")
-    return server
-
-
-def serve(port: int | None, open_browser: bool, megabytes: float) -> None:
+def serve(options: Options, port: int | None, open_browser: bool) -> None:
     """Run until interrupted. With no port given, take the usual one or else any free one."""
-    pn.extension("katex")
-    _send_without_delay()
+    lessons, seats = load_lessons(options.lessons), Seats(options)
+    listener = addresses.listen(options.host, port)
+    port = listener.getsockname()[1]
+    crew = Crew(_serve_in_crew, options, listener, seats)
+
+    async def run() -> None:
+        async with hosting(options, listener, seats, lessons):
+            await crew.started()
+            addresses.announce(options, port)
+            if open_browser:
+                page = f"invite?{FIELD}={options.code}" if options.code else ""
+                address = addresses.addresses(options, port)[0] + page
+                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            await crew.keep_complete()
+
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
-        server = _listen(USUAL_PORT if port is None else port, megabytes, set())
-    except OSError as error:
-        if error.errno != errno.EADDRINUSE:
-            raise
-        if port is not None:
-            raise ValueError(f"Port {port} is in use. Choose another, or omit --port.") from None
-        server = _listen(0, megabytes, set())
-    address = f"http://{HOST}:{server.port}/"
-    print(f"HTM Explorer is at {address} (Ctrl+C stops it)", flush=True)
-    if open_browser:
-        server.io_loop.run_in_executor(None, webbrowser.open, address)
-    server.run_until_shutdown()
+        with suppress(KeyboardInterrupt):
+            asyncio.run(run())
+    finally:
+        crew.stop()
+
+
+def _serve_in_crew(options: Options, listener: socket.socket, seats: Seats) -> None:
+    async def run() -> None:
+        async with hosting(options, listener, seats, load_lessons(options.lessons)):
+            await asyncio.Event().wait()
+
+    asyncio.run(run())
 
 
 @dataclass(frozen=True)
@@ -87,11 +64,13 @@ class BackgroundApp:
 
 def start_in_background(port: int = 0, megabytes: float = DEFAULT_MEGABYTES) -> BackgroundApp:
     """Serve on 127.0.0.1 from a daemon thread with an event loop of its own, as in a notebook."""
-    _send_without_delay()
+    options, lessons = Options(megabytes=megabytes), load_lessons(None)
+    listener = addresses.listen(options.host, port)
+    address = addresses.addresses(options, listener.getsockname()[1])[0]
     started: Future[BackgroundApp] = Future()
 
     async def run() -> None:
-        loop, stopping, shells = asyncio.get_running_loop(), asyncio.Event(), set[Shell]()
+        loop, stopping = asyncio.get_running_loop(), asyncio.Event()
 
         def stop() -> None:
             if thread.is_alive():
@@ -99,17 +78,14 @@ def start_in_background(port: int = 0, megabytes: float = DEFAULT_MEGABYTES) -> 
                 thread.join()
 
         try:
-            import_module("panel.models.katex")  # pn.extension would write into the notebook.
-            server = _listen(port, megabytes, shells)
-            server.start()
+            async with hosting(options, listener, Seats(options), lessons):
+                started.set_result(BackgroundApp(address, stop))
+                await stopping.wait()
         except Exception as error:
+            if started.done():
+                raise
+            listener.close()
             started.set_exception(error)
-            return
-        started.set_result(BackgroundApp(f"http://{HOST}:{server.port}/", stop))
-        await stopping.wait()
-        server.stop()
-        for shell in list(shells):
-            shell.close()
 
     thread = threading.Thread(target=lambda: asyncio.run(run()), name="htm-explorer", daemon=True)
     thread.start()

@@ -1,11 +1,16 @@
 """The one thread that owns a visitor's models, so that the event loop never waits for them."""
 
 import logging
+import math
 import queue
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
+from functools import partial
+
+from explorer.turns import Turns
 
 # Work done a slice at a time. It yields the seconds to rest before its next slice.
 Job = Iterator[float]
@@ -16,11 +21,17 @@ _log = logging.getLogger(__name__)
 class Worker:
     """Runs commands in the order given, between slices of the jobs in progress.
 
-    A ValueError is the user's mistake, and goes to `on_error` as it is.
+    A ValueError is the user's mistake, and goes to `on_error` as it is. Workers with the same
+    `turns` share the processor fairly. `longest_job` is in seconds of work, for players to keep to.
     """
 
-    def __init__(self, on_error: Callable[[str], None]) -> None:
-        self._on_error = on_error
+    def __init__(
+        self,
+        on_error: Callable[[str], None],
+        turns: Turns | None = None,
+        longest_job: float = math.inf,
+    ) -> None:
+        self._on_error, self._turns, self.longest_job = on_error, turns, longest_job
         self._commands: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         self._urgent: deque[Callable[[], object]] = deque()
         self._jobs: dict[object, tuple[Job, float]] = {}
@@ -77,8 +88,8 @@ class Worker:
         try:
             command = self._urgent.popleft() if self._urgent else self._commands.get(timeout=wait)
         except queue.Empty:
-            self._take_slice(owner)
-        else:
+            command = partial(self._take_slice, owner)
+        with self._turns.turn(self) if self._turns else nullcontext():
             command()
 
     def _take_slice(self, owner: object) -> None:

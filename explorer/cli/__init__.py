@@ -3,39 +3,17 @@
 import io
 import os
 import sys
-from typing import Annotated
 
-from cyclopts import App, CycloptsError, Parameter, validators
+from cyclopts import App, CycloptsError
 
 from explorer.cli.compare import compare
 from explorer.cli.diagnose import diagnose
+from explorer.cli.serve import serve
 
 app = App(name="htm-explorer", help="Watch a learning system meet something new.")
 app.command(compare)
 app.command(diagnose)
-
-
-@app.default
-def serve(
-    *,
-    port: Annotated[int | None, Parameter(validator=validators.Number(gte=0, lte=65535))] = None,
-    browser: bool = True,
-    memory: Annotated[int, Parameter(validator=validators.Number(gte=1))] = 512,
-) -> None:
-    """Serve the app on 127.0.0.1 and open it.
-
-    Parameters
-    ----------
-    port
-        The port to listen on. Without it: 5006, or a free one if that is taken.
-    browser
-        Open the page in your browser.
-    memory
-        Megabytes for each visitor's models, checkpoints and history.
-    """
-    from explorer import server
-
-    server.serve(port, open_browser=browser, megabytes=memory)
+app.default(serve)
 
 
 def main() -> None:

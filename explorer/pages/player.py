@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from explorer.worker import Job, Worker
 
 _QUIET_SECONDS = 0.3  # Work that ends sooner shows no progress.
+_LONGEST_SLICE_SECONDS = 0.25  # A longer one was compiling, which is not the visitor's doing.
 
 
 class Playable(Protocol):
@@ -133,10 +134,18 @@ class Player:
         self.progress = self._job = self._target = None
 
     def _watched(self, job: Job) -> Job:
+        worked = 0.0
         while self._job is job:
-            rest = None
+            rest, began = None, time.thread_time()
             try:
                 rest = next(job, None)
+                worked += min(time.thread_time() - began, _LONGEST_SLICE_SECONDS)
+                if rest is not None and self.moving and worked > self.worker.longest_job:
+                    self.pause()
+                    raise ValueError(
+                        f"This public demo stops a job after {self.worker.longest_job:g} seconds "
+                        "of work. Install htm-explorer for longer ones."
+                    )
             finally:
                 if rest is None and self._job is job:
                     self._finish()

@@ -1,5 +1,8 @@
 """What a tab is given, and what the shell may ask of it."""
 
+import logging
+import math
+from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -10,12 +13,18 @@ import param
 from panel.io.state import set_curdoc
 
 from explorer.pages.hiding import Hiding
+from explorer.turns import Turns
 from explorer.views.browser import Browser
 from explorer.worker import Worker
 from htm.runs.budget import DEFAULT_MEGABYTES, Budget
 
 # Servers, mail and chat programs begin to refuse or cut addresses at about 8,000 characters.
-MAX_LINK = 6_000
+MAX_LINK = 6_000  # One field.
+MAX_ADDRESS = 7_500
+TOO_LARGE = "too-large"  # What the address shows for a field that it has no room for.
+_SHORT_FIELD = 200
+
+_log = logging.getLogger(__name__)
 
 
 class Visit(param.Parameterized):
@@ -24,27 +33,38 @@ class Visit(param.Parameterized):
     dark = param.Boolean(False)
     tab = param.String(doc="The name of the open tab. Assign to it to open another.")
     message = param.String(doc="The last thing the visitor was told.")
+    aside = param.Dict(
+        {}, doc="The fields that are `TOO_LARGE`. The browser keeps them for reloads."
+    )
 
     def __init__(
-        self, fields: Mapping[str, str], megabytes: float = DEFAULT_MEGABYTES, **params: Any
+        self,
+        fields: Mapping[str, str],
+        megabytes: float = DEFAULT_MEGABYTES,
+        turns: Turns | None = None,
+        longest_job: float = math.inf,
+        **params: Any,
     ) -> None:
         super().__init__(**params)
         self.fields = dict(fields)
         self.tabs: dict[str, Tab] = {}
         self.hiding = Hiding()
-        self.browser = Browser(query=self._query(), width=0, height=0, margin=0)
+        self.browser = Browser(width=0, height=0, margin=0)
+        self._show_address()
         self.budget = Budget(megabytes, "htm-explorer --memory MB")
-        self.worker = Worker(lambda message: self.post(lambda: self.tell(message)))
+        self.worker = Worker(lambda words: self.post(lambda: self.tell(words)), turns, longest_job)
         self._document = pn.state.curdoc
-        # Until the browser has drawn the page, Panel drops changes that are made in a `hold`.
-        self._early: list[Callable[[], object]] | None = []
+        self._posted: deque[Callable[[], object]] = deque()
+        self._loop: Any = None
         pn.state.onload(self._on_load)
 
     def set_fields(self, fields: Mapping[str, str | None]) -> None:
         """Change these fields of the address and keep the others. None removes a field."""
         merged = {**self.fields, **fields}
-        self.fields = {name: value for name, value in merged.items() if value is not None}
-        self.browser.query = self._query()
+        kept = {name: value for name, value in merged.items() if value is not None}
+        if kept != self.fields:
+            self.fields = kept
+            self._show_address()
 
     def tell(self, message: str) -> None:
         """Show a plain-text message over the page until the visitor closes it."""
@@ -54,26 +74,41 @@ class Visit(param.Parameterized):
 
     def post(self, callback: Callable[[], object]) -> None:
         """From any thread: run `callback` on the event loop, where it may change the page."""
-        document = self._document
-        if document is None or document.session_context is None:
+        if self._document is None or self._document.session_context is None:
             return
-
-        def run() -> None:
-            if self._early is not None:
-                self._early.append(callback)
-                return
-            with set_curdoc(document):
-                callback()
-
-        document.add_next_tick_callback(run)
+        self._posted.append(callback)
+        if self._loop:
+            # Not the document's own next tick, which a `hold` on the loop's thread can lose.
+            self._loop.add_callback(self._deliver)
 
     def _on_load(self) -> None:
-        early, self._early = self._early, None
-        for callback in early or ():
-            callback()
+        """Until the browser has drawn the page, Panel drops changes that are made in a `hold`."""
+        if session := self._document and self._document.session_context:
+            self._loop = session.server_context.application_context.io_loop
+            self._loop.add_callback(self._deliver)
 
-    def _query(self) -> str:
-        return urlencode(self.fields, safe=",:")
+    async def _deliver(self) -> None:
+        if self._posted and (session := self._document.session_context):
+            await session.with_locked_document(self._run_posted)
+
+    async def _run_posted(self, document: Any) -> None:
+        with set_curdoc(document):
+            for _ in range(len(self._posted)):
+                try:
+                    self._posted.popleft()()
+                except Exception:
+                    _log.exception("The page could not be brought up to date.")
+
+    def _show_address(self) -> None:
+        shown, aside = dict(self.fields), {}
+        while True:
+            query = urlencode(shown, safe=",:")
+            name = max(shown, key=lambda name: len(shown[name]), default="")
+            room = MAX_LINK if len(query) <= MAX_ADDRESS else _SHORT_FIELD
+            if len(shown.get(name, "")) <= room:
+                break
+            aside[name], shown[name] = shown[name], TOO_LARGE
+        self.aside, self.browser.query = aside, query
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,9 @@ export function receiveFrames(model, draw) {
     if (!message.frame) return;
     requestAnimationFrame(() => {
       try {
-        draw(JSON.parse(message.frame));
+        const frame = JSON.parse(message.frame);
+        draw(frame);
+        window.dispatchEvent(new CustomEvent("htm-painted", {detail: frame.step}));
       } finally {
         model.send_msg({painted: true});
       }

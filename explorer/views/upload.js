@@ -36,6 +36,9 @@ export function render({model}) {
     input.value = "";  // Or choosing the same file again would go unnoticed.
     if (file) sendFrom(0);
   };
-  model.on("msg:custom", (message) => sendFrom(message.from));
+  model.on("msg:custom", (message) => {
+    if (message.refused) Object.assign(button, {disabled: false, textContent: model.label});
+    else sendFrom(message.from);
+  });
   return element("span", "", button, input);
 }

@@ -4,13 +4,22 @@ import base64
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
+import panel as pn
 import param
 from panel.custom import JSComponent
 
 from explorer.views import scripts
 
 MAX_UPLOAD_BYTES = 50 * 2**20
+
+_vetters: WeakKeyDictionary[Any, Callable[[int], None]] = WeakKeyDictionary()
+
+
+def vet_in(document: Any, vet: Callable[[int], None]) -> None:
+    """Let the host refuse any of this document's uploads: `vet(bytes)` raises a ValueError."""
+    _vetters[document] = vet
 
 
 class Upload(JSComponent):
@@ -38,13 +47,23 @@ class Upload(JSComponent):
         name, size = message["name"], message["size"]
         if message["start"] == 0:
             self._received.clear()
-        self._received += base64.b64decode(message["piece"])
-        if max(size, len(self._received)) > self.max_bytes:
-            self._received.clear()
-            limit = f"The limit is {self.max_bytes / 2**20:g} MB. {self.remedy}"
-            self._on_refusal(f"{name} has {size / 2**20:,.1f} MB. {limit}".strip())
-        elif len(self._received) < size:
+        try:
+            self._received += base64.b64decode(message["piece"])
+            self._vet(name, max(size, len(self._received)))
+        except ValueError as refusal:
+            self._received = bytearray()
+            self._send_msg({"refused": True})
+            self._on_refusal(str(refusal))
+            return
+        if len(self._received) < size:
             self._send_msg({"from": len(self._received)})
         else:
             content, self._received = bytes(self._received), bytearray()
             self._on_file(name, content)
+
+    def _vet(self, name: str, size: int) -> None:
+        if size > self.max_bytes:
+            limit = f"The limit is {self.max_bytes / 2**20:g} MB. {self.remedy}"
+            raise ValueError(f"{name} has {size / 2**20:,.1f} MB. {limit}".strip())
+        if pn.state.curdoc in _vetters:
+            _vetters[pn.state.curdoc](size)

@@ -27,27 +27,39 @@ class Budget:
     def __init__(
         self, megabytes: float = DEFAULT_MEGABYTES, option: str = "Budget(megabytes)"
     ) -> None:
-        self.megabytes, self._option = megabytes, option
+        self.megabytes, self.option = megabytes, option
         self.holders: weakref.WeakSet[Holder] = weakref.WeakSet()
+
+    @property
+    def essential_bytes(self) -> int:
+        """What no thinning can free."""
+        return sum(holder.essential_bytes for holder in self.holders)
 
     @property
     def used(self) -> int:
         # Forks share the checkpoints of their common past.
         snapshots = {s for holder in self.holders for s in holder.checkpoints.values()}
-        return sum(h.essential_bytes for h in self.holders) + sum(s.nbytes for s in snapshots)
+        return self.essential_bytes + sum(s.nbytes for s in snapshots)
 
     def has_room(self, wanted: int = 0) -> bool:
         """Thin the checkpoints until `wanted` more bytes fit. False if even none would not do."""
         limit = self.megabytes * MEGABYTE - wanted
-        if sum(holder.essential_bytes for holder in self.holders) > limit:
+        if self.essential_bytes > limit:
             return False
+        self._thin_to(limit)
+        return True
+
+    def thin(self) -> None:
+        """Drop the checkpoints that no longer fit, after `megabytes` was lowered."""
+        self._thin_to(max(self.megabytes * MEGABYTE, self.essential_bytes))
+
+    def _thin_to(self, limit: float) -> None:
         while self.used > limit:
             fullest = max(self.holders, key=lambda h: sum(s.nbytes for s in h.checkpoints.values()))
             steps = [0, *sorted(fullest.checkpoints)]
             # The one that follows another most closely is missed least.
             _, closest = min((later - earlier, later) for earlier, later in pairwise(steps))
             del fullest.checkpoints[closest]
-        return True
 
     def release(self) -> None:
         for holder in list(self.holders):
@@ -57,5 +69,5 @@ class Budget:
         if not self.has_room(wanted):
             raise OverBudgetError(
                 f"The run has reached its memory budget of {self.megabytes:g} MB. It is kept as "
-                f"it is. To go further, raise the budget with {self._option}."
+                f"it is. To go further, raise the budget with {self.option}."
             )

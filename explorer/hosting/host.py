@@ -1,0 +1,95 @@
+"""One process's server."""
+
+import socket
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from importlib import import_module
+from typing import Any
+
+from bokeh.server.tornado import BokehTornado
+from panel.io.resources import DIST_DIR
+from panel.io.server import get_static_routes
+from tornado.httpserver import HTTPServer
+from tornado.ioloop import IOLoop, PeriodicCallback
+from tornado.web import ErrorHandler
+
+from explorer.hosting import web
+from explorer.hosting.addresses import addresses
+from explorer.hosting.joining import Door
+from explorer.hosting.options import Options
+from explorer.hosting.processes import Acceptor
+from explorer.hosting.room import Room
+from explorer.hosting.seats import Seats
+from explorer.hosting.sessions import Sessions
+from explorer.hosting.sockets import VisitSocket
+
+_SWEEP_MILLISECONDS = 1_000
+_BEAT_MILLISECONDS = 5_000  # As in connection.js.
+_PING_SECONDS = 30  # A laptop that was shut keeps its seat for at most twice this.
+_MAX_MESSAGE_BYTES = 4 * 2**20  # Files come in smaller pieces.
+_MAX_BODY_BYTES = 2**16  # Only a join code is ever posted.
+
+
+@asynccontextmanager
+async def hosting(
+    options: Options, listener: socket.socket, seats: Seats, lessons: Sequence[Any]
+) -> AsyncIterator[Room]:
+    """Serve on the running event loop until the block ends."""
+    import_module("panel.models.katex")  # pn.extension would write into a notebook.
+    room = Room(options, seats, lessons)
+    sessions = Sessions(room)
+    application = _application(room, sessions, listener.getsockname()[1])
+    application.initialize(IOLoop.current())
+    application.start()
+    await sessions.html(dark=False)
+    server = HTTPServer(application, max_body_size=_MAX_BODY_BYTES, idle_connection_timeout=120)
+    acceptor = Acceptor(listener, server, seats)
+    chores = [
+        PeriodicCallback(room.share_memory, _SWEEP_MILLISECONDS),
+        PeriodicCallback(room.beat, _BEAT_MILLISECONDS),
+    ]
+    room.share_memory()
+    for chore in chores:
+        chore.start()
+    try:
+        yield room
+    finally:
+        for chore in chores:
+            chore.stop()
+        acceptor.stop()
+        await room.close()
+        await server.close_all_connections()
+        await sessions.discard_all()
+        application.stop(wait=False)
+
+
+def _application(room: Room, sessions: Sessions, port: int) -> Any:
+    options = room.options
+    application = sessions.server = BokehTornado(
+        sessions.applications,
+        extra_patterns=get_static_routes({}),
+        use_index=False,
+        ico_path=str(DIST_DIR / "images" / "favicon.ico"),
+        check_unused_sessions_milliseconds=_SWEEP_MILLISECONDS,
+        keep_alive_milliseconds=0,
+        websocket_ping_interval=_PING_SECONDS,
+        websocket_max_message_size_bytes=_MAX_MESSAGE_BYTES,
+        log_function=lambda _: None,  # A request's address may hold the join code.
+        template_path=web.TEMPLATES,
+        room=room,
+        door=Door(options.code) if options.code else None,
+        html=sessions.html,
+        address=addresses(options, port)[0],
+    )
+    # These come before Bokeh's own routes, of which only the static files are left.
+    application.add_handlers(
+        r".*",
+        [
+            (r"/", web.AppPage),
+            (r"/ws", VisitSocket, {"sessions": sessions}),
+            (r"/invite", web.Invitation),
+            (r"/status", web.Status),
+            (r"(?!/static/|/components/|/favicon\.ico$).*", ErrorHandler, {"status_code": 404}),
+        ],
+    )
+    return application

@@ -1,0 +1,111 @@
+"""The visitors of one process: builds their pages, and keeps each to a fair share."""
+
+import asyncio
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import panel as pn
+from panel.io.resources import LOCAL_DIST
+
+from explorer.app import Shell
+from explorer.hosting.options import DEMO_JOB_SECONDS, Options, cores
+from explorer.hosting.seats import Seats
+from explorer.pages.tab import Visit
+from explorer.turns import Turns
+from explorer.views import upload
+from htm.runs.budget import MEGABYTE, Budget
+
+WELCOME_BACK = "Connected again. Your run is paused where you left it."
+_PARTING_SECONDS = 0.05
+
+
+@dataclass(eq=False)
+class Guest:
+    """One browser tab, from the opening of its socket."""
+
+    note: Callable[[dict[str, Any]], object] = lambda _: None  # To connection.js, from any thread.
+    disconnect: Callable[[], object] = lambda: None
+    fields: dict[str, str] = field(default_factory=dict)
+    returning: bool = False
+    shell: Shell | None = None
+    megabytes: float = 0  # Of its models, which cannot be thinned.
+
+    def weigh(self, budget: Budget) -> None:
+        """On the visit's worker. It also thins, since a paused run never looks at its budget."""
+        budget.thin()
+        self.megabytes = budget.essential_bytes / MEGABYTE
+
+    def close(self) -> None:
+        shell, self.shell = self.shell, None
+        if shell:
+            shell.close()
+
+
+class Room:
+    def __init__(self, options: Options, seats: Seats, lessons: Sequence[Any]) -> None:
+        self.options, self.seats, self._lessons = options, seats, lessons
+        self.guests: set[Guest] = set()
+        self._turns = Turns(at_once=max(1, cores() // options.workers))
+
+    def admit(self, guest: Guest) -> bool:
+        if admitted := self.seats.take():
+            self.guests.add(guest)
+        return admitted
+
+    def dismiss(self, guest: Guest) -> None:
+        self.guests.discard(guest)
+        self.seats.report(each.megabytes for each in self.guests)
+
+    def beat(self) -> None:
+        """Let each page know that its connection is alive."""
+        for guest in self.guests:
+            guest.note({})
+
+    async def close(self) -> None:
+        for guest in list(self.guests):
+            guest.disconnect()
+        await asyncio.sleep(_PARTING_SECONDS)
+
+    def page(self, guest: Guest) -> Any:
+        """Call this with the guest's document as the current one."""
+        options, document = self.options, pn.state.curdoc
+        document.template_variables["dist_url"] = LOCAL_DIST  # Or style sheets come from a CDN.
+        longest_job = DEMO_JOB_SECONDS if options.demo else math.inf
+        visit = Visit(guest.fields, options.megabytes, self._turns, longest_job)
+        self._allow(visit.budget, 0)
+        upload.vet_in(document, lambda size: self._vet_upload(size, guest))
+        if options.demo:
+            visit.hiding.withhold(["open", "diagnose"])
+        if guest.returning:
+            visit.tell(WELCOME_BACK)
+        guest.note({"aside": visit.aside})
+        visit.param.watch(lambda event: guest.note({"aside": event.new}), "aside")
+        document.on_event("connection_lost", lambda _: guest.close())
+        pn.state.on_session_destroyed(lambda _: guest.close())
+        guest.shell = Shell(visit, self._lessons)
+        return guest.shell.page
+
+    def share_memory(self) -> None:
+        self.seats.report(guest.megabytes for guest in self.guests)
+        for guest in self.guests:
+            if shell := guest.shell:
+                self._allow(shell.visit.budget, guest.megabytes)
+                shell.visit.worker.submit(partial(guest.weigh, shell.visit.budget))
+
+    def _allow(self, budget: Budget, held: float) -> None:
+        budget.megabytes = self.seats.allowance(held)
+        shared = budget.megabytes < self.options.megabytes
+        budget.option = f"htm-explorer --{'total-memory' if shared else 'memory'} MB"
+
+    def _vet_upload(self, size: int, guest: Guest) -> None:
+        if self.options.demo:
+            raise ValueError("This public demo takes no files. Install htm-explorer to open yours.")
+        allowance = self.seats.allowance(guest.megabytes)
+        if allowance < self.options.megabytes and size > allowance * MEGABYTE:
+            raise ValueError(
+                f"That file is larger than your share of the server, {allowance:g} MB. The host "
+                "can raise it with --total-memory MB."
+            )

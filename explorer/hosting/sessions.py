@@ -1,0 +1,71 @@
+"""Bokeh's sessions, one to a socket, and the one HTML page that leads to them all."""
+
+import asyncio
+from pathlib import Path
+from typing import Any
+
+from bokeh.util.token import generate_jwt_token, generate_session_id
+from panel.io.application import build_applications
+from panel.io.resources import Resources
+from panel.io.server import server_html_page_for_session
+from panel.io.state import set_curdoc
+from tornado.httputil import HTTPServerRequest
+
+from explorer.hosting.room import Guest, Room
+from explorer.views import scripts
+
+_SCRIPT = scripts.module(Path(__file__).with_name("connection.js"))
+_BREATH_SECONDS = 0.005
+
+
+class Sessions:
+    def __init__(self, room: Room) -> None:
+        self._room = room
+        self._arriving = Guest()
+        self._one_at_a_time = asyncio.Lock()
+        self._pages: dict[bool, str] = {}
+        self.applications = build_applications(self._page, title="HTM Explorer", location=False)
+        self.server: Any = None  # The BokehTornado that was given `applications`.
+
+    @property
+    def context(self) -> Any:
+        return self.server.applications["/"]
+
+    def _page(self) -> Any:
+        return self._room.page(self._arriving)
+
+    async def create(self, guest: Guest) -> Any:
+        theme = "dark" if guest.fields.get("theme") == "dark" else "default"
+        request = HTTPServerRequest("GET", f"/?theme={theme}")
+        name = generate_session_id()
+        async with self._one_at_a_time:
+            # Between the pages of a class that arrives together, serve those who are here.
+            await asyncio.sleep(_BREATH_SECONDS)
+            self._arriving = guest
+            try:
+                token = generate_jwt_token(name)
+                return await self.context.create_session_if_needed(name, request, token)
+            finally:
+                self._arriving = Guest()
+
+    async def html(self, dark: bool) -> str:
+        """The same for everyone: a crawler or a link's preview costs no session."""
+        if dark not in self._pages:
+            guest = Guest(fields={"theme": "dark"} if dark else {})
+            session = await self.create(guest)
+            document = session.document
+            with set_curdoc(document):
+                page = server_html_page_for_session(
+                    session,
+                    Resources.from_bokeh(self.server.resources()),
+                    document.title,
+                    template=document.template,
+                    template_variables=document.template_variables,
+                )
+            self._pages[dark] = page.replace("</head>", f"<script>{_SCRIPT}</script></head>", 1)
+            guest.close()
+            session.request_expiration()
+        return self._pages[dark]
+
+    async def discard_all(self) -> None:
+        await self.context._cleanup_sessions(-1)

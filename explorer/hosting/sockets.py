@@ -1,0 +1,123 @@
+"""A visitor's websocket. The visit begins and ends with it, so no later request needs routing.
+
+Besides Bokeh's messages it carries notes for connection.js, which begin with `NOTE`.
+"""
+
+import asyncio
+import json
+import logging
+from contextlib import suppress
+from typing import Any
+from urllib.parse import parse_qsl
+
+from bokeh.server.views.ws import WSHandler
+from tornado.ioloop import IOLoop
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
+
+from explorer.hosting import joining
+from explorer.hosting.room import Guest
+from explorer.hosting.sessions import Sessions
+from explorer.hosting.web import Guarded
+from explorer.pages.tab import TOO_LARGE
+
+NOTE = "!"
+_MAX_GREETING = 2**21
+_GREETING_SECONDS = 30
+_POLICY_VIOLATION, _SERVER_ERROR = 1008, 1011
+
+_log = logging.getLogger(__name__)
+
+
+def read_greeting(text: str | bytes) -> tuple[dict[str, str], bool]:
+    """The address's fields, with those too large for it put back; and whether this is a return."""
+    match json.loads(text) if len(text) <= _MAX_GREETING else None:
+        case {"query": str(query), "aside": dict(aside), "returning": bool(returning)}:
+            fields = dict(parse_qsl(query.encode(errors="replace").decode(), True))
+            fields.pop(joining.FIELD, None)
+            for name, whole in aside.items():
+                if fields.get(name) == TOO_LARGE and isinstance(whole, str):
+                    fields[name] = whole.encode(errors="replace").decode()
+            return fields, returning
+    raise ValueError("Not a greeting.")
+
+
+class VisitSocket(Guarded, WSHandler):
+    def __init__(self, *arguments: Any, sessions: Sessions, **options: Any) -> None:
+        super().__init__(
+            *arguments, application_context=sessions.context, bokeh_websocket_path="/ws", **options
+        )
+        self._sessions, self._greeted = sessions, False
+        self._guest = Guest(self._note, self._disconnect)
+        self._loop = IOLoop.current()
+        self._deadline: asyncio.TimerHandle | None = None
+
+    def initialize(self, *_: Any, **__: Any) -> None:
+        pass
+
+    async def prepare(self) -> None:
+        if not self.has_joined():
+            self.send_error(403)
+        elif self.room.seats.refusal():
+            self.send_error(503)  # A proxy can then try another replica.
+
+    def check_origin(self, origin: str) -> bool:
+        if not (admitted := self.room.options.admits(origin, self.request.host)):
+            _log.warning("Refused a page from %.80r. If that is yours, give it as --url.", origin)
+        return admitted
+
+    def open(self) -> None:
+        self.set_nodelay(True)  # Nagle's algorithm holds acknowledged frames to 15 a second.
+        self._deadline = asyncio.get_running_loop().call_later(_GREETING_SECONDS, self.close)
+        if not self.room.admit(self._guest):
+            self.close()
+
+    async def on_message(self, message: str | bytes) -> None:
+        if self._greeted:
+            await super().on_message(message)
+        elif self._guest in self.room.guests:
+            await self._begin(message)
+
+    async def _begin(self, greeting: str | bytes) -> None:
+        self._cancel_deadline()
+        guest = self._guest
+        try:
+            guest.fields, guest.returning = read_greeting(greeting)
+        except (ValueError, RecursionError):
+            self.close(_POLICY_VIOLATION)
+            return
+        try:
+            session = await self._sessions.create(guest)
+        except Exception:
+            _log.exception("A page could not be built.")
+            self.close(_SERVER_ERROR)
+            return
+        self._greeted = True
+        if guest in self.room.guests:
+            await self._async_open(session.token)
+        else:
+            session.request_expiration()
+
+    def _note(self, content: dict[str, Any]) -> None:
+        self._loop.add_callback(self._send_note, json.dumps(content))
+
+    def _send_note(self, text: str) -> None:
+        with suppress(WebSocketClosedError):
+            sent = WebSocketHandler.write_message(self, NOTE + text)
+            sent.add_done_callback(lambda done: done.cancelled() or done.exception())
+
+    def _disconnect(self) -> None:
+        """At once: a page that is gone would never answer a polite close."""
+        if connection := self.ws_connection:
+            self.close()
+            connection.stream.close()
+
+    def _cancel_deadline(self) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+
+    def on_close(self) -> None:
+        self._cancel_deadline()
+        self.room.dismiss(self._guest)
+        if self.connection is not None:
+            self.connection.session.request_expiration()
+        super().on_close()
