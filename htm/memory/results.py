@@ -20,6 +20,14 @@ def unpacked(words: Array) -> Synapses:
     return dict(zip((words & layout.SOURCE_MASK).tolist(), permanences.tolist(), strict=True))
 
 
+def bursting_columns(active: Array, winners: Array, cells_per_column: int) -> Array:
+    """Told from the cells alone: only a burst has active cells that did not win.
+
+    With one cell to a column a burst leaves no such sign, and none is found.
+    """
+    return np.unique(np.setdiff1d(active, winners, assume_unique=True) // cells_per_column)
+
+
 @dataclass(frozen=True, slots=True)
 class Step:
     """The cells after one step, each in ascending order, and how unexpected its input was."""

@@ -229,6 +229,11 @@ class TemporalMemory:
         return self._store.active[: self._head("n_active")].astype(np.int64)
 
     @property
+    def active_columns(self) -> Array:
+        """The latest input, unless a reset followed it."""
+        return np.unique(self.active_cells // self._settings.cells_per_column)
+
+    @property
     def winner_cells(self) -> Array:
         return self._store.winners[: self._head("n_winners")].astype(np.int64)
 

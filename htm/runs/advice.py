@@ -43,6 +43,12 @@ def predicted_share(run: Run) -> float:
 def advice(run: Run) -> str | None:
     """The one thing most worth telling about the run as it stands."""
     now = run.now
+    recipe = run.script.recipe
+    if recipe.start and not recipe.alphabet and not now.stream.parsed:
+        return (
+            "Nothing says what this model was taught, so it can only be shown noise. Give its "
+            "inputs to go on with those: explore(memory, inputs)."
+        )
     if reason := why_nothing_is_learned(now.settings, now.stream.width):
         return f"These settings cannot learn a sequence. {reason}"
     if (share := predicted_share(run)) >= _SATURATED:

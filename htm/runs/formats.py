@@ -14,19 +14,48 @@ from typing import Any
 from htm import atomic
 from htm.fields import Fields, brief
 from htm.memory import Settings
+from htm.runs import shelf
 from htm.runs.recipe import MAX_EDITS, Edit, Recipe
 from htm.runs.script import Script
-from htm.streams import SymbolStream
+from htm.runs.start import Start
+from htm.streams import Alphabet, SymbolStream
 
 KIND = "htm-explorer experiment"
 FORMAT = 1
-MAX_BYTES = 4 * 2**20
+MAX_BYTES = 50 * 2**20
+MAX_LINK_BYTES = 4 * 2**20  # Once unpacked.
+_MAX_VALUES = 2**21  # Parsed, a value can take twenty times the room of its text.
+# Optional keys, which can be large. A file holds them, and a link may only name them.
+_ATTACHMENTS: dict[str, Any] = {"start": Start, "alphabet": Alphabet}
+_LINK_ROOM = 1_500  # For each attachment, in compressed bytes.
 
 Report = Callable[[str], None]
 
 
 def to_dict(recipe: Recipe) -> dict[str, Any]:
     """Every value written out, so that no later change of a default can alter the run."""
+    return _plain_fields(recipe) | attachments(recipe)
+
+
+def _attached(recipe: Recipe) -> dict[str, Any]:
+    return {key: item for key in _ATTACHMENTS if (item := getattr(recipe, key)) is not None}
+
+
+def attachments(recipe: Recipe) -> dict[str, Any]:
+    """The recipe's start and alphabet, if it has them, written out."""
+    return {key: item.to_dict() for key, item in _attached(recipe).items()}
+
+
+def read_attachments(data: dict[str, Any]) -> dict[str, Any]:
+    """Those that `data` holds or names, checked. Without one it would be another run."""
+    return {
+        key: shelf.find(kind, entry) if isinstance(entry, str) else kind.from_dict(entry)
+        for key, kind in _ATTACHMENTS.items()
+        if (entry := data.get(key)) is not None
+    }
+
+
+def _plain_fields(recipe: Recipe) -> dict[str, Any]:
     return {
         "kind": KIND,
         "format": FORMAT,
@@ -56,7 +85,8 @@ def from_dict(data: Any, report: Report = _refuse) -> Recipe:
     problems: list[str] = []
     settings = _group(Settings, data.get("settings"), problems.append)
     stream = _group(SymbolStream, data.get("stream"), problems.append)
-    recipe = Recipe(settings, stream, edits=_edits(data.get("edits"), problems.append))
+    edits = _edits(data.get("edits"), problems.append)
+    recipe = Recipe(settings, stream, edits=edits, **read_attachments(data))
     for name in ("seed", "step", "end", "digest"):
         try:
             value: Any = data.get(name)
@@ -102,12 +132,23 @@ def _edits(entries: Any, report: Report) -> tuple[Edit, ...]:
 
 
 def to_json(recipe: Recipe) -> bytes:
-    return json.dumps(to_dict(recipe), indent=1, ensure_ascii=False).encode()
+    return sized(json.dumps(to_dict(recipe), indent=1, ensure_ascii=False).encode())
+
+
+def sized(content: bytes) -> bytes:
+    """The same JSON, unless it is too large to open. What cannot be opened is not saved."""
+    if len(content) > MAX_BYTES:
+        raise ValueError(
+            f"A saved run is at most {MAX_BYTES // 2**20} MB, and this is more. A larger model "
+            "can be kept with memory.save."
+        )
+    if sum(map(content.count, b",[{")) > _MAX_VALUES:
+        raise ValueError(f"A saved run holds at most {_MAX_VALUES:,} values, and this has more.")
+    return content
 
 
 def from_json(content: bytes, report: Report = _refuse) -> Recipe:
-    if len(content) > MAX_BYTES:
-        raise ValueError(f"An experiment is at most {MAX_BYTES // 2**20} MB, and this is more.")
+    sized(content)
     try:
         data = json.loads(content)
     except (ValueError, RecursionError) as error:
@@ -129,20 +170,40 @@ def load(path: str | PathLike[str]) -> Recipe:
 
 
 def to_link(recipe: Recipe) -> str:
-    """The experiment file, compressed, in characters that any address may hold."""
-    text = json.dumps(to_dict(recipe), separators=(",", ":"), ensure_ascii=False)
-    return base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
+    """The experiment file, compressed, in characters that any address may hold.
+
+    A large start or alphabet is only named, and such a link opens only in this process.
+    """
+    data = _plain_fields(recipe)
+    for key, item in _attached(recipe).items():
+        data[key] = item.to_dict() if _fits_link(item) else shelf.keep(item)
+    return base64.urlsafe_b64encode(_compressed(data)).decode().rstrip("=")
+
+
+def is_portable(recipe: Recipe) -> bool:
+    """Whether its link holds all of it, and so opens anywhere."""
+    return all(map(_fits_link, _attached(recipe).values()))
+
+
+def _fits_link(item: Any) -> bool:
+    return item.nbytes < 10 * _LINK_ROOM and len(_compressed(item.to_dict())) <= _LINK_ROOM
+
+
+def _compressed(data: Any) -> bytes:
+    return zlib.compress(json.dumps(data, separators=(",", ":"), ensure_ascii=False).encode(), 9)
 
 
 def from_link(field: str, report: Report = _refuse) -> Recipe:
     inflater = zlib.decompressobj()
     try:
         content = inflater.decompress(
-            base64.urlsafe_b64decode(f"{field}==".encode()), MAX_BYTES + 1
+            base64.urlsafe_b64decode(f"{field}==".encode()), MAX_LINK_BYTES + 1
         )
     except (binascii.Error, zlib.error):
         raise ValueError("The link's recipe is damaged.") from None
-    if not inflater.eof and len(content) <= MAX_BYTES:
+    if len(content) > MAX_LINK_BYTES:
+        raise ValueError(f"A link's recipe is at most {MAX_LINK_BYTES // 2**20} MB, unpacked.")
+    if not inflater.eof:
         raise ValueError("The link's recipe is cut short. Was the whole address copied?")
     return from_json(content, report)
 
@@ -153,7 +214,7 @@ def to_script(recipe: Recipe) -> str:
 
 from htm.runs import Run, formats
 
-RECIPE = {pprint.pformat(to_dict(recipe), sort_dicts=False, width=90)}
+RECIPE = {pprint.pformat(to_dict(recipe), sort_dicts=False, width=90, compact=True)}
 
 run = Run.open(formats.from_dict(RECIPE))
 memory = run.memory

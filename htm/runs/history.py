@@ -52,24 +52,30 @@ def anomaly(rows: Array) -> Array:
 
 
 class History:
-    """Row i describes step i + 1."""
+    """Row i describes step `first` + i + 1. Its length is the last step that it knows."""
 
-    def __init__(self, rows: Array | None = None) -> None:
+    def __init__(self, rows: Array | None = None, first: int = 0) -> None:
+        self.first = first
         self._rows = np.zeros(0, ROW) if rows is None else rows.copy()
         self._size = self._rows.size
 
     def __len__(self) -> int:
-        return self._size
+        return self.first + self._size
 
     @property
     def rows(self) -> Array:
         return self._rows[: self._size]
 
+    def between(self, after: int, until: int) -> Array:
+        """The rows of the known steps after step `after`, up to and with step `until`."""
+        return self.rows[max(0, after - self.first) : max(0, until - self.first)]
+
     def cut_at(self, step: int) -> None:
-        self._size = min(self._size, step)
+        self._size = min(self._size, step - self.first)
 
     def write(self, step: int, elements: Array, record: Record) -> None:
         """Note the steps that followed `step`, unless they are known already."""
+        step -= self.first
         end = step + record.tallies.size
         if end <= self._size:
             return
@@ -110,7 +116,7 @@ class History:
                 return total(np.where(counted, values, 0)) / total(counted)
 
         return {
-            "step": steps,
+            "step": self.first + steps,
             "accuracy": mean(rows["hit"], scored),
             "ending_accuracy": mean(rows["hit"], scored & rows["ending"]),
             "anomaly": total(anomaly(rows)) / (steps - firsts),
@@ -124,7 +130,7 @@ class History:
         rows = self.rows
         table = pd.DataFrame(
             {
-                "step": np.arange(1, rows.size + 1),
+                "step": self.first + np.arange(1, rows.size + 1),
                 "symbol": pd.Categorical.from_codes(rows["symbol"].clip(-1), pd.Index(symbols)),
                 **{name: rows[name] for name in ("boundary", "ending", "hit")},
                 "anomaly": anomaly(rows),

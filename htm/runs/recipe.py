@@ -8,7 +8,8 @@ from typing import Any, Self
 from htm.draws import MAX_SEED
 from htm.fields import brief, whole_number
 from htm.memory import SIZE, Settings
-from htm.streams import CODING, SymbolStream
+from htm.runs.start import Start
+from htm.streams import CODING, Alphabet, SymbolStream
 from htm.streams.text import checked_symbol
 
 MAX_RUN_STEPS = 10**9
@@ -58,7 +59,8 @@ class Recipe:
     """Everything needed to get the same synapses again, on any machine.
 
     `step` is the step to show, and `end` the furthest that was reached. `digest`, if known, is
-    that of the memory at `step`.
+    that of the memory at `step`. With a `start`, the run begins in that state and at its step.
+    The symbols of `alphabet` have the columns that it gives them. `adopt` makes both.
     """
 
     settings: Settings = field(default_factory=Settings)
@@ -68,6 +70,8 @@ class Recipe:
     step: int = 0
     end: int = 0
     digest: str | None = None
+    start: Start | None = None
+    alphabet: Alphabet | None = None
 
     def __post_init__(self) -> None:
         whole_number("seed", self.seed, 0, MAX_SEED)
@@ -83,12 +87,36 @@ class Recipe:
             raise ValueError(f"A run holds at most {MAX_EDITS:,} edits. Start a new one.")
         if any(earlier.step >= later.step for earlier, later in pairwise(self.edits)):
             raise ValueError("Edits must be in order, one for each step.")
+        self._check_given()
         # Settings can be assigned to, and a recipe must not change under its run.
         object.__setattr__(self, "settings", self.settings.replace())
         object.__setattr__(self, "edits", tuple(self.edits))
+        object.__setattr__(self, "step", max(self.step, self.first))
         object.__setattr__(
             self, "end", max(self.end, self.step, *(e.step for e in self.edits[-1:]))
         )
+
+    def _check_given(self) -> None:
+        start, alphabet, settings = self.start, self.alphabet, self.settings
+        if not isinstance(start, Start | None) or not isinstance(alphabet, Alphabet | None):
+            raise ValueError("start must be a Start, and alphabet an Alphabet: see runs.adopt.")
+        whole_number("The start's step", self.first, 0, MAX_RUN_STEPS)
+        if start and start.highest_cell >= settings.n_cells:
+            raise ValueError(
+                f"The start names cell {start.highest_cell}, but there are only {settings.n_cells}."
+            )
+        if alphabet and alphabet.highest_column >= settings.columns:
+            raise ValueError(
+                f"The run's own symbols reach column {alphabet.highest_column}, so they do not fit "
+                f"a model of {settings.columns} columns."
+            )
+        if self.edits and self.edits[0].step < self.first:
+            raise ValueError(f"The run starts at step {self.first:,}, so no edit can be earlier.")
+
+    @property
+    def first(self) -> int:
+        """The step that the run starts at."""
+        return self.start.step if self.start else 0
 
     def cut_at(self, step: int) -> Self:
         """The recipe up to `step`, with nothing decided about what comes after."""

@@ -15,6 +15,7 @@ from htm.runs.moment import Moment
 from htm.runs.recipe import MAX_RUN_STEPS, Edit, Recipe
 from htm.runs.script import Script, Stretch
 from htm.streams import SymbolStream
+from htm.streams.codes import Array
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,9 +44,10 @@ class Run:
     """
 
     def __init__(self, recipe: Recipe, budget: Budget | None = None) -> None:
-        """A run at step 0. `Run.open` goes on to the recipe's own step."""
+        """A run at its first step. `Run.open` goes on to the recipe's own step."""
         self.script = Script(recipe)
-        self.history = History()
+        self.first = recipe.first  # 0, unless the recipe starts from a model made elsewhere.
+        self.history = History(first=self.first)
         self.checkpoints: dict[int, Snapshot] = {}
         self.abandoned: list[Recipe] = []  # Futures that an edit in the past branched off from.
         self.budget = budget or Budget()
@@ -53,7 +55,9 @@ class Run:
         self._end = recipe.end
         self._unsaved_seconds = self._snapshot_seconds = 0.0
         self._moment: Moment | None = None
-        self._restore(0)
+        if recipe.start:  # A model takes about three times the room of its snapshot.
+            self.budget.require_room(4 * recipe.start.nbytes)
+        self._restore(self.first)
         self.budget.holders.add(self)
 
     @classmethod
@@ -92,17 +96,23 @@ class Run:
 
     @property
     def symbol(self) -> str | None:
-        """The latest input."""
-        return self.script.label(self.history.rows["symbol"][self.step - 1]) if self.step else None
+        """The latest input. That of a start is recognised by its active columns."""
+        if self.step > self.first:
+            return self.script.label(self.history.rows["symbol"][self.step - self.first - 1])
+        if not self.step:
+            return None
+        found = self.script.codebook.matching(self.memory.active_columns, self.now.n_symbols)
+        return self.script.label(found)
 
     @property
     def essential_bytes(self) -> int:
-        return self.memory.nbytes + self.history.rows.nbytes
+        start = self.script.recipe.start
+        return self.memory.nbytes + self.history.rows.nbytes + (start.nbytes if start else 0)
 
     @property
     def explained(self) -> bool:
         """Whether `moment` is at hand, with no step to take again."""
-        return self._moment is not None or not self.step
+        return self._moment is not None or self.step == self.first
 
     @property
     def window(self) -> int:
@@ -117,16 +127,21 @@ class Run:
         found = self.memory.digest() if digest else None
         return replace(self.script.recipe, step=self.step, end=self.end, digest=found)
 
+    def scores(self, memory: TemporalMemory | None = None) -> Array:
+        """How well each symbol is predicted, by this run's memory or another: see `Codebook`."""
+        book = self.script.codebook
+        record = (memory or self.memory).run([], probes=book.probes(self.now.n_symbols))
+        return book.scores(record.overlaps[0])
+
     def expected(self) -> list[tuple[str, float]]:
         """Symbols by the share of their columns that hold a predictive cell, highest first."""
-        codes = self.script.codes[: self.now.n_symbols]
-        overlaps = self.memory.run([], probes=codes).overlaps[0]
-        ranked = np.argsort(-overlaps, kind="stable")[: np.count_nonzero(overlaps)]
-        return [(self.script.symbols[i], float(overlaps[i] / codes.shape[1])) for i in ranked]
+        scores, width = self.scores(), self.script.codes.shape[1]
+        ranked = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
+        return [(self.script.symbols[i], float(scores[i] / width)) for i in ranked]
 
     def moment(self) -> Moment | None:
         """What the latest step did. Unless it was noted on the way, that step is taken again."""
-        if self._moment is None and self.step:
+        if self._moment is None and self.step > self.first:
             self.seek(self.step - 1, explain=False)
             self._explained_step()
         return self._moment
@@ -137,15 +152,15 @@ class Run:
         """Take up to `most` steps in one compiled call. `options` go to `TemporalMemory.run`."""
         if self.step >= len(self.history):
             self.budget.require_room()
-        start, stretch = self.step, self.now
-        most = min(
-            most, max(1, _MAX_SLICE_COLUMNS // max(int(stretch.stream.width), stretch.n_symbols))
-        )
+        start, stretch, book = self.step, self.now, self.script.codebook
+        most = min(most, max(1, _MAX_SLICE_COLUMNS // max(book.rows.shape[1], stretch.n_symbols)))
         began = time.thread_time()
         elements, batch = self.script.inputs(start, most)
         self._moment = None
-        probes = self.script.codes[: stretch.n_symbols]
+        probes = book.probes(stretch.n_symbols)
         record = self.memory.run(batch, stretch.learn, probes=probes, **options)
+        if not book.even:
+            record = replace(record, overlaps=book.scores(record.overlaps))
         self.history.write(start, elements, record)
         self._follow_script()
         self._pace(record.tallies.size, time.thread_time() - began)
@@ -164,8 +179,13 @@ class Run:
         """`seek`, one slice at a time."""
         if whole_number("The step", step, 0, MAX_RUN_STEPS) == self.step:
             return
-        plain_until = max(0, step - explain)
-        nearest = max((known for known in self.checkpoints if known <= plain_until), default=0)
+        if step < self.first:
+            raise ValueError(
+                f"This run starts from a model that had taken {self.first:,} steps elsewhere. "
+                "Those were not recorded, so it goes no further back."
+            )
+        plain_until = max(self.first, step - explain)
+        nearest = max([self.first, *(known for known in self.checkpoints if known <= plain_until)])
         if self.step > plain_until or nearest > self.step + 4 * self.stride:
             self._restore(nearest)
         start = self.step
@@ -199,19 +219,19 @@ class Run:
         return record
 
     def release(self) -> None:
-        """Go back to step 0, and free all that a replay can make again."""
-        self._end, self.history, self.checkpoints = self.end, History(), {}
-        self._restore(0)
+        """Go back to the first step, and free all that a replay can make again."""
+        self._end, self.history, self.checkpoints = self.end, History(first=self.first), {}
+        self._restore(self.first)
 
     def _restore(self, step: int) -> None:
         self._settings, seed = self.script.at(step).settings, self.script.recipe.seed
         self._moment = None
         self._unsaved_seconds = 0.0
+        start = self.script.recipe.start
+        snapshot = self.checkpoints[step] if step > self.first else start and start.snapshot
         self.memory = (
-            TemporalMemory.from_snapshot(
-                self.checkpoints[step], self._settings, seed, _trusted=True
-            )
-            if step
+            TemporalMemory.from_snapshot(snapshot, self._settings, seed, _trusted=True)
+            if snapshot
             else TemporalMemory(self._settings, seed)
         )
 
@@ -254,8 +274,8 @@ class Run:
         recipe = self.script.recipe
         before = (
             self.script.at(self.step - 1)
-            if self.step
-            else Stretch(0, recipe.settings, recipe.stream)
+            if self.step > self.first
+            else Stretch(self.first, recipe.settings, recipe.stream)
         )
         self._log(
             settings=before.settings.differences(settings),
@@ -291,19 +311,20 @@ class Run:
         """An independent run at the same step, on the same budget."""
         self.budget.require_room(self.essential_bytes)
         other = type(self)(self.recipe(digest=False), self.budget)
-        other.history, other.checkpoints = History(self.history.rows), dict(self.checkpoints)
+        other.history = History(self.history.rows, self.first)
+        other.checkpoints = dict(self.checkpoints)
         other.memory, other._settings = self.memory.copy(), self._settings
         other._moment, other.stride = self._moment, self.stride
         return other
 
     def restarted(self) -> Recipe:
         """The recipe for forgetting everything, and starting again with today's settings."""
-        now = self.now
+        now, recipe = self.now, self.script.recipe
         edits = () if now.learn else (Edit(0, learn=False),)
-        return Recipe(now.settings, now.stream, self.script.recipe.seed, edits)
+        return Recipe(now.settings, now.stream, recipe.seed, edits, alphabet=recipe.alphabet)
 
     def replica(self) -> Self:
-        """A run at step 0, for going over known steps again while this one stays where it is."""
+        """A run at the first step, for going over known steps while this one stays where it is."""
         self.budget.require_room(self.memory.nbytes)
         other = type(self)(self.recipe(digest=False), self.budget)
         # Known steps need no new rows, so the history can be shared, unwritten.
@@ -312,7 +333,10 @@ class Run:
 
     def following(self, cell: int, born: int, life: list[Change]) -> Progress:
         """Replay one segment's life up to this step, adding each change to it to `life`."""
-        last, start, replay = self.step, max(born, 0), self.replica()
+        last, start, replay = self.step, max(born, self.first), self.replica()
+        if born < self.first:  # Its earlier life is unknown, so it begins with what it had then.
+            had = [each for each in replay.memory.segments(cell) if each.born == born]
+            life += [Change(self.first, cell, born, "given", None, each.synapses) for each in had]
         for _ in replay.seeking(start, explain=False):
             yield 0.0
         while replay.step < last and not (life and life[-1].after is None):

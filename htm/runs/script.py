@@ -9,9 +9,10 @@ import numpy as np
 from htm.draws import below, mix
 from htm.fields import UNIT
 from htm.memory import Batch, Settings
+from htm.runs.codebook import Codebook
 from htm.runs.recipe import Edit, Recipe
 from htm.streams import SymbolStream
-from htm.streams.codes import DROPOUT, Array, keys, noise_codes, symbol_codes
+from htm.streams.codes import DROPOUT, Array, keys, noise_codes
 from htm.streams.playlist import ELEMENT, Playlist
 from htm.streams.text import MAX_SYMBOLS
 
@@ -50,7 +51,8 @@ class Script:
             self._vocabulary = {symbol: place for place, symbol in enumerate(known)}
             self._ends = earlier._ends[: shared + 1]
         else:
-            self._add(Stretch(0, recipe.settings, recipe.stream), *recipe.stream.parsed)
+            opening = Stretch(recipe.first, recipe.settings, recipe.stream)
+            self._add(opening, tuple(recipe.alphabet or ()), *recipe.stream.parsed)
         for edit in recipe.edits[shared:]:
             self._apply(edit)
             self._ends.append(len(self._stretches))
@@ -86,7 +88,7 @@ class Script:
 
     def at(self, step: int) -> Stretch:
         """What holds after `step` steps and any edit made there, and so for the next step."""
-        return self._stretches[bisect.bisect_right(self._starts, step) - 1]
+        return self._stretches[bisect.bisect_right(self._starts, step, 1) - 1]
 
     def unedited_for(self, step: int, most: int) -> int:
         """How many steps from `step`, up to `most`, lie in one stretch."""
@@ -94,13 +96,13 @@ class Script:
         return min([most, *(start - step for start in self._starts[following : following + 1])])
 
     @functools.cached_property
+    def codebook(self) -> Codebook:
+        return Codebook(self.recipe, self.symbols)
+
+    @property
     def codes(self) -> Array:
-        """A row of columns for each of `symbols`."""
-        recipe = self.recipe
-        columns, width = recipe.settings.columns, recipe.stream.width
-        return symbol_codes(
-            self.symbols, recipe.seed, columns, width, recipe.stream.codes == "blocks"
-        )
+        """A row of columns for each of `symbols`. A short symbol's row repeats a column."""
+        return self.codebook.rows
 
     def label(self, symbol: int) -> str:
         return self.symbols[symbol] if symbol >= 0 else NOISE_LABEL
@@ -132,14 +134,18 @@ class Script:
         stretch, seed = self.at(step), self.recipe.seed
         elements = self.elements(step, self.unedited_for(step, n))
         symbols, width = elements["symbol"], stretch.stream.width
-        noisy = symbols < 0
-        columns = np.empty((symbols.size, width), np.int64)
-        columns[~noisy] = self.codes[symbols[~noisy]]
-        columns[noisy] = noise_codes(-1 - symbols[noisy], seed, stretch.settings.columns, width)
+        noisy, book = symbols < 0, self.codebook
+        columns = np.empty((symbols.size, book.rows.shape[1]), np.int64)
+        columns[~noisy] = book.rows[symbols[~noisy]]
+        noise = noise_codes(-1 - symbols[noisy], seed, stretch.settings.columns, width)
+        columns[noisy, :width] = noise
         shown = np.ones(columns.shape, bool)
         if stretch.stream.dropout:
             step_keys = keys(seed, DROPOUT, np.arange(step, step + symbols.size))
-            draws = below(mix(step_keys[:, None], np.arange(width)), UNIT)
+            draws = below(mix(step_keys[:, None], np.arange(columns.shape[1])), UNIT)
             shown = draws >= round(stretch.stream.dropout * UNIT)
+        if not book.even:
+            sizes = np.append(book.sizes, width)[symbols.clip(-1)]
+            shown &= np.arange(columns.shape[1]) < sizes[:, None]
         bounds = np.concatenate([[0], np.cumsum(shown.sum(axis=1))])
         return elements, Batch(columns[shown], bounds, elements["boundary"])

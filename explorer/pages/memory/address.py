@@ -1,5 +1,6 @@
 """The tab's fields of the address: the recipe, short forms for writing by hand, and the view."""
 
+import hashlib
 import json
 import math
 from collections.abc import Callable, Mapping
@@ -12,7 +13,7 @@ from explorer.pages.tab import MAX_LINK
 from explorer.pages.transport import SPEEDS
 from htm.fields import brief, whole_number
 from htm.memory import Settings
-from htm.runs import PHASES, Recipe, formats
+from htm.runs import PHASES, Recipe, formats, shelf
 from htm.runs.script import Script
 from htm.streams import SymbolStream, coding_for, task
 
@@ -39,16 +40,37 @@ class Address:
         return {
             **dict.fromkeys(_SHORT_FORMS),
             "run": link if len(link) <= MAX_LINK else TOO_LARGE,
+            # A reload falls back on the notebook's run, until the address can hold its own.
+            **({"held": None} if len(link) <= MAX_LINK else {}),
             "speed": None if self.speed == USUAL_SPEED else speed,
             "cell": None if self.cell is None else str(self.cell),
             "phase": None if self.phase == PHASES[-1] else self.phase,
         }
 
+    def handed_over(self) -> tuple[dict[str, str], "Held | None"]:
+        """Fields that open this in the same process, however large it is, and what they name."""
+        fields = {name: value for name, value in self.fields().items() if value is not None}
+        if fields["run"] != TOO_LARGE:
+            return fields, None
+        del fields["run"]
+        link = formats.to_link(self.recipe)
+        held = Held(self.recipe, hashlib.sha256(link.encode()).hexdigest()[:16], len(link))
+        return {"held": shelf.keep(held), **fields}, held
+
+
+@dataclass
+class Held:
+    """A notebook's run that is too large for a link."""
+
+    recipe: Recipe
+    digest: str
+    nbytes: int
+
 
 def read(fields: Mapping[str, str], report: Callable[[str], None]) -> Address:
     """A bad field is reported, and the others are kept."""
     address = Address()
-    for name in ("run", *_SHORT_FORMS, "speed", "cell", "phase"):
+    for name in ("held", "run", *_SHORT_FORMS, "speed", "cell", "phase"):
         if name in fields:
             try:
                 address = _with_field(address, name, fields[name], report)
@@ -68,6 +90,8 @@ def _with_field(address: Address, name: str, text: str, report: Callable[[str], 
     if name == "cell":
         last = address.recipe.settings.n_cells - 1
         return replace(address, cell=whole_number(name, _value(text), 0, last))
+    if name == "held":
+        return replace(address, recipe=shelf.find(Held, text).recipe)
     if name != "run":
         recipe = _shortened(address.recipe, name, text)
         Script(recipe)

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from explorer.pages.memory.account import named, sentence
 from explorer.pages.memory.inspection import Selection, inspection
 from explorer.pages.memory.scene import Pin, scene
 from htm.runs import PHASES, Run
+from htm.runs.account import named, sentence
 from htm.runs.advice import advice, predicted_share
 from htm.runs.history import anomaly
 
@@ -17,7 +17,8 @@ def frame(
     run: Run, phase: str = PHASES[-1], selection: Selection | None = None, pin: Pin | None = None
 ) -> dict[str, Any]:
     """For stage.js."""
-    run.moment()  # First, since this may replace `run.memory` with an equal one.
+    if run.moment() is None:  # First, since this may replace `run.memory` with an equal one.
+        phase = PHASES[-1]  # Where a run starts, there is no step to take apart.
     predicting = phase == PHASES[-1]
     expected = run.expected() if predicting else []
     inspector = selection and inspection(run, phase, selection)
@@ -41,7 +42,7 @@ def frame(
 
 def _tape(run: Run) -> list[tuple[str, bool, float | None]]:
     """Each symbol, whether a boundary precedes it, and its anomaly score if it has come."""
-    past = run.history.rows[max(0, run.step - _TAPE_PAST) : run.step]
+    past = run.history.between(run.step - _TAPE_PAST, run.step)
     future = run.script.elements(run.step, _TAPE_FUTURE)
     scores = [*anomaly(past).round(2).tolist(), *[None] * future.size]
     shown = [*past[["symbol", "boundary"]].tolist(), *future[["symbol", "boundary"]].tolist()]

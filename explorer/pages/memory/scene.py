@@ -6,9 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from explorer.pages.memory.account import named
 from explorer.views import grid
+from htm.memory.results import bursting_columns
 from htm.runs import PHASES, Run
+from htm.runs.account import named
+from htm.runs.script import NOISE_LABEL
 from htm.streams.codes import Array
 
 _MOST_EXPECTED_GROUPS = 5
@@ -23,18 +25,15 @@ def scene(
     links: Sequence[tuple[int, bool]] = (),
 ) -> dict[str, Any]:
     """For grid.js. `links` are the sources of the selected cell's segment."""
-    settings, moment = run.now.settings, run.moment()
+    settings, marks = run.now.settings, _marks(run, phase)
     size = settings.cells_per_column
-    marks = _marks(run, phase)
     marks["source"] = np.array([source for source, _ in links], np.int64)
-    columns = moment.columns if moment else _NO_CELLS
+    columns = run.memory.active_columns
     chosen = np.array([] if selected is None else [selected], np.int64)
     involved = np.union1d(columns, np.concatenate([*marks.values(), chosen]) // size)
     codes = run.script.codes[: run.now.n_symbols]
     if fixed := grid.fits_fixed(settings.columns, size, codes):
-        others = bool(run.now.stream.noise) or not np.isin(involved, codes).all()
-        symbols = run.script.symbols[: len(codes)]
-        groups = grid.symbol_groups(symbols, codes, settings.columns, others)
+        groups = symbol_groups(run, involved)
     else:
         groups = grid.magnified_groups(_parts(run, phase, expected, marks, columns, chosen))
         for group in groups:
@@ -44,17 +43,49 @@ def scene(
         "groups": groups,
         "overview": None if fixed else settings.columns,
         "marks": marks,
-        "bursting": moment.bursting_columns if moment and phase != "input" else [],
+        "bursting": [] if phase == "input" else _bursting(run),
         "input": columns,
         "selected": selected,
         "links": links,
     }
 
 
+def symbol_groups(run: Run, involved: Array) -> list[grid.Group]:
+    """Each symbol's columns, and all others too if noise or the `involved` ones need a place."""
+    book, symbols = run.script.codebook, run.script.symbols[: run.now.n_symbols]
+    codes = book.rows[: len(symbols)]
+    others = bool(run.now.stream.noise) or not np.isin(involved, codes).all()
+    groups = grid.symbol_groups(symbols, codes, run.now.settings.columns, others)
+    if not book.even:
+        for symbol, group in enumerate(groups[: len(symbols)]):
+            group["columns"] = np.sort(book.columns(symbol)).tolist()
+    return [group for group in groups if group["columns"]]
+
+
+def _bursting(run: Run) -> Array:
+    if moment := run.moment():
+        return moment.bursting_columns
+    memory = run.memory
+    size = memory.settings.cells_per_column
+    return bursting_columns(memory.active_cells, memory.winner_cells, size)
+
+
+def _predictions(run: Run) -> dict[str, Array]:
+    predictive, disputed = run.memory.predictive_cells, run.memory.disputed_cells
+    certain = np.setdiff1d(predictive, disputed, assume_unique=True)
+    active = np.isin(certain, run.memory.active_cells)
+    dispute = "disputedOff" if run.now.settings.strict else "disputedOn"
+    return {"predictive": certain[~active], "both": certain[active], dispute: disputed}
+
+
 def _marks(run: Run, phase: str) -> dict[str, Array]:
-    memory, moment, reached = run.memory, run.moment(), PHASES.index(phase)
+    moment, memory, reached = run.moment(), run.memory, PHASES.index(phase)
     if moment is None:
-        return {}
+        if run.script.recipe.start is None:
+            return {}
+        winners = memory.winner_cells
+        burst = np.isin(winners // memory.settings.cells_per_column, _bursting(run))
+        return {"right": winners[~burst], "winner": winners[burst]} | _predictions(run)
     if phase == "input":
         return {"before": moment.was_active, "predictive": moment.was_predictive}
     right = moment.right_cells
@@ -64,11 +95,7 @@ def _marks(run: Run, phase: str) -> dict[str, Array]:
         "wrong": moment.wrong_cells,
     }
     if phase == "predict":
-        predictive, disputed = memory.predictive_cells, memory.disputed_cells
-        certain = np.setdiff1d(predictive, disputed, assume_unique=True)
-        active = np.isin(certain, memory.active_cells)
-        dispute = "disputedOff" if run.now.settings.strict else "disputedOn"
-        return marks | {"predictive": certain[~active], "both": certain[active], dispute: disputed}
+        return marks | _predictions(run)
     marks["before"] = moment.was_active
     if reached >= PHASES.index("reinforce"):
         marks["learned"] = moment.changes.cells("reinforced", "grew", "created")
@@ -91,7 +118,8 @@ def _parts(
         cells = np.concatenate([marks.get(name, _NO_CELLS) for name in names])
         return np.unique(cells // run.now.settings.cells_per_column)
 
-    yield "input", f"Input: {run.symbol}", arrived
+    unnamed = run.step == run.first and run.symbol in (None, NOISE_LABEL)
+    yield "input", "Input" if unnamed else f"Input: {run.symbol}", arrived
     predicted = left = columns("predictive", "both", "disputedOn", "disputedOff")
     symbols = named(expected)[:_MOST_EXPECTED_GROUPS]
     for symbol in symbols:
@@ -124,9 +152,8 @@ class Pin:
         return cls(context(run), scene(run, PHASES[-1], run.expected()), run.memory.active_cells)
 
     def beside(self, run: Run) -> dict[str, Any]:
-        moment, active = run.moment(), run.memory.active_cells
-        columns = np.intersect1d(self.scene["input"], moment.columns if moment else []).size
-        cells = np.intersect1d(self.active_cells, active).size
+        columns = np.intersect1d(self.scene["input"], run.memory.active_columns).size
+        cells = np.intersect1d(self.active_cells, run.memory.active_cells).size
         return {
             "caption": f"Pinned · {self.caption}",
             "scene": self.scene,
@@ -136,7 +163,7 @@ class Pin:
 
 def context(run: Run) -> str:
     """Such as "step 7: C after X B"."""
-    rows = run.history.rows[max(0, run.step - 4) : run.step]
+    rows = run.history.between(run.step - 4, run.step)
     first = max(np.flatnonzero(rows["boundary"]), default=0)
     earlier = " ".join(run.script.label(symbol) for symbol in rows["symbol"][first:-1])
     symbol = f": {run.symbol}" if run.step else ""

@@ -8,6 +8,7 @@ from htm.memory import Change, Segment, Settings
 from htm.memory.results import Synapses
 from htm.runs.moment import Moment
 from htm.runs.run import Run
+from htm.wording import counted
 
 STAGES = {
     "before": "Before the step",
@@ -16,10 +17,6 @@ STAGES = {
     "after": "After the step",
 }
 _MOST_SUMS = 4
-
-
-def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
 
 
 @dataclass(frozen=True)
@@ -39,9 +36,8 @@ class Account:
 
     @classmethod
     def of(cls, run: Run, cell: int, born: int) -> Self:
-        """`run` must have taken a step."""
-        moment = run.moment()
-        assert moment is not None
+        if (moment := run.moment()) is None:
+            return cls._at_start(run, cell, born)
         now, settings = run.memory.segments(cell), run.now.settings
         before, after = (
             next((segment for segment in segments if segment.born == born), None)
@@ -57,6 +53,15 @@ class Account:
             "after": _tested(after, active, settings),
         }
         return cls(before, after, frozenset(was_active), frozenset(active), settings, lines)
+
+    @classmethod
+    def _at_start(cls, run: Run, cell: int, born: int) -> Self:
+        """A model that was made elsewhere shows what its last step left, but not how."""
+        segment = next((each for each in run.memory.segments(cell) if each.born == born), None)
+        active, settings = set(run.memory.active_cells.tolist()), run.now.settings
+        lines: dict[str, tuple[str, ...]] = dict.fromkeys(STAGES, ("Not recorded.",))
+        lines["after"] = _tested(segment, active, settings)
+        return cls(segment, segment, frozenset(), frozenset(active), settings, lines)
 
 
 def _tested(segment: Segment | None, active: set[int], settings: Settings) -> tuple[str, ...]:

@@ -52,9 +52,7 @@ class Difference:
 
 def predicted_symbols(run: Run, memory: TemporalMemory | None = None) -> tuple[str, ...]:
     """The run's symbols with the most predicted columns, in its own memory or in another."""
-    codes = run.script.codes[: run.now.n_symbols]
-    overlaps = (memory or run.memory).run([], probes=codes).overlaps[0]
-    return tuple(run.script.symbols[i] for i in np.flatnonzero(top_symbols(overlaps)))
+    return tuple(run.script.symbols[i] for i in np.flatnonzero(top_symbols(run.scores(memory))))
 
 
 def expectations(a: Run, b: Run) -> str:
@@ -65,7 +63,8 @@ def expectations(a: Run, b: Run) -> str:
 def _expectation(run: Run) -> str:
     if not (ranked := run.expected()):
         return "nothing"
-    share, width = ranked[0][1], run.now.stream.width
+    best, share = ranked[0]
+    width = int(run.script.codebook.sizes[run.script.symbols.index(best)])
     quoted = [f"“{symbol}”" for symbol, each in ranked if each == share]
     shown = quoted if len(quoted) <= 4 else [*quoted[:3], f"{len(quoted) - 3} more"]
     return " or ".join(shown) + f" ({round(share * width)} of {width} columns)" * (share < 1)

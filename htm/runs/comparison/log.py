@@ -71,7 +71,7 @@ class Log:
             differs = self.differs[:, LEVELS.index(level)]
             curves[level] = _recent_mean(differs, steps - self.start, window)
         for name, history in (("accuracy_a", a), ("accuracy_b", b)):
-            curves[name] = _recent_mean(history.rows["hit"], steps - 1, window)
+            curves[name] = _recent_mean(history.rows["hit"], steps - history.first - 1, window)
         return curves
 
     def table(self, a: History, b: History, symbols: list[str]) -> "pd.DataFrame":
@@ -79,14 +79,14 @@ class Log:
         import pandas as pd
 
         steps = pd.RangeIndex(self.start + 1, self.end + 1, name="step")
-        shown = a.rows["symbol"][self.start : self.end].clip(-1)
+        shown = a.between(self.start, self.end)["symbol"].clip(-1)
         table = pd.DataFrame({"symbol": pd.Categorical.from_codes(shown, pd.Index(symbols))}, steps)
         for level, column in zip(LEVELS, self.differs[1:].T, strict=True):
             table[f"differ_in_{level}"] = column.copy()
         counted = pd.DataFrame.from_dict(self.counted, orient="index", dtype="Int64")
         table = table.join(counted.add_prefix("synapses_"))
         for side, history in (("a", a), ("b", b)):
-            rows = history.rows[self.start : self.end]
+            rows = history.between(self.start, self.end)
             table[f"hit_{side}"], table[f"anomaly_{side}"] = rows["hit"], anomaly(rows)
             table[f"segments_{side}"], table[f"synapses_{side}"] = (
                 rows["segments"],

@@ -69,6 +69,8 @@ def named_recipe(name: str, base: Recipe) -> Recipe:
         base.stream.replace(**sides.resets_in(values)),
         base.seed,
         tuple(replace(e, settings=kept(e.settings), stream=kept(e.stream)) for e in base.edits),
+        start=base.start,
+        alphabet=base.alphabet,
     )
 
 

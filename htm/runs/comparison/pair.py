@@ -33,9 +33,9 @@ def branch(run: Run) -> Run:
     """A copy of a run at its present step that, unlike `Run.fork`, has no future laid out."""
     run.budget.require_room(run.essential_bytes)
     copy = Run(run.recipe(digest=False).cut_at(run.step), run.budget)
-    copy.history = History(run.history.rows[: run.step])
+    copy.history = History(run.history.between(run.first, run.step), run.first)
     copy.checkpoints = {step: kept for step, kept in run.checkpoints.items() if step <= run.step}
-    if run.step and run.step not in copy.checkpoints:
+    if run.step > run.first and run.step not in copy.checkpoints:
         copy.checkpoints[run.step] = run.memory.snapshot()
     copy.seek(run.step, explain=False)
     return copy
@@ -68,7 +68,7 @@ class Comparison:
 
     @classmethod
     def of(cls, a: Recipe, b: Recipe, budget: Budget | None = None) -> Self:
-        """Two recipes, from step 0. They may differ in settings and resets, at any steps."""
+        """Two recipes, from their start. They may differ in settings and resets, at any steps."""
         budget = budget or Budget()
         return cls(Run(a, budget), Run(b, budget))
 
@@ -124,7 +124,7 @@ class Comparison:
         return Split.of(self.a.memory.predictive_cells, self.b.memory.predictive_cells)
 
     def input_columns(self) -> Array:
-        return np.unique(self.a.memory.active_cells // self.a.now.settings.cells_per_column)
+        return self.a.memory.active_columns
 
     def births(self, cell: int) -> list[int]:
         """`born` of each segment that either side has on a cell: first those that differ."""
@@ -158,15 +158,15 @@ class Comparison:
 
         A short run of a small model has its state after every step, and others after the last.
         """
-        if not 0 < self.step <= MAX_EXPORT_STEPS:
+        if not 0 < (steps := self.step - self.a.first) <= MAX_EXPORT_STEPS:
             raise ValueError(
-                f"A trace holds from 1 to {MAX_EXPORT_STEPS:,} steps, and the comparison is at "
-                f"step {self.step:,}."
+                f"A trace holds from 1 to {MAX_EXPORT_STEPS:,} steps, and the comparison has "
+                f"taken {steps:,}."
             )
         synapses = max(self.a.memory.n_synapses, self.b.memory.n_synapses)
-        every = 1 if self.step * synapses <= _SMALL_TRACE else self.step
+        every = 1 if steps * synapses <= _SMALL_TRACE else steps
         return [
-            traces.export(run.recipe(digest=False), name, steps=self.step, every=every)
+            traces.export(run.recipe(digest=False), name, steps=steps, every=every)
             for run, name in ((self.a, name_a), (self.b, name_b))
         ]
 
@@ -184,7 +184,7 @@ class Comparison:
             raise ValueError(f"After step {self.last_step:,} the inputs part: {self._parting[1]}.")
         known = min(step, self.end)
         nearest = min(
-            max((saved for saved in run.checkpoints if saved <= known), default=0)
+            max((saved for saved in run.checkpoints if saved <= known), default=run.first)
             for run in (self.a, self.b)
         )
         if step < self.step or nearest > self.step:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from htm.fields import brief, whole_number
 from htm.memory import Settings
-from htm.runs import formats
+from htm.runs import formats, shelf
 from htm.runs.budget import Budget
 from htm.runs.comparison import sides
 from htm.runs.comparison.pair import Comparison
@@ -65,13 +65,12 @@ class Plan:
 
     def to_json(self) -> bytes:
         """The file to use where a link would be too long."""
-        data = {"kind": KIND, "fields": self.to_fields()}
-        return json.dumps(data, indent=1).encode()
+        data = {"kind": KIND, "fields": self.to_fields(), **formats.attachments(self.base)}
+        return formats.sized(json.dumps(data, indent=1).encode())
 
     @classmethod
     def from_json(cls, content: bytes, report: Callable[[str], None]) -> Self:
-        if len(content) > formats.MAX_BYTES:
-            raise ValueError(f"A comparison is at most {formats.MAX_BYTES // 2**20} MB.")
+        formats.sized(content)
         try:
             data = json.loads(content)
             fields = data["fields"]
@@ -81,6 +80,8 @@ class Plan:
             sound = False
         if not sound:
             raise ValueError("This is cut short, damaged, or not a saved comparison.")
+        for item in formats.read_attachments(data).values():
+            shelf.keep(item)  # Where the link in `fields` looks for it.
         return cls.from_fields(fields, report)
 
     def to_fields(self) -> dict[str, str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from htm.fields import UNIT
 from htm.memory.results import Synapses
 from htm.runs.diagnosis.dendrites import Units
+from htm.wording import counted as counted
 
 PHASES = {
     "activate": "Activating cells (eq. 2)",
@@ -50,10 +51,6 @@ class ContradictionError(Exception):
 
 def permanences(units: Units | None) -> Synapses | None:
     return None if units is None else {cell: value / UNIT for cell, value in units.items()}
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(cells: list[int]) -> str:

@@ -2,12 +2,15 @@
 
 import gzip
 import json
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from htm.fields import whole_number
 from htm.memory import Snapshot, TemporalMemory
+from htm.runs.budget import Budget
 from htm.runs.recipe import Recipe
+from htm.runs.run import Run
 from htm.runs.script import Script
 
 FORMAT = 1
@@ -37,7 +40,7 @@ def export(
 
     The whole state is included after each `every` steps, and after the last. A step before which
     settings were edited has `params` of its own, with the fields that changed, and the step before
-    it has the state.
+    it has the state. If the recipe has a start, that is the first step's `before`.
 
     >>> from htm import Settings
     >>> from htm.streams import task
@@ -45,7 +48,7 @@ def export(
     >>> ["after" in step for step in case["steps"]]
     [False, False, True, False, True]
     """
-    total = recipe.end if steps is None else steps
+    total = recipe.end - recipe.first if steps is None else steps
     whole_number("The number of steps in a trace", total, 1, MAX_EXPORT_STEPS)
     whole_number("every", every, 1, MAX_EXPORT_STEPS)
     script = Script(recipe)
@@ -54,10 +57,13 @@ def export(
         step | ({"after": _state(memory.snapshot())} if with_state else {})
         for step, memory, with_state in _played(script, total, every)
     ]
-    lowest = all(script.at(number).settings.draws == "lowest" for number in range(total))
+    if recipe.start:
+        steps_taken[0]["before"] = _state(recipe.start.snapshot)
+    first = recipe.first
+    lowest = all(script.at(first + taken).settings.draws == "lowest" for taken in range(total))
     return {
         "name": name,
-        "params": _params(script.at(0).settings.to_dict()),
+        "params": _params(script.at(first).settings.to_dict()),
         "randomness": "lowest" if lowest else "foreign",
         "steps": steps_taken,
     }
@@ -74,8 +80,8 @@ def _params(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def _played(script: Script, total: int, every: int) -> Iterator[_Played]:
-    memory = TemporalMemory(script.at(0).settings, script.recipe.seed)
-    for number in range(total):
+    memory = Run(script.recipe, Budget(math.inf)).memory
+    for taken, number in enumerate(range(memory.n_steps, memory.n_steps + total), 1):
         stretch, (_, batch) = script.at(number), script.inputs(number, 1)
         edited = {}
         if stretch.start == number:
@@ -94,7 +100,7 @@ def _played(script: Script, total: int, every: int) -> Iterator[_Played]:
         }
         following = script.at(number + 1)
         edits_next = following.start == number + 1 and following.settings != stretch.settings
-        yield step, memory, (number + 1) % every == 0 or number + 1 == total or edits_next
+        yield step, memory, taken % every == 0 or taken == total or edits_next
 
 
 def _require_small(trial: Iterator[_Played], total: int) -> None:

@@ -78,9 +78,10 @@ def test_a_bad_field_is_reported_and_the_others_are_kept():
         (b'{"cases": []}', "not an htm-explorer experiment"),
         (b'{"kind": "htm-explorer experiment", "format": 2}', "format 2"),
         (b"[" * 100_000, "damaged"),
-        (b" " * (formats.MAX_BYTES + 1), "at most 4 MB"),
+        (b" " * (formats.MAX_BYTES + 1), "at most 50 MB"),
+        (b"[" + b"[]," * 2**21, "values"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_other_files_are_refused(content, complaint):
     with pytest.raises(ValueError, match=complaint):

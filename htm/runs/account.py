@@ -1,0 +1,89 @@
+"""One sentence on what a step, or one phase of it, has just done."""
+
+from collections.abc import Sequence
+
+from htm import wording
+from htm.runs.moment import Moment
+from htm.runs.run import Run
+from htm.runs.script import NOISE_LABEL
+
+Expected = Sequence[tuple[str, float]]
+
+_MOST_NAMED = 4
+_MORE_THAN_CHANCE = 0.125
+
+
+def counted(number: int, noun: str) -> str:
+    return wording.counted(number, noun) if number else f"no {noun}"
+
+
+def named(expected: Expected) -> list[str]:
+    """The expected symbols, less those that merely share a few columns with one of them."""
+    return [symbol for symbol, share in expected if share >= _MORE_THAN_CHANCE]
+
+
+def sentence(run: Run, phase: str, expected: Expected) -> str:
+    moment = run.moment()
+    if moment is None:
+        return _at_start(run, expected)
+    (latest,) = run.history.between(run.step - 1, run.step)["symbol"]
+    symbol = "Noise" if latest < 0 else run.script.label(latest)
+    if phase == "predict":
+        return f"{_arrival(symbol, moment)}; {outlook(run, expected)}."
+    if phase == "input":
+        start = "A boundary clears the active cells, and then " if moment.boundary else ""
+        return (
+            f"{start}{symbol} arrives as {counted(moment.columns.size, 'column')}, to find "
+            f"{counted(moment.was_predictive.size, 'cell')} predictive."
+        )
+    if phase == "activate":
+        bursting = moment.bursting_columns.size
+        return (
+            f"{symbol} fires {counted(moment.right_cells.size, 'predicted cell')}, and bursts "
+            f"{counted(bursting, 'column')} that had none."
+        )
+    if not moment.learned:
+        return "Learning is off, so no synapse changes."
+    count = moment.changes.count
+    if phase == "reinforce":
+        old, new = (counted(count(cause), "segment") for cause in ("reinforced", "created"))
+        return f"The winners learn what came before {symbol}: {old} reinforced, {new} created."
+    return (
+        f"With {counted(moment.wrong_columns.size, 'column')} predicted in vain, the step "
+        f"punishes {counted(count('punished'), 'segment')}."
+    )
+
+
+def _at_start(run: Run, expected: Expected) -> str:
+    if run.script.recipe.start is None:
+        return "The model is new and expects nothing: press Play or Step."
+    latest = "" if run.symbol in (None, NOISE_LABEL) else f", the last of them {run.symbol}"
+    return f"Taken over after {counted(run.step, 'step')}{latest}; {outlook(run, expected)}."
+
+
+def _arrival(symbol: str, moment: Moment) -> str:
+    total, bursting = moment.columns.size, moment.bursting_columns.size
+    if not total:
+        return f"{symbol} arrived with all its columns missing"
+    if not bursting:
+        return f"{symbol} arrived as predicted"
+    if bursting < total:
+        return f"{symbol} was partly a surprise, and {bursting} of its {total} columns burst"
+    how = "starts a sequence" if moment.boundary else "was a surprise"
+    return f"{symbol} {how}, so all its {total} columns burst"
+
+
+def outlook(run: Run, expected: Expected) -> str:
+    """Such as "the model now expects D or Y"."""
+    symbols, settings = named(expected), run.now.settings
+    if len(symbols) > _MOST_NAMED:
+        symbols = [*symbols[: _MOST_NAMED - 1], f"{len(symbols) - _MOST_NAMED + 1} others"]
+    listed = " or ".join(filter(None, [", ".join(symbols[:-1]), *symbols[-1:]]))
+    nothing = "no known symbol" if run.memory.predictive_cells.size else "nothing"
+    expects = f"the model now expects {listed or nothing}"
+    if disputed := run.memory.disputed_cells.size:
+        cells = counted(disputed, "cell")
+        if settings.strict:
+            return f"{expects}, though {cells} would predict under ≥"
+        return f"{expects}, though {cells} would not predict under >"
+    return expects

@@ -1,0 +1,46 @@
+"""Holds what is too large for a link, so that the link can name it by its digest."""
+
+import threading
+import weakref
+from typing import Protocol, TypeVar
+
+from htm.fields import brief
+
+ROOM = 256 * 2**20
+_LEAST_BYTES = 2**16  # What an item counts as, so that many small ones cannot pile up.
+
+
+class Item(Protocol):
+    digest: str
+    nbytes: int
+
+
+Kind = TypeVar("Kind", bound=Item)
+
+_lock = threading.Lock()
+_in_use: "weakref.WeakValueDictionary[str, Item]" = weakref.WeakValueDictionary()
+_latest: dict[str, Item] = {}  # Oldest first. These outlive a page, which a reload closes.
+
+
+def keep(item: Item) -> str:
+    """Its name. It can be found while it is in use, or among the latest that fit in `ROOM`."""
+    with _lock:
+        _in_use[item.digest] = item
+        _latest.pop(item.digest, None)
+        _latest[item.digest] = item
+        total = sum(max(each.nbytes, _LEAST_BYTES) for each in _latest.values())
+        while total > ROOM and len(_latest) > 1:
+            total -= max(_latest.pop(next(iter(_latest))).nbytes, _LEAST_BYTES)
+    return item.digest
+
+
+def find(kind: type[Kind], digest: str) -> Kind:
+    with _lock:
+        item = _in_use.get(digest)
+    if not isinstance(item, kind):
+        raise ValueError(
+            f"It needs a model, run or symbols ({brief(digest)}) that were too large for a link, "
+            "and that this program does not hold. Run the notebook's cell again, or open a saved "
+            "experiment, which holds them."
+        )
+    return item
