@@ -1,6 +1,7 @@
-"""HTM sequence memory, gated dipoles and habituation, as a library that draws nothing.
+"""HTM sequence memory, gated dipoles and habituation, as a library without a user interface.
 
-Subpackages load on first use, so `import htm` costs almost nothing.
+Subpackages load on first use, so `import htm` costs almost nothing. In Jupyter, models and
+results draw themselves.
 """
 
 from importlib import import_module

@@ -7,6 +7,8 @@ from typing import Any, Self
 import numpy as np
 import param
 
+from htm.drawn import Drawn
+
 UNIT = 10_000  # A permanence of 1, in the whole ten-thousandths that the engine counts in.
 
 
@@ -66,8 +68,10 @@ class Choice(param.Selector):
             raise ValueError(f"{self.name} must be one of {options}, not {brief(value)}.")
 
 
-class Fields(param.Parameterized):
+class Fields(param.Parameterized, Drawn):
     """A group of settings that is compared, copied and stored by value."""
+
+    _drawing = "fields:group"
 
     def __init__(self, **values: Any) -> None:
         self.require_known(values)
@@ -121,3 +125,6 @@ class Fields(param.Parameterized):
     def __repr__(self) -> str:
         changed = type(self)().differences(self)
         return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in changed.items())})"
+
+    def __str__(self) -> str:
+        return repr(self)

@@ -13,6 +13,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def summed_up(shown: Any) -> str:
+    """The plain `repr` of an object whose `facts` also head its drawing."""
+    return f"<{type(shown).__name__}: {', '.join(shown.facts())}>"
+
+
 def value_label(declared: param.Parameter, value: Any) -> str:
     """A setting's value as users read it."""
     if isinstance(declared, param.Selector):

@@ -1,6 +1,6 @@
 """Gated dipoles and habituation, after Marsland, "Novelty Detection in Learning Systems" (2002)."""
 
-from htm.dynamics.criteria import CRITERIA, contenders, scorecard
+from htm.dynamics.criteria import CRITERIA, contenders, scorecard, scorecards
 from htm.dynamics.dipoles import DipoleField, GatedDipole, SpatialArray
 from htm.dynamics.effort import TooSlowError, effort_limit
 from htm.dynamics.experiments import (
@@ -35,5 +35,6 @@ __all__ = [
     "read_order",
     "rebound_peaks",
     "scorecard",
+    "scorecards",
     "train_by_probe",
 ]

@@ -4,14 +4,16 @@ The protocols and the margin are design choices. A pulse has amplitude 1, length
 R is the response to a unit probe. Stimuli A and B have separate synapses.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from htm.drawn import Drawn
 from htm.dynamics.habituation import DualProcess, Stanley, StilesGhosh, WangHsu
 from htm.dynamics.kernels.equations import Floats
 from htm.dynamics.model import Model, Stretch
+from htm.wording import summed_up
 
 MARGIN = 0.02
 
@@ -29,7 +31,7 @@ class Reading:
     """R at the end of `protocol`, for a probe that is `share_of_b` B and the remainder A."""
 
     label: str
-    protocol: Sequence[Stretch]
+    protocol: Sequence[Stretch] = field(repr=False)
     share_of_b: float = 0
 
     def curve(self, model: Model, times: Floats | None = None) -> Floats:
@@ -86,19 +88,49 @@ class Criterion:
 
     claim: str
     method: str
-    readings: tuple[Reading, ...]
-    effect: Callable[..., float] = _drop
+    readings: tuple[Reading, ...] = field(repr=False)
+    effect: Callable[..., float] = field(default=_drop, repr=False)
 
     def judge(self, model: Model) -> Verdict:
         values = tuple(float(np.squeeze(reading.curve(model))) for reading in self.readings)
         return Verdict(values, self.effect(*values))
 
 
+class Criteria(tuple[Criterion, ...], Drawn):
+    _drawing = "criteria:criteria"
+
+
+class Scorecard(list[Verdict], Drawn):
+    """The verdicts on one model, in the order of `CRITERIA`."""
+
+    _drawing = "criteria:scorecard"
+    __repr__ = summed_up
+
+    def __init__(self, model: Model) -> None:
+        # Kept apart, since a list can be sorted or cut.
+        self.judged = [(criterion, criterion.judge(model)) for criterion in CRITERIA]
+        self.model = model.replace()
+        super().__init__(verdict for _, verdict in self.judged)
+
+    @property
+    def n_met(self) -> int:
+        return sum(verdict.met for _, verdict in self.judged)
+
+    def facts(self) -> list[str]:
+        met = [str(number) for number, (_, verdict) in enumerate(self.judged, 1) if verdict.met]
+        which = f" ({' '.join(met)})" * bool(met)
+        return [repr(self.model), f"meets {self.n_met} of {len(self.judged)}{which}"]
+
+
+class Scorecards(dict[str, Scorecard], Drawn):
+    _drawing = "criteria:scorecards"
+
+
 _TRAINED = pulses(20)
 _STARTLE = pulses(1, "B", amplitude=3)
 _SEVEN_STARTLES = _TRAINED + (_STARTLE + pulses(5)) * 7
 
-CRITERIA = (
+_NINE = (
     Criterion(
         "Repetition lowers the response",
         "20 pulses, against none.",
@@ -157,6 +189,7 @@ CRITERIA = (
         _fading_gain,
     ),
 )
+CRITERIA = Criteria(_NINE)
 
 
 def contenders(
@@ -177,7 +210,7 @@ def contenders(
     }
 
 
-def scorecard(model: Model) -> list[Verdict]:
+def scorecard(model: Model) -> Scorecard:
     """The nine verdicts on a Stanley, Stiles-Ghosh, Wang-Hsu or dual-process model.
 
     >>> [sum(verdict.met for verdict in scorecard(model)) for model in contenders().values()]
@@ -185,4 +218,16 @@ def scorecard(model: Model) -> list[Verdict]:
     """
     if not isinstance(model, Stanley | StilesGhosh | WangHsu | DualProcess):
         raise ValueError(f"The criteria judge a habituating synapse, not {type(model).__name__}.")
-    return [criterion.judge(model) for criterion in CRITERIA]
+    return Scorecard(model)
+
+
+def scorecards(models: Mapping[str, Model] | None = None) -> Scorecards:
+    """A scorecard for each named model, by default for the `contenders`: one table in Jupyter.
+
+    >>> scorecards()["Stanley"]
+    <Scorecard: Stanley(), meets 4 of 9 (1 2 4 7)>
+    """
+    models = contenders() if models is None else models
+    if not isinstance(models, Mapping):
+        raise ValueError('Give each model a name, as in scorecards({"slow": Stanley(tau=10)}).')
+    return Scorecards({name: scorecard(model) for name, model in models.items()})

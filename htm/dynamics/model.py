@@ -49,6 +49,8 @@ class Trace:
 class Model(Fields):
     """A set of constants for one of the laws in `kernels.equations`. It holds no state."""
 
+    _drawing = "dynamics:model"
+
     law: ClassVar[int]
     max_input: ClassVar[float] = MAX_INPUT
 
@@ -76,16 +78,16 @@ class Model(Fields):
         """Start at rest and follow `protocol`, a list of (duration, {input: level}).
 
         An input left out is 0. There is a row every `dt` and one at the very end; `dt` does not
-        affect accuracy. Raises ValueError if the solution runs away.
+        affect accuracy. Raises ValueError if the solution runs away. Jupyter shows curves.
         """
-        import pandas as pd
+        from htm.dynamics.simulation import Simulation
 
         dt = number("dt", dt, 1e-6, MAX_DURATION)
         ends, levels = self._tabulate(protocol)
         self._check_size(ends[-1] / dt, "Use a larger dt")
         times = np.round(np.arange(int(ends[-1] / dt) + 1) * dt, 9)
         times = np.append(times[times < ends[-1]], ends[-1])
-        return pd.DataFrame(self._solve(ends, levels, times).whole().columns)
+        return Simulation.of(self, self._solve(ends, levels, times).whole().columns)
 
     def run(self, protocol: Iterable[Stretch], times: Any = None) -> Trace:
         """Like `simulate`, at ascending `times` (by default, only the end), without pandas.

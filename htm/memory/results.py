@@ -1,14 +1,16 @@
 """Read-only records of what a memory did and holds."""
 
 from collections.abc import Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
+from htm.drawn import Drawn
 from htm.fields import UNIT
 from htm.memory.kernels import layout
 from htm.memory.kernels.layout import Array, Journal
+from htm.wording import counted, summed_up
 
 CAUSES = ("reinforced", "punished", "grew", "created", "evicted")  # In the kernels' order.
 
@@ -28,24 +30,47 @@ def bursting_columns(active: Array, winners: Array, cells_per_column: int) -> Ar
     return np.unique(np.setdiff1d(active, winners, assume_unique=True) // cells_per_column)
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+@dataclass(frozen=True, slots=True, repr=False)
+class Step(Drawn):
     """The cells after one step, each in ascending order, and how unexpected its input was."""
 
     active_cells: Array
     winner_cells: Array
     predictive_cells: Array
     anomaly: float  # The share of the input's columns that burst; 0 for an empty input.
+    size: tuple[int, int] | None = None  # The memory's columns, and its cells to a column.
+
+    _drawing = "memory:step"
+    __repr__ = summed_up
+
+    def facts(self) -> list[str]:
+        return [
+            f"anomaly {self.anomaly:.3g}",
+            counted(self.active_cells.size, "active cell"),
+            counted(self.winner_cells.size, "winner"),
+            f"{self.predictive_cells.size:,} predictive",
+        ]
 
 
-@dataclass(frozen=True)
-class Segment:
+@dataclass(frozen=True, repr=False)
+class Segment(Drawn):
     """A segment is known for life by its cell and `born`, the number of steps before it was."""
 
     cell: int
     born: int
     last_used: int
     synapses: Synapses
+    # Of the memory that it was read from, for its drawing.
+    connected_permanence: float | None = field(default=None, compare=False)
+
+    _drawing = "memory:segment"
+    __repr__ = summed_up
+
+    def facts(self) -> list[str]:
+        levels = sorted({*self.synapses.values()})
+        ends = " to ".join(f"{level:g}" for level in levels[:: max(1, len(levels) - 1)])
+        synapses = counted(len(self.synapses), "synapse") + f" at {ends}" * bool(levels)
+        return [f"cell {self.cell}", f"made at step {self.born + 1:,}", synapses]
 
     def potential(self, active: Set[int]) -> int:
         """How many of its synapses come from these cells."""
@@ -101,7 +126,7 @@ class Changes:
         return changes
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Record:
     """What `TemporalMemory.run` measured."""
 
@@ -112,3 +137,9 @@ class Record:
     @property
     def anomaly(self) -> Array:
         return self.tallies["bursting_columns"] / np.maximum(self.tallies["input_columns"], 1)
+
+    __repr__ = summed_up
+
+    def facts(self) -> list[str]:
+        mean = [f"mean anomaly {self.anomaly.mean():.3g}"] if self.tallies.size else []
+        return [counted(self.tallies.size, "step"), *mean]

@@ -3,7 +3,7 @@
 from typing import Any, Self
 
 from htm.fields import Choice, Count, Fields, Flag, Fraction, brief
-from htm.memory.presets import PRESETS, RULES
+from htm.memory.presets import PRESETS, RULE_LABELS, RULES
 
 MAX_CELLS = 2**18  # A synapse is 32 bits: 18 for its source cell, 14 for its permanence.
 MAX_SYNAPSES = 255  # A segment's count of active synapses is one byte.
@@ -35,6 +35,8 @@ class Settings(Fields):
     >>> Settings(activation_threshold=13).min_overlap
     14
     """
+
+    _drawing = "memory:settings"
 
     columns = Count(
         2048, bounds=(1, MAX_CELLS), softbounds=(16, 8192), constant=True, label="Columns",
@@ -182,6 +184,11 @@ class Settings(Fields):
         """The name of the rule set that the switches follow, if there is one."""
         values = self.to_dict().items()
         return next((name for name, rules in RULES.items() if rules.items() <= values), None)
+
+    def facts(self) -> list[str]:
+        """The size and the rule set, in words."""
+        rules = f"rules “{RULE_LABELS[name]}”" if (name := self.rule_set) else "mixed rules"
+        return [f"{self.columns} × {self.cells_per_column} cells", rules]
 
     def departures(self) -> dict[str, Any]:
         """The switches that differ from the draft as printed."""

@@ -10,6 +10,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from htm.compiled import entry_point
+from htm.drawn import Drawn
 from htm.draws import MAX_SEED
 from htm.fields import UNIT, brief, whole_number
 from htm.memory import files
@@ -20,6 +21,7 @@ from htm.memory.results import Changes, Record, Segment, Step, unpacked
 from htm.memory.settings import Settings
 from htm.memory.snapshot import Snapshot
 from htm.memory.store import bytes_in_use, empty_journal, empty_store, with_room, write_settings
+from htm.wording import counted, summed_up
 
 STOPS = {
     None: layout.NEVER,
@@ -42,7 +44,7 @@ def _run_kernel() -> Callable[..., int]:
     )
 
 
-class TemporalMemory:
+class TemporalMemory(Drawn):
     """Learns sequences of sets of columns, and predicts what comes next.
 
     It keeps its own copy of the settings. Change that copy between any two steps, by
@@ -60,12 +62,16 @@ class TemporalMemory:
     1.0 0.0
     """
 
+    _drawing = "memory:memory"
+    __repr__ = summed_up
+
     def __init__(self, settings: Settings | None = None, seed: int = 0) -> None:
         if not isinstance(settings, Settings | None):
             raise ValueError(f"settings must be an htm.Settings, not {brief(settings)}.")
         self._settings = Settings() if settings is None else settings.replace()
         self._seed = whole_number("seed", seed, 0, MAX_SEED)
         self._n_columns = int(self._settings.columns)
+        self._size = self._n_columns, int(self._settings.cells_per_column)
         self._store = empty_store(self._settings, self._seed)
         # Kernels run without the GIL, so two threads in one memory would corrupt it.
         self._lock = threading.RLock()
@@ -116,10 +122,11 @@ class TemporalMemory:
             ].tolist()
             parts = store.active[:n_active], store.winners[:n_winners]
             cells = np.concatenate((*parts, store.predictive[:n_predictive]), dtype=np.int64)
-        cells.setflags(write=False)
+        # Read-only. Naming the argument, as the stubs ask, would make the call slower.
+        cells.setflags(False)  # type: ignore[call-arg]
         split = n_active + n_winners
         anomaly = n_bursting / n_input if n_input else 0.0
-        return Step(cells[:n_active], cells[n_active:split], cells[split:], anomaly)
+        return Step(cells[:n_active], cells[n_active:split], cells[split:], anomaly, self._size)
 
     def run(
         self,
@@ -208,6 +215,10 @@ class TemporalMemory:
 
     # Reading the state. Nothing below changes it.
 
+    def facts(self) -> list[str]:
+        counts = {"step": self.n_steps, "segment": self.n_segments, "synapse": self.n_synapses}
+        return [*self._settings.facts(), *(counted(n, noun) for noun, n in counts.items())]
+
     @property
     def n_segments(self) -> int:
         return self._head("n_segments")
@@ -258,12 +269,13 @@ class TemporalMemory:
     def segments(self, cell: int) -> list[Segment]:
         """A cell's segments, oldest first."""
         cell, found = self._checked_cell(cell), []
+        connected = self._head("connected") / UNIT
         with self._lock:
             slot = self._store.owners["first"][cell]
             while slot != layout.NONE:
                 born, last_used, _, slot, start, size, _ = self._store.segments[slot].item()
                 synapses = unpacked(self._store.pool[start : start + size])
-                found.append(Segment(cell, born, last_used, synapses))
+                found.append(Segment(cell, born, last_used, synapses, connected))
         return sorted(found, key=lambda segment: segment.born)
 
     def permanence_counts(self) -> Array:

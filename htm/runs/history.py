@@ -22,6 +22,12 @@ ROW = np.dtype(
         ("synapses", "u4"),
     ]
 )
+CURVE_LABELS = {
+    "accuracy": "Accuracy",
+    "ending_accuracy": "Endings right",
+    "anomaly": "Anomaly",
+    "segments": "Segments",
+}
 _COUNTS = ("input_columns", "bursting_columns", "segments", "synapses")
 _MAX_WINDOW = 750  # 100 sequences of Figure 4, over which the paper averages.
 

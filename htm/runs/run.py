@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from htm.drawn import Drawn
 from htm.fields import brief, whole_number
 from htm.memory import Change, Record, Settings, Snapshot, TemporalMemory
 from htm.runs.budget import Budget
@@ -16,6 +17,7 @@ from htm.runs.recipe import MAX_RUN_STEPS, Edit, Recipe
 from htm.runs.script import Script, Stretch
 from htm.streams import SymbolStream
 from htm.streams.codes import Array
+from htm.wording import counted, summed_up
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +32,7 @@ EVENTS = {"burst": "bursting_columns", "wrong": "wrong_columns", "threshold": "o
 Progress = Iterator[float]  # A long job: each item is the share done. Drop it to cancel.
 
 
-class Run:
+class Run(Drawn):
     """A recipe, played. `memory` is for reading: change it only through `edit` and `feed`.
 
     >>> from htm.streams import task
@@ -42,6 +44,9 @@ class Run:
     >>> run.symbol, run.expected()
     ('C', [])
     """
+
+    _drawing = "runs:run"
+    __repr__ = summed_up
 
     def __init__(self, recipe: Recipe, budget: Budget | None = None) -> None:
         """A run at its first step. `Run.open` goes on to the recipe's own step."""
@@ -118,6 +123,16 @@ class Run:
     def window(self) -> int:
         """The number of steps that the curves average over."""
         return self.history.window(self.now.stream.round_length)
+
+    def facts(self) -> list[str]:
+        step = f"step {self.step:,}" + f" of {self.end:,}" * (self.step < self.end)
+        segments = counted(self.memory.n_segments, "segment")
+        return [
+            step,
+            *self.now.settings.facts(),
+            segments,
+            *["learning off"] * (not self.now.learn),
+        ]
 
     def table(self) -> "pd.DataFrame":
         """A row for every step, with the running means that the curves draw."""

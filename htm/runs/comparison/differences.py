@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from htm.drawn import Drawn
 from htm.memory import TemporalMemory
-from htm.runs.comparison.accounts import Account, counted
+from htm.runs.comparison.accounts import Account
 from htm.runs.comparison.causes import Cause, Outcome, Task, finding_cause
 from htm.runs.comparison.distance import Distance, Split
 from htm.runs.comparison.log import top_symbols
 from htm.runs.run import Run
+from htm.wording import counted
 
 LEVEL_LABELS = {
     "synapses": "synapses",
@@ -20,8 +22,8 @@ LEVEL_LABELS = {
 _MOST_CANDIDATES = 64
 
 
-@dataclass(frozen=True)
-class Difference:
+@dataclass(frozen=True, repr=False)
+class Difference(Drawn):
     """The first step at which two runs differ at one level."""
 
     level: str
@@ -33,6 +35,11 @@ class Difference:
     a: Account
     b: Account
     cause: Cause
+
+    _drawing = "comparison:difference"
+
+    def __repr__(self) -> str:
+        return f"<{self.headline}. {self.extent} Cause: {self.cause}>"
 
     @property
     def headline(self) -> str:

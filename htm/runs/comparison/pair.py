@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from htm.drawn import Drawn
 from htm.fields import brief, whole_number
 from htm.memory import Record
 from htm.memory.kernels.layout import Array
@@ -19,6 +20,7 @@ from htm.runs.history import History
 from htm.runs.recipe import MAX_RUN_STEPS, Recipe
 from htm.runs.run import Run
 from htm.runs.traces.writing import MAX_EXPORT_STEPS
+from htm.wording import summed_up
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,7 +43,7 @@ def branch(run: Run) -> Run:
     return copy
 
 
-class Comparison:
+class Comparison(Drawn):
     """Runs `a` and `b` are for reading: move them only through the comparison.
 
     >>> from htm import Settings
@@ -53,6 +55,9 @@ class Comparison:
     >>> difference.step, difference.cause.fields
     (7, ('reinforce',))
     """
+
+    _drawing = "comparison:comparison"
+    __repr__ = summed_up
 
     def __init__(self, a: Run, b: Run) -> None:
         """Take over two runs that are in the same state. See `of` and `forked`."""
@@ -105,6 +110,11 @@ class Comparison:
     def last_step(self) -> int:
         """The last step that both are shown the same input for."""
         return MAX_RUN_STEPS if self._parting is None else self._parting[0]
+
+    def facts(self) -> list[str]:
+        (size, a), (_, b) = self.a.now.settings.facts(), self.b.now.settings.facts()
+        fork = [f"forked at step {self.start:,}"] * bool(self.start)
+        return [f"step {self.step:,}", *fork, size, f"A: {a}", f"B: {b}"]
 
     def disagreements(self) -> dict[str, tuple[Any, Any]]:
         """The fields that differ at some step from the start on, with A's value and B's."""

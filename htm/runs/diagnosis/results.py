@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from htm.drawn import Drawn
 from htm.memory import Settings
 from htm.runs.diagnosis.findings import PHASES, Finding
 from htm.runs.traces.reading import CAPS
@@ -21,8 +22,8 @@ class Estimate:
     fit: list[float]  # All that were tried and could not be ruled out.
 
 
-@dataclass(frozen=True)
-class Diagnosis:
+@dataclass(frozen=True, repr=False)
+class Diagnosis(Drawn):
     name: str
     n_steps: int
     n_states: int  # Steps after which all segments were recorded.
@@ -37,6 +38,13 @@ class Diagnosis:
     findings: list[Finding] = field(default_factory=list)  # What `best` leaves unexplained.
     exhaustive: bool = True  # False if the limit on effort cut a search short.
     notes: list[str] = field(default_factory=list)  # What was assumed, or could not be checked.
+
+    _drawing = "diagnosis:diagnosis"
+
+    def __repr__(self) -> str:
+        from htm.runs.diagnosis.summary import details, headline  # That module imports this one.
+
+        return f"<Diagnosis of {self.name!r}: {' '.join([headline(self), *details(self)])}>"
 
     @property
     def explained(self) -> bool:

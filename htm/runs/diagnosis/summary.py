@@ -71,6 +71,18 @@ def details(found: Diagnosis) -> list[str]:
     return sentences
 
 
+def switch_account(found: Diagnosis, name: str) -> str:
+    """Whether a switch is determined, and where each of its other values fails."""
+    fit = found.switches[name]
+    remarks = ["not determined"] if len(fit) > 1 else []
+    remarks += [
+        f"{word(value)}{' alone' * (value in fit)} fails at step {finding.step:,}"
+        for (field, value), finding in found.objections.items()
+        if field == name
+    ]
+    return "; ".join(remarks)
+
+
 def value_account(found: Diagnosis, name: str) -> str:
     """What the trace shows of θ, θm or a rate."""
     value = found.values[name]

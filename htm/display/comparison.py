@@ -1,0 +1,74 @@
+"""Two runs side by side, and the first difference between them."""
+
+from typing import Any
+
+import htpy as h
+from htpy import Element, Node
+
+from htm.display import charts, fields, markup
+from htm.display.memory import bars
+from htm.runs.comparison import LEVEL_LABELS, STAGES, Account, Comparison, Difference, sides
+from htm.runs.comparison.causes import EFFECTS
+
+
+def _disagreement(field: str, a: Any, b: Any) -> list[Node]:
+    kind = sides.kind_of(field)
+    return [*fields.naming(kind, field), *(fields.worded(kind, field, each) for each in (a, b))]
+
+
+def comparison(shown: Comparison) -> Element:
+    rows = [_disagreement(field, *values) for field, values in shown.disagreements().items()]
+    return markup.card(
+        "Comparison",
+        shown.facts(),
+        markup.table(["Differing", "", "A", "B"], rows)
+        if rows
+        else h.p["Their settings are equal."],
+        h.p[shown.expectations(), " ", str(shown.distance())],
+        _curves(shown) if shown.end > shown.start else None,
+    )
+
+
+def _curves(shown: Comparison) -> Node:
+    points, first = shown.curves(), shown.log.first
+    apart = {
+        f"{label} (" + (f"from step {first[level]:,})" if level in first else "none yet)"): points[
+            level
+        ]
+        for level, label in LEVEL_LABELS.items()
+    }
+    accuracy = {"A": points["accuracy_a"], "B": points["accuracy_b"]}
+    now = [("now", "", [shown.step] * (shown.step < shown.end))]
+    return [
+        charts.curves("Share apart in", points["step"], apart, up=(0, 1), height=80, rules=now),
+        charts.curves("Accuracy", points["step"], accuracy, axis="step", up=(0, 1), height=80),
+    ]
+
+
+def difference(found: Difference) -> Element:
+    cause, both = found.cause, (found.a, found.b)
+    flips = {flip.field: _disagreement(flip.field, flip.a, flip.b) for flip in cause.flips}
+    stages: list[list[Node]] = [
+        [markup.quiet(label), *([h.div[line] for line in side.lines[stage]] for side in both)]
+        for stage, label in STAGES.items()
+    ]
+    trials = [[*flips[flip.field], EFFECTS[flip.effect]] for flip in cause.flips]
+    return markup.card(
+        found.headline,
+        [f"input “{found.symbol}”"],
+        h.p[found.extent],
+        markup.table(["Cause", "", "A", "B"], [flips[field] for field in cause.fields]),
+        h.p[cause.evidence],
+        h.p[f"Responsible: the segment of cell {found.cell} created in step {found.born + 1:,}."],
+        markup.table(["", "A", "B"], [*stages, [None, *map(_bars, both)]]),
+        markup.folded(
+            "Each field, flipped alone", markup.table(["", "", "A", "B", "Effect"], trials)
+        ),
+    )
+
+
+def _bars(side: Account) -> Node:
+    if side.after is None:
+        return None
+    before = side.before.synapses if side.before else None
+    return bars(side.after, side.settings.connected_permanence, side.active, before, width=270)

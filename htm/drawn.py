@@ -1,0 +1,14 @@
+"""Lets an object draw itself in Jupyter, without loading any drawing code until then."""
+
+from pkgutil import resolve_name
+from typing import ClassVar
+
+
+class Drawn:
+    __slots__ = ()
+
+    _drawing: ClassVar[str]  # "module:function" in `htm.display`.
+
+    def _repr_html_(self) -> str | None:
+        drawing = resolve_name(f"htm.display.{self._drawing}")(self)
+        return None if drawing is None else str(drawing)
