@@ -1,0 +1,108 @@
+"""Opens the live explorer on a model that was made in a notebook."""
+
+import threading
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlencode
+
+from htpy import a, div, iframe, p
+
+from htm.fields import brief, whole_number
+from htm.memory import TemporalMemory
+from htm.runs import Recipe, Run, adopt
+
+if TYPE_CHECKING:
+    from explorer.server import BackgroundApp
+
+_lock = threading.Lock()
+_app: "BackgroundApp | None" = None
+
+
+@dataclass(frozen=True, repr=False)
+class Explorer:
+    """A page that shows itself in a cell. `address` opens it in a tab, while this Python runs."""
+
+    address: str
+    recipe: Recipe
+    height: int
+    # The address may only name a large run, which can be found for as long as this is kept.
+    _named: object = field(default=None, compare=False)
+
+    def __repr__(self) -> str:
+        return f"<Explorer at {self.address}>"
+
+    def _repr_html_(self) -> str:
+        frame = iframe(
+            src=f"{self.address}&hide=header",
+            title="HTM Explorer",
+            style=f"display: block; width: 100%; height: {self.height}px; box-sizing: border-box;"
+            "border: 1px solid #8886; border-radius: 6px",
+        )
+        link = a(href=self.address, target="_blank", rel="noopener")["Open in a full tab"]
+        note = " to compare rules or export. The page has a copy, and lasts as long as the kernel."
+        return str(div[frame, p(style="margin: 6px 0 0; font-size: 12px")[link, note]])
+
+
+def explore(
+    model: TemporalMemory | Run | Recipe,
+    sequences: str | Iterable[Any] | None = None,
+    *,
+    symbols: Mapping[Any, Iterable[int]] | None = None,
+    cell: int | None = None,
+    dark: bool = False,
+    height: int = 720,
+    **feeding: Any,
+) -> Explorer:
+    """Show a copy of `model` in the live explorer, as it is now. The model is not changed.
+
+    A run or a recipe brings its stream and its past. A bare memory knows neither, so say what to
+    go on feeding it, in either way:
+
+        explore(memory, [a, b, c])                    # the inputs, each a set of columns
+        explore(memory, "A B C / X B Y", symbols={"A": a, "B": b, …})
+
+    `feeding` takes `learn` and the fields of `SymbolStream`, such as `boundaries=False`: see
+    `htm.runs.adopt`. `cell` opens the inspector on that cell, and `height` is in pixels.
+    """
+    from explorer.pages.memory.address import Address
+
+    if isinstance(model, TemporalMemory):
+        recipe = adopt(model, sequences, symbols=symbols, **feeding)
+    elif not isinstance(model, Run | Recipe):
+        raise ValueError(f"explore takes a TemporalMemory, a Run or a Recipe, not {brief(model)}.")
+    elif sequences is not None or symbols is not None or feeding:
+        raise ValueError("A run has its own stream. Change that with run.edit, or in the page.")
+    else:
+        recipe = model.recipe() if isinstance(model, Run) else model
+    if cell is not None:
+        cell = whole_number("cell", cell, 0, recipe.settings.n_cells - 1)
+    height = whole_number("height", height, 200, 10_000)
+    fields, named = Address(recipe, cell=cell).handed_over()
+    query = urlencode(fields | ({"theme": "dark"} if dark else {}))
+    return Explorer(f"{start()}?{query}", recipe, height, named)
+
+
+def start(**options: Any) -> str:
+    """The address of the one server that all of a notebook's pages share. `explore` calls this.
+
+    Call it first to choose a `port`, or each page's budget in `megabytes`.
+    """
+    from explorer.server import start_in_background
+
+    global _app
+    with _lock:
+        if _app is None:
+            _app = start_in_background(**options)
+        elif options:
+            raise ValueError(f"The explorer is running at {_app.address}. Call stop() first.")
+        return _app.address
+
+
+def stop() -> None:
+    """Close every page, and free its models. The next `explore` starts a server again."""
+    global _app
+    with _lock:
+        if _app is not None:
+            _app.stop()
+        _app = None

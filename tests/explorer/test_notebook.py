@@ -1,0 +1,98 @@
+"""`explore`, and what the stage is given for a model that was made elsewhere."""
+
+from urllib.parse import parse_qsl, urlsplit
+from urllib.request import urlopen
+
+import pytest
+
+from explorer import notebook
+from explorer.notebook import explore
+from explorer.pages.memory import address
+from explorer.pages.memory.frame import frame
+from explorer.pages.memory.inspection import Selection
+from explorer.pages.memory.scene import Pin
+from htm import Settings, TemporalMemory
+from htm.runs import PHASES, Run, adopt
+
+SYMBOLS = {"A": range(8), "B": range(100, 112), "C": range(30, 37)}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _stopping():
+    yield
+    notebook.stop()
+
+
+@pytest.fixture
+def memory():
+    memory = TemporalMemory(Settings.preset("classroom"))
+    for _ in range(6):
+        memory.reset()
+        memory.run(SYMBOLS.values())
+    memory.reset()
+    memory.run([SYMBOLS["A"], [*SYMBOLS["B"], 200]])
+    return memory
+
+
+def opened(page):
+    return address.read(dict(parse_qsl(urlsplit(page.address).query)), pytest.fail)
+
+
+def test_a_memory_opens_as_it_is_on_the_notebooks_one_server(memory):
+    page = explore(memory, "ABC", symbols=SYMBOLS, cell=5, dark=True)
+    assert Run.open(opened(page).recipe).memory.digest() == memory.digest()
+    assert opened(page).cell == 5 and "theme=dark" in page.address
+    assert urlsplit(explore(memory).address).port == urlsplit(page.address).port
+    assert page._repr_html_().count(page.address.replace("&", "&amp;")) == 2
+
+
+def test_a_run_opens_with_its_past_even_if_no_link_could_hold_it():
+    words = [f"w{number**3 % 9973}x{number}" for number in range(990)]
+    run = Run(address.OPENING)
+    run.edit(stream={"sequences": " ".join(words)})
+    for word in words[:300]:
+        run.feed(word)
+    run.seek(200)
+    page = explore(run)
+    assert len(page.address) < 100 and opened(page).recipe == run.recipe()
+
+
+def test_stop_ends_the_server_and_explore_starts_another(memory):
+    root = explore(memory).address.partition("?")[0]
+    with pytest.raises(ValueError, match=r"stop\(\)"):
+        notebook.start(megabytes=100)
+    notebook.stop()
+    with pytest.raises(OSError):
+        urlopen(root, timeout=30)
+    with urlopen(explore(memory).address, timeout=120) as answer:
+        assert answer.status == 200
+
+
+@pytest.mark.parametrize(
+    ("call", "complaint"),
+    [
+        (lambda _: explore(Settings()), "TemporalMemory, a Run"),
+        (lambda _: explore(Run(address.OPENING), "AB"), "own stream"),
+        (lambda memory: explore(memory, cell=1024), "cell must be"),
+        (lambda memory: explore(memory, height="tall"), "height must be"),
+        (lambda memory: explore(memory, boundary=False), "boundaries"),
+        (lambda memory: explore(memory, learn="no"), "True or False"),
+    ],
+    ids=range(6),
+)
+def test_mistakes_are_named(memory, call, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        call(memory)
+
+
+@pytest.mark.parametrize("phase", PHASES)
+def test_the_first_frame_shows_the_cells_as_they_were_left(memory, phase):
+    run, cell = Run(adopt(memory, symbols=SYMBOLS)), int(memory.predictive_cells[0])
+    shown = frame(run, phase, Selection(cell), Pin.of(run))
+    scene, marks = shown["scene"], shown["scene"]["marks"]
+    assert (shown["step"], shown["expected"]) == (20, [("C", 1.0)])
+    assert [*scene["bursting"], marks["right"].size, marks["winner"].size] == [200, 12, 1]
+    assert marks["predictive"].tolist() == memory.predictive_cells.tolist()
+    assert [group["columns"] for group in scene["groups"][:3]] == [*map(list, SYMBOLS.values())]
+    assert sorted(c for group in scene["groups"] for c in group["columns"]) == list(range(256))
+    assert shown["inspector"]["question"] == "Why is this cell predictive?"
