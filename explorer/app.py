@@ -1,4 +1,4 @@
-"""The shell: the header, its tabs, and the menu that all tabs share."""
+"""The shell: the header, the tabs, and the lesson beside them."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -8,9 +8,16 @@ import panel as pn
 import panel_material_ui as pmui
 from panel.util import edit_readonly
 
-from explorer.pages.tab import Export, Tab, Visit
+from explorer.header import Menu, header_button, page_style, tab_menu
+from explorer.pages.hiding import CONTROLS, read_names
+from explorer.pages.tab import Tab, Visit
+from explorer.teaching import load_lessons
+from explorer.teaching.lesson import Lesson
+from explorer.teaching.panel import LessonPanel
 from explorer.views import palette
+from explorer.views.guide.guide import Guide
 from explorer.views.notice import Notice
+from htm.fields import brief
 
 # Name in the address: label, module, class. A module is imported when its tab first opens.
 TABS = {
@@ -19,47 +26,48 @@ TABS = {
     "dynamics": ("Dipole and habituation", "explorer.pages.dynamics", "DynamicsTab"),
 }
 
-_PAGE_STYLE = {
-    "& .MuiAppBar-root": {"background": palette.HEADER, "color": "#fff", "boxShadow": "none"},
-    "& .MuiToolbar-root": {"minHeight": "44px", "paddingInline": "14px"},
-    "& .title": {"fontSize": "17px", "fontWeight": 700, "whiteSpace": "nowrap"},
-    "& .main": {"background": "var(--page)"},
-}
-_TAB_STYLE = {
-    "minHeight": "44px",
-    "& .MuiTab-root": {"minHeight": "44px", "color": "#c3ccd9", "fontSize": "14px"},
-    "& .MuiTab-root.Mui-selected": {"color": "#fff"},
-    "& .MuiTabs-indicator": {"background": palette.LIGHT["amber"], "height": "3px"},
-}
+# Layouts ask about the width of these, so that they answer to zoom and to the lesson's room alike.
+_MEASURED = {"container-type": "inline-size", "min-width": "0"}
+_ZOOMED = {"zoom": "var(--zoom, 1)", "--unzoom": "calc(1 / var(--zoom, 1))"}
+_SPARED_BY_LARGE_TYPE = ["open", "feed", "histogram"]
+_LESSON_ABOVE = "@container (max-width: 900px) { :host { flex-direction: column !important; } }"
 
 
 class Shell:
-    """One visitor's page."""
+    """One visitor's page. Without `lessons`, it has those that come with the app."""
 
-    def __init__(self, visit: Visit, lessons: Sequence[Any] = ()) -> None:
+    def __init__(self, visit: Visit, lessons: Sequence[Lesson] | None = None) -> None:
         self.visit, fields = visit, visit.fields
         visit.dark = fields.get("theme") == "dark"
-        self._exports: list[Export] = []
-        self._body = pn.Column(sizing_mode="stretch_both", styles={"overflow": "auto"})
-        self._menu = pmui.TabMenu(
-            items=[label for label, _, _ in TABS.values()],
-            variant="scrollable",
-            margin=(0, 0, 0, 20),
-            sizing_mode="stretch_width",
-            sx=_TAB_STYLE,
+        self._lessons = lessons
+        self._lesson_panel: LessonPanel | None = None
+        both = {"sizing_mode": "stretch_both"}
+        self._body = pn.Column(styles={"overflow": "auto", **_MEASURED}, **both)
+        self._beside = pn.Row(
+            self._body, styles={"min-width": "0"}, stylesheets=[_LESSON_ABOVE], **both
         )
-        plain = {"variant": "text", "margin": (0, 4), "align": "center", "sx": {"color": "#fff"}}
-        copy = pmui.Button(label="Copy link", icon="link", **plain)
-        self._export = pmui.MenuButton(label="Export", icon="download", **plain)
+        newcomer = fields.keys().isdisjoint(("hide", "lesson", "type"))
+        self._guide = guide = Guide(offer_tour=newcomer, width=0, height=0, margin=0)
+        self._tabs = tab_menu(label for label, _, _ in TABS.values())
+        self._present = Menu("Present", "co_present", {})
+        self._export = Menu("Export", "download", {})
+        helping = {"Take the tour": guide.start_tour, "Glossary and keys": guide.show_glossary}
+        menus = [
+            header_button("Lessons", "school", self._list_lessons, css_classes=["tour-lessons"]),
+            Menu("Help", "help_outline", helping).widget,
+            self._present.widget,
+            header_button("Copy link", "link", visit.browser.copy_address),
+            self._export.widget,
+        ]
+        menus[0].styles = {"margin-left": "auto"}
         notice = Notice(text=visit.message)
         self.page = pmui.Page(
             title="HTM Explorer",
-            header=[self._menu, copy, self._export, visit.browser, notice],
-            main=[self._body],
+            header=[self._tabs, *menus, visit.browser, notice, guide],
+            main=[pn.Column(self._beside, styles=_ZOOMED | _MEASURED, **both)],
             dark_theme=visit.dark,
             busy_indicator=None,
             theme_config=palette.material_theme(),
-            sx=_PAGE_STYLE,
         )
 
         # The page follows Panel's busy flag, and walks all its models each time that flips: twice
@@ -67,25 +75,46 @@ class Shell:
         with edit_readonly(self.page):
             self.page.busy = False
 
-        copy.on_click(lambda _: visit.browser.copy_address())
-        self._export.on_click(self._on_export)
-        self._menu.param.watch(lambda event: self._choose(event.new), "active")
+        self._tabs.param.watch(lambda event: self._choose(event.new), "active")
         self.page.param.watch(lambda event: self._set_theme(event.new), "dark_theme")
         visit.browser.on_msg(lambda event: self._on_browser(event.data))
+        guide.on_msg(lambda event: self._on_guide(event.data))
         visit.param.watch(lambda event: notice.show(event.new), "message", onlychanged=False)
         visit.param.watch(lambda event: self._open(event.new, event.old), "tab")
 
+        hiding = visit.hiding
+        hiding.hidden = read_names(fields.get("hide", ""), visit.tell)
+        hiding.bind("page", "tabs", self._tabs)
+        hiding.bind("page", "menus", *menus)
+        self.page.sx = page_style(hiding.shows("page", "header"))
         self._set_theme(visit.dark)
-        wanted = fields.get("tab", "memory")
-        if wanted not in TABS:
-            visit.tell(f"The link asks for a tab called {wanted[:40]!r}, which does not exist.")
-        visit.tab = wanted if wanted in TABS else "memory"
+        self._set_large(fields.get("type") == "large")
+        self._open_link()
 
     def close(self) -> None:
         # Bokeh keeps the page's objects for half a minute more, so empty the models now.
         self.visit.worker.close(self.visit.budget.release)
         while self.visit.tabs:
             self.visit.tabs.popitem()[1].close()
+
+    def _open_link(self) -> None:
+        visit = self.visit
+        wanted = visit.fields.get("tab", "memory")
+        if wanted not in TABS:
+            visit.tell(f"The link asks for a tab called {brief(wanted)}, which does not exist.")
+        if "lesson" in visit.fields:
+            self._panel().open_link()
+        visit.tab = visit.tab or (wanted if wanted in TABS else "memory")
+
+    def _panel(self) -> LessonPanel:
+        if self._lesson_panel is None:
+            self._lesson_panel = LessonPanel(self.visit, self._lessons or load_lessons())
+            self._beside.insert(0, self._lesson_panel.card)
+        return self._lesson_panel
+
+    def _list_lessons(self) -> None:
+        self._guide.offer_tour = False
+        self._panel().open_index()
 
     def _choose(self, position: int) -> None:
         self.visit.tab = list(TABS)[position]
@@ -102,21 +131,38 @@ class Shell:
                 self._body.append(pn.Column(tab, sizing_mode="stretch_both"))
             for built, holder in zip(visit.tabs, self._body, strict=True):
                 holder.visible = built == name
-            picture = Export("View as PNG", lambda: visit.browser.download_picture(f"{name}.png"))
-            self._exports = [picture, *visit.tabs[name].exports()]
-            self._export.items = [{"label": export.label} for export in self._exports]
-            self._menu.active = list(TABS).index(name)
+            exports = {export.label: export.start for export in visit.tabs[name].exports()}
+            self._export.offer(
+                {"View as PNG": lambda: visit.browser.download_picture(f"{name}.png"), **exports}
+            )
+            self._tabs.active, self._guide.tab = list(TABS).index(name), name
             visit.set_fields({"tab": None if name == "memory" else name})
-
-    def _on_export(self, item: dict[str, str]) -> None:
-        for export in self._exports:
-            if export.label == item["label"]:
-                export.start()
 
     def _set_theme(self, dark: bool) -> None:
         self.visit.dark = dark
         self.visit.browser.colours = palette.colours(dark)
         self.visit.set_fields({"theme": "dark" if dark else None})
+
+    def _set_large(self, large: bool) -> None:
+        self.visit.browser.large = large
+        self.visit.hiding.spared = _SPARED_BY_LARGE_TYPE if large else []
+        self.visit.set_fields({"type": "large" if large else None})
+        self._present.offer(
+            {
+                "Normal type" if large else "Large type": lambda: self._set_large(not large),
+                "Hide controls, or embed…": lambda: self._guide.show_sharing(
+                    CONTROLS["page"] | CONTROLS[self.visit.tab]
+                ),
+            }
+        )
+
+    def _on_guide(self, message: dict[str, Any]) -> None:
+        if "lessons" in message:
+            self._list_lessons()
+        elif "tour" in message:
+            if self._lesson_panel:
+                self._lesson_panel.close()
+            self.visit.tab = "memory"
 
     def _on_browser(self, message: dict[str, Any]) -> None:
         if "key" in message and self.visit.tab in self.visit.tabs:

@@ -6,6 +6,7 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from explorer.pages.hiding import Hiding
 from explorer.pages.player import Player
 
 SPEEDS = {
@@ -31,41 +32,52 @@ def bar_button(label: str, action: Any, **params: Any) -> pmui.Button:
     return pmui.Button(label=label, on_click=lambda _: action(), **params)
 
 
-def bar(*controls: Any) -> pn.FlexBox:
+def bar(*controls: Any) -> pn.Row:
     """The strip under the header, which wraps on a narrow screen."""
     styles = {
         "background": "var(--card)",
         "border-bottom": "1px solid var(--line)",
         "padding": "9px 6px 6px",
         "flex": "none",
+        "flex-wrap": "wrap",
+        "gap": "8px 0",
     }
-    return pn.FlexBox(*controls, align_items="center", gap="8px 0", styles=styles, margin=0)
+    return pn.Row(*controls, styles=styles, sizing_mode="stretch_width", margin=0)
 
 
 class Transport:
     """Reset, Back, Play, Pause, Step and the speed, as `controls` to lay out."""
 
-    def __init__(self, player: Player) -> None:
-        self._player = player
-        self._play = bar_button("Play", self._command(player.play), variant="contained")
+    def __init__(self, player: Player, hiding: Hiding) -> None:
+        self._player, self._shown_speed = player, player.speed
+        self._play = bar_button(
+            "Play", self._command(player.play), variant="contained", css_classes=["tour-play"]
+        )
         self._pause = bar_button("Pause", self._command(player.pause))
         self.speed = pmui.Select(
             label="Speed", options=SPEEDS, value=player.speed, width=140, **IN_BAR
         )
         self.speed.param.watch(lambda event: player.do(player.set_speed, event.new), "value")
-        self.controls = [
-            bar_button("Reset", self._command(player.reset)),
-            bar_button("Back", self._command(player.back)),
-            self._play,
-            self._pause,
-            bar_button("Step", self._command(player.step)),
-            self.speed,
-        ]
+        named = {
+            "reset": [bar_button("Reset", self._command(player.reset))],
+            "back": [bar_button("Back", self._command(player.back))],
+            "play": [self._play, self._pause],
+            "step": [bar_button("Step", self._command(player.step))],
+            "speed": [self.speed],
+        }
+        self.controls = [widget for widgets in named.values() for widget in widgets]
+        for name, widgets in named.items():
+            hiding.bind("page", name, *widgets)
 
     def show(self, moving: bool) -> None:
         """Fill the button that is worth pressing."""
-        self._play.variant = "outlined" if moving else "contained"
-        self._pause.variant = "contained" if moving else "outlined"
+        if moving != (self._pause.variant == "contained"):
+            self._play.variant, self._pause.variant = self._pause.variant, self._play.variant
+
+    def show_speed(self, speed: float) -> None:
+        """Only on a change, or a frame on its way would undo what the visitor has just chosen."""
+        if speed != self._shown_speed:
+            self.speed.value = self._shown_speed = speed
 
     def on_key(self, key: str, down: bool) -> None:
         player = self._player

@@ -1,18 +1,11 @@
+import {copyText, saveFile} from "./dom.js";
 import {pictureOf, findVisible} from "./picture.js";
 
 const KEYS = {" ": "space", ArrowLeft: "left", ArrowRight: "right"};
-const USES_EVERY_KEY = "input:not([type=checkbox], [type=range]), textarea, select, "
-  + "[role=listbox], [role=menu], [role=dialog]";
+const USES_EVERY_KEY = "input:not([type=checkbox], [type=radio], [type=range]), textarea, select, "
+  + "[role=listbox], [role=menu], [role=dialog], dialog";
 const USES_ARROWS = "input[type=range], [role=tab], [data-arrows]";
-const USES_SPACE = "button, a, input[type=checkbox], [role=button], [role=tab]";
-
-function save(name, blob) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(blob);
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
+const USES_SPACE = "button, a, summary, input, [role=button], [role=tab]";
 
 export function render({model}) {
   // A control reached with Tab keeps its keys. One that was clicked hands them to the transport.
@@ -44,6 +37,17 @@ export function render({model}) {
   applyColours();
   model.on("colours", applyColours);
 
+  // Large type is as large as leaves room for a whole tab, and never less than a quarter more.
+  const applyZoom = () => {
+    const zoom = model.large ? Math.max(1.25, Math.min(2.5, innerWidth / 1092, innerHeight / 600)) : 1;
+    document.documentElement.style.setProperty("--zoom", zoom.toFixed(2));
+    document.documentElement.classList.toggle("presenting", model.large);
+    window.dispatchEvent(new Event("htm-theme"));
+  };
+  applyZoom();
+  model.on("large", applyZoom);
+  window.addEventListener("resize", () => model.large && applyZoom());
+
   // Replaced, not pushed: otherwise every step would be an entry in the browser's history.
   // Browsers refuse more than ten replacements a second, so those that come sooner wait.
   let [shownAt, postponed] = [-Infinity, null];
@@ -61,16 +65,9 @@ export function render({model}) {
   model.on("query", showAddress);
 
   model.on("msg:custom", async (message) => {
-    if (message.do === "download") save(message.name, new Blob([message.content]));
-    if (message.do === "picture") save(message.name, await pictureOf(findVisible(".picture")));
-    if (message.do === "copy") {
-      try {
-        await navigator.clipboard.writeText(location.href);
-        model.send_msg({copied: true});
-      } catch {
-        model.send_msg({copied: false});
-      }
-    }
+    if (message.do === "download") saveFile(message.name, new Blob([message.content]));
+    if (message.do === "picture") saveFile(message.name, await pictureOf(findVisible(".picture")));
+    if (message.do === "copy") model.send_msg({copied: await copyText(location.href)});
   });
   return document.createElement("span");
 }

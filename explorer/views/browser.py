@@ -13,6 +13,7 @@ class Browser(JSComponent):
 
     query = param.String(doc="What the address bar shows after the question mark.")
     colours = param.Dict({}, doc="CSS variables for the whole document.")
+    large = param.Boolean(False, doc="Sets the CSS variable --zoom for a projector.")
 
     _esm = scripts.module(Path(__file__).with_suffix(".js"))
 

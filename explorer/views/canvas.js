@@ -17,12 +17,13 @@ export function themeColours() {
 
 // A cleared context in CSS pixels, with the canvas's size as `width` and `height`.
 export function blank(canvas, width = canvas.clientWidth, height = canvas.clientHeight) {
-  const scale = window.devicePixelRatio || 1;
+  const scale = (window.devicePixelRatio || 1) * (canvas.currentCSSZoom || 1);
   const [across, down] = [Math.round(width * scale), Math.round(height * scale)];
   if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
   const pen = canvas.getContext("2d");
   pen.setTransform(scale, 0, 0, scale, 0, 0);
   pen.clearRect(0, 0, width, height);
+  canvas.words = [];
   return {pen, width, height};
 }
 
@@ -41,7 +42,17 @@ export function write(pen, text, x, y, {size = 12, bold = false, colour, align =
     } while (width > fit && letters.pop());
   }
   pen.fillText(text, x, y);
+  // Noted in the canvas's own pixels, for tips.js to explain.
+  const {a: scale, e: dx, f: dy} = pen.getTransform();
+  const left = x - width * {left: 0, center: 0.5, right: 1}[align];
+  pen.canvas.words?.push({text: String(text), left: dx + scale * left, top: dy + scale * (y - size / 2), width: scale * width, height: scale * size});
   return width;
+}
+
+// Where a pointer event fell, in the pixels that the canvas is drawn in, however the page is zoomed.
+export function pointerOn(canvas, {clientX, clientY}) {
+  const {left, top, width} = canvas.getBoundingClientRect();
+  return [clientX - left, clientY - top].map((distance) => distance * canvas.clientWidth / width);
 }
 
 // Calls `draw` whenever the element's size, the theme or the fonts change. Returns the undo.
@@ -55,12 +66,4 @@ export function keepDrawn(element, draw) {
     window.removeEventListener("htm-theme", draw);
     document.fonts.removeEventListener("loadingdone", draw);
   };
-}
-
-// An element with text or other elements inside. Text is never parsed as markup.
-export function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  if (className) made.className = className;
-  made.append(...children);
-  return made;
 }

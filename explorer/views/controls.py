@@ -16,15 +16,6 @@ _TEXT = {"fontSize": "13px", "color": "var(--ink)"}
 _SLIDER = {"& .MuiFormLabel-root": _TEXT, "& .MuiSlider-root": {"padding": "9px 0"}}
 
 
-def value_label(declared: param.Parameter, value: Any) -> str:
-    """A setting's value as users read it."""
-    if isinstance(declared, param.Selector):
-        return next(label for label, each in declared.get_range().items() if each == value)
-    if isinstance(declared, param.Boolean):
-        return "yes" if value else "no"
-    return f"{value:g}" if isinstance(value, float) else str(value)
-
-
 def text(words: str = "", *, bold: bool = False, **params: Any) -> pn.pane.Str:
     """A paragraph of plain text, never read as markup."""
     style = (

@@ -1,6 +1,7 @@
 // Curves over the steps of a run, under a slider whose handle is a line across them.
 import {compactNumber, drawAxes, strokeLine} from "./axes.js";
-import {element, keepDrawn, write} from "./canvas.js";
+import {keepDrawn, write} from "./canvas.js";
+import {element} from "./dom.js";
 
 const CURVE_MARGINS = [36, 52, 26, 48];
 const MOST_LABELS = 3;

@@ -12,6 +12,7 @@ from explorer.views import scripts
 from explorer.views.frames import packed
 
 CHART_STYLE = Path(__file__).with_name("chart.css").read_text(encoding="utf-8")
+STYLES = [CHART_STYLE, Path(__file__).with_suffix(".css").read_text(encoding="utf-8")]
 
 
 class Series(NamedTuple):
@@ -56,7 +57,7 @@ class Curves(JSComponent):
     content = param.String("null")
 
     _esm = scripts.module(Path(__file__).with_suffix(".js"))
-    _stylesheets = [CHART_STYLE, Path(__file__).with_suffix(".css").read_text(encoding="utf-8")]
+    _stylesheets = STYLES
 
     def __init__(self, on_seek: Callable[[int], object], **layout: Any) -> None:
         super().__init__(margin=0, **layout)

@@ -6,11 +6,13 @@
 //   bursting   columns whose every cell has the mark `burst`
 //   input      columns to underline
 //   selected   a cell to ring, with `links`, [[source cell, whether it counts]], leading to it
-import {blank, element, keepDrawn, themeColours, write} from "./canvas.js";
+import {blank, keepDrawn, pointerOn, themeColours, write} from "./canvas.js";
+import {element} from "./dom.js";
 import {flowLayout, stripLayout} from "./grid-layout.js";
 import {MARKS} from "./marks.js";
 
 const OVERVIEW_HEIGHT = 58;
+const ARROWS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]};
 
 function drawBoxes(pen, {boxes, across, down}, scene, colours) {
   const input = new Set(scene.input);
@@ -108,7 +110,8 @@ export function createGrid(canvas, {marks = MARKS, onPick} = {}) {
     columnAt = scene.overview && drawOverview(pen, scene, marks, width, height - OVERVIEW_HEIGHT, colours);
   }
 
-  function target({offsetX: x, offsetY: y}) {
+  function target(event) {
+    const [x, y] = pointerOn(canvas, event);
     if (!scene || !layout) return null;
     for (const box of layout.boxes) {
       const [i, row] = [Math.floor((x - box.x) / layout.across), Math.floor((y - box.y) / layout.down)];
@@ -132,6 +135,18 @@ export function createGrid(canvas, {marks = MARKS, onPick} = {}) {
   canvas.onpointermove = (event) => {
     const found = target(event);
     canvas.style.cursor = found && (onPick || "page" in found) ? "pointer" : "";
+  };
+  // Reached with Tab, the arrows move the choice. After a click they stay with the transport.
+  if (onPick) canvas.tabIndex = 0;
+  canvas.onfocus = () => canvas.toggleAttribute("data-arrows", canvas.matches(":focus-visible"));
+  canvas.onkeydown = (event) => {
+    const move = ARROWS[event.key];
+    if (!move || !layout || !canvas.hasAttribute("data-arrows")) return;
+    event.preventDefault();
+    const columns = [...new Set(scene.groups.flatMap((group) => group.columns))];
+    const [from, row] = [columns.indexOf(Math.floor((scene.selected ?? -1) / scene.cells)), (scene.selected ?? 0) % scene.cells];
+    const column = columns.at(from < 0 ? 0 : (from + move[0]) % columns.length) ?? 0;
+    onPick({cell: column * scene.cells + (row + move[1] + scene.cells) % scene.cells});
   };
   return {
     show(next) {

@@ -45,6 +45,10 @@ CARD = {
 }
 
 
+# For what positions itself in the window's own pixels, and so cannot be enlarged by CSS.
+UNZOOMED = {"zoom": "var(--unzoom, 1)"}
+
+
 def colours(dark: bool) -> dict[str, str]:
     return DARK if dark else LIGHT
 
@@ -63,6 +67,9 @@ def material_theme() -> dict[str, Any]:
             "components": {
                 "MuiButton": {"styleOverrides": {"root": {"fontSize": "13px !important"}}},
                 "MuiFormLabel": {"styleOverrides": {"root": {"fontSize": "13px"}}},
+                "MuiPopover": {"styleOverrides": {"root": UNZOOMED}},
+                "MuiTooltip": {"styleOverrides": {"popper": UNZOOMED}},
+                "MuiMenu": {"styleOverrides": {"list": {"zoom": "var(--zoom, 1)"}}},
             },
         }
         for mode, colour in (("light", LIGHT), ("dark", DARK))

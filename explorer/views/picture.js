@@ -13,8 +13,9 @@ export function findVisible(selector, node = document.body) {
 }
 
 function paintText(pen, node) {
-  const style = getComputedStyle(node.parentElement ?? node.getRootNode().host);
-  pen.font = `${style.fontStyle} ${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
+  const parent = node.parentElement ?? node.getRootNode().host;
+  const style = getComputedStyle(parent);
+  pen.font = `${style.fontStyle} ${style.fontWeight} ${parseFloat(style.fontSize) * (parent.currentCSSZoom || 1)}px ${style.fontFamily}`;
   pen.fillStyle = style.color;
   const range = document.createRange();
   for (const word of node.data.matchAll(/\S+/g)) {
@@ -73,13 +74,18 @@ async function paintNode(pen, node) {
   pen.restore();
 }
 
-export async function pictureOf(root) {
+export async function pictureOf(root, scale = 2) {
   const {left, top, width, height} = root.getBoundingClientRect();
-  const canvas = new OffscreenCanvas(2 * width, 2 * height);
+  const canvas = new OffscreenCanvas(scale * width, scale * height);
   const pen = canvas.getContext("2d");
   pen.fillStyle = getComputedStyle(root).getPropertyValue("--page");
   pen.fillRect(0, 0, canvas.width, canvas.height);
-  pen.setTransform(2, 0, 0, 2, -2 * left, -2 * top);
+  pen.setTransform(scale, 0, 0, scale, -scale * left, -scale * top);
   await paintNode(pen, root);
   return canvas.convertToBlob();
 }
+
+export const dataUrlOf = (blob) => new Promise((resolve, reject) => {
+  const reader = Object.assign(new FileReader(), {onload: () => resolve(reader.result), onerror: reject});
+  reader.readAsDataURL(blob);
+});

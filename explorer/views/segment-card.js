@@ -1,5 +1,6 @@
 // Draws what `segment_card` of segments.py describes.
-import {blank, element, keepDrawn, themeColours, write} from "./canvas.js";
+import {blank, keepDrawn, pointerOn, themeColours, write} from "./canvas.js";
+import {element} from "./dom.js";
 
 const BAR_KINDS = {counts: ["ink", "counts"], weak: ["muted", "active, too weak"], silent: ["line", "source silent"]};
 const AXIS_WIDTH = 33;
@@ -46,8 +47,8 @@ function drawBars(canvas, card) {
     const colour = level === card.connected ? colours.blue : colours.muted;
     write(pen, String(level).replace(/^0(\.\d{3})/, "$1"), AXIS_WIDTH - 4, yOf(level), {size: 11, align: "right", colour});
   }
-  canvas.onpointermove = ({offsetX}) => {
-    const bar = card.bars[Math.floor((offsetX - AXIS_WIDTH) / pitch)];
+  canvas.onpointermove = (event) => {
+    const bar = card.bars[Math.floor((pointerOn(canvas, event)[0] - AXIS_WIDTH) / pitch)];
     const change = bar && bar.from !== bar.to ? `${bar.from ?? "new"} → ${bar.to ?? "deleted"}` : bar?.permanence;
     canvas.title = bar ? `From cell ${bar.source}: ${change}` : "";
   };

@@ -1,4 +1,4 @@
-import {element} from "./canvas.js";
+import {element} from "./dom.js";
 import {createSegmentCard} from "./segment-card.js";
 
 export function render({model}) {

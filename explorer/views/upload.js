@@ -1,4 +1,4 @@
-import {element} from "./canvas.js";
+import {element} from "./dom.js";
 
 const PIECE_BYTES = 2 ** 21;
 

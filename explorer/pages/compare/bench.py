@@ -15,22 +15,16 @@ from explorer.views import palette, tables
 from explorer.views.compare.difference import DifferenceView
 from explorer.views.compare.finding import FindingView
 from explorer.views.controls import text
-from explorer.views.curves import Curves, Series, chart
+from explorer.views.curves import Curves
 from explorer.views.frames import Painter, packed
+from explorer.views.sidebar import STACKED, when_narrow
 from explorer.views.upload import Upload
 from htm.runs import formats, traces
 from htm.runs.comparison import LEVEL_LABELS, Plan
 
-_SERIES = {
-    "synapses": Series("Apart: synapses", "purple"),
-    "predictions": Series("predictions", "green"),
-    "symbol": Series("symbol", "red", "dashed"),
-    "accuracy_a": Series("Accuracy: A", "blue", "dashed"),
-    "accuracy_b": Series("B", "amber", "dotted"),
-}
 # Heights are set in CSS: Panel would add its own up over all the tabs, even the hidden ones.
 _ABOVE, _BELOW = {"min-height": "280px"}, {"flex": "0 0 170px"}
-_BESIDE = {"position": "relative", "flex": "0 0 clamp(360px, 35vw, 640px)"}
+_BESIDE = {"position": "relative", "flex": "0 0 clamp(360px, 35cqw, 640px)"}
 _MAX_CSV_STEPS = 1_000_000
 
 
@@ -41,7 +35,7 @@ class Bench(pn.viewable.Viewer):
         super().__init__()
         self._visit = visit
         self.player = player = ComparisonPlayer(visit.worker, visit.budget)
-        self.transport = Transport(player)
+        self.transport = Transport(player, visit.hiding)
         searches = pn.Row(
             text("First difference in", bold=True, sizing_mode=None, width=104, align="center"),
             *(
@@ -49,21 +43,31 @@ class Bench(pn.viewable.Viewer):
                 for level, label in LEVEL_LABELS.items()
             ),
         )
-        self.controls = [*self.transport.controls, searches]
         upload = Upload(
             self._open_file, visit.tell, label="Open a saved comparison…", accept=".json",
             max_bytes=formats.MAX_BYTES, margin=(6, 10, 10, 10),
         )  # fmt: skip
-        self._sidebar = Sidebar(player, plan, upload)
+        self._sidebar = Sidebar(player, visit.hiding, plan, upload)
+        self.controls = [*self.transport.controls, searches, self._sidebar.slot]
         stretch = {"sizing_mode": "stretch_both"}
         self._view = DifferenceView(margin=(0, 0, 8, 0), styles=palette.CARD | _ABOVE, **stretch)
         self._finding = FindingView(margin=(0, 0, 0, 8), styles=palette.CARD | _BESIDE, **stretch)
         self._curves = Curves(self._scrub, styles=palette.CARD | _BELOW, **stretch)
-        centre = pn.Column(self._view, self._curves, min_width=380, **stretch)
+        centre = pn.Column(self._view, self._curves, styles={"min-width": "340px"}, **stretch)
         results = pn.Row(
-            centre, self._finding, css_classes=["picture"], margin=(0, 0, 0, 8), **stretch
+            centre,
+            self._finding,
+            css_classes=["picture"],
+            margin=0,
+            styles={"min-height": "460px"},
+            **stretch,
         )
-        self._layout = pn.Row(*self._sidebar.parts, results, margin=8, **stretch)
+        self._layout = pn.Row(
+            *self._sidebar.parts, results, margin=8, styles={"gap": "8px"}, **stretch
+        )
+        self._layout.stylesheets = [when_narrow(STACKED)]
+        visit.hiding.bind("compare", "find", searches)
+        visit.hiding.bind("compare", "curves", self._curves)
 
         self._shown_plan = plan
         self._start = 0
@@ -163,17 +167,13 @@ class Bench(pn.viewable.Viewer):
         if player.working:
             return lambda: self.transport.show(moving)
         comparison, plan, fields = player.comparison, player.plan, player.address()
-        points = comparison.curves()
-        # The axis counts from the fork: a few steps after a long past would not show otherwise.
-        start, step, end = comparison.start, comparison.step, comparison.end
-        points["step"] = points["step"] - start
-        fork = [(0, f"steps since the fork at step {start:,}")] if start else []
+        start, curves = comparison.start, scenes.curves(comparison)
 
         def show() -> None:
             with pn.io.hold():
                 self.transport.show(moving)
                 self._start = start
-                self._curves.show(chart(_SERIES, points, step - start, end - start, fork))
+                self._curves.show(curves)
                 self._show_address(fields)
                 if plan is not self._shown_plan:
                     self._shown_plan = plan
@@ -185,4 +185,4 @@ class Bench(pn.viewable.Viewer):
         was_too_long, self._too_long = self._too_long, not link.fits(fields, self._visit.fields)
         if self._too_long and not was_too_long:
             self._visit.tell(link.TOO_LONG)
-        self._visit.set_fields(dict.fromkeys(fields) if self._too_long else fields)
+        self._visit.set_fields(fields)

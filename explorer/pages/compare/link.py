@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 
-from explorer.pages.tab import MAX_LINK
+from explorer.pages.tab import MAX_LINK, TOO_LARGE
 from htm.fields import brief
 from htm.runs.comparison import GALLERY, LEVELS, Plan
 
@@ -60,6 +60,9 @@ def read(fields: Mapping[str, str], report: Callable[[str], None]) -> tuple[Plan
         report(f"cmp.{name} must be one of {', '.join(options)}, not {brief(text)}.")
         return None
 
+    if fields.get("cmp.run") == TOO_LARGE:
+        report("That comparison was too large for a link. Open its saved file instead.")
+        fields = {}
     case, find = choice("case", GALLERY), choice("find", LEVELS)
     plan = Plan.from_fields(fields, report)
     if not fields.keys() & _PLAN_FIELDS:

@@ -97,7 +97,8 @@ class ComparisonPlayer(Player):
         seed = plan.base.seed if seed is None else seed
         # A scenario of the gallery has just the columns for its own symbols.
         columns = max(now.settings.columns, _ROOMY_COLUMNS if stream else 0)
-        base = Recipe(now.settings.replace(columns=columns), now.stream.replace(**stream), seed)
+        settings, shown = now.settings.replace(columns=columns), now.stream.replace(**stream)
+        base = Recipe(settings, shown, seed, alphabet=plan.base.alphabet)
         a, b = (plan.values(side) | sides.resets_in(stream) for side in "ab")
         self._replay(Plan(base, a, b), Run(base, self._budget))
 

@@ -2,15 +2,26 @@
 
 from typing import Any
 
+import numpy as np
+
 from explorer.pages.compare.player import ComparisonPlayer
+from explorer.pages.memory.scene import symbol_groups
 from explorer.views import grid
 from explorer.views.compare.difference import Cells, magnified
-from explorer.views.controls import value_label
+from explorer.views.curves import Series, chart
 from explorer.views.segments import Card, segment_card
 from htm.memory import RULE_LABELS
 from htm.runs.comparison import GALLERY, LEVEL_LABELS, STAGES, Account, Cause, Comparison, sides
 from htm.runs.comparison.causes import EFFECTS
+from htm.wording import value_label
 
+_SERIES = {
+    "synapses": Series("Apart: synapses", "purple"),
+    "predictions": Series("predictions", "green"),
+    "symbol": Series("symbol", "red", "dashed"),
+    "accuracy_a": Series("Accuracy: A", "blue", "dashed"),
+    "accuracy_b": Series("B", "amber", "dotted"),
+}
 _FOLLOWED_SPEED = 5  # Explaining a step takes it again, which is too dear above this.
 _HINT = (
     "Choose a kind of first difference above, to see the segment responsible and the cause. "
@@ -46,17 +57,28 @@ def frame(player: ComparisonPlayer) -> dict[str, Any]:
     }
 
 
+def curves(comparison: Comparison) -> dict[str, Any]:
+    """The axis counts from the fork: a few steps after a long past would not show otherwise."""
+    points, start = comparison.curves(), comparison.start
+    points["step"] = points["step"] - start
+    fork = [(0, f"steps since the fork at step {start:,}")] if start else []
+    return chart(_SERIES, points, comparison.step - start, comparison.end - start, fork)
+
+
 def _scene(comparison: Comparison, marks: Cells, selected: int | None) -> dict[str, Any]:
     run = comparison.a
     columns, height = run.now.settings.columns, run.now.settings.cells_per_column
     codes = run.script.codes[: run.now.n_symbols]
-    scene = {"cells": height, "selected": selected, "input": comparison.input_columns()}
+    scene: dict[str, Any] = {
+        "cells": height,
+        "selected": selected,
+        "input": comparison.input_columns(),
+    }
     if not grid.fits_fixed(columns, height, codes):
         chosen = None if selected is None else selected // height
         return scene | {"overview": columns} | magnified(marks, height, chosen)
-    symbols = run.script.symbols[: len(codes)]
-    groups = grid.symbol_groups(symbols, codes, columns, others=bool(run.now.stream.noise))
-    return scene | {"groups": groups, "marks": marks}
+    involved = np.union1d(scene["input"], np.concatenate([*marks.values()]) // height)
+    return scene | {"groups": symbol_groups(run, involved), "marks": marks}
 
 
 def finding(player: ComparisonPlayer) -> dict[str, Any]:

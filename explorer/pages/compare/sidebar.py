@@ -9,8 +9,10 @@ import panel_material_ui as pmui
 
 from explorer.pages.compare.player import ComparisonPlayer
 from explorer.pages.compare.scenes import worded
+from explorer.pages.hiding import Hiding
 from explorer.views import palette
 from explorer.views.controls import COMPACT, Controls, text
+from explorer.views.sidebar import Movable, together
 from htm.draws import MAX_SEED
 from htm.fields import Count, Fields
 from htm.memory import PRESETS, RULE_LABELS, SIZE, SWITCHES, Settings
@@ -52,10 +54,10 @@ class _Menu:
             self._choose(name)
 
 
-class Sidebar:
+class Sidebar(Movable):
     """Of its `parts`, one shows at a time."""
 
-    def __init__(self, player: ComparisonPlayer, plan: Plan, upload: Any) -> None:
+    def __init__(self, player: ComparisonPlayer, hiding: Hiding, plan: Plan, upload: Any) -> None:
         self._player = player
         do = player.do
         self._rules = {
@@ -89,27 +91,24 @@ class Sidebar:
         self._unfork = pmui.Button(
             label="Start from step 0", on_click=lambda _: do(player.restart, {}), **button
         )
-        styles = {**palette.CARD, "overflow": "hidden auto", "flex": "none"}
+        styles = {**palette.CARD, "overflow": "hidden auto", "flex": "none", "padding-top": "6px"}
         card = {"sizing_mode": "stretch_height", "styles": styles}
-        self._usual = pn.Column(
-            pn.Spacer(height=6),
-            *(menu.widget for menu in self._rules.values()),
-            self._count,
-            self._differences,
-            pmui.Button(label="All rules and values…", on_click=lambda _: self._widen(), **button),
-            self._fork_note,
-            self._unfork,
-            self._task.widget,
-            self._typed,
-            apply,
-            self._model.widget,
-            upload,
-            width=232,
-            **card,
+        widen = pmui.Button(
+            label="All rules and values…", on_click=lambda _: self._widen(), **button
         )
+        controls = [
+            *(("rules", menu.widget) for menu in self._rules.values()),
+            ("settings", together(self._count, self._differences, widen)),
+            ("task", together(self._fork_note, self._unfork, self._task.widget)),
+            ("sequences", together(self._typed, apply)),
+            ("size", self._model.widget),
+            ("open", upload),
+        ]
+        super().__init__(controls, pn.Column(width=232, **card))
         # Panel would otherwise make the page as tall as the table.
         self._all = pn.Column(visible=False, min_height=0, **card)
-        self.parts = self._usual, self._all
+        self.parts = self.column, self._all
+        hiding.watch(lambda: self._arrange(hiding))
         self.show(plan)
 
     def show(self, plan: Plan, refused: bool = False) -> None:
@@ -140,6 +139,10 @@ class Sidebar:
             f"Forked at step {plan.base.step:,}. Another input or model starts from step 0."
         )
 
+    def _arrange(self, hiding: Hiding) -> None:
+        self.arrange(partial(hiding.shows, "compare"))
+        self._all.visible, self.column.visible = False, self.at_side
+
     def _change(self, side: str, field: str, value: Any) -> None:
         self._player.do(self._player.change, side, {field: value})
 
@@ -148,7 +151,7 @@ class Sidebar:
         with pn.io.hold():
             if not self._all.objects:
                 self._all.objects = [pn.Column(*self._table(), width=430, margin=(0, 0, 16, 0))]
-            self._all.visible, self._usual.visible = wide, not wide
+            self._all.visible, self.column.visible = wide, self.at_side and not wide
 
     def _table(self) -> list[Any]:
         def pair(make: Callable[[str], Any]) -> pn.Row:

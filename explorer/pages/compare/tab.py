@@ -7,6 +7,7 @@ import panel_material_ui as pmui
 
 from explorer.pages.compare import link
 from explorer.pages.compare.bench import Bench
+from explorer.pages.compare.player import ComparisonPlayer
 from explorer.pages.tab import Export, Tab, Visit
 from explorer.pages.transport import IN_BAR, bar
 from explorer.views import equations
@@ -18,6 +19,8 @@ from htm.runs.comparison.gallery import GROUPS, SOURCES
 
 SECTIONS = {"Compare": "compare", "Gallery": "gallery", "Diagnose": "diagnose"}
 _MOST_PROBLEMS = 5
+# With `contents`, the bar takes a wrapper's children as its own, so that they wrap one by one.
+_SHOWN, _HIDDEN = (f":host {{ display: {how}; }}" for how in ("contents", "none"))
 _MENU = {"& .MuiToggleButton-root": {"height": "32px", "padding": "0 12px", "fontSize": "14px"}}
 
 
@@ -31,15 +34,18 @@ class CompareTab(Tab):
         self._menu = pmui.RadioButtonGroup(
             options=SECTIONS, value="compare", sx=_MENU, **{**IN_BAR, "margin": (0, 24, 0, 3)}
         )
+        self._controls = pn.Row(*bench.controls, stylesheets=[_SHOWN])
         self._layout = pn.Column(
-            bar(self._menu, *bench.controls), self._holders["compare"], sizing_mode="stretch_both"
+            bar(self._menu, self._controls), self._holders["compare"], sizing_mode="stretch_both"
         )
+        visit.hiding.watch(self._arrange)
         self._menu.param.watch(lambda event: self._open(event.new), "value")
 
-        if (section := visit.fields.get("cmp.view", "compare")) in SECTIONS.values():
+        if (section := visit.fields.get("cmp.view", "compare")) in self._menu.options.values():
             self._menu.value = section
         else:
-            problems.append(f"cmp.view must be compare, gallery or diagnose, not {brief(section)}.")
+            offered = ", ".join(self._menu.options.values())
+            problems.append(f"cmp.view must be one of {offered}, not {brief(section)}.")
             visit.set_fields({"cmp.view": None})
         if problems:
             visit.tell("\n".join(["Part of the link was left out.", *problems[:_MOST_PROBLEMS]]))
@@ -50,8 +56,12 @@ class CompareTab(Tab):
     def fork_from_memory_tab(self) -> None:
         """Compare from the step that the Sequence memory tab is at."""
         memory: Any = self.visit.tabs["memory"]
+        player = self.show_bench()
+        player.do(player.fork_from, lambda: memory.player.run)
+
+    def show_bench(self) -> ComparisonPlayer:
         self._menu.value = "compare"
-        self.bench.player.do(self.bench.player.fork_from, lambda: memory.player.run)
+        return self.bench.player
 
     def exports(self) -> list[Export]:
         everything = Export("Gallery as traces", lambda: self._save_traces("gallery", *GALLERY))
@@ -64,7 +74,15 @@ class CompareTab(Tab):
     def hide(self) -> None:
         self.bench.player.do(self.bench.player.halt)
 
+    def _arrange(self) -> None:
+        hiding = self.visit.hiding
+        diagnosing = "diagnose" not in (*hiding.withheld, *hiding.hidden)
+        self._menu.options = {k: v for k, v in SECTIONS.items() if diagnosing or v != "diagnose"}
+        self._menu.visible = hiding.shows("compare", "sections")
+
     def _open(self, name: str) -> None:
+        if name not in self._menu.options.values():
+            return
         if name != "compare":
             self.hide()
         with pn.io.hold():
@@ -76,8 +94,7 @@ class CompareTab(Tab):
                 self._layout.append(self._holders[name])
             for built, holder in self._holders.items():
                 holder.visible = built == name
-            for control in self.bench.controls:
-                control.visible = name == "compare"
+            self._controls.stylesheets = [_SHOWN if name == "compare" else _HIDDEN]
             self.visit.set_fields({"cmp.view": None if name == "compare" else name})
 
     def _gallery(self) -> GalleryView:

@@ -1,8 +1,8 @@
 // One contradiction: expected beside recorded.
-import {element} from "../../views/canvas.js";
+import {element} from "../../views/dom.js";
 import {createSegmentCard} from "../../views/segment-card.js";
 
-export function button(label, className, onclick, title = "") {
+export function styledButton(label, className, onclick, title = "") {
   return Object.assign(element("button", className, label), {onclick, title});
 }
 
@@ -27,7 +27,7 @@ function differenceTable({rows, moreRows}) {
 export function createEvidence(open) {
   const [title, count] = [element("h3"), element("span", "muted")];
   // These two stay in place, so that they keep the keyboard's focus.
-  const [previous, next] = [button("Previous", "chip"), button("Next", "chip")];
+  const [previous, next] = [styledButton("Previous", "chip"), styledButton("Next", "chip")];
   const stepper = element("div", "stepper", count, previous, next);
   const body = element("div");
   const root = element("section", "card evidence", element("div", "spread", title, stepper), body);

@@ -1,5 +1,5 @@
 // What the panel shows until a trace is opened.
-import {element} from "../../views/canvas.js";
+import {element} from "../../views/dom.js";
 
 const GUIDE_STEPS = [
   ["Download the recorder.", "It is one Python file with no dependencies. Put it beside your code."],

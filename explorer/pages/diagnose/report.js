@@ -1,6 +1,6 @@
 // Draws what sheets.py describes, and reports which case or exhibit was clicked.
-import {element} from "../../views/canvas.js";
-import {button, createEvidence} from "./evidence.js";
+import {element} from "../../views/dom.js";
+import {createEvidence, styledButton} from "./evidence.js";
 import {guide} from "./guide.js";
 
 const STATES = {
@@ -14,7 +14,7 @@ const MOST_STEP_CHIPS = 400;
 function chip({label, state, exhibit, tip = ""}, open) {
   const text = state in STATES ? `${STATES[state][0]} ${label}` : label;
   if (exhibit === null) return Object.assign(element("span", `chip ${state}`, text), {title: tip});
-  const made = button(text, `chip ${state}`, () => open(exhibit), tip);
+  const made = styledButton(text, `chip ${state}`, () => open(exhibit), tip);
   made.dataset.exhibit = exhibit;
   return made;
 }

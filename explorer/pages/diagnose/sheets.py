@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from explorer.views.controls import value_label
 from explorer.views.segments import Card, segment_card
 from htm.memory import RULE_LABELS, RULES, Segment, Settings
 from htm.runs.diagnosis import PHASES, Diagnosis, Finding, SegmentEvidence, summary
 from htm.runs.diagnosis.findings import counted
+from htm.wording import value_label
 
 Sheet = dict[str, Any]
 

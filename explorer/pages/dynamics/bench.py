@@ -1,6 +1,6 @@
 """A bench turns a recipe into a scene. It keeps no state, so all visitors share it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import SimpleNamespace
@@ -127,13 +127,14 @@ class Bench:
         alike = (name for name, each in self.recipes.items() if essence(each) == essence(recipe))
         return next(alike, "")
 
-    def form(self) -> dict[str, Any]:
+    def form(self, shows: Callable[[str], bool] = lambda key: True) -> dict[str, Any]:
         groups = [
             {
                 "title": title,
                 "controls": [{"key": k, **self.controls[k].description()} for k in keys],
             }
-            for title, keys in self.groups.items()
+            for title, listed in self.groups.items()
+            if (keys := list(filter(shows, listed)))
         ]
         named = {"bench": self.name, "about": self.about, "examples": list(self.examples)}
         return named | {"groups": groups}

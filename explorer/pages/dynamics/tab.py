@@ -1,19 +1,22 @@
 """Wires the lab to the toolbar, the form, the stage and the address."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import panel as pn
 
 from explorer.pages.dynamics import link
+from explorer.pages.dynamics.bench import Bench
 from explorer.pages.dynamics.fields import as_text
 from explorer.pages.dynamics.lab import Lab
 from explorer.pages.dynamics.toolbar import Toolbar
 from explorer.pages.tab import Export, Tab, Visit
 from explorer.views import palette
-from explorer.views.dynamics.inputs import Form
+from explorer.views.dynamics.inputs import ACROSS, Form
 from explorer.views.dynamics.stage import Stage, frame_of
 from explorer.views.frames import Painter
+from explorer.views.sidebar import BAND, FEW, FULL_WIDTH, STACKED, when_narrow
 from explorer.views.tables import as_csv
 
 _MOST_COMPLAINTS = 5
@@ -26,11 +29,16 @@ class DynamicsTab(Tab):
         super().__init__(visit, **params)
         opened, shelf, complaints = link.read(visit.fields)
         self.lab = lab = Lab(visit.worker, opened, shelf)
-        self._toolbar = Toolbar(lab, self._open)
-        self._form = Form(width=250, sizing_mode="stretch_height", margin=(0, 8, 0, 0))
+        self._toolbar = Toolbar(lab, visit.hiding, self._open)
+        self._form = Form(width=250, sizing_mode="stretch_height", margin=0)
         self._stage = Stage(
             lambda time: lab.do(lab.point_at, time), sizing_mode="stretch_both", margin=0
         )
+        self._body = pn.Row(
+            self._form, self._stage, margin=0, sizing_mode="stretch_both",
+            styles={"padding": "8px", "gap": "8px", "min-height": "440px"},
+        )  # fmt: skip
+        self._formed: str | None = None  # The bench whose controls the form holds.
         self._form_update()()
         lab.on_change = Painter(
             self._stage, visit.worker, visit.post, self._frame, self._report
@@ -38,6 +46,7 @@ class DynamicsTab(Tab):
         self._form.on_msg(lambda event: lab.do(lab.use_form, event.data))
         self._stage.on_msg(lambda event: self._on_stage(event.data))
         visit.param.watch(lambda _: lab.do(lambda: None), "dark")
+        visit.hiding.watch(self._arrange)
         lab.do(lab.scene)  # Loads the kernels while the browser loads the page.
         if complaints:
             more = len(complaints) - _MOST_COMPLAINTS
@@ -45,9 +54,7 @@ class DynamicsTab(Tab):
             visit.tell("\n".join(["Part of the link was left out.", *told]))
 
     def __panel__(self) -> Any:
-        size = {"sizing_mode": "stretch_both", "min_width": 980, "min_height": 500}
-        body = pn.Row(self._form, self._stage, margin=0, styles={"padding": "8px"}, **size)
-        return pn.Column(self._toolbar, body, sizing_mode="stretch_both")
+        return pn.Column(self._toolbar, self._body, sizing_mode="stretch_both")
 
     def exports(self) -> list[Export]:
         return [Export("Results as CSV", lambda: self.lab.do(self._export_csv))]
@@ -57,6 +64,23 @@ class DynamicsTab(Tab):
 
     def hide(self) -> None:
         self.lab.do(self.lab.pause)
+
+    def _arrange(self) -> None:
+        self._stage.show_equations = self.visit.hiding.shows("dynamics", "equations")
+        self._formed = None
+        self.lab.do(lambda: None)
+
+    def _fill_form(self, bench: Bench) -> None:
+        shows = partial(self.visit.hiding.shows, "dynamics")
+        contents = bench.form(lambda key: shows("constants", key))
+        if not shows("experiment"):
+            contents |= {"about": "", "examples": []}
+        self._formed, self._form.contents = bench.name, contents
+        count = sum(len(group["controls"]) for group in contents["groups"])
+        self._form.visible = bool(count or contents["examples"])
+        applied = when_narrow if count > FEW or contents["examples"] else str
+        self._body.stylesheets = [applied(STACKED)]
+        self._form.stylesheets = [applied(BAND + FULL_WIDTH + ACROSS)]
 
     def _open(self, name: str) -> None:
         self._stage.await_bench(name)
@@ -75,8 +99,8 @@ class DynamicsTab(Tab):
 
         def show() -> None:
             form = self._form
-            if form.contents.get("bench") != bench.name:
-                form.contents = bench.form()
+            if self._formed != bench.name:
+                self._fill_form(bench)
             texts = {key: as_text(value) for key, value in recipe.values.items()}
             form.shown = {"texts": texts, "revision": revision}
             form.example = bench.example_shown(recipe)

@@ -109,7 +109,7 @@ class TimedBench(Bench):
     def _window_start(self, recipe: Recipe) -> int:
         return max(0, recipe.clock - self.window * 19 // 20) if recipe.live else 0
 
-    def _trial(self, recipe: Recipe, setup: Setup) -> Trial:
+    def trial(self, recipe: Recipe, setup: Setup) -> Trial:
         switches, end = self._course(recipe, setup)
         stretches = self.stretches(setup, switches, end)
         drawn = protocols.drawing_times(stretches, self._window_start(recipe))
@@ -123,12 +123,12 @@ class TimedBench(Bench):
         return Trial(setup, recipe.live, switches, stretches, trace, start, before, now)
 
     def scene(self, recipe: Recipe) -> Scene:
-        trial = self._trial(recipe, self.setup(recipe.values))
+        trial = self.trial(recipe, self.setup(recipe.values))
         warnings, pins = [self.warning(trial)], []
         ends = [1, trial.trace["t"][-1]]
         for number, values in enumerate(self.pinned_values(recipe), 1):
             try:
-                pin = self._trial(recipe, self.setup(values))
+                pin = self.trial(recipe, self.setup(values))
             except ValueError as error:
                 trouble, plots = str(error), []
             else:

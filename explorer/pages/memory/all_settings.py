@@ -8,10 +8,12 @@ import panel_material_ui as pmui
 
 from explorer.pages.memory.editor import OWN, Editor
 from explorer.views import equations, palette
-from explorer.views.controls import COMPACT, number_box, text, typed_number, value_label, widget_for
+from explorer.views.controls import COMPACT, number_box, text, typed_number, widget_for
+from explorer.views.sidebar import BAND, when_narrow
 from htm.memory import PRESETS, RULE_LABELS, SIZE, SWITCHES, Settings
 from htm.runs.script import Stretch
 from htm.streams import CODING, SymbolStream
+from htm.wording import value_label
 
 _BY_EQUATION = {
     "Eq. 1: when a cell is predictive": (
@@ -56,7 +58,8 @@ def all_settings(editor: Editor, close: Callable[[], object]) -> pn.Column:
     return pn.Column(
         pn.Row(title, done, sizing_mode="stretch_width"),
         pn.Column(*contents, sizing_mode="stretch_width", styles=scrolled),
-        width=360, sizing_mode="stretch_height", margin=(8, 0, 8, 8), styles=palette.CARD,
+        width=360, sizing_mode="stretch_height", margin=0, styles=palette.CARD,
+        stylesheets=[when_narrow(BAND + ":host { height: 380px !important; }")],
     )  # fmt: skip
 
 

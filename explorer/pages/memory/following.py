@@ -6,13 +6,13 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
-from explorer.pages.memory.account import counted
 from explorer.pages.memory.player import MemoryPlayer
 from explorer.pages.tab import Visit
 from explorer.views import palette
 from explorer.views.controls import text
 from explorer.views.tables import as_csv
 from htm.memory import Change
+from htm.runs.account import counted
 from htm.runs.life import described, synapse_changes
 
 _MOST_LISTED = 500
@@ -48,7 +48,10 @@ def _card(
     save.on_click(lambda _: visit.browser.download("segment.csv", as_csv(changes)))
     done = pmui.Button(label="Back to the cells", on_click=lambda _: close(), **small)
     both = {"sizing_mode": "stretch_both"}
-    panes = [pn.pane.HoloViews(plot, linked_axes=False, margin=(0, 8)) for plot in plots]
+    panes = [
+        pn.pane.HoloViews(plot, linked_axes=False, margin=(0, 8), styles=palette.UNZOOMED)
+        for plot in plots
+    ]
     listing = pn.Column(
         text("\n".join(lines)), styles={"overflow": "auto", "flex": "1 1 0"}, **both
     )
@@ -60,5 +63,5 @@ def _card(
             margin=(8, 0),
             **both,
         ),
-        css_classes=["picture"], margin=8, styles=palette.CARD, **both,
+        css_classes=["picture"], styles=palette.CARD, **both,
     )  # fmt: skip

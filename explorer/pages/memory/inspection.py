@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from explorer.pages.memory.account import counted
 from explorer.views.segments import segment_card
 from htm.memory import Segment, Settings
 from htm.runs import PHASES, Moment, Run
+from htm.runs.account import counted
 from htm.runs.life import described
 
 

@@ -25,7 +25,7 @@ _USUALLY_REPLAYED = 1_000
 def recording(run: Run, first: int, last: int, frames: list[str]) -> Progress:
     """Add the frames of these steps to `frames`, leaving `run` where it is."""
     whole_number("The replay's last step", last, 0, run.end)
-    whole_number("The replay's first step", first, max(0, last - MOST_REPLAYED), last)
+    whole_number("The replay's first step", first, max(run.first, last - MOST_REPLAYED), last)
     replica = run.replica()
     for _ in replica.seeking(first):
         yield 0.0
@@ -73,10 +73,11 @@ class Keeping:
 
     def _offer_replay(self) -> None:
         last = self._player.run.step
-        self._visit.post(lambda: self._show(self._replay_dialog(last)))
+        first = max(self._player.run.first, last - _USUALLY_REPLAYED)
+        self._visit.post(lambda: self._show(self._replay_dialog(first, last)))
 
-    def _replay_dialog(self, step: int) -> pmui.Dialog:
-        first = number_box("From", max(0, step - _USUALLY_REPLAYED), size="small", width=120)
+    def _replay_dialog(self, start: int, step: int) -> pmui.Dialog:
+        first = number_box("From", start, size="small", width=120)
         last = number_box("To", step, size="small", width=120)
         save = pmui.Button(label="Save replay", width=120)
         about = f"One HTML file that needs no server, with up to {MOST_REPLAYED:,} steps."

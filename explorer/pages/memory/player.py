@@ -1,6 +1,6 @@
 """The run on screen, and all that a visitor can do to it. Everything here runs on the worker."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -53,6 +53,10 @@ class MemoryPlayer(Player):
     def playable(self) -> Run:
         return self.run
 
+    @property
+    def _has_stepped(self) -> bool:
+        return self.run.step > self.run.first
+
     def address(self, digest: bool) -> Address:
         cell = self.view.selection.cell if self.view.selection else None
         return Address(self.run.recipe(digest), self.speed, cell, PHASES[self.view.phase])
@@ -70,7 +74,7 @@ class MemoryPlayer(Player):
             view.phase = 0 if slowly else LAST_PHASE
 
     def back(self) -> None:
-        if self.view.by_phase and self.view.phase and self.run.step and not self.working:
+        if self.view.by_phase and self.view.phase and self._has_stepped and not self.working:
             self._stop()
             self.view.phase -= 1
         else:
@@ -169,39 +173,55 @@ class MemoryPlayer(Player):
             self.edit(settings=settings)
         else:
             stream = now.stream.replace(**coding_for(settings.columns))
-            self.restart("before the change of size", settings=settings, stream=stream)
+            self.restart(
+                "before the change of size", settings=settings, stream=stream, alphabet=None
+            )
 
     def set_task(self, name: str) -> None:
         stream = self.run.now.stream
         chosen = task(name, width=stream.width, codes=stream.codes)
-        self.restart("before the change of task", stream=chosen)
+        self.restart("before the change of task", stream=chosen, alphabet=None)
 
     def rebuild(self, values: Mapping[str, Any]) -> None:
         """`values` are the seed, and the settings and stream fields that need a new model."""
         now = self.run.now
         settings = now.settings.replace(**{k: values[k] for k in values if k in Settings.param})
         stream = now.stream.replace(**{k: values[k] for k in values if k in SymbolStream.param})
-        self.restart("before the new model", settings=settings, stream=stream, seed=values["seed"])
+        recoded = {"alphabet": None} if settings.columns != now.settings.columns else {}
+        changes = {"settings": settings, "stream": stream, "seed": values["seed"], **recoded}
+        self.restart("before the new model", **changes)
 
     def open_first(self, address: Address) -> None:
         """There is no run to protect yet, so a cancelled or differing replay is shown as it is."""
 
-        def arrived() -> None:
-            if self.run.step:
-                self.view.phase = PHASES.index(address.phase)
-                self.view.by_phase = self.view.phase != LAST_PHASE
+        def opening() -> Iterator[float]:
+            self.run.memory.copy()  # Compiles what Back needs, while the page says that it does.
+            yield from self.run.opening()
 
         if address.cell is not None:
             self.view.selection = Selection(address.cell)
-        self.work("Replaying the link", self.run.opening(), arrived)
+        self.work("Replaying the link", opening(), lambda: self._look_as(address))
+
+    def open_address(self, address: Address) -> None:
+        def arrived() -> None:
+            self.view = View(selection=None if address.cell is None else Selection(address.cell))
+            self.speed = address.speed
+            self._look_as(address)
+
+        self.open(address.recipe, arrived)
+
+    def _look_as(self, address: Address) -> None:
+        if self._has_stepped:
+            self.view.phase = PHASES.index(address.phase)
+            self.view.by_phase = self.view.phase != LAST_PHASE
 
     def open(self, recipe: Recipe, then: Callable[[], object] = lambda: None) -> None:
         """The run on screen stays until the other has been replayed and checked."""
         run = Run(recipe, self._budget)
 
         def arrived() -> None:
-            then()
             self._replace_run(run, "before another was opened")
+            then()
 
         self.work("Replaying", run.opening(), arrived)
 

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from explorer.views.controls import value_label
 from explorer.views.curves import Series, chart
 from htm.memory import SWITCHES, Settings
 from htm.runs import Edit, Run
 from htm.streams import SymbolStream
+from htm.wording import value_label
 
 SERIES = {
     "segments": Series("Segments", "faint", is_count=True),
-    "anomaly": Series("Anomaly", "amber"),
+    "anomaly": Series("Anomaly (surprise)", "amber"),
     "ending_accuracy": Series("Endings right", "green", "dashed"),
     "accuracy": Series("Accuracy", "blue"),
 }
@@ -30,7 +30,10 @@ class Report:
         if 0 < now.stream.swap_at <= run.end:
             edits.append((now.stream.swap_at, "endings swap"))
         points, note = run.history.curves(run.window), f"means over {run.window:,} steps"
-        curves = chart(SERIES, points, run.step, run.end, sorted(edits), note)
+        if first := run.first:  # The axis counts from where a model was taken over.
+            points["step"] = points["step"] - first
+            edits = [(0, f"steps since step {first:,}"), *((at - first, k) for at, k in edits)]
+        curves = chart(SERIES, points, run.step - first, run.end - first, sorted(edits), note)
         return cls(curves, run.memory.permanence_counts(), now.settings.connected_permanence)
 
 

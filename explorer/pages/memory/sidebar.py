@@ -6,10 +6,12 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from explorer.pages.hiding import Hiding
 from explorer.pages.memory.all_settings import departures
 from explorer.pages.memory.editor import OWN, Editor
 from explorer.views import palette
 from explorer.views.controls import COMPACT, text
+from explorer.views.sidebar import Movable, together
 from htm.memory import RULE_LABELS, Settings
 from htm.runs.script import Stretch
 from htm.streams import CODING, TASKS, task
@@ -35,11 +37,14 @@ def rule_set_select(**params: Any) -> pmui.Select:
     return pmui.Select(label="Rule set", options=options, **params)
 
 
-class Sidebar(pn.viewable.Viewer):
+class Sidebar(Movable):
     def __init__(
-        self, editor: Editor, open_settings: Callable[[], object], fork: Callable[[], object]
+        self,
+        editor: Editor,
+        hiding: Hiding,
+        open_settings: Callable[[], object],
+        fork: Callable[[], object],
     ) -> None:
-        super().__init__()
         player, settings, stream = editor.player, editor.settings, editor.stream
         rules = editor.choice(
             rule_set_select(margin=(12, 10, 4, 10), **COMPACT),
@@ -66,35 +71,41 @@ class Sidebar(pn.viewable.Viewer):
         typed.param.watch(self._offer_apply, ["value", "value_input"])
         self._extras = text(margin=(0, 10))
         editor.watch(self._show_extras)
-        link = {"variant": "outlined", "margin": (4, 3), "size": "small"}
-        self._layout = pn.Column(
-            rules,
-            settings.adopt("strict", strict),
-            *(settings.widget(name, slider=True, margin=(3, 12, 0, 12)) for name in _LEVERS),
-            editor.choice(chosen_task, player.set_task, _task_of),
-            typed,
-            self._apply,
-            stream.widget("boundaries", margin=(3, 10, 0, 18)),
-            stream.widget("noise", slider=True, margin=(3, 12, 0, 12)),
-            stream.widget("dropout", slider=True, margin=(3, 12, 0, 12)),
-            self._extras,
-            editor.choice(toggle("Size (starts a new model)", _SIZES), player.set_preset, _size_of),
-            pn.Row(
-                pmui.Button(
-                    label="All settings", on_click=lambda _: open_settings(), width=104, **link
-                ),
-                pmui.Button(label="Fork and compare", on_click=lambda _: fork(), width=136, **link),
-                sizing_mode="stretch_width",
-                margin=(4, 7),
-            ),
+        slider = {"slider": True, "margin": (3, 12, 0, 12)}
+        size = editor.choice(
+            toggle("Size (starts a new model)", _SIZES), player.set_preset, _size_of
+        )
+        button = {"variant": "outlined", "margin": (4, 3), "size": "small"}
+        everything = pmui.Button(
+            label="All settings", on_click=lambda _: open_settings(), width=104, **button
+        )
+        forking = pmui.Button(
+            label="Fork and compare", on_click=lambda _: fork(), width=136, **button
+        )
+        buttons = pn.Row(everything, forking, sizing_mode="stretch_width", margin=(4, 7))
+        controls = [
+            ("rules", rules),
+            ("strict", settings.adopt("strict", strict)),
+            *((name, settings.widget(name, **slider)) for name in _LEVERS),
+            ("task", editor.choice(chosen_task, player.set_task, _task_of)),
+            ("sequences", together(typed, self._apply)),
+            ("boundaries", stream.widget("boundaries", margin=(3, 10, 0, 18))),
+            ("noise", stream.widget("noise", **slider)),
+            ("dropout", together(stream.widget("dropout", **slider), self._extras)),
+            ("size", size),
+            ("settings fork", buttons),
+        ]
+        column = pn.Column(
             width=268,
             sizing_mode="stretch_height",
-            margin=(8, 0, 8, 8),
+            margin=0,
             styles={**palette.CARD, "overflow": "hidden auto", "contain": "size"},
+            css_classes=["tour-settings"],
         )
-
-    def __panel__(self) -> pn.Column:
-        return self._layout
+        super().__init__(controls, column)
+        hiding.bind("memory", "settings", everything)
+        hiding.bind("memory", "fork", forking)
+        hiding.watch(lambda: self.arrange(lambda name: hiding.shows("memory", name)))
 
     def _offer_apply(self, *_: Any) -> None:
         self._apply.visible = self._typed.value_input not in (self._typed.value, "")

@@ -1,6 +1,7 @@
 """Wires the player to the stage, the curves, the controls and the address."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import panel as pn
@@ -15,13 +16,14 @@ from explorer.pages.memory.player import MemoryPlayer
 from explorer.pages.memory.report import Report
 from explorer.pages.memory.sidebar import Sidebar
 from explorer.pages.memory.toolbar import Toolbar
-from explorer.pages.tab import Export, Tab, Visit
+from explorer.pages.tab import MAX_LINK, Export, Tab, Visit
 from explorer.views import palette
 from explorer.views.curves import Curves
 from explorer.views.frames import Painter, packed
 from explorer.views.memory.histogram import Histogram
 from explorer.views.memory.phases import PhaseStrip
 from explorer.views.memory.stage import Stage
+from explorer.views.sidebar import BAND, STACKED, when_narrow
 from htm.runs import PHASES
 
 _ON_LOOP = Callable[[], None] | None
@@ -39,20 +41,31 @@ class MemoryTab(Tab):
         )
         self._editor = Editor(player)
         self._keeping = Keeping(visit, player, self._show_dialog)
-        self._toolbar = Toolbar(self._editor, self._keeping.opener, start.phase != PHASES[-1])
-        self._stage = Stage(sizing_mode="stretch_both", styles={"min-height": "330px"}, margin=0)
-        self._phases = PhaseStrip(self._toolbar.by_phase.param.value)
-        card = {"styles": palette.CARD, "sizing_mode": "stretch_both"}
-        self._curves = Curves(lambda step: player.do(player.seek, step), **card)
-        self._histogram = Histogram(
-            width=304, sizing_mode="stretch_height", margin=(0, 0, 0, 8), styles=palette.CARD
+        hiding = visit.hiding
+        self._sidebar = Sidebar(self._editor, hiding, lambda: self._show_all(True), self._fork)
+        self._toolbar = Toolbar(
+            self._editor,
+            hiding,
+            self._keeping.opener,
+            self._sidebar.slot,
+            start.phase != PHASES[-1],
         )
-        self._sidebar = pn.panel(Sidebar(self._editor, lambda: self._show_all(True), self._fork))
-        self._settings_slot = pn.Column(sizing_mode="stretch_height", visible=False)
+        self._stage = Stage(sizing_mode="stretch_both", styles={"min-height": "300px"}, margin=0)
+        self._phases = PhaseStrip(self._toolbar.by_phase)
+        card = {"styles": palette.CARD, "sizing_mode": "stretch_both"}
+        self._curves = Curves(lambda step: player.do(player.seek, player.run.first + step), **card)
+        self._histogram = Histogram(
+            width=304, sizing_mode="stretch_height", margin=0, styles=palette.CARD
+        )
+        self._settings_slot = pn.Column(
+            sizing_mode="stretch_height", visible=False, stylesheets=[when_narrow(BAND)]
+        )
         self._life_slot = pn.Column(sizing_mode="stretch_both", visible=False)
         self._dialog_slot = pn.Column(width=0, height=0)
         self._layout = self._laid_out()
         self._shown_step = 0
+        self._still_at: int | None = None  # The step of the latest frame, if the run stood still.
+        hiding.watch(self._arrange)
 
         self._stage.on_msg(lambda event: self._on_gesture(event.data))
         painter = Painter(self._stage, visit.worker, visit.post, self._frame, self._report)
@@ -73,26 +86,39 @@ class MemoryTab(Tab):
             self.player.do(self.player.pause)
 
     def _laid_out(self) -> pn.Column:
-        charts = pn.Row(
+        self._charts = pn.Row(
             self._curves, self._histogram, height=150, sizing_mode="stretch_width",
-            margin=(8, 0, 0, 0),
+            margin=(8, 0, 0, 0), styles={"gap": "8px"}, css_classes=["tour-curves"],
         )  # fmt: skip
         self._picture = pn.Column(
-            self._stage, self._phases, charts, css_classes=["picture"], margin=8,
+            self._stage, self._phases, self._charts, css_classes=["picture"],
             sizing_mode="stretch_both",
         )  # fmt: skip
         return pn.Column(
             self._toolbar,
             pn.Row(
-                self._sidebar,
+                self._sidebar.column,
                 self._settings_slot,
                 self._picture,
                 self._life_slot,
                 sizing_mode="stretch_both",
+                styles={"gap": "8px", "padding": "8px"},
+                stylesheets=[when_narrow(STACKED)],
             ),
             self._dialog_slot,
             sizing_mode="stretch_both",
         )
+
+    def _arrange(self) -> None:
+        shows = partial(self.visit.hiding.shows, "memory")
+        self._stage.hidden_parts = [
+            name for name in ("feed", "pin", "inspector") if not shows(name)
+        ]
+        self._curves.visible, self._histogram.visible = shows("curves"), shows("histogram")
+        self._charts.visible = self._curves.visible or self._histogram.visible
+        self._charts.height = 150 if self._histogram.visible else 124
+        if self._settings_slot.visible:
+            self._show_all(False)
 
     def _show_all(self, shown: bool) -> None:
         with pn.io.hold():
@@ -100,7 +126,8 @@ class MemoryTab(Tab):
                 self._settings_slot.append(
                     all_settings(self._editor, lambda: self._show_all(False))
                 )
-            self._settings_slot.visible, self._sidebar.visible = shown, not shown
+            self._settings_slot.visible = shown
+            self._sidebar.column.visible = self._sidebar.at_side and not shown
 
     def _show_life(self, card: Any) -> None:
         self._picture.visible, self._life_slot.visible = card is None, card is not None
@@ -148,9 +175,10 @@ class MemoryTab(Tab):
             if not player.playing:
                 fields = player.address(digest=False).fields()
             link = fields.get("run", self.visit.fields.get("run"))
-            content["unlinked"] = link == address.TOO_LARGE
+            content["unlinked"] = len(link or "") > MAX_LINK
         text, moving, phase = packed(content), player.moving, view.phase
         step = player.run.step
+        self._still_at = None if moving else step
 
         def show() -> None:
             if fields:
@@ -170,8 +198,9 @@ class MemoryTab(Tab):
             return None
         run, heard = player.run, self._editor.heard
         report, now, seed = Report.of(run), run.now, run.script.recipe.seed
-        # The digest reads every synapse, so it is left out while the run moves.
-        fields = player.address(digest=not player.playing).fields()
+        # The digest reads every synapse, so it waits until the run's last step has been drawn.
+        fields = player.address(digest=not player.playing and self._still_at == run.step).fields()
+        speed, by_phase = player.speed, player.view.by_phase
         branches = [branch.label for branch in player.branches]
 
         def show() -> None:
@@ -179,6 +208,8 @@ class MemoryTab(Tab):
                 self.visit.set_fields(fields)
                 self._editor.show(now, seed, heard)
                 self._toolbar.show_branches(branches)
+                self._toolbar.show_by_phase(by_phase)
+                self._toolbar.transport.show_speed(speed)
                 self._phases.show(now.settings)
                 self._curves.show(report.curves)
                 self._histogram.show(report.permanences, report.connected)

@@ -5,6 +5,7 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from explorer.pages.hiding import Hiding
 from explorer.pages.memory.editor import Editor
 from explorer.pages.transport import IN_BAR, Transport, bar, bar_button
 from explorer.views.controls import number_box, typed_number
@@ -23,10 +24,14 @@ _GOALS = {
 
 
 class Toolbar(pn.viewable.Viewer):
-    def __init__(self, editor: Editor, opener: Any, by_phase: bool) -> None:
+    def __init__(
+        self, editor: Editor, hiding: Hiding, opener: Any, guests: Any, by_phase: bool
+    ) -> None:
+        """`guests` is the place for controls that have left the sidebar."""
         super().__init__()
         self._player = player = editor.player
-        self.transport = Transport(player)
+        self._hiding, self._shown_by_phase = hiding, by_phase
+        self.transport = Transport(player, hiding)
         switch = {**IN_BAR, "margin": (0, 4, 0, 14)}
         self.by_phase = pmui.Switch(label="By phase", value=by_phase, **switch)
         self.by_phase.param.watch(self._on_by_phase, "value")
@@ -36,35 +41,50 @@ class Toolbar(pn.viewable.Viewer):
             lambda now: now.learn,
         )
         place = {**IN_BAR, "margin": (0, 3, 0, 12)}
-        self._goal = pmui.Select(label="Go", options=_GOALS, width=200, **place)
-        self._number = number_box("N", 100, width=90, **IN_BAR)
+        self._goal = pmui.Select(label="Go", options=_GOALS, width=184, **place)
+        self._number = number_box("N", 100, width=76, **IN_BAR)
         self._symbol = pmui.TextInput(label="Symbol", width=100, visible=False, **IN_BAR)
         for box in (self._number, self._symbol):
             box.param.watch(lambda _: self._run(), "enter_pressed")
-        self._goal.param.watch(self._on_goal, "value")
+        self._goal.param.watch(lambda _: self._arrange(), "value")
         self._branches = pmui.MenuButton(
             label="Branches", variant="outlined", visible=False, height=32, **place
         )
         self._branches.on_click(lambda item: player.do(player.open_branch, item["label"]))
+        run = bar_button("Run", self._run)
         self._layout = bar(
             *self.transport.controls, self.by_phase, learning,
-            self._goal, self._number, self._symbol, bar_button("Run", self._run),
-            self._branches, opener,
+            self._goal, self._number, self._symbol, run, self._branches, opener, guests,
         )  # fmt: skip
+        hiding.bind("memory", "by_phase", self.by_phase)
+        hiding.bind("memory", "learning", learning)
+        hiding.bind("memory", "go", self._goal, run)
+        hiding.bind("memory", "open", opener)
+        hiding.watch(self._arrange)
 
-    def __panel__(self) -> pn.FlexBox:
+    def __panel__(self) -> pn.Row:
         return self._layout
 
     def show_branches(self, labels: list[str]) -> None:
-        items = [{"label": label} for label in reversed(labels)]
-        self._branches.param.update(items=items, visible=bool(labels))
+        if (items := [{"label": label} for label in reversed(labels)]) != self._branches.items:
+            self._branches.items = items
+            self._arrange()
+
+    def show_by_phase(self, on: bool) -> None:
+        """Only on a change, like `Transport.show_speed`."""
+        if on != self._shown_by_phase:
+            self.by_phase.value = self._shown_by_phase = on
 
     def _on_by_phase(self, event: Any) -> None:
-        self._player.do(self._player.set_by_phase, event.new)
+        if event.new != self._player.view.by_phase or event.new != self._shown_by_phase:
+            self._player.do(self._player.set_by_phase, event.new)
 
-    def _on_goal(self, event: Any) -> None:
-        self._number.visible = event.new in ("steps", "step")
-        self._symbol.visible = event.new == "symbol"
+    def _arrange(self) -> None:
+        goal = self._hiding.shows("memory", "go") and self._goal.value
+        self._number.visible = goal in ("steps", "step")
+        self._symbol.visible = goal == "symbol"
+        any_branch = bool(self._branches.items)
+        self._branches.visible = any_branch and self._hiding.shows("memory", "branches")
 
     def _run(self) -> None:
         player, goal = self._player, self._goal.value

@@ -1,60 +1,9 @@
-// A finding has any of:
-//   closable      whether it is a cell that the visitor chose
-//   title, text   its heading and first paragraph
-//   story         what a scenario of the gallery is about
-//   cause         {fields: [text], joint, evidence, flips: [[field, effect]]}
-//   segment       {title, turns, cards: [A's, B's], rows: [[stage, A's lines, B's lines]]}
-import {element} from "../canvas.js";
-import {createSegmentCard} from "../segment-card.js";
-
-const chip = (side) => element("span", `chip ${side.toLowerCase()}`, side);
-
-function causeOf({fields, joint, evidence, flips}) {
-  const named = fields.map(([label, a, b], i) => element("div", "",
-    i ? element("span", "muted", joint ? "and " : "or ") : "Cause: ", element("b", "", label), " ",
-    element("span", "values", element("span", "", chip("A"), a), element("span", "", chip("B"), b))));
-  const box = element("div", "cause", ...named, element("p", "muted", evidence));
-  if (flips.length > 1) {
-    const rows = flips.map(([label, effect]) => element("li", "", `${label}: ${effect}`));
-    box.append(element("details", "", element("summary", "", `All ${flips.length} fields, each flipped alone`),
-      element("ul", "", ...rows)));
-  }
-  return box;
-}
-
-function arithmeticOf(rows) {
-  // > against ≥ is no disagreement while both give the same verdict.
-  const alike = (line) => (other) => line.replace(">", "≥") === other.replace(">", "≥");
-  const cell = (lines, others) => element("div", "",
-    ...lines.map((line) => element("div", others.some(alike(line)) ? "muted" : "parts", line)));
-  return rows.map(([stage, a, b]) => element("div", "stage", element("h3", "", stage),
-    element("div", "pair", cell(a, b), ...(String(a) === String(b) ? [] : [cell(b, a)]))));
-}
+import {createFinding} from "./finding-card.js";
 
 export function render({model}) {
-  const root = element("div", "root finding");
-  const cards = [createSegmentCard(), createSegmentCard()];
-  const turner = (label, text, turn) => {
-    const button = Object.assign(element("button", "", text), {onclick: () => model.send_msg({turn})});
-    button.setAttribute("aria-label", label);
-    return button;
-  };
-  const turners = [turner("Previous segment", "‹", -1), turner("Next segment", "›", 1)];
-  const close = Object.assign(element("button", "close", "Close"), {onclick: () => model.send_msg({close: true})});
-  const pair = element("div", "pair", ...cards.map((card, i) => element("div", "side", chip("AB"[i]), card.root)));
-
-  const show = () => {
-    const {title = "", text = "", closable, story, cause, segment} = model.finding;
-    root.replaceChildren(...(closable ? [close] : []), element("h2", "", title), element("p", "muted", text));
-    if (story) root.append(element("p", "story", story));
-    if (cause) root.append(causeOf(cause));
-    if (!segment) return;
-    root.append(element("div", "subject", element("b", "", segment.title), ...(segment.turns ? turners : [])),
-      pair, ...arithmeticOf(segment.rows));
-    cards.forEach((card, i) => card.show(segment.cards[i]));
-  };
-  model.on("finding", show);
-  model.on("remove", () => cards.forEach((card) => card.remove()));
-  show();
-  return root;
+  const finding = createFinding((message) => model.send_msg(message));
+  model.on("finding", () => finding.show(model.finding));
+  model.on("remove", finding.remove);
+  finding.show(model.finding);
+  return finding.root;
 }

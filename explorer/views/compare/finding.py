@@ -12,7 +12,7 @@ from explorer.views.compare.style import sheets
 class FindingView(JSComponent):
     """Reports {turn: ±1}, to see another segment of the chosen cell, and {close}."""
 
-    finding = param.Dict({}, doc="See finding.js. A part that is left out is not shown.")
+    finding = param.Dict({}, doc="See finding-card.js. A part that is left out is not shown.")
 
     _esm = scripts.module(Path(__file__).with_suffix(".js"))
     _stylesheets = [segments.STYLE, *sheets("finding")]

@@ -1,4 +1,4 @@
-import {element} from "../canvas.js";
+import {element} from "../dom.js";
 
 export function render({model}) {
   const root = element("div", "", model.get_child("cards"));

@@ -1,5 +1,6 @@
 // A `Drawing` of drawing.py, on a canvas.
-import {blank, element, keepDrawn, themeColours, write} from "../canvas.js";
+import {blank, keepDrawn, themeColours, write} from "../canvas.js";
+import {element} from "../dom.js";
 import {disc} from "../marks.js";
 
 // Fills the current path from the bottom up to `level`, like liquid in a vessel.

@@ -1,4 +1,4 @@
-import {element} from "../canvas.js";
+import {element} from "../dom.js";
 
 const NOTCHES = 200;
 
@@ -84,10 +84,11 @@ export function render({model}) {
     const control = (spec) => {
       const [made, show] = BUILDERS[spec.kind](spec, (text) => model.send_msg({bench, key: spec.key, text}));
       shows[spec.key] = show;
-      return Object.assign(made, {className: "control", title: spec.help});
+      Object.assign(made.dataset, {term: spec.label, help: spec.help});
+      return Object.assign(made, {className: "control"});
     };
     const group = ({title, controls}, place) => title
-      ? Object.assign(element("details", "", element("summary", "", title), ...controls.map(control)), {open: !place})
+      ? Object.assign(element("details", "", element("summary", "", title), ...controls.map(control)), {open: !place || !names.length})
       : element("div", "", ...controls.map(control));
     const own = Object.assign(new Option("Your own", ""), {disabled: true, hidden: true});
     examples.replaceChildren(own, ...names.map((name) => new Option(name, name)));
@@ -96,8 +97,7 @@ export function render({model}) {
       if (pointing) examples.blur();  // So that Space and the number keys drive the model.
     };
     sheet.replaceChildren(
-      element("p", "about note", about),
-      element("label", "", element("b", "", "Experiment"), examples),
+      ...names.length ? [element("p", "about note", about), element("label", "", element("b", "", "Experiment"), examples)] : [],
       ...groups.map(group),
     );
     sheet.dataset.bench = bench;

@@ -11,6 +11,11 @@ _HERE = Path(__file__).parent
 _STYLE = [(_HERE / name).read_text(encoding="utf-8") for name in ("common.css", "inputs.css")]
 
 
+# The form as a band above the view, its controls side by side.
+ACROSS = """.sheet { position: static; max-height: 300px; padding-top: 3px; }
+.sheet > div { display: grid; grid-template-columns: repeat(auto-fill, minmax(210px, 1fr)); gap: 0 20px; }"""
+
+
 class Form(JSComponent):
     """Sliders with a box for the exact value, switches and text boxes.
 

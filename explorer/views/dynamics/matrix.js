@@ -1,5 +1,5 @@
 // A `Matrix` of scene.py, as a table of buttons.
-import {element} from "../canvas.js";
+import {element} from "../dom.js";
 
 export function createMatrix(report) {
   const box = Object.assign(element("div", "card matrix"), {hidden: true});

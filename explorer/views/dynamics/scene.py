@@ -30,6 +30,15 @@ class Series:
     lead: bool = False
     scaled: bool = True
 
+    def path(self, low: float, high: float) -> tuple[Any, Any]:
+        """The points to join, in a plot with this range of y."""
+        # A canvas drops a line whose far end is astronomically far away.
+        reach = 100 * (high - low)
+        x, y = np.asarray(self.x, float), np.clip(self.y, low - reach, high + reach)
+        if self.kind == "steps":
+            x, y = np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1]
+        return x, y.astype(np.float32)
+
 
 @dataclass(frozen=True)
 class Plot:
@@ -53,6 +62,19 @@ class Plot:
         low, high = float(values.min()), float(values.max())
         margin = 0.08 * ((high - low) or 1)
         return low - margin, high + margin * (2.5 if self.marks else 1)
+
+    def as_data(
+        self, span: tuple[float, float], cursor: float | None, last: bool
+    ) -> dict[str, Any]:
+        """For a recording. Only the `last` plot of a stack has numbers on its x axis."""
+        ys, series = self.y_range(), []
+        for each in self.series:
+            points = np.array(each.path(*ys), float)
+            x, y = points[:, np.isfinite(points).all(axis=0)].round(4)
+            series.append(
+                {"x": x, "y": y, "colour": each.colour, "kind": each.kind, "dash": each.dash}
+            )
+        return {"xs": span, "ys": ys, "series": series, "cursor": cursor, "last": last}
 
     def legend(self) -> dict[str, Any]:
         """A key for each label: its first series stands for all that share it."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+import param
 from panel.custom import Children
 
 from explorer.views import scripts
@@ -13,34 +14,37 @@ from explorer.views.frames import FrameView, packed
 
 _HERE = Path(__file__).parent
 
+STYLES = [(_HERE / name).read_text(encoding="utf-8") for name in ("common.css", "stage.css")]
+
 
 def frame_of(scene: Scene, **marks: Any) -> str:
-    """All of a scene that stage.js draws. `marks` become data attributes once it is painted."""
+    """For stage.js. `marks` become data attributes once the frame is painted."""
+    return packed(content_of(scene) | {"marks": marks})
+
+
+def content_of(scene: Scene) -> dict[str, Any]:
+    """All of a scene that board.js draws, which is all but its curves."""
     words = ("headline", "detail", "warning", "clock", "equations")
     legends = [plot.legend() for plot in scene.plots]
     for last in legends[-1:]:
         last["x_label"] = scene.x_label
-    return packed(
-        {
-            **{name: getattr(scene, name) for name in words},
-            "legends": legends,
-            "drawing": scene.drawing and scene.drawing.as_data(),
-            "matrix": scene.matrix and scene.matrix._asdict(),
-            "analysis": scene.analysis and scene.analysis.legend(),
-            "marks": marks,
-        }
-    )
+    return {
+        **{name: getattr(scene, name) for name in words},
+        "legends": legends,
+        "drawing": scene.drawing and scene.drawing.as_data(),
+        "matrix": scene.matrix and scene.matrix._asdict(),
+        "analysis": scene.analysis and scene.analysis.legend(),
+    }
 
 
 class Stage(FrameView):
     """Reports {name} for a click in the circuit, and {row, column} for one in the table."""
 
     strips = Children(doc="The plots against time, and last the one at the side.")
+    show_equations = param.Boolean(True)
 
     _esm = scripts.module(_HERE / "stage.js")
-    _stylesheets = [
-        (_HERE / name).read_text(encoding="utf-8") for name in ("common.css", "stage.css")
-    ]
+    _stylesheets = STYLES
 
     def __init__(self, on_time_clicked: Callable[[float], object], **params: Any) -> None:
         strips = Strips(on_time_clicked)

@@ -10,7 +10,7 @@ import numpy as np
 import panel as pn
 from bokeh import models
 
-from explorer.views.dynamics.scene import DASHES, Plot, Scene, Series
+from explorer.views.dynamics.scene import DASHES, Plot, Scene
 from explorer.views.figures import bare_figure, colour_figure
 
 _STRIPS = 4
@@ -35,15 +35,6 @@ def _set_range(axis_range: Any, start: float, end: float) -> None:
     """Leaves the visitor's zoom alone unless the whole range has changed."""
     if (axis_range.reset_start, axis_range.reset_end) != (start, end):
         axis_range.update(start=start, end=end, reset_start=start, reset_end=end)
-
-
-def _path(series: Series, low: float, high: float) -> tuple[Any, Any]:
-    # A canvas drops a line whose far end is astronomically far away.
-    reach = 100 * (high - low)
-    x, y = np.asarray(series.x, float), np.clip(series.y, low - reach, high + reach)
-    if series.kind == "steps":
-        x, y = np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1]
-    return x, y.astype(np.float32)
 
 
 def _source(*names: str) -> Any:
@@ -101,7 +92,7 @@ class _Strip:
         self.figure.yaxis.ticker.desired_num_ticks = min(6, round(1 + 2.5 * plot.weight))
         self.figure.yaxis.visible = self.figure.ygrid.visible = plot.y_axis
         lines = [each for each in plot.series if each.kind in _WIDTHS]
-        paths = [_path(each, low, high) for each in lines]
+        paths = [each.path(low, high) for each in lines]
         _send_if_changed(
             self._lines,
             x=[x for x, _ in paths],

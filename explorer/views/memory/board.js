@@ -1,8 +1,8 @@
 // One step: the tape, the sentence, the cells and the legend. The replay file draws with this too.
-import {element, keepDrawn, themeColours} from "../canvas.js";
+import {keepDrawn, themeColours} from "../canvas.js";
+import {element, whenChanged} from "../dom.js";
 import {createGrid, legendOf} from "../grid.js";
 import {MARKS} from "../marks.js";
-import {whenChanged} from "./parts.js";
 import {drawTape} from "./tape.js";
 
 export function createBoard(onPick) {

@@ -1,5 +1,6 @@
 import {compactNumber, drawAxes, strokeLine} from "../axes.js";
-import {element, keepDrawn} from "../canvas.js";
+import {keepDrawn} from "../canvas.js";
+import {element} from "../dom.js";
 
 // The axis is logarithmic, since new synapses can outnumber all others 30 to 1.
 function drawHistogram(canvas, {weak, all, connected}) {

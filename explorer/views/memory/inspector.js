@@ -1,14 +1,14 @@
 // Why the chosen cell did what it did: the question, its segments, and one of them in full.
-import {element} from "../canvas.js";
+import {button, element, whenChanged} from "../dom.js";
 import {createSegmentCard} from "../segment-card.js";
-import {button, whenChanged} from "./parts.js";
 
 const SIDES = {last: "What it just did", next: "What it predicts"};
 
+// Without `send`, it only shows.
 export function createInspector(send) {
   let shown;
   const [question, answer, place] = [element("div", "question"), element("div", "answer"), element("span")];
-  const number = Object.assign(element("input"), {type: "number", min: 0});
+  const number = Object.assign(element("input"), {type: "number", min: 0, readOnly: !send});
   number.onchange = () => send({cell: number.valueAsNumber || 0});
   const sides = Object.entries(SIDES).map(([side, label]) => button(label, () => send({cell: shown.cell, side})));
   const [sideRow, segments] = [element("div", "sides", ...sides), element("div", "choices")];
@@ -18,7 +18,7 @@ export function createInspector(send) {
 
   const showNumber = whenChanged((cell) => { number.value = cell ?? ""; });
   const showSegments = whenChanged(([all, chosen]) => {
-    segments.hidden = all.length < 2;
+    segments.hidden = all.length < 2 || !send;
     segments.replaceChildren(`Its ${all.length} segments count `, ...all.map(([born, count]) => {
       const choice = button(count, () => send({cell: shown.cell, side: shown.side, born}));
       choice.title = `Made at step ${born + 1}`;
@@ -37,10 +37,10 @@ export function createInspector(send) {
       place.textContent = shown?.place ?? "";
       showNumber(shown?.cell ?? null);
       if (!shown) return;
-      sideRow.hidden = !shown.sides;
+      sideRow.hidden = !shown.sides || !send;
       Object.keys(SIDES).forEach((side, i) => sides[i].setAttribute("aria-pressed", side === shown.side));
       showSegments([shown.segments, shown.born]);
-      follow.hidden = shown.born === null;
+      follow.hidden = shown.born === null || !send;
       card.show(shown.card);
     },
     remove: card.remove,

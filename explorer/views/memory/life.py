@@ -15,6 +15,7 @@ from htm.runs.life import described
 
 _MOST_DRAWN = 600  # About one for each pixel across.
 _CAUSES = {
+    "given": ("ink", "circle"),
     "created": ("blue", "star"),
     "grew": ("blue", "plus"),
     "reinforced": ("green", "triangle"),

@@ -1,8 +1,7 @@
-import {element} from "../canvas.js";
+import {button, element, whenChanged} from "../dom.js";
 import {receiveFrames} from "../frames.js";
 import {createBoard} from "./board.js";
 import {createInspector} from "./inspector.js";
-import {button, whenChanged} from "./parts.js";
 
 const STARTING = "Starting the model… On the very first start its kernels are compiled, which takes up to half a minute.";
 
@@ -23,7 +22,12 @@ export function render({model}) {
   const unlinked = element("div", "advice", "This run is too large for a link, so a reload would lose it. ",
     button("Save it as a file", () => send({press: "save"})));
   unlinked.hidden = true;
-  board.root.append(element("div", "feed", "Feed next", symbols, typed, pin), unlinked);
+  const feeding = element("span", "feeding", "Feed next", symbols, typed);
+  board.root.append(element("div", "feed", feeding, pin), unlinked);
+  const arrange = () => Object.entries({feed: feeding, pin, inspector: inspector.root})
+    .forEach(([name, part]) => { part.hidden = model.hidden_parts.includes(name); });
+  model.on("hidden_parts", arrange);
+  arrange();
   const showSymbols = whenChanged((names) =>
     symbols.replaceChildren(...names.map((symbol) => button(symbol, () => send({symbol})))));
 

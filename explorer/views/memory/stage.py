@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import param
+
 from explorer.views import scripts, segments
 from explorer.views.frames import FrameView
 
@@ -16,6 +18,8 @@ STYLES = [
 
 class Stage(FrameView):
     """Reports {cell, side, born}, {column}, {symbol}, {typed}, {follow, cell} and {press}."""
+
+    hidden_parts = param.List([], doc="Any of feed, pin and inspector.")
 
     _esm = scripts.module(_HERE / "stage.js")
     _stylesheets = STYLES

@@ -32,17 +32,17 @@ function drawSymbols(pen, tape, right, colours) {
   }
 }
 
-function drawRanking(pen, {expected, predicted}, left, colours) {
+function drawRanking(pen, {expected, predicted}, left, width, colours) {
   if (predicted === null) return;
   const share = predicted && predicted < 0.005 ? "under 1" : Math.round(100 * predicted);
   const heading = write(pen, "Expected next", left, 9, {bold: true});
-  write(pen, `${share}% of columns predicted`, left + heading + 8, 9, {colour: colours.muted});
+  if (width === RANKING_WIDTH) write(pen, `${share}% of columns predicted`, left + heading + 8, 9, {colour: colours.muted});
   if (!expected.length) write(pen, "nothing", left, 32, {size: 14, colour: colours.muted});
-  const across = Math.min(110, RANKING_WIDTH / expected.length);
+  const across = Math.min(110, width / expected.length);
   expected.forEach(([symbol, part], i) => {
     const [x, room] = [left + i * across, across - 8];
-    const name = write(pen, symbol, x, 27, {size: 15, bold: true, fit: room - 28});
-    write(pen, `${Math.round(100 * part)}%`, x + name + 3, 28, {size: 11, colour: colours.muted});
+    const name = write(pen, symbol, x, 27, {size: 15, bold: true, fit: Math.max(14, room - 28)});
+    if (room > 42) write(pen, `${Math.round(100 * part)}%`, x + name + 3, 28, {size: 11, colour: colours.muted});
     pen.fillStyle = colours.empty;
     pen.fillRect(x, 36, room, 9);
     pen.fillStyle = colours.blue;
@@ -55,6 +55,7 @@ export function drawTape(canvas, frame) {
   const colours = themeColours();
   write(pen, `Step ${frame.step.toLocaleString("en")}`, 0, 19, {bold: true, size: frame.step < 1e5 ? 12 : 10});
   write(pen, "surprise", 0, 40, {colour: colours.muted});
-  drawSymbols(pen, frame.tape, width - RANKING_WIDTH - 18, colours);
-  drawRanking(pen, frame, width - RANKING_WIDTH, colours);
+  const ranking = Math.min(RANKING_WIDTH, 0.42 * width);
+  drawSymbols(pen, frame.tape, width - ranking - 18, colours);
+  drawRanking(pen, frame, width - ranking, ranking, colours);
 }

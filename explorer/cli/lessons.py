@@ -1,0 +1,43 @@
+"""The commands for teachers: check lessons, and write them as static pages."""
+
+from pathlib import Path
+
+from explorer.cli.output import print_wrapped
+
+
+def lessons(folder: Path | None = None, /) -> None:
+    """Play lessons, verify their claims, and print the answer key.
+
+    Parameters
+    ----------
+    folder
+        Your own lessons, a Markdown file each. Without it: those that come with the app.
+    """
+    from explorer.teaching import library, rehearsal
+
+    claims = 0
+    for lesson in library.load_lessons() if folder is None else library.read_folder(folder):
+        rehearsal.vet(lesson)
+        print_wrapped([f"{lesson.title} (?lesson={lesson.name})"])
+        for number, part in enumerate(lesson.parts, 1):
+            result = rehearsal.verify(lesson, part)
+            claims += result.claims
+            print_wrapped([f"  {number}. {part.title}: {result.answer}"])
+    print(f"Every solution reaches its goal, and the claims hold: {claims:,} were checked.")
+
+
+def site(folder: Path, /, *, lessons: Path | None = None) -> None:
+    """Write the lessons as static pages, which need no server and no network.
+
+    Parameters
+    ----------
+    folder
+        Where to write index.html and a page for each lesson.
+    lessons
+        A folder of your own lessons, to put before those that come with the app.
+    """
+    from explorer.teaching import load_lessons
+    from explorer.teaching.site import write_site
+
+    index, *pages = write_site(load_lessons(lessons), folder)
+    print(f"Wrote {len(pages)} lessons. Open {index.resolve().as_uri()}")

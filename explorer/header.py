@@ -1,0 +1,69 @@
+"""The bar at the top of the page: its tabs, its menus and their styles."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import panel_material_ui as pmui
+
+from explorer.views import palette
+
+Actions = Mapping[str, Callable[[], object]]
+
+_TAB_STYLE = {
+    "minHeight": "44px",
+    "& .MuiTab-root": {"minHeight": "44px", "color": "#c3ccd9", "fontSize": "14px"},
+    "& .MuiTab-root.Mui-selected": {"color": "#fff"},
+    "& .MuiTabs-indicator": {"background": palette.LIGHT["amber"], "height": "3px"},
+}
+# On a tablet only the icons are left. The words stay, for a screen reader.
+_ICON_ONLY = {
+    "fontSize": "0 !important", "minWidth": "40px",
+    "& .MuiButton-startIcon": {"margin": 0}, "& .MuiButton-startIcon > *": {"fontSize": "22px !important"},
+    "& .MuiButton-endIcon": {"display": "none"},
+}  # fmt: skip
+_BUTTON = {
+    "variant": "text",
+    "margin": (0, 2),
+    "align": "center",
+    "sx": {"color": "#fff", "whiteSpace": "nowrap", "@media (max-width: 1180px)": _ICON_ONLY},
+}
+
+
+def page_style(header: bool) -> dict[str, Any]:
+    """Without its `header`, the bar is still there with no height, since it holds the messages."""
+    shown = {} if header else {"display": "none"}
+    return {
+        "& .MuiAppBar-root": {"color": "#fff", "boxShadow": "none"}
+        | {"background": palette.HEADER if header else "none"},
+        "& .MuiToolbar-root": {"minHeight": "44px", "paddingInline": "14px"}
+        | ({} if header else {"minHeight": 0, "height": 0}),
+        "& .MuiToolbar-root > .MuiIconButton-root": shown,
+        "& .title": {"fontSize": "17px", "fontWeight": 700, "whiteSpace": "nowrap", **shown}
+        | {"@media (max-width: 900px)": {"display": "none"}},
+        "& .main": {"background": "var(--page)"},
+    }
+
+
+def tab_menu(labels: Iterable[str]) -> pmui.TabMenu:
+    return pmui.TabMenu(
+        items=list(labels),
+        variant="scrollable",
+        margin=(0, 0, 0, 12),
+        sizing_mode="stretch_width",
+        sx=_TAB_STYLE,
+    )
+
+
+def header_button(label: str, icon: str, action: Callable[[], object], **params: Any) -> Any:
+    return pmui.Button(label=label, icon=icon, on_click=lambda _: action(), **_BUTTON, **params)
+
+
+class Menu:
+    def __init__(self, label: str, icon: str, actions: Actions) -> None:
+        self.widget = pmui.MenuButton(label=label, icon=icon, **_BUTTON)
+        self.widget.on_click(lambda item: self._actions.get(item["label"], lambda: None)())
+        self.offer(actions)
+
+    def offer(self, actions: Actions) -> None:
+        self._actions = actions
+        self.widget.items = [{"label": label} for label in actions]

@@ -1,0 +1,74 @@
+"""What a lesson says to a model and about it: `step 4; set strict no; bursting = 8`."""
+
+import operator
+import re
+from typing import Any, NamedTuple
+
+from htm.fields import brief
+
+_RELATIONS = {
+    "=": (operator.eq, ""),
+    "!=": (operator.ne, "not "),
+    ">=": (operator.ge, "at least "),
+    "<=": (operator.le, "at most "),
+    ">": (operator.gt, "above "),
+    "<": (operator.lt, "below "),
+}
+_CONDITION = re.compile(r"(.+?)\s*(>=|<=|!=|=|>|<)\s*(.+)")
+_NUMBER = re.compile(r"-?\d{1,12}(\.(\d{1,12}))?")
+_TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
+
+
+class Action(NamedTuple):
+    verb: str
+    words: tuple[str, ...]
+
+
+class Condition(NamedTuple):
+    measure: str  # Its name, and any symbols that it is about.
+    relation: str
+    wanted: str
+
+    def holds(self, value: Any) -> bool:
+        """A fraction equals what it rounds to, at the digits written.
+
+        >>> [Condition("y", "=", text).holds(0.047) for text in ("0.05", "0.050", "0")]
+        [True, False, False]
+        """
+        test, wanted = _RELATIONS[self.relation][0], value_of(self.wanted)
+        if isinstance(value, str) and self.relation in ("=", "!="):
+            return bool(test(value.split(), self.wanted.split()))
+        if isinstance(value, str) or isinstance(wanted, str):
+            raise ValueError(f"“{self}” cannot be tested, since the model gives {brief(value)}.")
+        digits = len(self.wanted.partition(".")[2]) if self.relation in ("=", "!=") else 0
+        return bool(test(round(value, digits or 9), wanted))
+
+    @property
+    def demand(self) -> str:
+        return _RELATIONS[self.relation][1] + self.wanted
+
+    def __str__(self) -> str:
+        return " ".join(self)
+
+
+def value_of(text: str) -> Any:
+    """A number or a truth value if the text spells one, and otherwise the text."""
+    if number := _NUMBER.fullmatch(text):
+        return float(text) if number[1] else int(text)
+    return _TRUTHS.get(text.lower(), text)
+
+
+def parse(text: str) -> tuple[tuple[Action, ...], tuple[Condition, ...]]:
+    """The actions, which come first, and the conditions."""
+    actions: list[Action] = []
+    conditions: list[Condition] = []
+    plain = text.replace("≥", ">=").replace("≤", "<=").replace("−", "-")
+    for statement in filter(None, (" ".join(each.split()) for each in re.split("[;\n]", plain))):
+        if found := _CONDITION.fullmatch(statement):
+            conditions.append(Condition(*found.groups()))
+        elif conditions:
+            raise ValueError(f"The action {brief(statement)} must come before the conditions.")
+        else:
+            verb, *words = statement.split()
+            actions.append(Action(verb, tuple(words)))
+    return tuple(actions), tuple(conditions)

@@ -1,0 +1,1 @@
+"""Help for newcomers and presenters: the tour, the glossary, and links that hide controls."""

@@ -1,0 +1,1 @@
+"""The lesson card, the student's answers and their report."""

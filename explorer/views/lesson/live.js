@@ -1,0 +1,17 @@
+// The lesson card in the app, where the server owns the model.
+import {createLessonCard} from "./card.js";
+
+export function render({model}) {
+  const card = createLessonCard(model.outlines, {
+    send: (message) => model.send_msg(message),
+    addressOf: (name) => `?lesson=${encodeURIComponent(name)}`,
+    app: location.origin + location.pathname,
+  });
+  const show = () => card.show(model.content.lesson ? model.content : null);
+  model.on("content", show);
+  model.on("goal", () => card.showGoal(model.goal));
+  model.on("msg:custom", ({outcome}) => outcome && card.showOutcome(outcome));
+  show();
+  card.showGoal(model.goal);
+  return card.root;
+}

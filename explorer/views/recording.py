@@ -1,0 +1,30 @@
+"""One HTML file of recorded frames, which needs neither a server nor a network."""
+
+import base64
+import gzip
+import html
+from collections.abc import Iterable
+from pathlib import Path
+from string import Template
+
+from explorer.views import palette, scripts
+
+
+def recording_page(
+    title: str, content: str, entries: Iterable[Path], styles: Iterable[str], head: str = ""
+) -> bytes:
+    """`content` is JSON. It goes in compressed, so nothing in it can be read as markup."""
+    light, dark = (
+        "".join(f"--{name}: {value}; " for name, value in colours.items())
+        for colours in (palette.LIGHT, palette.DARK)
+    )
+    page = Template(Path(__file__).with_suffix(".html").read_text(encoding="utf-8")).substitute(
+        head=head,
+        title=html.escape(title),
+        light=light,
+        dark=dark,
+        styles="\n".join(styles),
+        stored=base64.b64encode(gzip.compress(content.encode(), mtime=0)).decode(),
+        scripts="".join(f'<script type="module">{scripts.module(e)}</script>\n' for e in entries),
+    )
+    return page.encode()

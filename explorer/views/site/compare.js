@@ -1,0 +1,20 @@
+import {shadowed} from "../dom.js";
+import {createDifference} from "../compare/difference-card.js";
+import {createFinding} from "../compare/finding-card.js";
+import {rowOf, withCurves} from "./views.js";
+
+window.recordedViews.compare = (options) => {
+  const [difference, finding] = [createDifference(), createFinding()];
+  const row = rowOf(
+    shadowed("view boxed", options.styles.difference, difference.root),
+    shadowed("view boxed", options.styles.finding, finding.root));
+  const whole = withCurves(row, options);
+  return {
+    roots: whole.roots,
+    show(frame) {
+      difference.show(frame);
+      finding.show(frame.finding);
+      whole.show(frame.curves);
+    },
+  };
+};

@@ -1,0 +1,19 @@
+import {element, shadowed} from "../dom.js";
+import {createBoard} from "../memory/board.js";
+import {createInspector} from "../memory/inspector.js";
+import {withCurves} from "./views.js";
+
+window.recordedViews.memory = (options) => {
+  const [board, inspector] = [createBoard(), createInspector()];
+  inspector.root.hidden = !options.controls.includes("inspector");
+  const scenery = element("div", "scenery", board.root, inspector.root);
+  const whole = withCurves(shadowed("view", options.styles.memory, scenery), options);
+  return {
+    roots: whole.roots,
+    show(frame) {
+      inspector.show(frame.inspector);
+      board.show(frame);
+      whole.show(frame.curves);
+    },
+  };
+};

@@ -1,0 +1,41 @@
+"""A lesson, or the list of lessons, as one self-contained page."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from explorer.views import curves, segments
+from explorer.views.compare.style import sheets
+from explorer.views.dynamics import stage as dynamics
+from explorer.views.frames import packed
+from explorer.views.guide import guide
+from explorer.views.lesson import card
+from explorer.views.memory import stage as memory
+from explorer.views.recording import recording_page
+
+GENERATOR = '<meta name="generator" content="htm-explorer site">'
+
+_HERE = Path(__file__).parent
+# The app's views each have a shadow root, so their class names may clash. So do these.
+_STYLES = {
+    "card": card.STYLES,
+    "tips": [guide.STYLE],
+    "memory": memory.STYLES,
+    "dynamics": dynamics.STYLES,
+    "difference": sheets("difference"),
+    "finding": [segments.STYLE, *sheets("finding")],
+    "curves": curves.STYLES,
+}
+
+
+def site_page(
+    title: str, outlines: Sequence[Mapping[str, Any]], parts: Sequence[Mapping[str, Any]]
+) -> bytes:
+    content = {"outlines": outlines, "parts": parts, "styles": _STYLES, "terms": guide.TERMS}
+    tabs = sorted({part["tab"] for part in parts})
+    entries = [_HERE / f"{name}.js" for name in (*tabs, "page")]
+    styles = [(_HERE.with_name("button.css")).read_text(encoding="utf-8"), _LAYOUT]
+    return recording_page(f"{title} · HTM Explorer", packed(content), entries, styles, GENERATOR)
+
+
+_LAYOUT = (_HERE / "page.css").read_text(encoding="utf-8")
