@@ -16,11 +16,8 @@ from explorer.hosting.joining import FIELD
 from explorer.hosting.options import Options
 from explorer.hosting.processes import Crew
 from explorer.hosting.seats import Seats
+from explorer.teaching import load_lessons
 from htm.runs.budget import DEFAULT_MEGABYTES
-
-
-def load_lessons(folder: object) -> list[object]:
-    return []
 
 
 def serve(options: Options, port: int | None, open_browser: bool) -> None:
@@ -28,6 +25,8 @@ def serve(options: Options, port: int | None, open_browser: bool) -> None:
     lessons, seats = load_lessons(options.lessons), Seats(options)
     listener = addresses.listen(options.host, port)
     port = listener.getsockname()[1]
+    if options.code or options.demo:
+        print("Getting ready. The first start compiles, which takes a minute.", flush=True)
     crew = Crew(_serve_in_crew, options, listener, seats)
 
     async def run() -> None:
@@ -64,7 +63,7 @@ class BackgroundApp:
 
 def start_in_background(port: int = 0, megabytes: float = DEFAULT_MEGABYTES) -> BackgroundApp:
     """Serve on 127.0.0.1 from a daemon thread with an event loop of its own, as in a notebook."""
-    options, lessons = Options(megabytes=megabytes), load_lessons(None)
+    options = Options(megabytes=megabytes)
     listener = addresses.listen(options.host, port)
     address = addresses.addresses(options, listener.getsockname()[1])[0]
     started: Future[BackgroundApp] = Future()
@@ -78,7 +77,7 @@ def start_in_background(port: int = 0, megabytes: float = DEFAULT_MEGABYTES) -> 
                 thread.join()
 
         try:
-            async with hosting(options, listener, Seats(options), lessons):
+            async with hosting(options, listener, Seats(options), None, own_process=False):
                 started.set_result(BackgroundApp(address, stop))
                 await stopping.wait()
         except Exception as error:

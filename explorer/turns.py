@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from weakref import WeakKeyDictionary
 
 _HALF_LIFE_SECONDS = 1.0
+_BUSY_SECONDS = 0.004  # Of recent work. A run at five steps a second has more.
 
 
 class Turns:
@@ -26,6 +27,13 @@ class Turns:
     @property
     def waiting(self) -> int:
         return len(self._waiting)
+
+    @property
+    def crowd(self) -> int:
+        """How many are at work these seconds."""
+        with self._lock:
+            now = time.monotonic()
+            return sum(self._used_lately(owner, now) > _BUSY_SECONDS for owner in list(self._used))
 
     @contextmanager
     def turn(self, owner: object) -> Iterator[None]:

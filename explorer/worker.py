@@ -63,6 +63,11 @@ class Worker:
     def busy(self, owner: object) -> bool:
         return owner in self._jobs
 
+    @property
+    def crowd(self) -> int:
+        """How many workers are sharing the processor."""
+        return self._turns.crowd if self._turns else 1
+
     def close(self, last: Callable[[], object] = lambda: None) -> None:
         """End the thread, which calls `last` once the slice in hand is done."""
         self._last, self._closed = last, True

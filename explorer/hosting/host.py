@@ -6,6 +6,8 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 from typing import Any
 
+from bokeh.core.validation import silence
+from bokeh.core.validation.warnings import EMPTY_LAYOUT
 from bokeh.server.tornado import BokehTornado
 from panel.io.resources import DIST_DIR
 from panel.io.server import get_static_routes
@@ -13,11 +15,12 @@ from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.web import ErrorHandler
 
-from explorer.hosting import web
+from explorer.hosting import files, tuning, web
 from explorer.hosting.addresses import addresses
 from explorer.hosting.joining import Door
 from explorer.hosting.options import Options
 from explorer.hosting.processes import Acceptor
+from explorer.hosting.rehearsal import rehearse
 from explorer.hosting.room import Room
 from explorer.hosting.seats import Seats
 from explorer.hosting.sessions import Sessions
@@ -32,27 +35,37 @@ _MAX_BODY_BYTES = 2**16  # Only a join code is ever posted.
 
 @asynccontextmanager
 async def hosting(
-    options: Options, listener: socket.socket, seats: Seats, lessons: Sequence[Any]
-) -> AsyncIterator[Room]:
+    options: Options, listener: socket.socket, seats: Seats, lessons: Sequence[Any] | None, own_process: bool = True
+) -> AsyncIterator[None]:
     """Serve on the running event loop until the block ends."""
     import_module("panel.models.katex")  # pn.extension would write into a notebook.
+    silence(EMPTY_LAYOUT, True)
+    if own_process:
+        tuning.tune()
     room = Room(options, seats, lessons)
     sessions = Sessions(room)
     application = _application(room, sessions, listener.getsockname()[1])
     application.initialize(IOLoop.current())
     application.start()
     await sessions.html(dark=False)
+    if options.code or options.demo:
+        await rehearse(sessions)
+    await sessions.discard_all()
+    if own_process:
+        tuning.settle()
     server = HTTPServer(application, max_body_size=_MAX_BODY_BYTES, idle_connection_timeout=120)
     acceptor = Acceptor(listener, server, seats)
     chores = [
         PeriodicCallback(room.share_memory, _SWEEP_MILLISECONDS),
         PeriodicCallback(room.beat, _BEAT_MILLISECONDS),
     ]
+    if own_process:
+        chores.append(PeriodicCallback(tuning.Sweeper(room).sweep, tuning.CALM_MILLISECONDS))
     room.share_memory()
     for chore in chores:
         chore.start()
     try:
-        yield room
+        yield
     finally:
         for chore in chores:
             chore.stop()
@@ -81,7 +94,7 @@ def _application(room: Room, sessions: Sessions, port: int) -> Any:
         html=sessions.html,
         address=addresses(options, port)[0],
     )
-    # These come before Bokeh's own routes, of which only the static files are left.
+    # These come before Bokeh's own routes, which would make sessions that no seat counts.
     application.add_handlers(
         r".*",
         [
@@ -89,7 +102,8 @@ def _application(room: Room, sessions: Sessions, port: int) -> Any:
             (r"/ws", VisitSocket, {"sessions": sessions}),
             (r"/invite", web.Invitation),
             (r"/status", web.Status),
-            (r"(?!/static/|/components/|/favicon\.ico$).*", ErrorHandler, {"status_code": 404}),
+            *files.ROUTES,
+            (r"(?!/components/|/favicon\.ico$).*", ErrorHandler, {"status_code": 404}),
         ],
     )
     return application

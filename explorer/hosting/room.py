@@ -45,9 +45,10 @@ class Guest:
 
 
 class Room:
-    def __init__(self, options: Options, seats: Seats, lessons: Sequence[Any]) -> None:
+    def __init__(self, options: Options, seats: Seats, lessons: Sequence[Any] | None) -> None:
         self.options, self.seats, self._lessons = options, seats, lessons
         self.guests: set[Guest] = set()
+        self.departures = 0
         self._turns = Turns(at_once=max(1, cores() // options.workers))
 
     def admit(self, guest: Guest) -> bool:
@@ -56,6 +57,7 @@ class Room:
         return admitted
 
     def dismiss(self, guest: Guest) -> None:
+        self.departures += guest in self.guests
         self.guests.discard(guest)
         self.seats.report(each.megabytes for each in self.guests)
 
@@ -85,7 +87,11 @@ class Room:
         visit.param.watch(lambda event: guest.note({"aside": event.new}), "aside")
         document.on_event("connection_lost", lambda _: guest.close())
         pn.state.on_session_destroyed(lambda _: guest.close())
-        guest.shell = Shell(visit, self._lessons)
+        try:
+            guest.shell = Shell(visit, self._lessons)
+        except Exception:
+            visit.worker.close(visit.budget.release)
+            raise
         return guest.shell.page
 
     def share_memory(self) -> None:

@@ -1,6 +1,8 @@
 """Bokeh's sessions, one to a socket, and the one HTML page that leads to them all."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
@@ -44,27 +46,41 @@ class Sessions:
             self._arriving = guest
             try:
                 token = generate_jwt_token(name)
-                return await self.context.create_session_if_needed(name, request, token)
+                session = await self.context.create_session_if_needed(name, request, token)
             finally:
                 self._arriving = Guest()
+        if guest.shell is None:  # Panel has logged why, and would show an empty page.
+            session.request_expiration()
+            raise RuntimeError("The page could not be built.")
+        return session
+
+    @asynccontextmanager
+    async def unseen(self, fields: dict[str, str]) -> AsyncIterator[tuple[Any, Any]]:
+        """The shell and the session of a page that goes to no browser."""
+        guest = Guest(fields=fields)
+        session = await self.create(guest)
+        session.block_expiration()
+        try:
+            yield guest.shell, session
+        finally:
+            guest.close()
+            session.unblock_expiration()
+            session.request_expiration()
 
     async def html(self, dark: bool) -> str:
         """The same for everyone: a crawler or a link's preview costs no session."""
         if dark not in self._pages:
-            guest = Guest(fields={"theme": "dark"} if dark else {})
-            session = await self.create(guest)
-            document = session.document
-            with set_curdoc(document):
-                page = server_html_page_for_session(
-                    session,
-                    Resources.from_bokeh(self.server.resources()),
-                    document.title,
-                    template=document.template,
-                    template_variables=document.template_variables,
-                )
+            async with self.unseen({"theme": "dark"} if dark else {}) as (_, session):
+                document = session.document
+                with set_curdoc(document):
+                    page = server_html_page_for_session(
+                        session,
+                        Resources.from_bokeh(self.server.resources()),
+                        document.title,
+                        template=document.template,
+                        template_variables=document.template_variables,
+                    )
             self._pages[dark] = page.replace("</head>", f"<script>{_SCRIPT}</script></head>", 1)
-            guest.close()
-            session.request_expiration()
         return self._pages[dark]
 
     async def discard_all(self) -> None:

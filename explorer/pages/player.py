@@ -37,6 +37,7 @@ class Player:
         self.working = False  # The playable is between states, and must not be drawn.
         self.progress: tuple[str, float] | None = None  # Of work that has gone on for a while.
         self._job: Job | None = None
+        self._idled = False  # The latest slice only looked at the clock.
         self._target: int | None = None
         self._waiting: list[Callable[[], None]] = []
 
@@ -136,7 +137,7 @@ class Player:
     def _watched(self, job: Job) -> Job:
         worked = 0.0
         while self._job is job:
-            rest, began = None, time.thread_time()
+            rest, began, self._idled = None, time.thread_time(), False
             try:
                 rest = next(job, None)
                 worked += min(time.thread_time() - began, _LONGEST_SLICE_SECONDS)
@@ -149,7 +150,8 @@ class Player:
             finally:
                 if rest is None and self._job is job:
                     self._finish()
-                self.on_change()
+                if not self._idled:
+                    self.on_change()
             yield rest or 0.0
 
     def _finish(self) -> None:
@@ -167,4 +169,5 @@ class Player:
             if steps := int(owed):
                 self.tick(steps)
                 owed -= steps
+            self._idled = not steps
             yield min(0.1, max(1 / self.speed, 0.01) * (1 - owed)) if self.speed < math.inf else 0

@@ -11,6 +11,8 @@ from explorer.worker import Worker
 
 FRAME_SECONDS = 1 / 33
 REPORT_SECONDS = 0.25
+# A report costs as much as a frame, so a crowd shares twenty a second, down to one each.
+_SHARED_REPORT_SECONDS, _SLOWEST_REPORT_SECONDS = 0.05, 1.0
 
 Post = Callable[[Callable[[], object]], None]
 
@@ -22,6 +24,14 @@ def packed(frame: dict[str, Any]) -> str:
 
 class FrameView(JSComponent):
     """A component whose script calls `receiveFrames` of frames.js."""
+
+    def __init__(self, **params: Any) -> None:
+        super().__init__(**params)
+        self.on_painted: Callable[[bool], object] = lambda has_frame: None
+
+    def _handle_msg(self, message: dict[str, Any]) -> None:
+        if "painted" in message:
+            self.on_painted(message["painted"])
 
     def show(self, frame: str) -> None:
         self._send_msg({"frame": frame})
@@ -47,17 +57,13 @@ class Painter:
         self._wanted = False
         self._in_flight = True  # Until the view says that it is on the page.
         self._framed = self._reported = 0.0
-        view.on_msg(lambda event: self._on_message(event.data))
+        view.on_painted = lambda has_frame: worker.submit(lambda: self._painted(has_frame))
 
     def changed(self) -> None:
         """From the worker: what the view shows is out of date."""
         self._wanted = True
         if not self._in_flight:
             self._worker.start((self, "frame"), self._framing())
-
-    def _on_message(self, message: dict[str, Any]) -> None:
-        if "painted" in message:
-            self._worker.submit(lambda: self._painted(message["painted"]))
 
     def _painted(self, has_frame: bool) -> None:
         self._in_flight = False
@@ -75,7 +81,8 @@ class Painter:
             self._post(show)
 
     def _reporting(self) -> Iterator[float]:
-        if (wait := self._reported + REPORT_SECONDS - time.monotonic()) > 0:
+        shared = min(self._worker.crowd * _SHARED_REPORT_SECONDS, _SLOWEST_REPORT_SECONDS)
+        if (wait := self._reported + max(REPORT_SECONDS, shared) - time.monotonic()) > 0:
             yield wait
         self._reported = time.monotonic()
         if show := self._report():

@@ -1,0 +1,27 @@
+"""Opens every tab once before a class comes, so that nobody waits for imports and kernels."""
+
+import asyncio
+from concurrent.futures import Future
+
+from explorer.app import TABS
+from explorer.hosting.sessions import Sessions
+from explorer.views.frames import FRAME_SECONDS, FrameView
+from explorer.worker import Worker
+
+_FRAMES = 8
+
+
+async def rehearse(sessions: Sessions) -> None:
+    for tab in TABS:
+        async with sessions.unseen({"tab": tab}) as (shell, _session):
+            for _ in range(_FRAMES):
+                for view in shell.page.select(FrameView):
+                    view.on_painted(True)
+                await asyncio.sleep(FRAME_SECONDS)
+                await _caught_up(shell.visit.worker)
+
+
+async def _caught_up(worker: Worker) -> None:
+    reached: Future[None] = Future()
+    worker.submit(lambda: reached.set_running_or_notify_cancel() and reached.set_result(None))
+    await asyncio.wrap_future(reached)

@@ -1,0 +1,52 @@
+"""Settings for a process that does nothing but serve. A notebook's process is left as it is."""
+
+import ctypes
+import gc
+from contextlib import suppress
+
+import panel as pn
+import panel.io.document
+from bokeh.settings import settings
+
+from explorer.hosting.room import Room
+
+CALM_MILLISECONDS = 3_000
+
+
+def tune() -> None:
+    # Checks and hints for developers, and facts about the browser that nothing reads.
+    settings.perform_document_validation = False
+    settings.perform_error_diagnostics = False
+    pn.config.browser_info = False
+    # One busy flag for the whole process, which no page shows, and which each message flips twice.
+    type(pn.state)._add_busy_event = type(pn.state)._remove_busy_event = lambda *_: None
+    # A full collection stops everyone, and Panel asks for one whenever anyone leaves.
+    panel.io.document._garbage_collect = lambda: None
+    gc.set_threshold(10_000, 10, 10)  # A page is tens of thousands of objects that all stay.
+
+
+def settle() -> None:
+    """Keep all that has been loaded so far out of later collections."""
+    _free_memory()
+    gc.freeze()
+
+
+class Sweeper:
+    """Collects once the pages of those who left are a third of all, so the pause is worth it."""
+
+    def __init__(self, room: Room) -> None:
+        self._room = room
+        self._cleared = self._seen = 0
+
+    def sweep(self) -> None:
+        # Those seen at the last sweep, since Bokeh and the workers take a moment to let go.
+        gone, self._seen = self._seen, self._room.departures
+        if gone - self._cleared >= max(1, len(self._room.guests) / 2):
+            self._cleared = gone
+            _free_memory()
+
+
+def _free_memory() -> None:
+    gc.collect()
+    with suppress(OSError, AttributeError, TypeError):
+        ctypes.CDLL(None).malloc_trim(0)  # glibc keeps freed memory unless it is told not to.
