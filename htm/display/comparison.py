@@ -71,4 +71,4 @@ def _bars(side: Account) -> Node:
     if side.after is None:
         return None
     before = side.before.synapses if side.before else None
-    return bars(side.after, side.settings.connected_permanence, side.active, before, width=270)
+    return bars(side.after, side.settings.connected_permanence, side.active, before, width=260)

@@ -16,7 +16,7 @@ _MOST_CHARACTERS = 400
 def naming(kind: type[Fields], name: str) -> list[Node]:
     """Two cells: what users read, with its help on hovering, and what they type."""
     declared = kind.param[name]
-    return [h.span(title=declared.doc)[declared.label], markup.quiet(h.code[name])]
+    return [h.span(title=declared.doc)[declared.label], h.span(".htm-name")[name]]
 
 
 def worded(kind: type[Fields], name: str, value: Any) -> str:

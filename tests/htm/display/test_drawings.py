@@ -27,7 +27,7 @@ MODELS = [
     for kind in map(vars(dynamics).get, dynamics.__all__)
     if isinstance(kind, type) and issubclass(kind, dynamics.Model) and kind is not dynamics.Model
 ]
-TAGS = "div p b span bdi code style table thead tbody tr th td details summary svg path text"
+TAGS = "div p b span bdi style table thead tbody tr th td details summary svg path text"
 
 
 class Drawing(HTMLParser):
