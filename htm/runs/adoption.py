@@ -4,13 +4,17 @@ import itertools
 import statistics
 import string
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from numbers import Number
 from typing import Any
+
+import numpy as np
 
 from htm.fields import brief
 from htm.memory import Snapshot, TemporalMemory
 from htm.memory.inputs import column_array
-from htm.runs.recipe import Edit, Recipe
+from htm.runs.recipe import MAX_POSITION, Edit, Recipe
+from htm.runs.script import Script
 from htm.runs.start import Start
 from htm.streams import Alphabet, SymbolStream, coding_for, parse_sequences
 from htm.streams.alphabet import MAX_WIDTH, Columns, column_set, symbol_name
@@ -29,6 +33,8 @@ def adopt(
 
     `sequences` is a list of inputs, a list of such lists, or text such as "A B C / X B Y". An
     input is its columns, or a name from `symbols`. Columns that have no name are given one.
+    If the memory's latest input is among them, the stream goes on from there.
+
     Without `sequences` the symbols are shown in their order, or failing those noise, and
     learning is off unless `learn` says otherwise. `stream` takes fields of `SymbolStream`:
     `boundaries=False` suits a memory that was never reset.
@@ -57,7 +63,21 @@ def adopt(
     learn = sequences is not None if learn is None else learn
     edits = () if learn is True else (Edit(snapshot.steps, learn=learn),)
     shown = SymbolStream(**usual | stream)
-    return Recipe(settings, shown, memory.seed, edits, start=start, alphabet=alphabet)
+    recipe = Recipe(settings, shown, memory.seed, edits, start=start, alphabet=alphabet)
+    return replace(recipe, position=_position(Script(recipe), memory))
+
+
+def _position(script: Script, memory: TemporalMemory) -> int:
+    """Just after the memory's latest input: where it best predicts what follows, and then last."""
+    recipe, book, n = script.recipe, script.codebook, len(script.symbols)
+    shown = script.elements(recipe.first, min(recipe.stream.round_length, MAX_POSITION) + 1)
+    latest = book.matching(memory.active_columns, n)
+    places = np.flatnonzero(shown["symbol"][:-1] == latest)[::-1] + 1
+    if latest < 0 or not places.size:
+        return 0
+    scores = np.append(book.scores(memory.run([], probes=book.probes(n)).overlaps[0]), 0)
+    following = shown[places]
+    return int(places[(scores[following["symbol"].clip(-1)] * ~following["boundary"]).argmax()])
 
 
 class _Naming:

@@ -17,7 +17,7 @@ from htm.memory import Settings
 from htm.runs import shelf
 from htm.runs.recipe import MAX_EDITS, Edit, Recipe
 from htm.runs.script import Script
-from htm.runs.start import Start
+from htm.runs.start import MAX_PACKED_BYTES, Start
 from htm.streams import Alphabet, SymbolStream
 
 KIND = "htm-explorer experiment"
@@ -26,8 +26,9 @@ MAX_BYTES = 50 * 2**20
 MAX_LINK_BYTES = 4 * 2**20  # Once unpacked.
 _MAX_VALUES = 2**21  # Parsed, a value can take twenty times the room of its text.
 # Optional keys, which can be large. A file holds them, and a link may only name them.
-_ATTACHMENTS: dict[str, Any] = {"start": Start, "alphabet": Alphabet}
+_ATTACHMENTS = ("start", "alphabet")
 _LINK_ROOM = 1_500  # For each attachment, in compressed bytes.
+_LINK_ROOM_UNPACKED = 15_000  # So that a short link cannot make a server unpack a large model.
 
 Report = Callable[[str], None]
 
@@ -46,13 +47,16 @@ def attachments(recipe: Recipe) -> dict[str, Any]:
     return {key: item.to_dict() for key, item in _attached(recipe).items()}
 
 
-def read_attachments(data: dict[str, Any]) -> dict[str, Any]:
+def read_attachments(data: dict[str, Any], room: int = MAX_PACKED_BYTES) -> dict[str, Any]:
     """Those that `data` holds or names, checked. Without one it would be another run."""
-    return {
-        key: shelf.find(kind, entry) if isinstance(entry, str) else kind.from_dict(entry)
-        for key, kind in _ATTACHMENTS.items()
-        if (entry := data.get(key)) is not None
-    }
+    found: dict[str, Any] = {}
+    if (start := data.get("start")) is not None:
+        named = isinstance(start, str)
+        found["start"] = shelf.find(Start, start) if named else Start.from_dict(start, room)
+    if (symbols := data.get("alphabet")) is not None:
+        named = isinstance(symbols, str)
+        found["alphabet"] = shelf.find(Alphabet, symbols) if named else Alphabet(symbols)
+    return found
 
 
 def _plain_fields(recipe: Recipe) -> dict[str, Any]:
@@ -66,6 +70,7 @@ def _plain_fields(recipe: Recipe) -> dict[str, Any]:
         "step": recipe.step,
         "end": recipe.end,
         "digest": recipe.digest,
+        **({"position": recipe.position} if recipe.position else {}),
     }
 
 
@@ -73,7 +78,7 @@ def _refuse(problem: str) -> None:
     raise ValueError(problem)
 
 
-def from_dict(data: Any, report: Report = _refuse) -> Recipe:
+def from_dict(data: Any, report: Report = _refuse, *, room: int = MAX_PACKED_BYTES) -> Recipe:
     """A checked recipe. Given `report`, a bad field is reported and the others are kept."""
     if not isinstance(data, dict) or data.get("kind") != KIND:
         raise ValueError("This is not an htm-explorer experiment.")
@@ -86,8 +91,8 @@ def from_dict(data: Any, report: Report = _refuse) -> Recipe:
     settings = _group(Settings, data.get("settings"), problems.append)
     stream = _group(SymbolStream, data.get("stream"), problems.append)
     edits = _edits(data.get("edits"), problems.append)
-    recipe = Recipe(settings, stream, edits=edits, **read_attachments(data))
-    for name in ("seed", "step", "end", "digest"):
+    recipe = Recipe(settings, stream, edits=edits, **read_attachments(data, room))
+    for name in ("seed", "step", "end", "digest", *data.keys() & {"position"}):
         try:
             value: Any = data.get(name)
             recipe = replace(recipe, **{name: value})
@@ -147,13 +152,13 @@ def sized(content: bytes) -> bytes:
     return content
 
 
-def from_json(content: bytes, report: Report = _refuse) -> Recipe:
+def from_json(content: bytes, report: Report = _refuse, *, room: int = MAX_PACKED_BYTES) -> Recipe:
     sized(content)
     try:
         data = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise ValueError(f"This is cut short, damaged, or not an experiment ({error}).") from None
-    return from_dict(data, report)
+    return from_dict(data, report, room=room)
 
 
 def save(recipe: Recipe, path: str | PathLike[str]) -> None:
@@ -186,7 +191,7 @@ def is_portable(recipe: Recipe) -> bool:
 
 
 def _fits_link(item: Any) -> bool:
-    return item.nbytes < 10 * _LINK_ROOM and len(_compressed(item.to_dict())) <= _LINK_ROOM
+    return item.nbytes <= _LINK_ROOM_UNPACKED and len(_compressed(item.to_dict())) <= _LINK_ROOM
 
 
 def _compressed(data: Any) -> bytes:
@@ -205,7 +210,7 @@ def from_link(field: str, report: Report = _refuse) -> Recipe:
         raise ValueError(f"A link's recipe is at most {MAX_LINK_BYTES // 2**20} MB, unpacked.")
     if not inflater.eof:
         raise ValueError("The link's recipe is cut short. Was the whole address copied?")
-    return from_json(content, report)
+    return from_json(content, report, room=_LINK_ROOM_UNPACKED)
 
 
 def to_script(recipe: Recipe) -> str:

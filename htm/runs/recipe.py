@@ -14,6 +14,7 @@ from htm.streams.text import checked_symbol
 
 MAX_RUN_STEPS = 10**9
 MAX_EDITS = 2_000
+MAX_POSITION = 50_000
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,8 @@ class Recipe:
 
     `step` is the step to show, and `end` the furthest that was reached. `digest`, if known, is
     that of the memory at `step`. With a `start`, the run begins in that state and at its step.
-    The symbols of `alphabet` have the columns that it gives them. `adopt` makes both.
+    The symbols of `alphabet` have the columns that it gives them, and the stream begins
+    `position` steps in. `adopt` sets these three.
     """
 
     settings: Settings = field(default_factory=Settings)
@@ -72,11 +74,13 @@ class Recipe:
     digest: str | None = None
     start: Start | None = None
     alphabet: Alphabet | None = None
+    position: int = 0
 
     def __post_init__(self) -> None:
         whole_number("seed", self.seed, 0, MAX_SEED)
         whole_number("step", self.step, 0, MAX_RUN_STEPS)
         whole_number("end", self.end, 0, MAX_RUN_STEPS)
+        whole_number("position", self.position, 0, MAX_POSITION)
         if not isinstance(self.digest, str | None):
             raise ValueError(f"digest must be text, not {brief(self.digest)}.")
         if self.stream.width > self.settings.columns:

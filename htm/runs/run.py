@@ -60,8 +60,8 @@ class Run(Drawn):
         self._end = recipe.end
         self._unsaved_seconds = self._snapshot_seconds = 0.0
         self._moment: Moment | None = None
-        if recipe.start:  # A model takes about three times the room of its snapshot.
-            self.budget.require_room(4 * recipe.start.nbytes)
+        if recipe.start:
+            self.budget.require_room(recipe.start.run_bytes)
         self._restore(self.first)
         self.budget.holders.add(self)
 

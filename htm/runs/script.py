@@ -51,7 +51,7 @@ class Script:
             self._vocabulary = {symbol: place for place, symbol in enumerate(known)}
             self._ends = earlier._ends[: shared + 1]
         else:
-            opening = Stretch(recipe.first, recipe.settings, recipe.stream)
+            opening = Stretch(recipe.first, recipe.settings, recipe.stream, True, recipe.position)
             self._add(opening, tuple(recipe.alphabet or ()), *recipe.stream.parsed)
         for edit in recipe.edits[shared:]:
             self._apply(edit)

@@ -1,7 +1,6 @@
 """The state that a run starts from, when that is not an empty model."""
 
 import base64
-import functools
 import zlib
 from dataclasses import replace
 from typing import Any
@@ -28,6 +27,11 @@ class Start:
         for array in arrays.values():
             array.setflags(write=False)
 
+    @property
+    def run_bytes(self) -> int:
+        """About what a run from here needs: this, and a model of three times the size."""
+        return 4 * self.nbytes
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Start) and self.digest == other.digest
 
@@ -44,24 +48,21 @@ class Start:
                 f"The model that this run starts from holds {self.nbytes / 2**20:,.0f} MB, and an "
                 f"experiment has room for {MAX_PACKED_BYTES // 2**20}. Keep it with memory.save."
             )
+        content = b"".join(getattr(self.snapshot, name).tobytes() for name in ARRAYS)
         return {
             "digest": self.digest,
             "steps": self.step,
             "iteration": int(self.snapshot.iteration),
             "lengths": {name: getattr(self.snapshot, name).size for name in ARRAYS},
-            "arrays": self._packed,
+            "arrays": base64.b64encode(zlib.compress(content, 1)).decode(),
         }
 
-    @functools.cached_property
-    def _packed(self) -> str:
-        content = b"".join(getattr(self.snapshot, name).tobytes() for name in ARRAYS)
-        return base64.b64encode(zlib.compress(content, 1)).decode()
-
     @classmethod
-    def from_dict(cls, data: Any) -> "Start":
+    def from_dict(cls, data: Any, room: int = MAX_PACKED_BYTES) -> "Start":
+        """`room` is the most bytes to unpack."""
         match data:
             case {"lengths": dict(lengths), "arrays": str(packed), "digest": str(digest)}:
-                arrays = _unpacked(packed, lengths)
+                arrays = _unpacked(packed, lengths, room)
             case _:
                 raise ValueError(f"start must be a model's state, not {brief(data)}.")
         counters: Any = data.get("steps"), data.get("iteration")
@@ -71,14 +72,14 @@ class Start:
         return start
 
 
-def _unpacked(packed: str, lengths: dict[str, Any]) -> dict[str, Any]:
+def _unpacked(packed: str, lengths: dict[str, Any], room: int) -> dict[str, Any]:
     sizes = [
         np.dtype(dtype).itemsize
         * whole_number(f"The length of the start's {name}", lengths.get(name), 0, MAX_PACKED_BYTES)
         for name, dtype in ARRAYS.items()
     ]
-    if sum(sizes) > MAX_PACKED_BYTES:
-        raise ValueError(f"The start unpacks to more than {MAX_PACKED_BYTES // 2**20} MB.")
+    if sum(sizes) > room:
+        raise ValueError(f"The start unpacks to {sum(sizes):,} bytes. The limit is {room:,}.")
     try:
         content = zlib.decompressobj().decompress(base64.b64decode(packed), sum(sizes) + 1)
     except (ValueError, zlib.error):

@@ -75,7 +75,3 @@ class Alphabet(Mapping[str, Columns]):
 
     def to_dict(self) -> dict[str, list[int]]:
         return {symbol: list(columns) for symbol, columns in self.items()}
-
-    @classmethod
-    def from_dict(cls, data: Any) -> "Alphabet":
-        return cls(data)

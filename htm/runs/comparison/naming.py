@@ -71,6 +71,7 @@ def named_recipe(name: str, base: Recipe) -> Recipe:
         tuple(replace(e, settings=kept(e.settings), stream=kept(e.stream)) for e in base.edits),
         start=base.start,
         alphabet=base.alphabet,
+        position=base.position,
     )
 
 

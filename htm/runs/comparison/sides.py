@@ -93,6 +93,7 @@ def _shared(script: Script, step: int) -> dict[str, Any]:
         **{name: getattr(stretch.settings, name) for name in SIZE},
         "seed": script.recipe.seed,
         "the starting state": script.recipe.start and script.recipe.start.digest,
+        "position": script.recipe.position,
         "the alphabet": script.recipe.alphabet and script.recipe.alphabet.digest,
         **{name: value for name, value in stream.to_dict().items() if name != RESETS},
         "sequences": " / ".join(map(" ".join, stream.parsed)),

@@ -50,12 +50,30 @@ def large(seed=0):
 
 
 def test_the_run_has_the_future_that_the_memory_would_have_and_leaves_it_alone():
-    memory = taught(2)
+    memory = show(taught(2), "A")
     before, run = memory.digest(), Run(adopted(memory))
-    assert (run.step, run.first, run.memory.digest()) == (12, 12, before)
-    run.advance(50)
+    assert (run.step, run.first, run.memory.digest()) == (13, 13, before)
+    run.advance(54)
     assert memory.digest() == before
-    assert run.memory.digest() == show(memory, "ABC", "XB", times=10).digest()
+    memory.run([SYMBOLS["B"], SYMBOLS["C"]])
+    assert run.memory.digest() == show(memory, "XB", *["ABC", "XB"] * 10).digest()
+
+
+@pytest.mark.parametrize(
+    ("seen", "stream", "following"),
+    [
+        ("AB", {}, "CXB"),
+        ("XB", {}, "ABC"),
+        ("ABC", {}, "XBA"),
+        ("", {}, "ABC"),
+        ("X", {"boundaries": False}, "BAB"),
+        ("ABC", {"noise": 1}, "·XB"),
+    ],
+)
+def test_the_stream_goes_on_from_the_latest_input_in_its_context(seen, stream, following):
+    recipe = adopted(show(taught(20), seen), **stream)
+    run = Run(formats.from_json(formats.to_json(recipe)))
+    assert "".join(run.advance() or run.symbol for _ in range(3)) == following
 
 
 def test_later_steps_of_the_memory_do_not_reach_the_recipe():
@@ -78,8 +96,8 @@ def test_the_table_and_curves_count_the_memorys_own_steps():
     run.advance(5)
     table = run.table()
     assert table.step.tolist() == run.history.curves(5)["step"].tolist() == [33, 34, 35, 36, 37]
-    assert "".join(table.symbol) == "ABCXB"
-    assert table.input_columns.tolist() == [8, 12, 7, 9, 12]
+    assert "".join(table.symbol) == "CXBAB"
+    assert table.input_columns.tolist() == [7, 9, 12, 8, 12]
     assert table.hit.dropna().tolist() == [1, 1, 1]
 
 
@@ -130,7 +148,7 @@ def test_a_segment_older_than_the_run_is_followed_from_the_start():
     run, life = Run(adopted(memory)), []
     run.advance(3)
     list(run.following(segment.cell, segment.born, life))
-    assert [(change.step, change.cause) for change in life] == [(32, "given"), (35, "reinforced")]
+    assert [(change.step, change.cause) for change in life] == [(32, "given"), (33, "reinforced")]
     assert life[0].after == life[1].before == segment.synapses
 
 
@@ -226,6 +244,12 @@ def test_a_large_model_is_named_in_its_link_and_held_by_its_files(elsewhere):
     assert Plan.from_json(comparison, pytest.fail) == plan
 
 
+def test_a_link_does_not_unpack_a_large_model():
+    link = base64.urlsafe_b64encode(zlib.compress(formats.to_json(large()))).decode()
+    with pytest.raises(ValueError, match="The limit is 15,000"):
+        formats.from_link(link)
+
+
 def test_the_shelf_lets_go_of_the_oldest_that_nobody_uses(monkeypatch, elsewhere):
     elsewhere()
     monkeypatch.setattr(shelf, "ROOM", 1_000_000)
@@ -268,7 +292,7 @@ def test_a_start_is_checked_against_the_model_and_its_own_digest():
     refused("damaged", start=data["start"] | {"arrays": "AAAA"})
     refused("lengths", start=data["start"] | {"arrays": data["start"]["arrays"][:80]})
     lengths = data["start"]["lengths"] | {"born": 2**26}
-    refused("more than 96 MB", start=data["start"] | {"lengths": lengths})
+    refused("The limit is 100,663,296", start=data["start"] | {"lengths": lengths})
     content = zlib.decompress(base64.b64decode(data["start"]["arrays"]))[:-4] + b"\xff" * 4
     arrays = base64.b64encode(zlib.compress(content)).decode()
     refused("above 1", start=data["start"] | {"arrays": arrays})
@@ -285,7 +309,7 @@ JUNK = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_siz
 def test_junk_in_a_start_or_alphabet_is_a_plain_refusal_or_a_run(data, junk):
     experiment = json.loads(EXPERIMENT)
     start = experiment["start"]
-    places = [(experiment, "start"), (experiment, "alphabet")] + [
+    places = [(experiment, key) for key in ("start", "alphabet", "position")] + [
         (holder, key)
         for holder in (start, start["lengths"], experiment["alphabet"])
         for key in holder
