@@ -6,17 +6,26 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
-from htpy import a, div, iframe, p
+from htpy import Element, a, div, iframe, p, style
 
 from htm.fields import brief, whole_number
 from htm.memory import TemporalMemory
-from htm.runs import Recipe, Run, adopt
+from htm.runs import Budget, Recipe, Run, adopt
+from htm.runs.budget import DEFAULT_MEGABYTES
 
 if TYPE_CHECKING:
     from explorer.server import BackgroundApp
 
+# Python cannot see the notebook's theme. So there is a frame for each, and CSS shows one; being
+# lazy, the other is never loaded.
+_DARK = "body:is([data-jp-theme-light=false], .vscode-dark)"
+_BY_THEME = (
+    f".htm-on-dark, {_DARK} .htm-on-light {{display: none}} {_DARK} .htm-on-dark {{display: block}}"
+)
+
 _lock = threading.Lock()
 _app: "BackgroundApp | None" = None
+_megabytes: float = DEFAULT_MEGABYTES
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,6 +35,8 @@ class Explorer:
     address: str
     recipe: Recipe
     height: int
+    hide: str
+    dark: bool | None
     # The address may only name a large run, which can be found for as long as this is kept.
     _named: object = field(default=None, compare=False)
 
@@ -33,15 +44,23 @@ class Explorer:
         return f"<Explorer at {self.address}>"
 
     def _repr_html_(self) -> str:
+        if self.dark is not None:
+            return str(self._framed(self.dark))
+        both = div(".htm-on-light")[self._framed(False)], div(".htm-on-dark")[self._framed(True)]
+        return str(div[style[_BY_THEME], both])
+
+    def _framed(self, dark: bool) -> Element:
+        address = self.address + "&theme=dark" * (dark and not self.dark)
         frame = iframe(
-            src=f"{self.address}&hide=header",
+            src=f"{address}&{urlencode({'hide': self.hide}, safe=',')}",
             title="HTM Explorer",
+            loading="lazy",
             style=f"display: block; width: 100%; height: {self.height}px; box-sizing: border-box;"
             "border: 1px solid #8886; border-radius: 6px",
         )
-        link = a(href=self.address, target="_blank", rel="noopener")["Open in a full tab"]
-        note = " to compare rules or export. The page has a copy, and lasts as long as the kernel."
-        return str(div[frame, p(style="margin: 6px 0 0; font-size: 12px")[link, note]])
+        link = a(href=address, target="_blank", rel="noopener")["Open in a full tab"]
+        note = ", from the same start, with all controls. The page lasts as long as the kernel."
+        return div[frame, p(style="margin: 6px 0 0; font-size: 12px")[link, note]]
 
 
 def explore(
@@ -50,8 +69,9 @@ def explore(
     *,
     symbols: Mapping[Any, Iterable[int]] | None = None,
     cell: int | None = None,
-    dark: bool = False,
-    height: int = 720,
+    hide: str = "header,sidebar,open",
+    height: int = 640,
+    dark: bool | None = None,
     **feeding: Any,
 ) -> Explorer:
     """Show a copy of `model` in the live explorer, as it is now. The model is not changed.
@@ -63,8 +83,11 @@ def explore(
         explore(memory, "A B C / X B Y", symbols={"A": a, "B": b, …})
 
     `feeding` takes `learn` and the fields of `SymbolStream`, such as `boundaries=False`: see
-    `htm.runs.adopt`. `cell` opens the inspector on that cell, and `height` is in pixels.
+    `htm.runs.adopt`. `cell` opens the inspector on that cell. `hide` names the controls that
+    the frame leaves to the full tab, and `height` is in pixels. The theme is the notebook's,
+    unless `dark` is given.
     """
+    from explorer.pages.hiding import names_in
     from explorer.pages.memory.address import Address
 
     if isinstance(model, TemporalMemory):
@@ -78,9 +101,15 @@ def explore(
     if cell is not None:
         cell = whole_number("cell", cell, 0, recipe.settings.n_cells - 1)
     height = whole_number("height", height, 200, 10_000)
+    if not isinstance(hide, str) or not {*hide.replace(",", " ").split()} <= {*names_in()}:
+        known = ", ".join(names_in("page", "memory"))
+        raise ValueError(f"hide must be names between commas, not {brief(hide)}. Try: {known}.")
+    if recipe.start:  # Said here, where it can be mended, and not by a page that fails to open.
+        remedy = "explorer.notebook.stop(), and then start(megabytes=…)"
+        Budget(_megabytes, remedy).require_room(recipe.start.run_bytes)
     fields, named = Address(recipe, cell=cell).handed_over()
     query = urlencode(fields | ({"theme": "dark"} if dark else {}))
-    return Explorer(f"{start()}?{query}", recipe, height, named)
+    return Explorer(f"{start()}?{query}", recipe, height, hide, dark, named)
 
 
 def start(**options: Any) -> str:
@@ -90,10 +119,11 @@ def start(**options: Any) -> str:
     """
     from explorer.server import start_in_background
 
-    global _app
+    global _app, _megabytes
     with _lock:
         if _app is None:
             _app = start_in_background(**options)
+            _megabytes = options.get("megabytes", DEFAULT_MEGABYTES)
         elif options:
             raise ValueError(f"The explorer is running at {_app.address}. Call stop() first.")
         return _app.address
@@ -101,8 +131,8 @@ def start(**options: Any) -> str:
 
 def stop() -> None:
     """Close every page, and free its models. The next `explore` starts a server again."""
-    global _app
+    global _app, _megabytes
     with _lock:
         if _app is not None:
             _app.stop()
-        _app = None
+        _app, _megabytes = None, DEFAULT_MEGABYTES

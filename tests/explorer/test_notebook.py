@@ -68,17 +68,29 @@ def test_stop_ends_the_server_and_explore_starts_another(memory):
         assert answer.status == 200
 
 
+def test_a_model_that_passes_the_pages_budget_is_refused_in_the_notebook():
+    large = TemporalMemory(Settings())
+    large.run(range(first, first + 40) for first in range(0, 2000, 40))
+    notebook.stop()
+    notebook.start(megabytes=1)
+    with pytest.raises(ValueError, match="megabytes="):
+        explore(large)
+    notebook.stop()
+    assert explore(large).recipe.first == 50
+
+
 @pytest.mark.parametrize(
     ("call", "complaint"),
     [
         (lambda _: explore(Settings()), "TemporalMemory, a Run"),
         (lambda _: explore(Run(address.OPENING), "AB"), "own stream"),
         (lambda memory: explore(memory, cell=1024), "cell must be"),
+        (lambda memory: explore(memory, hide="all"), "sidebar"),
         (lambda memory: explore(memory, height="tall"), "height must be"),
         (lambda memory: explore(memory, boundary=False), "boundaries"),
         (lambda memory: explore(memory, learn="no"), "True or False"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_mistakes_are_named(memory, call, complaint):
     with pytest.raises(ValueError, match=complaint):
