@@ -1,7 +1,6 @@
 """The shell: the header, the tabs, and the lesson beside them."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from typing import Any
 
 import panel as pn
@@ -9,7 +8,10 @@ import panel_material_ui as pmui
 from panel.util import edit_readonly
 
 from explorer.header import Menu, header_button, page_style, tab_menu
+from explorer.pages.compare import CompareTab
+from explorer.pages.dynamics import DynamicsTab
 from explorer.pages.hiding import CONTROLS, read_names
+from explorer.pages.memory import MemoryTab
 from explorer.pages.tab import Tab, Visit
 from explorer.teaching import load_lessons
 from explorer.teaching.lesson import Lesson
@@ -19,11 +21,12 @@ from explorer.views.guide.guide import Guide
 from explorer.views.notice import Notice
 from htm.fields import brief
 
-# Name in the address: label, module, class. A module is imported when its tab first opens.
-TABS = {
-    "memory": ("Sequence memory", "explorer.pages.memory", "MemoryTab"),
-    "compare": ("Paper vs code", "explorer.pages.compare", "CompareTab"),
-    "dynamics": ("Dipole and habituation", "explorer.pages.dynamics", "DynamicsTab"),
+# By name in the address. A tab is built when first opened, but its module must be imported now:
+# a browser knows only the components whose classes existed when its page was sent.
+TABS: dict[str, tuple[str, type[Tab]]] = {
+    "memory": ("Sequence memory", MemoryTab),
+    "compare": ("Paper vs code", CompareTab),
+    "dynamics": ("Dipole and habituation", DynamicsTab),
 }
 
 # Layouts ask about the width of these, so that they answer to zoom and to the lesson's room alike.
@@ -48,7 +51,7 @@ class Shell:
         )
         newcomer = fields.keys().isdisjoint(("hide", "lesson", "type"))
         self._guide = guide = Guide(offer_tour=newcomer, width=0, height=0, margin=0)
-        self._tabs = tab_menu(label for label, _, _ in TABS.values())
+        self._tabs = tab_menu(label for label, _ in TABS.values())
         self._present = Menu("Present", "co_present", {})
         self._export = Menu("Export", "download", {})
         helping = {"Take the tour": guide.start_tour, "Glossary and keys": guide.show_glossary}
@@ -125,9 +128,7 @@ class Shell:
             visit.tabs[previous].hide()
         with pn.io.hold():
             if name not in visit.tabs:
-                _, module, class_name = TABS[name]
-                tab: Tab = getattr(import_module(module), class_name)(visit)
-                visit.tabs[name] = tab
+                visit.tabs[name] = tab = TABS[name][1](visit)
                 self._body.append(pn.Column(tab, sizing_mode="stretch_both"))
             for built, holder in zip(visit.tabs, self._body, strict=True):
                 holder.visible = built == name
@@ -169,4 +170,6 @@ class Shell:
             self.visit.tabs[self.visit.tab].on_key(message["key"], message["down"])
         elif "copied" in message:
             refused = "The browser kept the clipboard shut. Copy the address bar: it is the link."
-            self.visit.tell("Link copied." if message["copied"] else refused)
+            memory = self.visit.tabs.get("memory")
+            caveat = memory.link_caveat() if isinstance(memory, MemoryTab) else ""
+            self.visit.tell(("Link copied." if message["copied"] else refused) + caveat)

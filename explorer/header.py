@@ -18,7 +18,8 @@ _TAB_STYLE = {
 # On a tablet only the icons are left. The words stay, for a screen reader.
 _ICON_ONLY = {
     "fontSize": "0 !important", "minWidth": "40px",
-    "& .MuiButton-startIcon": {"margin": 0}, "& .MuiButton-startIcon > *": {"fontSize": "22px !important"},
+    "& .MuiButton-startIcon": {"margin": 0},
+    "& .MuiButton-startIcon > *": {"fontSize": "22px !important"},
     "& .MuiButton-endIcon": {"display": "none"},
 }  # fmt: skip
 _BUTTON = {
@@ -40,6 +41,7 @@ def page_style(header: bool) -> dict[str, Any]:
         "& .MuiToolbar-root > .MuiIconButton-root": shown,
         "& .title": {"fontSize": "17px", "fontWeight": 700, "whiteSpace": "nowrap", **shown}
         | {"@media (max-width: 900px)": {"display": "none"}},
+        "& .MuiLinearProgress-root": {"display": "none"},  # The busy bar, which is not used.
         "& .main": {"background": "var(--page)"},
     }
 

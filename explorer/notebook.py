@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
@@ -118,12 +117,7 @@ def start(**options: Any) -> str:
 
     Call it first to choose a `port`, or each page's budget in `megabytes`.
     """
-    from explorer.app import TABS
     from explorer.server import start_in_background
-
-    # A browser can show only those components whose classes existed when its page was sent.
-    for _, module, _ in TABS.values():
-        import_module(module)
 
     global _app, _megabytes
     with _lock:

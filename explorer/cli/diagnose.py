@@ -106,17 +106,11 @@ def _lines(found: "Diagnosis") -> Iterator[str]:
 
 
 def _switches(found: "Diagnosis") -> Iterator[str]:
-    from htm.runs.diagnosis.summary import choices, word
+    from htm.runs.diagnosis.summary import choices, switch_account
 
     yield "  Switches that fit"
     for name, fit in found.switches.items():
-        failing = {v: f for (field, v), f in found.objections.items() if field == name}
-        remarks = ["not determined"] if len(fit) > 1 else []
-        remarks += [
-            f"{word(value)}{' alone' * (value in fit)} fails at step {finding.step:,}"
-            for value, finding in failing.items()
-        ]
-        yield f"    {name:22}{choices(fit):24}{'; '.join(remarks)}"
+        yield f"    {name:22}{choices(fit):24}{switch_account(found, name)}"
 
 
 def _unexplained(found: "Diagnosis") -> Iterator[str]:

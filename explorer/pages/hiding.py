@@ -46,7 +46,7 @@ CONTROLS: dict[str, dict[str, dict[str, str]]] = {
         "views": {"curves": "Curves"},
     },
     "dynamics": {
-        "toolbar": {"benches": "Benches", "mode": "Protocol or Live", "hold": "Hold", "pin": "Pins"},
+        "toolbar": {"benches": "Benches", "mode": "Protocol, Live", "hold": "Hold", "pin": "Pins"},
         "sidebar": {"experiment": "Experiment", "constants": "Constants"},
         "views": {"equations": "Equations"},
     },

@@ -7,6 +7,7 @@ import charset_normalizer
 
 from explorer.teaching.lesson import Lesson
 from explorer.teaching.reading import read_lesson, within
+from explorer.teaching.rehearsal import vet
 
 INDEX = "index"  # Stands for the list of lessons, in a link and in the site.
 MAX_KILOBYTES = 200
@@ -18,11 +19,8 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 def load_lessons(folder: Path | None = None) -> list[Lesson]:
     """Those in `folder` come first, and replace any shipped one of the same name."""
     own = [] if folder is None else read_folder(folder)
-    if own:
-        from explorer.teaching.rehearsal import vet  # This imports every tab, which takes seconds.
-
-        for lesson in own:
-            vet(lesson)
+    for lesson in own:
+        vet(lesson)
     taken = {lesson.name for lesson in own}
     return [*own, *(lesson for lesson in read_folder(_SHIPPED) if lesson.name not in taken)]
 

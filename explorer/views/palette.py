@@ -3,6 +3,7 @@
 from typing import Any
 
 LIGHT = {
+    "scheme": "light",
     "page": "#eef1f5",
     "card": "#ffffff",
     "line": "#d3dae3",
@@ -10,7 +11,7 @@ LIGHT = {
     "ink": "#17212e",
     "muted": "#556377",
     "faint": "#a9b4c3",
-    "blue": "#1668c7",
+    "blue": "#1564c0",
     "amber": "#f2a01d",
     "brown": "#6e3f00",
     "red": "#c93a16",
@@ -19,6 +20,7 @@ LIGHT = {
     "notice": "#fdf1da",
 }
 DARK = {
+    "scheme": "dark",
     "page": "#0f141b",
     "card": "#19212c",
     "line": "#334052",

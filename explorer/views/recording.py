@@ -11,15 +11,24 @@ from explorer.views import palette, scripts
 
 
 def recording_page(
-    title: str, content: str, entries: Iterable[Path], styles: Iterable[str], head: str = ""
+    title: str,
+    content: str,
+    entries: Iterable[Path],
+    styles: Iterable[str],
+    head: str = "",
+    text: str = "",
 ) -> bytes:
-    """`content` is JSON. It goes in compressed, so nothing in it can be read as markup."""
+    """`content` is JSON. It goes in compressed, so nothing in it can be read as markup.
+
+    `head` is HTML, and so is `text`, which is for readers without JavaScript.
+    """
     light, dark = (
         "".join(f"--{name}: {value}; " for name, value in colours.items())
         for colours in (palette.LIGHT, palette.DARK)
     )
     page = Template(Path(__file__).with_suffix(".html").read_text(encoding="utf-8")).substitute(
         head=head,
+        text=text,
         title=html.escape(title),
         light=light,
         dark=dark,

@@ -48,20 +48,22 @@ def test_a_long_replay_shows_progress_and_can_be_cancelled(open_page):
     assert 0 < int(page.locator("canvas[data-step]").get_attribute("data-step")) < 900_000_000
 
 
-def test_bad_files_leave_the_run_and_a_good_one_opens(open_memory):
+def test_bad_files_leave_the_run_and_a_good_one_opens(open_memory, tmp_path):
     tab = open_memory()
     before, good = tab.recipe(), (FIXTURES / "format1-experiment.json").read_bytes()
     for content, complaint in (
         (good[:300], "cut short"),
         (b"", "cut short"),
         (b" " * 3_500_000 + b"{}", "not an htm-explorer experiment"),
-        (b" " * 25 * 2**20, "The limit is 4 MB"),
         (good.replace(b'"seed": 5', b'"seed": 6'), "other synapses"),
     ):
         upload(tab, "mine.json", content)
         tab.shows(complaint)
         tab.press("Close")
         assert tab.recipe() == before
+    (tmp_path / "huge.json").write_bytes(b" " * 51 * 2**20)
+    tab.page.locator("input[type=file]").set_input_files(tmp_path / "huge.json")
+    tab.shows("The limit is 50 MB")
     upload(tab, "mine.json", good)
     tab.reaches(EXPECTED["step"])
     assert tab.recipe().digest == EXPECTED["digest"]

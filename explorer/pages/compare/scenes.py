@@ -15,8 +15,8 @@ from htm.runs.comparison import GALLERY, LEVEL_LABELS, STAGES, Account, Cause, C
 from htm.runs.comparison.causes import EFFECTS
 from htm.wording import value_label
 
-_SERIES = {
-    "synapses": Series("Apart: synapses", "purple"),
+SERIES = {
+    "synapses": Series("Apart: synapses", "ink"),
     "predictions": Series("predictions", "green"),
     "symbol": Series("symbol", "red", "dashed"),
     "accuracy_a": Series("Accuracy: A", "blue", "dashed"),
@@ -62,7 +62,7 @@ def curves(comparison: Comparison) -> dict[str, Any]:
     points, start = comparison.curves(), comparison.start
     points["step"] = points["step"] - start
     fork = [(0, f"steps since the fork at step {start:,}")] if start else []
-    return chart(_SERIES, points, comparison.step - start, comparison.end - start, fork)
+    return chart(SERIES, points, comparison.step - start, comparison.end - start, fork)
 
 
 def _scene(comparison: Comparison, marks: Cells, selected: int | None) -> dict[str, Any]:

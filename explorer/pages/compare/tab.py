@@ -8,6 +8,7 @@ import panel_material_ui as pmui
 from explorer.pages.compare import link
 from explorer.pages.compare.bench import Bench
 from explorer.pages.compare.player import ComparisonPlayer
+from explorer.pages.diagnose import DiagnosePanel
 from explorer.pages.tab import Export, Tab, Visit
 from explorer.pages.transport import IN_BAR, bar
 from explorer.views import equations
@@ -106,8 +107,6 @@ class CompareTab(Tab):
         return view
 
     def _diagnosis(self) -> Any:
-        from explorer.pages.diagnose import DiagnosePanel
-
         return pn.Column(DiagnosePanel(self.visit), margin=(8, 0), sizing_mode="stretch_width")
 
     def _on_gallery(self, message: dict[str, Any]) -> None:

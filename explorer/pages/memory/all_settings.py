@@ -9,11 +9,11 @@ import panel_material_ui as pmui
 from explorer.pages.memory.editor import OWN, Editor
 from explorer.views import equations, palette
 from explorer.views.controls import COMPACT, number_box, text, typed_number, widget_for
+from explorer.views.rule_sets import departures
 from explorer.views.sidebar import BAND, when_narrow
 from htm.memory import PRESETS, RULE_LABELS, SIZE, SWITCHES, Settings
 from htm.runs.script import Stretch
 from htm.streams import CODING, SymbolStream
-from htm.wording import value_label
 
 _BY_EQUATION = {
     "Eq. 1: when a cell is predictive": (
@@ -23,15 +23,6 @@ _BY_EQUATION = {
     "Eq. 3: reinforcement": (3, ("increment", "decrement", "reinforce")),
     "Eq. 4: punishment": (4, ("punishment", "punish_segments", "punish_synapses")),
 }  # fmt: skip
-
-
-def departures(settings: Settings, bullet: str = "• ") -> str:
-    """How a rule set differs from the print, a line for each switch."""
-    lines = [
-        f"{bullet}{Settings.param[name].label}: {value_label(Settings.param[name], value)}"
-        for name, value in settings.departures().items()
-    ]
-    return "\n".join(lines) or "None: the draft as transcribed, read plainly where silent."
 
 
 def _heading(words: str) -> Any:

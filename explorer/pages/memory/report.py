@@ -6,14 +6,15 @@ from typing import Any, Self
 from explorer.views.curves import Series, chart
 from htm.memory import SWITCHES, Settings
 from htm.runs import Edit, Run
+from htm.runs.history import CURVE_LABELS
 from htm.streams import SymbolStream
 from htm.wording import value_label
 
 SERIES = {
-    "segments": Series("Segments", "faint", is_count=True),
-    "anomaly": Series("Anomaly (surprise)", "amber"),
-    "ending_accuracy": Series("Endings right", "green", "dashed"),
-    "accuracy": Series("Accuracy", "blue"),
+    "segments": Series(CURVE_LABELS["segments"], "faint", is_count=True),
+    "anomaly": Series(f"{CURVE_LABELS['anomaly']} (surprise)", "amber"),
+    "ending_accuracy": Series(CURVE_LABELS["ending_accuracy"], "green", "dashed"),
+    "accuracy": Series(CURVE_LABELS["accuracy"], "blue"),
 }
 
 

@@ -12,6 +12,7 @@ from htm.runs import PHASES, Run
 from htm.runs.account import named
 from htm.runs.script import NOISE_LABEL
 from htm.streams.codes import Array
+from htm.wording import counted
 
 _MOST_EXPECTED_GROUPS = 5
 _NO_CELLS = np.zeros(0, np.int64)
@@ -154,10 +155,11 @@ class Pin:
     def beside(self, run: Run) -> dict[str, Any]:
         columns = np.intersect1d(self.scene["input"], run.memory.active_columns).size
         cells = np.intersect1d(self.active_cells, run.memory.active_cells).size
+        both = f"{counted(columns, 'column')}, {counted(cells, 'active cell')}"
         return {
             "caption": f"Pinned · {self.caption}",
             "scene": self.scene,
-            "now": f"{context(run)}\nIn both: {columns} columns, {cells} active cells",
+            "now": f"{context(run)}\nIn both: {both}",
         }
 
 

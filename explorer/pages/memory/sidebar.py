@@ -7,7 +7,6 @@ import panel as pn
 import panel_material_ui as pmui
 
 from explorer.pages.hiding import Hiding
-from explorer.pages.memory.all_settings import departures
 from explorer.pages.memory.editor import OWN, Editor
 from explorer.views import palette
 from explorer.views.controls import COMPACT, text
@@ -50,11 +49,6 @@ class Sidebar(Movable):
             rule_set_select(margin=(12, 10, 4, 10), **COMPACT),
             player.set_rules,
             lambda now: now.settings.rule_set or OWN,
-        )
-        editor.watch(
-            lambda now: rules.param.update(
-                description=f"Departures from the print:\n\n{departures(now.settings, '- ')}"
-            )
         )
         tasks = {each.label: name for name, each in TASKS.items()} | {"Your own": OWN}
         chosen_task = pmui.Select(

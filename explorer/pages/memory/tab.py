@@ -24,7 +24,7 @@ from explorer.views.memory.histogram import Histogram
 from explorer.views.memory.phases import PhaseStrip
 from explorer.views.memory.stage import Stage
 from explorer.views.sidebar import BAND, STACKED, when_narrow
-from htm.runs import PHASES
+from htm.runs import PHASES, formats
 
 _ON_LOOP = Callable[[], None] | None
 
@@ -77,6 +77,11 @@ class MemoryTab(Tab):
 
     def exports(self) -> list[Export]:
         return self._keeping.exports()
+
+    def link_caveat(self) -> str:
+        if formats.is_portable(self.player.run.script.recipe):
+            return ""
+        return " It opens only while this program runs. Export → Save experiment keeps the model."
 
     def on_key(self, key: str, down: bool) -> None:
         self._toolbar.transport.on_key(key, down)

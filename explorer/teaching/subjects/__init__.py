@@ -1,14 +1,15 @@
 """Each tab's model, as a lesson sees it."""
 
-from importlib import import_module
-
+from explorer.teaching.subjects.compare import CompareSubject
+from explorer.teaching.subjects.dynamics import DynamicsSubject
+from explorer.teaching.subjects.memory import MemorySubject
 from explorer.teaching.subjects.subject import Subject
 from htm.fields import brief
 
-_CLASSES = {"memory": "MemorySubject", "compare": "CompareSubject", "dynamics": "DynamicsSubject"}
+_SUBJECTS = {"memory": MemorySubject, "compare": CompareSubject, "dynamics": DynamicsSubject}
 
 
 def subject_for(tab: str) -> type[Subject]:
-    if tab not in _CLASSES:
-        raise ValueError(f"tab must be one of {', '.join(_CLASSES)}, not {brief(tab)}.")
-    return getattr(import_module(f"{__name__}.{tab}"), _CLASSES[tab])
+    if tab not in _SUBJECTS:
+        raise ValueError(f"tab must be one of {', '.join(_SUBJECTS)}, not {brief(tab)}.")
+    return _SUBJECTS[tab]

@@ -77,7 +77,7 @@ class Subject:
         """What a recording says of an action that has just been done."""
         if action.verb == "set":
             return f"Set {self.read(action.words[0])[0]} to {' '.join(action.words[1:])}"
-        return " ".join([action.verb.capitalize(), *action.words * (action.verb != "step")])
+        return "" if action.verb == "step" else " ".join([action.verb.capitalize(), *action.words])
 
     @classmethod
     def method(cls, action: Action) -> Callable[..., object]:

@@ -137,9 +137,9 @@ def synapse(now: Values, peak: Peak, title: str) -> Drawing:
 def dual_process(now: Values, peak: Peak) -> Drawing:
     d = Drawing("Dual-process circuit", 380)
     top = peak("w2_A", "w1_A")
-    state = d.vessel(200, 180, "X", now["state"], peak("state"), "purple")
+    state = d.vessel(200, 180, "X", now["state"], peak("state"), "red")
     shared = d.vessel(
-        200, 255, "w₃", now["w3"], peak("w3", least=0.5), "purple", store=True, size=_TANK, beside=1
+        200, 255, "w₃", now["w3"], peak("w3", least=0.5), "red", store=True, size=_TANK, beside=1
     )
     output = d.vessel(200, 335, "O", now["output"], peak("output"), "green", beside=1)
     d.chain(state, shared, output)

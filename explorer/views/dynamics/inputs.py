@@ -13,7 +13,7 @@ _STYLE = [(_HERE / name).read_text(encoding="utf-8") for name in ("common.css", 
 
 # The form as a band above the view, its controls side by side.
 ACROSS = """.sheet { position: static; max-height: 300px; padding-top: 3px; }
-.sheet > div { display: grid; grid-template-columns: repeat(auto-fill, minmax(210px, 1fr)); gap: 0 20px; }"""
+.sheet > div { display: grid; grid: auto / repeat(auto-fill, minmax(210px, 1fr)); gap: 0 20px; }"""
 
 
 class Form(JSComponent):

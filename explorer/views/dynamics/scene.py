@@ -8,8 +8,8 @@ import numpy as np
 
 from explorer.views.dynamics.drawing import Drawing
 
-# Palette names, in an order that keeps neighbours apart.
-_COLOURS = ("blue", "amber", "green", "purple", "red", "ink", "muted")
+# Palette names, in an order that keeps the first five apart, also for the colour-blind.
+_COLOURS = ("blue", "amber", "green", "ink", "red", "purple", "muted")
 DASHES = {"solid": [], "dashed": [7, 4], "dotted": [2, 3], "dotdash": [2, 4, 7, 4]}
 
 

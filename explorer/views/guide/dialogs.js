@@ -4,7 +4,7 @@ import {button, copyText, element} from "../dom.js";
 function dialogOf(title, ...children) {
   const dialog = element("dialog");
   dialog.setAttribute("aria-label", title);
-  dialog.append(element("div", "", element("header", "", element("h2", "", title), button("Close", () => dialog.close())), ...children));
+  dialog.append(element("div", "", element("div", "top", element("h2", "", title), button("Close", () => dialog.close())), ...children));
   return dialog;
 }
 

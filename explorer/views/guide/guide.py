@@ -11,30 +11,34 @@ import param
 from panel.custom import JSComponent
 
 from explorer.views import scripts
-from htm.memory import Settings
+from explorer.views.rule_sets import departures
+from htm.memory import RULE_LABELS, Settings
 from htm.streams import SymbolStream
 
 _HERE = Path(__file__).parent
 
 
 def _terms() -> list[dict[str, Any]]:
-    """The glossary, and after it each setting's own help. `tabs` is empty for all of them."""
+    """The glossary, and after it each setting's own help."""
     glossary = tomllib.loads((_HERE / "glossary.toml").read_text(encoding="utf-8"))
-    terms = [
-        {"title": title, "pattern": pattern, "text": " ".join(text.split()), "group": group}
-        | {"tabs": table["tabs"]}
+    declared = [kind.param[name] for kind in (Settings, SymbolStream) for name in kind.names()]
+    # JavaScript refuses the escaped space that `re.escape` writes.
+    settings = {d.label: [re.escape(d.label).replace("\\ ", " "), d.doc] for d in declared}
+    glossary["Settings"] = {"tabs": ["memory", "compare"], "terms": settings}
+    listed = {
+        label: f"\nDepartures from the print:\n{departures(Settings(rules=name), exact=False)}"
+        for name, label in RULE_LABELS.items()
+    }
+    return [
+        {
+            "title": title,
+            "pattern": pattern,
+            "text": text + listed.get(title, ""),
+            "group": group,
+            "tabs": table["tabs"],
+        }
         for group, table in glossary.items()
         for title, (pattern, text) in table["terms"].items()
-    ]
-    declared = [kind.param[name] for kind in (Settings, SymbolStream) for name in kind.names()]
-    return terms + [
-        {
-            "title": each.label,
-            "pattern": re.escape(each.label).replace("\\ ", " "),
-            "text": each.doc,
-        }
-        | {"group": "Settings", "tabs": ["memory", "compare"]}
-        for each in declared
     ]
 
 

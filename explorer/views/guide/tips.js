@@ -3,7 +3,7 @@
 import {element} from "../dom.js";
 
 const HOVER_MILLISECONDS = 450;
-const CONTROL = "button, a, select, textarea, input, [role=combobox], [role=tab], [role=option], [role=menuitem]";
+const CONTROL = "button, a, summary, select, textarea, input, [role=combobox], [role=tab], [role=option], [role=menuitem]";
 
 const isInside = ({left, right, top, bottom}, x, y) => x >= left && x <= right && y >= top - 2 && y <= bottom + 2;
 
@@ -46,7 +46,8 @@ function declared(path) {
 
 function labelOf(node) {
   const labelledBy = node.getAttribute("aria-labelledby")?.split(" ").map((id) => node.getRootNode().getElementById(id)?.textContent);
-  return node.getAttribute("aria-label") ?? labelledBy?.[0] ?? node.labels?.[0]?.textContent ?? (node.matches(CONTROL) ? node.textContent : "");
+  const own = node.textContent.replace(node.querySelector(".MuiIcon-root")?.textContent ?? "", "");  // An icon is a word too.
+  return node.getAttribute("aria-label") ?? labelledBy?.[0] ?? node.labels?.[0]?.textContent ?? (node.matches(CONTROL) ? own : "");
 }
 
 // `tabOf` gives the open tab's name, since a word may mean something else in another. Returns the undo.

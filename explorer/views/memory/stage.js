@@ -19,7 +19,7 @@ export function render({model}) {
   };
   const pin = button("Pin", () => send({press: "pin"}));
   pin.title = "Keep this view beside the ones that follow";
-  const unlinked = element("div", "advice", "This run is too large for a link, so a reload would lose it. ",
+  const unlinked = element("div", "advice", "This run is too large for a link. Only this browser tab can reopen it. ",
     button("Save it as a file", () => send({press: "save"})));
   unlinked.hidden = true;
   const feeding = element("span", "feeding", "Feed next", symbols, typed);

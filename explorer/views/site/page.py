@@ -3,6 +3,9 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
+
+import htpy
 
 from explorer.views import curves, segments
 from explorer.views.compare.style import sheets
@@ -34,8 +37,24 @@ def site_page(
     content = {"outlines": outlines, "parts": parts, "styles": _STYLES, "terms": guide.TERMS}
     tabs = sorted({part["tab"] for part in parts})
     entries = [_HERE / f"{name}.js" for name in (*tabs, "page")]
-    styles = [(_HERE.with_name("button.css")).read_text(encoding="utf-8"), _LAYOUT]
-    return recording_page(f"{title} · HTM Explorer", packed(content), entries, styles, GENERATOR)
+    paths = (_HERE.with_name("button.css"), _HERE / "page.css")
+    styles = [path.read_text(encoding="utf-8") for path in paths]
+    text = "".join(_text(part["content"]) for part in parts) or _links(outlines)
+    return recording_page(
+        f"{title} · HTM Explorer", packed(content), entries, styles, GENERATOR, text
+    )
 
 
-_LAYOUT = (_HERE / "page.css").read_text(encoding="utf-8")
+def _links(outlines: Sequence[Mapping[str, Any]]) -> str:
+    links = (htpy.a(href=f"{quote(each['name'])}.html")[each["title"]] for each in outlines)
+    return str(htpy.ol[(htpy.li[link] for link in links)])
+
+
+def _text(content: Mapping[str, Any]) -> str:
+    choices = htpy.ul[(htpy.li[choice] for choice in content["choices"])]
+    pieces = [
+        content["introduction"], htpy.h2[content["title"]], content["setting"], content["predict"],
+        choices, content["try"], content["explain"], "<details><summary>Why</summary>",
+        content["why"], "</details>",
+    ]  # fmt: skip
+    return "".join(map(str, pieces))

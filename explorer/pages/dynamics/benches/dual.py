@@ -64,7 +64,7 @@ class DualBench(PairBench):
         weights = [
             trial.line("w1_A", "w₁ side path", "muted"),
             trial.line("w2_A", "w₂ direct path", "blue"),
-            trial.line("w3", "w₃ sensitisation", "purple"),
+            trial.line("w3", "w₃ sensitisation", "red"),
         ]
         return [
             Plot("Response", response, weight=1.5, covers=(0, trial.start["response_A"])),

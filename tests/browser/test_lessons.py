@@ -1,0 +1,192 @@
+"""Lessons as a student meets them: in the app, in their report, and as static pages."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import running_app
+from explorer.teaching import load_lessons, rehearsal
+from htm import Settings
+from htm.runs import Run, formats
+from htm.streams import SymbolStream
+
+LESSONS = load_lessons()
+HOSTILE = "<img src=x onerror=alert(1)></script></title>=1+1 $x$ " + "w" * 300
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def predict(page, answer, part):
+    if part.choices:
+        page.get_by_role("radio", name=answer, exact=True).check()
+    else:
+        page.get_by_label("Your number").fill(answer)
+    press(page, "Lock in my prediction")
+
+
+def report_of(page, folder):
+    with page.expect_download() as download:
+        press(page, "Download my report")
+    download.value.save_as(folder / "report.html")
+    return (folder / "report.html").as_uri()
+
+
+def set_by_hand(page, name, value):
+    if name == "strict":
+        press(page, "count ≥ θ")
+    elif name == "arousal":
+        page.get_by_role("slider", name="I arousal").fill(value)
+    else:
+        declared = (Settings.param if name in Settings.param else SymbolStream.param)[name]
+        page.get_by_role("slider", name=declared.label).fill(value)
+        expect(page.locator(".checklist .met", has_text=declared.label)).to_be_visible()
+
+
+def solve_by_hand(page, part):
+    """With the controls on screen, as the text under Try says."""
+    for verb, words in part.solution:
+        if verb == "hold":
+            page.get_by_role("button", name="Hold: stimulus").hover()
+            page.mouse.down()
+            expect(page.locator(".checklist .met", has_text="Longest hold")).to_be_visible()
+            page.mouse.up()
+            return
+        if verb == "step" and "play" in part.controls:
+            press(page, "Play")
+        elif verb == "step":
+            for _ in range(int(*words or ["1"])):
+                press(page, "Step")
+        elif verb == "set":
+            set_by_hand(page, *words)
+        elif verb == "rules":
+            page.get_by_role("combobox", name="Rules of B").click()
+            page.get_by_role("menuitem", name="As printed").click()
+            expect(page.locator(".checklist .met", has_text="Rules of B")).to_be_visible()
+        elif verb == "pin":
+            page.get_by_role("button", name=re.compile("^Pin( curve)?$")).click()
+        else:
+            press(page, words[0])
+
+
+def test_a_student_does_every_lesson_and_hands_in_one_report(open_page, tmp_path):
+    page = open_page("?lesson=index")
+    page.get_by_label("Your name").fill("Zoë")
+    for lesson in LESSONS:
+        page.get_by_role("link", name=lesson.title).click()
+        for place, part in enumerate(lesson.parts):
+            if place:
+                press(page, "Next part")
+            expect(page.get_by_role("heading", name=part.title, exact=True)).to_be_visible()
+            predict(page, rehearsal.verify(lesson, part).answer, part)
+            expect(page.locator(".checklist li:not(.met)").first).to_be_visible()
+            expect(page.get_by_role("button", name="Check")).to_be_disabled()
+            expect(page.get_by_role("button", name="Reset")).to_be_hidden()
+            solve_by_hand(page, part)
+            press(page, "Check")
+            expect(page.locator(".verdict[data-right]")).to_contain_text("As you predicted")
+            press(page, "Compare with ours")
+    report = open_page(report_of(page, tmp_path))
+    parts = sum(len(lesson.parts) for lesson in LESSONS)
+    expect(report.get_by_role("heading", level=1)).to_contain_text("Zoë")
+    expect(report.locator("body")).to_contain_text(f"{parts} parts checked, {parts} as predicted")
+    figures = report.locator("img").evaluate_all("all => all.map(each => each.src)")
+    assert len(set(figures)) == parts
+    [link] = parse_qs(urlsplit(report.locator("a").first.inner_text()).query)["run"]
+    assert Run.open(formats.from_link(link)).symbol == "B"
+    press(page, "Close")
+    expect(page.get_by_role("button", name="Reset")).to_be_visible()
+
+
+def test_the_check_reads_the_students_own_model_and_all_survives_a_reload(open_memory, tmp_path):
+    tab = open_memory("?lesson=segments&part=2")
+    page = tab.page
+    page.get_by_role("radio", name="Yes, it expects B").check()
+    tab.press("Lock in my prediction")
+    tab.reaches(2)
+    tab.press("Step", 3)  # Before raising p⁺, and so too late for it to matter.
+    set_by_hand(page, "increment", "0.3")
+    tab.press("Check")
+    tab.shows("The model says: No, it still expects nothing")
+    page.get_by_label("In your own words").fill(HOSTILE)
+    before = tab.recipe()
+    tab.press("Compare with ours")
+    report_of(page, tmp_path)  # Waits for the figure.
+    page.reload()
+    tab.reaches(5)
+    assert tab.recipe() == before
+    tab.shows("You predicted: Yes, it expects B")
+    expect(page.get_by_label("In your own words")).to_have_value(HOSTILE)
+
+    page.goto(report_of(page, tmp_path))
+    expect(page.locator("dd", has_text="onerror")).to_have_text(HOSTILE)
+    assert page.locator("img").evaluate_all("all => all.map(e => e.src.slice(0, 14))") == [
+        "data:image/png"
+    ]
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_bad_lesson_link_says_so(open_memory):
+    open_memory("?lesson=<b>none</b>").shows("There is no lesson called '<b>none</b>' here.")
+
+
+@pytest.fixture(scope="module")
+def hostile_lessons(tmp_path_factory):
+    manual = (Path(__file__).parents[2] / "docs/lessons.md").read_text(encoding="utf-8")
+    text = re.search(r"````markdown\n(.*?)````", manual, re.DOTALL)[1]
+    for line in ("# Words", "## Cats and dogs", "### Predict\n", "### Why\n"):
+        text = text.replace(line, f"{line} {HOSTILE}", 1)
+    folder = tmp_path_factory.mktemp("lessons")
+    text = text.replace('"mice" =', f'"{HOSTILE}" =')
+    (folder / "1 <img src=x>.md").write_text(text, encoding="utf-8")
+    return folder
+
+
+def do_hostile_lesson(page, folder):
+    page.get_by_role("link", name=f"Words {HOSTILE}").click()
+    page.get_by_role("radio", name=HOSTILE).check()
+    for name in ("Lock in my prediction", "Show me", "Check", "Compare with ours"):
+        press(page, name)
+    card = page.locator(".lesson")
+    expect(card.locator(".verdict")).to_contain_text(f"The model says: {HOSTILE}")
+    assert card.evaluate("card => card.scrollWidth <= card.clientWidth")
+    assert page.locator("img[onerror]").count() == 0
+    page.goto(report_of(page, folder))
+    expect(page.get_by_role("heading", level=3)).to_have_text(f"Cats and dogs {HOSTILE}")
+    assert page.locator("img[onerror]").count() == 0
+
+
+def test_a_teachers_lesson_is_served_and_its_markup_stays_text(
+    open_page, hostile_lessons, tmp_path
+):
+    with running_app(tmp_path, options=["--lessons", str(hostile_lessons)]) as app:
+        do_hostile_lesson(open_page(f"{app.address}?lesson=index"), tmp_path)
+        assert "Traceback" not in app.log()
+
+
+def test_the_site_plays_from_disk(open_page, hostile_lessons, serious_faults, tmp_path):
+    command = [sys.executable, "-m", "explorer", "site", "pages", "--lessons", hostile_lessons]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    page, asked = open_page((tmp_path / "pages/index.html").as_uri()), []
+    page.on("request", lambda request: asked.append(request.url))
+    do_hostile_lesson(page, tmp_path)
+    for lesson in LESSONS:
+        page.goto((tmp_path / f"pages/{lesson.name}.html").as_uri())
+        for place, part in enumerate(lesson.parts):
+            press(page, str(place + 1))
+            predict(page, rehearsal.verify(lesson, part).answer, part)
+            drawn = "all => all.map(canvas => canvas.toDataURL()).join()"
+            start = page.locator("canvas").evaluate_all(drawn)
+            page.get_by_role("slider", name="Timeline").first.press("End")
+            assert page.locator("canvas").evaluate_all(drawn) != start
+            press(page, "Check")
+            expect(page.locator(".verdict[data-right]")).to_contain_text("As you predicted")
+        if lesson.name in ("forgetting", "paper-versus-code", "dipole"):
+            assert serious_faults(page) == []
+    assert [url for url in asked if not url.startswith(("file:", "blob:", "data:"))] == []
