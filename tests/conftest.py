@@ -1,8 +1,26 @@
-"""Property tests draw the same examples on every run, and are not timed."""
+"""Property tests draw the same examples on every run, untimed. No test downloads public data."""
 
+import os
+from pathlib import Path
+
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck]
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def public_data() -> Path:
+    """The folder of public data. Load from it only the `DATASETS` that are `at_hand`."""
+    from htm.streams.datasets.public import FOLDER_VARIABLE, local_path
+
+    taxi = local_path("taxi/nyc_taxi.csv")
+    if not taxi.is_file():
+        reason = f"needs {taxi}: load the taxi data set once, or set {FOLDER_VARIABLE}"
+        if os.environ.get("CI"):
+            pytest.fail(f"CI may not skip this test, which {reason}")
+        pytest.skip(reason)
+    return taxi.parents[1]

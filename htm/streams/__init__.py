@@ -1,17 +1,27 @@
-"""Inputs for the models: typed sequences of symbols, and the paper's tasks."""
+"""Inputs for the models: sequences of symbols, the paper's tasks, tables and data sets."""
 
 from htm.streams.alphabet import Alphabet
+from htm.streams.datasets import DATASETS, Dataset, DataUnavailable
+from htm.streams.series import Series
 from htm.streams.symbols import CODING, SymbolStream
+from htm.streams.tables import AmbiguousTable, Table, read_table
 from htm.streams.tasks import TASKS, coding_for, task
 from htm.streams.text import parse_feed, parse_sequences
 
 __all__ = [
     "CODING",
+    "DATASETS",
     "TASKS",
     "Alphabet",
+    "AmbiguousTable",
+    "DataUnavailable",
+    "Dataset",
+    "Series",
     "SymbolStream",
+    "Table",
     "coding_for",
     "parse_feed",
     "parse_sequences",
+    "read_table",
     "task",
 ]
