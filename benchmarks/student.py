@@ -78,6 +78,7 @@ class Student:
         async with asyncio.timeout(_PATIENCE_SECONDS):
             while not condition():
                 if self.closed:
+                    await self._listening  # It raises what went wrong, if anything did.
                     raise ConnectionError("The server closed the socket.")
                 self._changed.clear()
                 await self._changed.wait()

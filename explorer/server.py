@@ -1,55 +1,66 @@
 """Serves the app: from the command line until it is interrupted, or from a background thread."""
 
 import asyncio
-import signal
 import socket
 import threading
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 from explorer.hosting import addresses
-from explorer.hosting.host import hosting
 from explorer.hosting.joining import FIELD
-from explorer.hosting.options import Options
+from explorer.hosting.options import USUAL_MEGABYTES, Options
 from explorer.hosting.processes import Crew
 from explorer.hosting.seats import Seats
 from explorer.teaching import load_lessons
-from htm.runs.budget import DEFAULT_MEGABYTES
 
 
-def serve(options: Options, port: int | None, open_browser: bool) -> None:
+def serve(
+    options: Options, port: int | None, open_browser: bool, lessons_folder: Path | None
+) -> None:
     """Run until interrupted. With no port given, take the usual one or else any free one."""
-    lessons, seats = load_lessons(options.lessons), Seats(options)
+    lessons, seats = load_lessons(lessons_folder), Seats(options)
     listener = addresses.listen(options.host, port)
     port = listener.getsockname()[1]
-    if options.code or options.demo:
+
+    def announce() -> None:
+        addresses.announce(options, port)
+        if open_browser:
+            page = f"invite?{FIELD}={options.code}" if options.code else ""
+            address = addresses.addresses(options, port)[0] + page
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    with suppress(KeyboardInterrupt):
+        if not options.shared:
+            _serve_here(options, listener, lessons, seats, announce)
+            return
         print("Getting ready. The first start compiles, which takes a minute.", flush=True)
-    crew = Crew(_serve_in_crew, options, listener, seats)
+        crew = Crew(partial(_serve_here, options, listener, lessons), options.workers, seats)
+        try:
+            crew.wait_until_ready()
+            announce()
+            crew.keep_complete()
+        finally:
+            crew.stop()
+
+
+def _serve_here(
+    options: Options,
+    listener: socket.socket,
+    lessons: Sequence[Any],
+    seats: Seats,
+    on_ready: Callable[[], None] = lambda: None,
+) -> None:
+    from explorer.hosting.host import hosting  # A process that only starts others needs no Panel.
 
     async def run() -> None:
         async with hosting(options, listener, seats, lessons):
-            await crew.started()
-            addresses.announce(options, port)
-            if open_browser:
-                page = f"invite?{FIELD}={options.code}" if options.code else ""
-                address = addresses.addresses(options, port)[0] + page
-                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-            await crew.keep_complete()
-
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    try:
-        with suppress(KeyboardInterrupt):
-            asyncio.run(run())
-    finally:
-        crew.stop()
-
-
-def _serve_in_crew(options: Options, listener: socket.socket, seats: Seats) -> None:
-    async def run() -> None:
-        async with hosting(options, listener, seats, load_lessons(options.lessons)):
+            on_ready()
             await asyncio.Event().wait()
 
     asyncio.run(run())
@@ -61,8 +72,10 @@ class BackgroundApp:
     stop: Callable[[], None]
 
 
-def start_in_background(port: int = 0, megabytes: float = DEFAULT_MEGABYTES) -> BackgroundApp:
+def start_in_background(port: int = 0, megabytes: float = USUAL_MEGABYTES) -> BackgroundApp:
     """Serve on 127.0.0.1 from a daemon thread with an event loop of its own, as in a notebook."""
+    from explorer.hosting.host import hosting
+
     options = Options(megabytes=megabytes)
     listener = addresses.listen(options.host, port)
     address = addresses.addresses(options, listener.getsockname()[1])[0]

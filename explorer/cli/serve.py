@@ -69,9 +69,8 @@ def serve(
         visitors=visitors,
         megabytes=memory,
         total_megabytes=total_memory,
-        lessons=lessons,
     )
 
     from explorer import server
 
-    server.serve(options, port, open_browser=browser)
+    server.serve(options, port, open_browser=browser, lessons_folder=lessons)

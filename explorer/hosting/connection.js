@@ -7,18 +7,15 @@
   const MOST_MISSED_BEATS = 4;
   const MOST_FAILED_RETURNS = 3;
 
-  // This tab's own storage, which outlasts a reload. A browser may deny it, or it may be full.
-  const stored = (name) => {
-    try { return JSON.parse(sessionStorage.getItem(`htm-${name}`)); } catch { return null; }
-  };
-  const store = (name, value) => {
-    try { sessionStorage.setItem(`htm-${name}`, JSON.stringify(value)); } catch { /* As above. */ }
-  };
-
-  const returns = stored("returns") ?? 0;  // Since the last page that drew anything.
-  store("returns", 0);
-  // Someone else's too-large link, pasted into this tab, must not open this tab's run.
-  const samePage = returns || performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+  // The fields that are too large for the address. A return carries them in the history's entry,
+  // since a frame may be denied storage. The tab's storage is for a reload by hand, and not for
+  // someone else's too-large link that is pasted into this tab.
+  const isReload = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+  const attempt = (act) => { try { return act(); } catch { return null; } };
+  const stored = () => attempt(() => JSON.parse(sessionStorage.getItem("htm-aside")));
+  let aside = history.state?.aside ?? ((isReload && stored()) || {});
+  const returns = history.state?.returns ?? 0;  // Since the last page that drew anything.
+  if (returns) history.replaceState(null, "");
   let [painted, missedBeats, lost] = [null, 0, false];
 
   const tab = () => new URLSearchParams(location.search).get("tab") ?? "memory";
@@ -79,7 +76,7 @@
       return;
     }
     if (!painted) await pause(1000);
-    store("returns", failures + 1);
+    history.replaceState({aside, returns: failures + 1}, "");
     location.reload();
   }
 
@@ -88,17 +85,35 @@
       + " back to your step by itself.");
   }
 
+  function stepOut(socket) {
+    lost = true;
+    socket.close();
+    say("You were away for a while", "Your seat is free for others. Click or press a key to come"
+      + " back to your step.");
+    const wake = () => { lost = false; comeBack(); };
+    Promise.race(["click", "keydown"].map((type) => new Promise((resolve) => {
+      addEventListener(type, resolve, {capture: true, once: true});
+    }))).then(wake);
+  }
+
   function watch(socket) {
     socket.addEventListener("open", () => {
-      const aside = (samePage && stored("aside")) || {};
       socket.send(JSON.stringify({query: location.search.slice(1), aside, returning: returns > 0}));
-    });
-    socket.addEventListener("message", (event) => {
-      missedBeats = 0;
-      if (typeof event.data !== "string" || event.data[0] !== NOTE) return;
-      event.stopImmediatePropagation();  // Bokeh would not know what to make of it.
-      const note = JSON.parse(event.data.slice(1));
-      if (note.aside) store("aside", note.aside);
+      const toBokeh = socket.onmessage;
+      socket.onmessage = (event) => {
+        missedBeats = 0;
+        if (event.data[0] === NOTE) {
+          const note = JSON.parse(event.data.slice(1));
+          aside = note.aside ?? aside;
+          if (note.aside) attempt(() => sessionStorage.setItem("htm-aside", JSON.stringify(aside)));
+          if (note.idle) stepOut(socket);
+          return;
+        }
+        toBokeh(event);
+        // Bokeh takes models from the server for its own new ones. It would send each back whole
+        // with its first message, and fails at that for the first component of a class.
+        for (const document of Bokeh.documents) document._new_models?.clear();
+      };
     });
     socket.addEventListener("close", comeBack);
     // Wi-Fi that drops closes nothing. Beats are counted, not timed, as a busy page reads none.

@@ -16,10 +16,10 @@ from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.web import ErrorHandler
 
 from explorer.hosting import files, tuning, web
+from explorer.hosting.acceptor import Acceptor
 from explorer.hosting.addresses import addresses
 from explorer.hosting.joining import Door
 from explorer.hosting.options import Options
-from explorer.hosting.processes import Acceptor
 from explorer.hosting.rehearsal import rehearse
 from explorer.hosting.room import Room
 from explorer.hosting.seats import Seats
@@ -35,8 +35,12 @@ _MAX_BODY_BYTES = 2**16  # Only a join code is ever posted.
 
 @asynccontextmanager
 async def hosting(
-    options: Options, listener: socket.socket, seats: Seats, lessons: Sequence[Any] | None, own_process: bool = True
-) -> AsyncIterator[None]:
+    options: Options,
+    listener: socket.socket,
+    seats: Seats,
+    lessons: Sequence[Any] | None,
+    own_process: bool = True,
+) -> AsyncIterator[Room]:
     """Serve on the running event loop until the block ends."""
     import_module("panel.models.katex")  # pn.extension would write into a notebook.
     silence(EMPTY_LAYOUT, True)
@@ -48,7 +52,7 @@ async def hosting(
     application.initialize(IOLoop.current())
     application.start()
     await sessions.html(dark=False)
-    if options.code or options.demo:
+    if own_process and options.shared:
         await rehearse(sessions)
     await sessions.discard_all()
     if own_process:
@@ -65,7 +69,7 @@ async def hosting(
     for chore in chores:
         chore.start()
     try:
-        yield
+        yield room
     finally:
         for chore in chores:
             chore.stop()

@@ -3,15 +3,16 @@
 import ipaddress
 import os
 from dataclasses import dataclass
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
 
 LOOPBACK = "127.0.0.1"
 EVERY_INTERFACE = "0.0.0.0"
+USUAL_MEGABYTES = 512
 LEAST_MEGABYTES = 16  # What every visitor can count on.
 DEMO_JOB_SECONDS = 10.0
+DEMO_IDLE_SECONDS = 15 * 60
 _USUAL_TOTAL_MEGABYTES = 3000
 
 
@@ -34,9 +35,8 @@ class Options:
     demo: bool = False
     workers: int = 1
     visitors: int = 60
-    megabytes: float = 512
+    megabytes: float = USUAL_MEGABYTES
     total_megabytes: float | None = None
-    lessons: Path | None = None
 
     def __post_init__(self) -> None:
         if not (self.code or self.demo or is_loopback(self.host)):
@@ -46,6 +46,10 @@ class Options:
             )
         if self.url is not None and not _is_plain_address(self.url):
             raise ValueError(f"--url must be like https://htm.example.org/, not {self.url!r}.")
+
+    @property
+    def shared(self) -> bool:
+        return bool(self.code) or self.demo or self.workers > 1
 
     @property
     def total(self) -> float:

@@ -1,7 +1,6 @@
 """Opens every tab once before a class comes, so that nobody waits for imports and kernels."""
 
 import asyncio
-from concurrent.futures import Future
 
 from explorer.app import TABS
 from explorer.hosting.sessions import Sessions
@@ -22,6 +21,6 @@ async def rehearse(sessions: Sessions) -> None:
 
 
 async def _caught_up(worker: Worker) -> None:
-    reached: Future[None] = Future()
-    worker.submit(lambda: reached.set_running_or_notify_cancel() and reached.set_result(None))
-    await asyncio.wrap_future(reached)
+    loop, reached = asyncio.get_running_loop(), asyncio.Event()
+    worker.submit(lambda: loop.call_soon_threadsafe(reached.set))
+    await reached.wait()

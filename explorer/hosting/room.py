@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,7 +12,7 @@ import panel as pn
 from panel.io.resources import LOCAL_DIST
 
 from explorer.app import Shell
-from explorer.hosting.options import DEMO_JOB_SECONDS, Options, cores
+from explorer.hosting.options import DEMO_IDLE_SECONDS, DEMO_JOB_SECONDS, Options, cores
 from explorer.hosting.seats import Seats
 from explorer.pages.tab import Visit
 from explorer.turns import Turns
@@ -30,6 +31,7 @@ class Guest:
     disconnect: Callable[[], object] = lambda: None
     fields: dict[str, str] = field(default_factory=dict)
     returning: bool = False
+    heard: float = field(default_factory=time.monotonic)
     shell: Shell | None = None
     megabytes: float = 0  # Of its models, which cannot be thinned.
 
@@ -62,9 +64,10 @@ class Room:
         self.seats.report(each.megabytes for each in self.guests)
 
     def beat(self) -> None:
-        """Let each page know that its connection is alive."""
+        """Let each page know that its connection is alive. In a demo, a forgotten one leaves."""
+        forgotten = time.monotonic() - (DEMO_IDLE_SECONDS if self.options.demo else math.inf)
         for guest in self.guests:
-            guest.note({})
+            guest.note({"idle": True} if guest.heard < forgotten else {})
 
     async def close(self) -> None:
         for guest in list(self.guests):

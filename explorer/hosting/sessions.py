@@ -11,7 +11,7 @@ from panel.io.application import build_applications
 from panel.io.resources import Resources
 from panel.io.server import server_html_page_for_session
 from panel.io.state import set_curdoc
-from tornado.httputil import HTTPServerRequest
+from tornado.httputil import HTTPServerRequest, RequestStartLine
 
 from explorer.hosting.room import Guest, Room
 from explorer.views import scripts
@@ -38,7 +38,9 @@ class Sessions:
 
     async def create(self, guest: Guest) -> Any:
         theme = "dark" if guest.fields.get("theme") == "dark" else "default"
-        request = HTTPServerRequest("GET", f"/?theme={theme}")
+        request = HTTPServerRequest(
+            start_line=RequestStartLine("GET", f"/?theme={theme}", "HTTP/1.0")
+        )
         name = generate_session_id()
         async with self._one_at_a_time:
             # Between the pages of a class that arrives together, serve those who are here.

@@ -6,6 +6,7 @@ Besides Bokeh's messages it carries notes for connection.js, which begin with `N
 import asyncio
 import json
 import logging
+import time
 from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl
@@ -49,6 +50,7 @@ class VisitSocket(Guarded, WSHandler):
         self._sessions, self._greeted = sessions, False
         self._guest = Guest(self._note, self._disconnect)
         self._loop = IOLoop.current()
+        self._written: asyncio.Future[None] | None = None
         self._deadline: asyncio.TimerHandle | None = None
 
     def initialize(self, *_: Any, **__: Any) -> None:
@@ -72,6 +74,7 @@ class VisitSocket(Guarded, WSHandler):
             self.close()
 
     async def on_message(self, message: str | bytes) -> None:
+        self._guest.heard = time.monotonic()
         if self._greeted:
             await super().on_message(message)
         elif self._guest in self.room.guests:
@@ -87,8 +90,7 @@ class VisitSocket(Guarded, WSHandler):
             return
         try:
             session = await self._sessions.create(guest)
-        except Exception:
-            _log.exception("A page could not be built.")
+        except RuntimeError:
             self.close(_SERVER_ERROR)
             return
         self._greeted = True
@@ -97,13 +99,22 @@ class VisitSocket(Guarded, WSHandler):
         else:
             session.request_expiration()
 
-    def _note(self, content: dict[str, Any]) -> None:
-        self._loop.add_callback(self._send_note, json.dumps(content))
+    async def send_message(self, message: Any) -> None:
+        await super().send_message(message)
+        if self._written:
+            await asyncio.wait([self._written])  # A browser that reads nothing is sent no more.
 
-    def _send_note(self, text: str) -> None:
+    async def write_message(self, message: Any, binary: bool = False, locked: bool = True) -> None:
+        """Never waits. Panel queues what it sends during such a wait, and may leave it queued."""
+        self._write(message, binary)
+
+    def _write(self, message: Any, binary: bool = False) -> None:
         with suppress(WebSocketClosedError):
-            sent = WebSocketHandler.write_message(self, NOTE + text)
-            sent.add_done_callback(lambda done: done.cancelled() or done.exception())
+            self._written = WebSocketHandler.write_message(self, message, binary)
+            self._written.add_done_callback(lambda done: done.cancelled() or done.exception())
+
+    def _note(self, content: dict[str, Any]) -> None:
+        self._loop.add_callback(self._write, NOTE + json.dumps(content))
 
     def _disconnect(self) -> None:
         """At once: a page that is gone would never answer a polite close."""

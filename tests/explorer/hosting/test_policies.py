@@ -1,0 +1,124 @@
+"""Join codes, origins, seats and addresses, without a server."""
+
+import socket
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from explorer.cli import main
+from explorer.hosting import addresses, joining
+from explorer.hosting.options import Options
+from explorer.hosting.seats import Seats
+from explorer.pages.tab import MAX_ADDRESS, MAX_LINK, Visit
+
+
+@pytest.fixture(autouse=True)
+def state(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_state_dir", lambda name: str(tmp_path))
+    monkeypatch.delenv(joining.VARIABLE, raising=False)
+    return tmp_path
+
+
+def test_the_code_is_kept_privately_until_it_is_renewed(state):
+    code = joining.join_code()
+    assert joining.join_code() == code
+    assert (state / "join-code").stat().st_mode & 0o077 == 0
+    renewed = joining.join_code(renew=True)
+    assert joining.join_code() == renewed != code
+    assert joining.Door(code).opens_to_cookie(joining.Door(code).cookie)
+    assert not joining.Door(renewed).opens_to_cookie(joining.Door(code).cookie)
+
+
+def test_a_code_may_be_typed_carelessly():
+    door = joining.Door("k7m-2qp-9x4")
+    assert door.opens_to_code(" K7M 2QP9X4\n")
+    assert not any(map(door.opens_to_code, ["", "k7m-2qp", "k7m-2qp-9x5", "θ\ud800"]))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "words"),
+    [
+        (["--host", "0.0.0.0"], None, "Add --classroom"),
+        (["--url", "htm.example.org"], None, "--url must be like"),
+        (["--url", "https://htm.example.org:port/"], None, "--url must be like"),
+        (["--new-code"], None, "needs --classroom"),
+        (["--workers", "0"], None, "--workers"),
+        (["--visitors", "0"], None, "--visitors"),
+        (["--total-memory", "0"], None, "--total-memory"),
+        (["--lessons", "no-such-folder"], None, "no-such-folder"),
+        (["--classroom", "--host", "127.0.0.1"], "short", "8 or more"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Cyclopts application invoked without tokens")
+def test_a_mistake_is_one_line(arguments, code, words, monkeypatch, capsys):
+    monkeypatch.setattr(addresses, "listen", lambda *_: pytest.fail("The server started."))
+    monkeypatch.setattr("sys.argv", ["htm-explorer", *arguments])
+    if code:
+        monkeypatch.setenv(joining.VARIABLE, code)
+    with pytest.raises(SystemExit, match="2"):
+        main()
+    (line,) = capsys.readouterr().err.splitlines()
+    assert words in line
+
+
+@pytest.mark.parametrize(
+    ("options", "origin", "host", "admitted"),
+    [
+        ({}, "http://localhost:8000", "localhost:8000", True),  # Through an SSH tunnel.
+        ({}, "http://127.0.0.1:8888", "127.0.0.1:5006", False),
+        ({}, "http://rebound.example:5006", "rebound.example:5006", False),
+        ({}, "null", "127.0.0.1:5006", False),
+        ({"code": "abcdefgh"}, "http://teacher.local:5006", "teacher.local:5006", True),
+        ({"code": "abcdefgh"}, "http://other.example", "teacher.local:5006", False),
+        ({"url": "https://htm.example/app/"}, "https://htm.example", "127.0.0.1:5006", True),
+        ({"url": "https://htm.example/app/"}, "http://htm.example", "127.0.0.1:5006", False),
+    ],
+)
+def test_only_the_apps_own_page_opens_a_socket(options, origin, host, admitted):
+    assert Options(**options).admits(origin, host) == admitted
+
+
+def test_a_classroom_prints_the_address_of_the_real_network_first(monkeypatch, capsys):
+    cards = {
+        "lo": "127.0.0.1",
+        "docker0": "172.17.0.1",
+        "eth0": "10.0.0.9",
+        "wlan0": "192.168.1.20",
+    }
+    entries = {k: [SimpleNamespace(family=socket.AF_INET, address=v)] for k, v in cards.items()}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
+    states = {name: SimpleNamespace(isup=name != "eth0") for name in cards}
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
+    addresses.announce(Options(host="0.0.0.0", code="k7m-2qp-9x4"), 5006)
+    printed = capsys.readouterr().out
+    assert "join at http://192.168.1.20:5006/?join=k7m-2qp-9x4" in printed
+    assert "other networks: http://172.17.0.1:5006/\n" in printed
+    assert "▀" in printed
+
+
+def test_seats_and_memory_are_counted_over_all_processes():
+    seats = Seats(Options(workers=2, visitors=3, megabytes=500, total_megabytes=600))
+    assert seats.take()
+    assert seats.allowance(0) == 500
+    seats.report([480])
+    seats.process = 1
+    assert seats.take()
+    assert seats.allowance(0) == 120  # Less than half, while the first holds more.
+    seats.report([110])
+    assert "--total-memory" in seats.refusal()
+    assert not seats.take()
+    seats.clear(0)
+    assert [seats.take() for _ in range(3)] == [True, True, False]
+    assert "--visitors" in seats.refusal()
+    assert (seats.taken, seats.allowance(0)) == (3, 200)
+
+
+def test_fields_that_the_address_has_no_room_for_are_put_aside():
+    visit = Visit({"run": "r" * (MAX_LINK + 1), "cell": "3"})
+    assert (visit.browser.query, list(visit.aside)) == ("run=too-large&cell=3", ["run"])
+    visit.set_fields({"run": "r" * 4000, "cmp.run": "c" * 5000})
+    assert visit.aside == {"cmp.run": "c" * 5000}
+    assert 4000 < len(visit.browser.query) <= MAX_ADDRESS
+    visit.set_fields({"run": None})
+    assert visit.aside == {}
