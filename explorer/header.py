@@ -41,7 +41,7 @@ def page_style(header: bool) -> dict[str, Any]:
         "& .MuiToolbar-root > .MuiIconButton-root": shown,
         "& .title": {"fontSize": "17px", "fontWeight": 700, "whiteSpace": "nowrap", **shown}
         | {"@media (max-width: 900px)": {"display": "none"}},
-        "& .MuiLinearProgress-root": {"display": "none"},  # The busy bar, which is not used.
+        "& .MuiLinearProgress-root": {"visibility": "hidden"},  # The busy bar, which is not used.
         "& .main": {"background": "var(--page)"},
     }
 

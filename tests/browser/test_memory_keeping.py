@@ -10,6 +10,7 @@ import pandas as pd
 from PIL import Image
 from playwright.sync_api import expect
 
+from explorer.views import palette
 from htm.runs import Run, formats
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -92,7 +93,7 @@ def test_csv_script_and_picture(open_memory):
     picture = Image.open(tab.export("View as PNG")).convert("RGB")
     colours = {colour: count for count, colour in picture.getcolors(2**24)}
     assert picture.width > 2000
-    assert colours[0x16, 0x68, 0xC7] > 300  # The blue of the curve and of predictive cells.
+    assert colours[tuple(bytes.fromhex(palette.LIGHT["blue"][1:]))] > 300  # The accuracy curve.
 
 
 def test_the_offline_replay_draws_the_same_steps(open_memory, tmp_path):

@@ -9,7 +9,7 @@ from typing import Any
 
 import param
 
-from explorer.pages.tab import MAX_LINK
+from explorer.pages.tab import MAX_LINK, TOO_LARGE
 from explorer.pages.transport import SPEEDS
 from htm.fields import brief, whole_number
 from htm.memory import Settings
@@ -17,7 +17,6 @@ from htm.runs import PHASES, Recipe, formats, shelf
 from htm.runs.script import Script
 from htm.streams import SymbolStream, coding_for, task
 
-TOO_LARGE = "too-large"
 USUAL_SPEED = 5.0
 _SHORT_FORMS = ("preset", "rules", "task", "seed", *Settings.names(), *SymbolStream.names(), "step")
 
@@ -39,7 +38,7 @@ class Address:
         speed = "max" if math.isinf(self.speed) else f"{self.speed:g}"
         return {
             **dict.fromkeys(_SHORT_FORMS),
-            "run": link if len(link) <= MAX_LINK else TOO_LARGE,
+            "run": link,
             # A reload falls back on the notebook's run, until the address can hold its own.
             **({"held": None} if len(link) <= MAX_LINK else {}),
             "speed": None if self.speed == USUAL_SPEED else speed,
@@ -50,10 +49,9 @@ class Address:
     def handed_over(self) -> tuple[dict[str, str], "Held | None"]:
         """Fields that open this in the same process, however large it is, and what they name."""
         fields = {name: value for name, value in self.fields().items() if value is not None}
-        if fields["run"] != TOO_LARGE:
+        if len(fields["run"]) <= MAX_LINK:
             return fields, None
-        del fields["run"]
-        link = formats.to_link(self.recipe)
+        link = fields.pop("run")
         held = Held(self.recipe, hashlib.sha256(link.encode()).hexdigest()[:16], len(link))
         return {"held": shelf.keep(held), **fields}, held
 
@@ -104,7 +102,8 @@ def _with_field(address: Address, name: str, text: str, report: Callable[[str], 
 def _shortened(recipe: Recipe, name: str, text: str) -> Recipe:
     """Without a `run` to change, short forms start from a new classroom model on clean input."""
     if name == "step":
-        return replace(recipe, step=_value(text), digest=None)
+        step = _value(text)
+        return recipe if step == recipe.step else replace(recipe, step=step, digest=None)
     if recipe is OPENING:
         recipe = Recipe(OPENING.settings, OPENING.stream.replace(dropout=0))
     settings, stream = recipe.settings, recipe.stream

@@ -5,6 +5,7 @@ import math
 import pytest
 
 from explorer.pages.memory import address
+from explorer.pages.tab import Visit
 from htm import Settings
 from htm.runs import Run
 from htm.streams import task
@@ -65,4 +66,7 @@ def test_a_recipe_too_large_for_a_link_is_marked():
     run.edit(stream={"sequences": words})
     for number in range(300):
         run.feed(f"w{number**3 % 9973}x{number}")
-    assert address.Address(run.recipe()).fields()["run"] == address.TOO_LARGE
+    fields, visit = address.Address(run.recipe()).fields(), Visit({})
+    visit.set_fields(fields)
+    assert visit.browser.query == f"run={address.TOO_LARGE}"
+    assert visit.aside == {"run": fields["run"]}
