@@ -175,10 +175,10 @@ def visits(room: Classroom, size: int) -> None:
 
 
 def limit(room: Classroom, size: int) -> None:
-    """Ten more at a time, until one sees under 4.5 steps a second or Step takes over 300 ms."""
+    """Five more at a time, until one sees under 4.5 steps a second or Step takes over 300 ms."""
     students: list[Student] = []
     while True:
-        new, _ = room.join(10 if students else size)
+        new, _ = room.join(5 if students else size)
         room.together(play, new)
         students += new
         rate, wait = room.watch(f"{len(students)} play", students)

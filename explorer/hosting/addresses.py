@@ -22,7 +22,9 @@ def listen(host: str, port: int | None) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     wanted = USUAL_PORT if port is None else port
     try:
-        return socket.create_server((host, wanted), family=family, backlog=1024)
+        return socket.create_server(
+            (host, wanted), family=family, backlog=1024, dualstack_ipv6=host == "::"
+        )
     except (OSError, TypeError) as error:
         if getattr(error, "errno", None) != errno.EADDRINUSE:
             reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
@@ -70,6 +72,8 @@ def announce(options: Options, port: int) -> None:
             f"Or they open {address} and type the code {options.code}",
             f"For the projector: {address}invite",
         ]
+    if options.host == EVERY_INTERFACE and not network_addresses():
+        lines.append("This machine is on no network, so nobody else can reach it yet.")
     if others:
         lines.append(f"On this machine's other networks: {' '.join(others)}")
     if options.url:

@@ -6,6 +6,7 @@
   const BEAT_MS = 5000;  // The server is heard at least this often.
   const MOST_MISSED_BEATS = 4;
   const MOST_FAILED_RETURNS = 3;
+  const LEAVING_MS = 10_000;
 
   // The fields that are too large for the address. A return carries them in the history's entry,
   // since a frame may be denied storage. The tab's storage is for a reload by hand, and not for
@@ -14,12 +15,15 @@
   const attempt = (act) => { try { return act(); } catch { return null; } };
   const stored = () => attempt(() => JSON.parse(sessionStorage.getItem("htm-aside")));
   let aside = history.state?.aside ?? ((isReload && stored()) || {});
-  const returns = history.state?.returns ?? 0;  // Since the last page that drew anything.
+  const returns = history.state?.returns ?? 0;  // Since the last page that connected.
   if (returns) history.replaceState(null, "");
-  let [painted, missedBeats, lost] = [null, 0, false];
+  let [connected, missedBeats, lost, leaving] = [false, 0, false, false];
 
-  const tab = () => new URLSearchParams(location.search).get("tab") ?? "memory";
-  addEventListener("htm-painted", ({detail: step}) => { painted = {tab: tab(), step}; });
+  // A page that is being left loses its socket too, and a reload would cancel the leaving.
+  addEventListener("beforeunload", () => {
+    leaving = true;
+    setTimeout(() => { leaving = false; }, LEAVING_MS);
+  });
 
   function say(heading, text) {
     let dialog = document.getElementById("htm-connection");
@@ -39,12 +43,20 @@
     [dialog.firstChild.textContent, dialog.lastChild.textContent] = [heading, text];
   }
 
-  // While a run plays, the address lags the picture by up to a quarter of a second.
+  function paintedStep(root) {
+    for (const node of root.querySelectorAll("*")) {
+      if (node.matches("canvas[data-step]") && node.getClientRects().length) return node.dataset.step;
+      const inside = node.shadowRoot && paintedStep(node.shadowRoot);
+      if (inside) return inside;
+    }
+  }
+
+  // While a run plays, the address lags the picture by up to a second.
   function notePaintedStep() {
-    const field = STEP_FIELDS[tab()];
-    if (!field || painted?.tab !== tab() || !Number.isInteger(painted.step)) return;
     const fields = new URLSearchParams(location.search);
-    fields.set(field, painted.step);
+    const [field, step] = [STEP_FIELDS[fields.get("tab") ?? "memory"], paintedStep(document)];
+    if (!field || !step) return;
+    fields.set(field, step);
     history.replaceState(null, "", `?${fields}`);
   }
 
@@ -61,10 +73,11 @@
     if (lost) return;
     lost = true;
     const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-    await pause(300);  // A page that is being left loses its socket too.
-    notePaintedStep();
-    const failures = painted ? 0 : returns;
+    if (leaving) await pause(LEAVING_MS);
+    const failures = connected ? 0 : returns;
     waiting();
+    await pause(300);  // For the last frame to be painted.
+    notePaintedStep();
     for (let {refusal} = await status(); refusal !== null; {refusal} = await status()) {
       if (refusal) say("Sorry, there is no room just now", `You are let in as soon as there is. ${refusal}`);
       else waiting();
@@ -75,7 +88,7 @@
         + " lasts, tell the host: a proxy must pass websockets on, and --url must name this address.");
       return;
     }
-    if (!painted) await pause(1000);
+    if (!connected) await pause(1000);
     history.replaceState({aside, returns: failures + 1}, "");
     location.reload();
   }
@@ -109,6 +122,7 @@
           if (note.idle) stepOut(socket);
           return;
         }
+        connected = true;
         toBokeh(event);
         // Bokeh takes models from the server for its own new ones. It would send each back whole
         // with its first message, and fails at that for the first component of a class.

@@ -2,15 +2,20 @@
 
 import ctypes
 import gc
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Any, cast
 
 import panel as pn
 import panel.io.document
+from bokeh.core.has_props import HasProps
 from bokeh.settings import settings
 
 from explorer.hosting.room import Room
 
 CALM_MILLISECONDS = 3_000
+
+_bokehs_query = HasProps.query_properties_with_values
 
 
 def tune() -> None:
@@ -23,6 +28,23 @@ def tune() -> None:
     # A full collection stops everyone, and Panel asks for one whenever anyone leaves.
     panel.io.document._garbage_collect = lambda: None
     gc.set_threshold(10_000, 10, 10)  # A page is tens of thousands of objects that all stay.
+    cast(Any, HasProps).query_properties_with_values = query_what_is_set
+
+
+def query_what_is_set(
+    model: Any, query: Callable[[Any], bool], *, include_defaults: bool = True, **options: Any
+) -> dict[str, Any]:
+    """Bokeh works out every default of a model that it sends, and then leaves them out."""
+    if include_defaults:
+        return _bokehs_query(model, query, **options)
+    names = {
+        *model._property_values,
+        *model._unstable_default_values,
+        *(model.themed_values() or ()),
+    }
+    return _bokehs_query(
+        model, lambda each: each.name in names and query(each), include_defaults=False, **options
+    )
 
 
 def settle() -> None:

@@ -5,9 +5,7 @@ export function receiveFrames(model, draw) {
     if (!message.frame) return;
     requestAnimationFrame(() => {
       try {
-        const frame = JSON.parse(message.frame);
-        draw(frame);
-        window.dispatchEvent(new CustomEvent("htm-painted", {detail: frame.step}));
+        draw(JSON.parse(message.frame));
       } finally {
         model.send_msg({painted: true});
       }

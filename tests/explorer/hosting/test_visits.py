@@ -11,11 +11,12 @@ from concurrent.futures import Future
 from contextlib import asynccontextmanager
 
 import pytest
+from bokeh.core.has_props import HasProps
 from tornado.httpclient import AsyncHTTPClient, HTTPClientError, HTTPRequest
 from tornado.websocket import websocket_connect
 
 from benchmarks.student import Student
-from explorer.hosting import room
+from explorer.hosting import room, tuning
 from explorer.hosting.addresses import listen
 from explorer.hosting.host import hosting
 from explorer.hosting.options import Options
@@ -181,3 +182,18 @@ async def test_the_background_server_compresses_scripts_and_frees_its_port():
         app.stop()
     await student.until(lambda: student.closed)
     socket.create_server(("127.0.0.1", int(app.address.split(":")[2][:-1]))).close()
+
+
+@asynchronous
+async def test_the_short_cut_past_bokehs_defaults_sends_the_same_page(monkeypatch):
+    async with server() as (address, visitors):
+        await Student(address).join("tab=dynamics")
+        (document,) = next(iter(visitors.guests)).shell.page._documents
+        with monkeypatch.context() as patch:
+            patch.setattr(HasProps, "query_properties_with_values", tuning.query_what_is_set)
+            quick = [
+                model.properties_with_values(include_defaults=False) for model in document.models
+            ]
+        plain = [model.properties_with_values(include_defaults=False) for model in document.models]
+        assert len(plain) > 100
+        assert [list(values) for values in quick] == [list(values) for values in plain]
