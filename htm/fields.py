@@ -51,6 +51,17 @@ class Fraction(param.Number):
             )
 
 
+class Amount(param.Number):
+    """Any finite number within bounds."""
+
+    def _validate(self, value: Any) -> None:
+        low, high = self.bounds
+        if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high:
+            raise ValueError(
+                f"{self.name} must be a number from {low:g} to {high:g}, not {brief(value)}."
+            )
+
+
 class Flag(param.Boolean):
     """True or False, and nothing that merely resembles them."""
 

@@ -3,6 +3,7 @@
 from htm.memory.inputs import Batch
 from htm.memory.presets import PRESETS, RULE_LABELS, RULES
 from htm.memory.results import Change, Changes, Record, Segment, Step
+from htm.memory.sets import Sets
 from htm.memory.settings import SIZE, SWITCHES, Settings
 from htm.memory.snapshot import Snapshot
 from htm.memory.temporal_memory import TemporalMemory
@@ -18,6 +19,7 @@ __all__ = [
     "Changes",
     "Record",
     "Segment",
+    "Sets",
     "Settings",
     "Snapshot",
     "Step",

@@ -10,6 +10,7 @@ from htm.drawn import Drawn
 from htm.fields import UNIT
 from htm.memory.kernels import layout
 from htm.memory.kernels.layout import Array, Journal
+from htm.memory.sets import Sets
 from htm.wording import counted, summed_up
 
 CAUSES = ("reinforced", "punished", "grew", "created", "evicted")  # In the kernels' order.
@@ -104,6 +105,9 @@ class Changes:
         self.events = np.concatenate([np.zeros(0, layout.EVENT), *(j.events for j in journals)])
         self._journals = journals
 
+    def __add__(self, later: "Changes") -> "Changes":
+        return Changes([*self._journals, *later._journals])
+
     def cells(self, *causes: str) -> Array:
         """The cells with a segment that changed for one of these causes."""
         wanted = np.isin(self.events["cause"], [CAUSES.index(cause) for cause in causes])
@@ -133,6 +137,7 @@ class Record:
     tallies: Array  # A row for each step taken, with the fields of `layout.TALLY`.
     overlaps: Array  # [t, probe]: its predicted columns after t steps. Row 0 is before the first.
     changes: Changes
+    active: Sets | None = None  # Each step's active cells, if they were asked for.
 
     @property
     def anomaly(self) -> Array:

@@ -14,10 +14,12 @@ from htm.drawn import Drawn
 from htm.draws import MAX_SEED
 from htm.fields import UNIT, brief, whole_number
 from htm.memory import files
+from htm.memory.eviction import evict
 from htm.memory.inputs import Batch, column_array, refuse
 from htm.memory.kernels import layout, stepping, storage
 from htm.memory.kernels.layout import Array, Journal
 from htm.memory.results import Changes, Record, Segment, Step, unpacked
+from htm.memory.sets import Sets
 from htm.memory.settings import Settings
 from htm.memory.snapshot import Snapshot
 from htm.memory.store import bytes_in_use, empty_journal, empty_store, with_room, write_settings
@@ -32,6 +34,7 @@ STOPS = {
 _NO_JOURNAL = empty_journal(0)
 _NO_PROBES = np.zeros((0, 0), np.uint32)
 _NO_OVERLAPS = np.zeros((2, 0), np.int32)
+_NO_TRAIL = np.zeros(0, np.int64)
 _NO_RESET = np.zeros(1, bool)
 _NO_STEPS = Batch(np.zeros(0, np.int64), np.zeros(1, np.int64), np.zeros(0, bool))
 
@@ -39,9 +42,8 @@ _NO_STEPS = Batch(np.zeros(0, np.int64), np.zeros(1, np.int64), np.zeros(0, bool
 @functools.cache
 def _run_kernel() -> Callable[..., int]:
     store, tallies = empty_store(Settings(columns=1), 0), np.zeros(0, layout.TALLY)
-    return entry_point(
-        stepping.run, store, _NO_JOURNAL, *_NO_STEPS, True, _NO_PROBES, _NO_OVERLAPS, tallies, 0
-    )
+    outputs = _NO_OVERLAPS, tallies, _NO_TRAIL
+    return entry_point(stepping.run, store, _NO_JOURNAL, *_NO_STEPS, True, _NO_PROBES, *outputs, 0)
 
 
 class TemporalMemory(Drawn):
@@ -137,6 +139,7 @@ class TemporalMemory(Drawn):
         until: Literal["burst", "wrong", "threshold"] | None = None,
         watch: int | Literal["all"] | None = None,
         fingerprint: bool = False,
+        cells: bool = False,
     ) -> Record:
         """Take many steps in one compiled call, without the GIL.
 
@@ -144,6 +147,7 @@ class TemporalMemory(Drawn):
         `until` stops after a burst, a wrong prediction, or a segment that counts exactly θ.
         `watch` notes every change to one cell's segments, or to all.
         `fingerprint` tallies hashes of the predictive cells and of the synapses' net change.
+        `cells` keeps each step's active cells.
         """
         batch = inputs.checked() if isinstance(inputs, Batch) else Batch.of(inputs, self._n_columns)
         probes = _NO_PROBES if probes is None else self._checked_probes(probes)
@@ -154,16 +158,28 @@ class TemporalMemory(Drawn):
         tallies = np.zeros(batch.resets.size, layout.TALLY)
         overlaps = np.zeros((batch.resets.size + 1, len(probes)), np.int32)
         journals: list[Journal] = []
+        trail, n_bounds = _NO_TRAIL, batch.bounds.size
+        if cells:
+            trail = np.empty(n_bounds + batch.columns.size * self._size[1], np.int64)
+            trail[0] = n_bounds
         with self._lock:
             self._observe(STOPS[until], watched, bool(fingerprint))
             try:
-                if not self._call(batch, learn, probes, overlaps, tallies, journals):
+                if not self._call(batch, learn, probes, overlaps, tallies, journals, trail):
                     refuse(batch.columns, self._n_columns)
                 done = self._head("done")
                 self._trim(journals)
             finally:
                 self._observe(layout.NEVER, layout.WATCH_NOTHING, False)
-        return Record(tallies[:done], overlaps[: done + 1], Changes(journals))
+        active = (
+            Sets(trail[n_bounds : trail[done]], trail[: done + 1] - n_bounds) if cells else None
+        )
+        return Record(tallies[:done], overlaps[: done + 1], Changes(journals), active)
+
+    def forget(self, keep: int, watch: int | Literal["all"] | None = None) -> Changes:
+        """Drop the least recently used segments, until at most `keep` are left."""
+        with self._lock:
+            return Changes(evict(self._store, whole_number("keep", keep, 0, 2**31), watch))
 
     def reset(self) -> None:
         """Mark a boundary between sequences: no cell is active. What was learned stays."""
@@ -187,11 +203,12 @@ class TemporalMemory(Drawn):
         overlaps: Array,
         tallies: Array,
         journals: list[Journal],
+        trail: Array = _NO_TRAIL,
     ) -> bool:
         """Run the kernel, giving it room whenever it asks. False if it refused a column."""
         first, journal = 0, _NO_JOURNAL
         while status := _run_kernel()(
-            self._store, journal, *batch, bool(learn), probes, overlaps, tallies, first
+            self._store, journal, *batch, bool(learn), probes, overlaps, tallies, trail, first
         ):
             if status == layout.BAD_COLUMN:
                 return False

@@ -28,7 +28,7 @@ _MAX_VALUES = 2**21  # Parsed, a value can take twenty times the room of its tex
 # Optional keys, which can be large. A file holds them, and a link may only name them.
 _ATTACHMENTS = ("start", "alphabet")
 _LINK_ROOM = 1_500  # For each attachment, in compressed bytes.
-_LINK_ROOM_UNPACKED = 15_000  # So that a short link cannot make a server unpack a large model.
+LINK_ROOM_UNPACKED = 15_000  # So that a short link cannot make a server unpack a large model.
 
 Report = Callable[[str], None]
 
@@ -74,30 +74,20 @@ def _plain_fields(recipe: Recipe) -> dict[str, Any]:
     }
 
 
-def _refuse(problem: str) -> None:
+def refuse(problem: str) -> None:
     raise ValueError(problem)
 
 
-def from_dict(data: Any, report: Report = _refuse, *, room: int = MAX_PACKED_BYTES) -> Recipe:
+def from_dict(data: Any, report: Report = refuse, *, room: int = MAX_PACKED_BYTES) -> Recipe:
     """A checked recipe. Given `report`, a bad field is reported and the others are kept."""
-    if not isinstance(data, dict) or data.get("kind") != KIND:
-        raise ValueError("This is not an htm-explorer experiment.")
-    if data.get("format") != FORMAT:
-        raise ValueError(
-            f"The experiment has format {brief(data.get('format'))}, and this release reads "
-            f"format {FORMAT}."
-        )
+    require_kind(data, KIND, FORMAT, "an htm-explorer experiment")
     problems: list[str] = []
-    settings = _group(Settings, data.get("settings"), problems.append)
-    stream = _group(SymbolStream, data.get("stream"), problems.append)
-    edits = _edits(data.get("edits"), problems.append)
+    settings = read_group(Settings, data.get("settings"), problems.append)
+    stream = read_group(SymbolStream, data.get("stream"), problems.append)
+    edits = read_edits(Edit, data.get("edits"), problems.append)
     recipe = Recipe(settings, stream, edits=edits, **read_attachments(data, room))
-    for name in ("seed", "step", "end", "digest", *data.keys() & {"position"}):
-        try:
-            value: Any = data.get(name)
-            recipe = replace(recipe, **{name: value})
-        except ValueError as error:
-            problems.append(str(error))
+    names = "seed", "step", "end", "digest", *data.keys() & {"position"}
+    recipe = with_values(recipe, {name: data.get(name) for name in names}, problems.append)
     Script(recipe)  # Edits that are sound alone can still be impossible together.
     for problem in problems:
         report(problem)
@@ -105,7 +95,27 @@ def from_dict(data: Any, report: Report = _refuse, *, room: int = MAX_PACKED_BYT
     return replace(recipe, digest=None) if problems else recipe
 
 
-def _group(kind: type[Fields], values: Any, report: Report) -> Any:
+def require_kind(data: Any, kind: str, version: int, described: str) -> None:
+    if not isinstance(data, dict) or data.get("kind") != kind:
+        raise ValueError(f"This is not {described}.")
+    if data.get("format") != version:
+        raise ValueError(
+            f"The experiment has format {brief(data.get('format'))}, and this release reads "
+            f"format {version}."
+        )
+
+
+def with_values(recipe: Any, values: dict[str, Any], report: Report) -> Any:
+    """The recipe with each of these values that it accepts."""
+    for name, value in values.items():
+        try:
+            recipe = replace(recipe, **{name: value})
+        except ValueError as error:
+            report(str(error))
+    return recipe
+
+
+def read_group(kind: type[Fields], values: Any, report: Report) -> Any:
     if not isinstance(values, dict):
         report(f"{kind.__name__} must be names with values, not {brief(values)}.")
         return kind()
@@ -121,16 +131,16 @@ def _group(kind: type[Fields], values: Any, report: Report) -> Any:
     return kind(**sound)
 
 
-def _edits(entries: Any, report: Report) -> tuple[Edit, ...]:
+def read_edits(kind: Any, entries: Any, report: Report) -> tuple[Any, ...]:
     if not isinstance(entries, list) or len(entries) > MAX_EDITS:
         report(f"edits must be a list of at most {MAX_EDITS:,}, not {brief(entries)}.")
         return ()
-    names, edits = {field.name for field in fields(Edit)}, []
+    names, edits = {field.name for field in fields(kind)}, []
     for entry in entries:
         try:
             if not isinstance(entry, dict) or not {"step"} <= entry.keys() <= names:
                 raise ValueError(f"An edit has a step and what changed, unlike {brief(entry)}.")
-            edits.append(Edit(**entry))
+            edits.append(kind(**entry))
         except ValueError as error:
             report(str(error))
     return tuple(edits)
@@ -152,13 +162,16 @@ def sized(content: bytes) -> bytes:
     return content
 
 
-def from_json(content: bytes, report: Report = _refuse, *, room: int = MAX_PACKED_BYTES) -> Recipe:
+def from_json(content: bytes, report: Report = refuse, *, room: int = MAX_PACKED_BYTES) -> Recipe:
+    return from_dict(parsed(content), report, room=room)
+
+
+def parsed(content: bytes) -> Any:
     sized(content)
     try:
-        data = json.loads(content)
+        return json.loads(content)
     except (ValueError, RecursionError) as error:
         raise ValueError(f"This is cut short, damaged, or not an experiment ({error}).") from None
-    return from_dict(data, report, room=room)
 
 
 def save(recipe: Recipe, path: str | PathLike[str]) -> None:
@@ -167,9 +180,13 @@ def save(recipe: Recipe, path: str | PathLike[str]) -> None:
 
 
 def load(path: str | PathLike[str]) -> Recipe:
+    return read_file(path, from_json)
+
+
+def read_file(path: str | PathLike[str], read: Callable[[bytes], Any]) -> Any:
     with Path(path).open("rb") as file:
         try:
-            return from_json(file.read(MAX_BYTES + 1))
+            return read(file.read(MAX_BYTES + 1))
         except ValueError as error:
             raise ValueError(f"Cannot open {path}: {error}") from None
 
@@ -181,24 +198,32 @@ def to_link(recipe: Recipe) -> str:
     """
     data = _plain_fields(recipe)
     for key, item in _attached(recipe).items():
-        data[key] = item.to_dict() if _fits_link(item) else shelf.keep(item)
+        data[key] = item.to_dict() if fits_link(item) else shelf.keep(item)
+    return packed(data)
+
+
+def packed(data: Any) -> str:
     return base64.urlsafe_b64encode(_compressed(data)).decode().rstrip("=")
 
 
 def is_portable(recipe: Recipe) -> bool:
     """Whether its link holds all of it, and so opens anywhere."""
-    return all(map(_fits_link, _attached(recipe).values()))
+    return all(map(fits_link, _attached(recipe).values()))
 
 
-def _fits_link(item: Any) -> bool:
-    return item.nbytes <= _LINK_ROOM_UNPACKED and len(_compressed(item.to_dict())) <= _LINK_ROOM
+def fits_link(item: Any) -> bool:
+    return item.nbytes <= LINK_ROOM_UNPACKED and len(_compressed(item.to_dict())) <= _LINK_ROOM
 
 
 def _compressed(data: Any) -> bytes:
     return zlib.compress(json.dumps(data, separators=(",", ":"), ensure_ascii=False).encode(), 9)
 
 
-def from_link(field: str, report: Report = _refuse) -> Recipe:
+def from_link(field: str, report: Report = refuse) -> Recipe:
+    return from_json(unpacked(field), report, room=LINK_ROOM_UNPACKED)
+
+
+def unpacked(field: str) -> bytes:
     inflater = zlib.decompressobj()
     try:
         content = inflater.decompress(
@@ -210,7 +235,7 @@ def from_link(field: str, report: Report = _refuse) -> Recipe:
         raise ValueError(f"A link's recipe is at most {MAX_LINK_BYTES // 2**20} MB, unpacked.")
     if not inflater.eof:
         raise ValueError("The link's recipe is cut short. Was the whole address copied?")
-    return from_json(content, report, room=_LINK_ROOM_UNPACKED)
+    return content
 
 
 def to_script(recipe: Recipe) -> str:

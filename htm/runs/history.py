@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from htm.memory import Record
+from htm.runs.log import Log
 from htm.streams.codes import Array
 
 if TYPE_CHECKING:
@@ -57,45 +58,19 @@ def anomaly(rows: Array) -> Array:
     return rows["bursting_columns"] / np.maximum(rows["input_columns"], 1)
 
 
-class History:
-    """Row i describes step `first` + i + 1. Its length is the last step that it knows."""
-
-    def __init__(self, rows: Array | None = None, first: int = 0) -> None:
-        self.first = first
-        self._rows = np.zeros(0, ROW) if rows is None else rows.copy()
-        self._size = self._rows.size
-
-    def __len__(self) -> int:
-        return self.first + self._size
-
-    @property
-    def rows(self) -> Array:
-        return self._rows[: self._size]
-
-    def between(self, after: int, until: int) -> Array:
-        """The rows of the known steps after step `after`, up to and with step `until`."""
-        return self.rows[max(0, after - self.first) : max(0, until - self.first)]
-
-    def cut_at(self, step: int) -> None:
-        self._size = min(self._size, step - self.first)
+class History(Log):
+    _row = ROW
 
     def write(self, step: int, elements: Array, record: Record) -> None:
         """Note the steps that followed `step`, unless they are known already."""
-        step -= self.first
-        end = step + record.tallies.size
-        if end <= self._size:
+        if (rows := self._extended(step, record.tallies.size)) is None:
             return
-        if end > self._rows.size:
-            rows = np.zeros(end + end // 2, ROW)
-            rows.view(np.uint8)[: self.rows.nbytes] = self.rows.view(np.uint8)
-            self._rows = rows
-        rows, elements = self._rows[step:end], elements[: end - step]
+        elements = elements[: rows.size]
         for name in ("symbol", "boundary", "ending"):
             rows[name] = elements[name]
         for name in _COUNTS:
             rows[name] = record.tallies[name]
         rows["hit"] = hits(elements, record.overlaps)
-        self._size = end
 
     def window(self, round_length: int) -> int:
         """The steps that curves average over: whole rounds of the stream, more in a long run."""

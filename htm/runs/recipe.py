@@ -1,12 +1,12 @@
 """A run is a recipe: stream, settings, seed and a log of edits decide every state."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from itertools import pairwise
 from typing import Any, Self
 
 from htm.draws import MAX_SEED
-from htm.fields import brief, whole_number
+from htm.fields import Fields, brief, whole_number
 from htm.memory import SIZE, Settings
 from htm.runs.start import Start
 from htm.streams import CODING, Alphabet, SymbolStream
@@ -15,6 +15,16 @@ from htm.streams.text import checked_symbol
 MAX_RUN_STEPS = 10**9
 MAX_EDITS = 2_000
 MAX_POSITION = 50_000
+
+
+def check_changes(kind: type[Fields], values: Any, fixed: Iterable[str]) -> None:
+    """Check an edit's changes to one group of settings, of which some are `fixed` for good."""
+    if not isinstance(values, Mapping):
+        raise ValueError(f"An edit needs names with values, not {brief(values)}.")
+    kind.check_values(values)
+    for name in fixed:
+        if name in values:
+            raise ValueError(f"{name}={brief(values[name])} needs a new model.")
 
 
 @dataclass(frozen=True)
@@ -30,16 +40,8 @@ class Edit:
 
     def __post_init__(self) -> None:
         whole_number("An edit's step", self.step, 0, MAX_RUN_STEPS)
-        for kind, values, fixed in (
-            (Settings, self.settings, SIZE),
-            (SymbolStream, self.stream, CODING),
-        ):
-            if not isinstance(values, Mapping):
-                raise ValueError(f"An edit needs names with values, not {brief(values)}.")
-            kind.check_values(values)
-            for name in fixed:
-                if name in values:
-                    raise ValueError(f"{name}={brief(values[name])} needs a new model.")
+        check_changes(Settings, self.settings, SIZE)
+        check_changes(SymbolStream, self.stream, CODING)
         if not isinstance(self.learn, bool | None) or not isinstance(self.boundary, bool):
             raise ValueError("An edit's learn and boundary must each be True or False.")
         if self.feed is not None:
@@ -53,6 +55,19 @@ class Edit:
     @property
     def is_empty(self) -> bool:
         return not (self.settings or self.stream) and self.learn is None and self.feed is None
+
+
+def check_progress(recipe: Any) -> None:
+    """Check what every kind of recipe has: a seed, edits, and where the run had got to."""
+    whole_number("seed", recipe.seed, 0, MAX_SEED)
+    whole_number("step", recipe.step, 0, MAX_RUN_STEPS)
+    whole_number("end", recipe.end, 0, MAX_RUN_STEPS)
+    if not isinstance(recipe.digest, str | None):
+        raise ValueError(f"digest must be text, not {brief(recipe.digest)}.")
+    if len(recipe.edits) > MAX_EDITS:
+        raise ValueError(f"A run holds at most {MAX_EDITS:,} edits. Start a new one.")
+    if any(earlier.step >= later.step for earlier, later in pairwise(recipe.edits)):
+        raise ValueError("Edits must be in order, one for each step.")
 
 
 @dataclass(frozen=True)
@@ -77,20 +92,12 @@ class Recipe:
     position: int = 0
 
     def __post_init__(self) -> None:
-        whole_number("seed", self.seed, 0, MAX_SEED)
-        whole_number("step", self.step, 0, MAX_RUN_STEPS)
-        whole_number("end", self.end, 0, MAX_RUN_STEPS)
+        check_progress(self)
         whole_number("position", self.position, 0, MAX_POSITION)
-        if not isinstance(self.digest, str | None):
-            raise ValueError(f"digest must be text, not {brief(self.digest)}.")
         if self.stream.width > self.settings.columns:
             raise ValueError(
                 f"A symbol cannot have {self.stream.width} columns out of {self.settings.columns}."
             )
-        if len(self.edits) > MAX_EDITS:
-            raise ValueError(f"A run holds at most {MAX_EDITS:,} edits. Start a new one.")
-        if any(earlier.step >= later.step for earlier, later in pairwise(self.edits)):
-            raise ValueError("Edits must be in order, one for each step.")
         self._check_given()
         # Settings can be assigned to, and a recipe must not change under its run.
         object.__setattr__(self, "settings", self.settings.replace())

@@ -199,6 +199,14 @@ def _record(h: Array, predictive: Array, tally: Array) -> None:
 
 
 @inner
+def _extend_trail(trail: Array, t: Int, active: Array) -> None:
+    out = trail[trail[t] :]
+    for i in range(active.size):
+        out[i] = active[i]
+    trail[t + 1] = trail[t] + active.size
+
+
+@inner
 def _probe(predicted: Array, probes: Array, overlaps: Array, row: Int) -> None:
     for probe in range(probes.shape[0]):
         total = 0
@@ -218,11 +226,13 @@ def run(
     probes: Array,
     overlaps: Array,
     tallies: Array,
+    trail: Array,
     first: Int,
 ) -> Int:
     """Take steps from number `first` on. Step t's input is `columns[bounds[t]:bounds[t + 1]]`.
 
     Returns before a step for which room could run out; `head.done` says where to resume.
+    Unless it is empty, `trail` gets step t's active cells at `trail[trail[t]:trail[t + 1]]`.
     """
     h = s.head[0]
     for i in range(columns.size):
@@ -238,6 +248,8 @@ def run(
             h["iteration"] += learn
             h["steps"] += 1
             _record(h, s.predictive, tallies[t])
+            if trail.size:
+                _extend_trail(trail, t, s.active[: h["n_active"]])
             t = h["done"] = t + 1
             _probe(s.predicted, probes, overlaps, t)
             until = h["until"]

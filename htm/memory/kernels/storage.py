@@ -117,6 +117,12 @@ def delete_segment(s: Store, slot: Int) -> None:
     h["free_slot"] = slot
 
 
+@kernel
+def delete_segments(s: Store, slots: Array) -> None:
+    for i in range(slots.size):
+        delete_segment(s, slots[i])
+
+
 @inner
 def words_for_growth(index: Array, sources: Array, growers: Int, batch: Int) -> Int:
     """The most pool that `growers` segments can use by each adding `batch` synapses."""

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from htm import Settings, TemporalMemory
-from htm.runs import PHASES, Budget, OverBudgetError, Recipe, Run
-from htm.runs import run as run_module
+from htm.runs import PHASES, Budget, OverBudgetError, Recipe, Run, timeline
 from htm.runs.advice import advice
 from htm.runs.history import anomaly
 from htm.runs.life import synapse_changes
@@ -16,7 +15,7 @@ SMALL = Recipe(Settings.preset("classroom"), task("context", 256, dropout=0.1, n
 
 @pytest.fixture
 def many_checkpoints(monkeypatch):
-    monkeypatch.setattr(run_module, "_CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(timeline, "_CHECKPOINT_SECONDS", 0)
 
 
 def edited_run(seed):

@@ -1,0 +1,56 @@
+"""A run on a series: its latest forecasts, its alarms, and its errors beside the baselines'."""
+
+import htpy as h
+import numpy as np
+from htpy import Element, Node
+
+from htm.display import charts, fields, markup
+from htm.display.memory import settings_table
+from htm.pipeline import METHODS
+from htm.runs.series import SeriesRun
+from htm.wording import counted, number
+
+_LATEST_ROWS = 200
+
+
+def run(shown: SeriesRun) -> Element:
+    now = shown.now
+    return markup.card(
+        "Series run",
+        shown.facts(),
+        h.p[shown.choices().sentence, " ", shown.explain_forecast().sentence],
+        _curves(shown),
+        _errors(shown),
+        markup.folded("Settings", fields.values(now.pipeline), settings_table(now.settings)),
+    )
+
+
+def _curves(shown: SeriesRun) -> Node:
+    if not shown.step:
+        return None
+    latest, rows = shown.window(shown.step - _LATEST_ROWS), shown.history.rows[: shown.step]
+    alarms: list[charts.Rule] = [("alarm", "2 3", shown.alarms().tolist())]
+    lines = {shown.series.column: latest["value"], "forecast (ours)": latest["forecast"]}
+    every = np.arange(rows.size)
+    return [
+        charts.curves("Latest rows", latest["row"], lines, axis="row", rules=alarms),
+        charts.curves("All rows", every, {shown.series.column: rows["value"]}, rules=alarms),
+        charts.curves(
+            "", every, {"anomaly score": rows["anomaly"]}, axis="row", up=(0, 1), height=48
+        ),
+    ]
+
+
+def _errors(shown: SeriesRun) -> Node:
+    errors = shown.errors()
+    if not errors.rows:
+        return None
+    ranked = sorted(errors.mae.items(), key=lambda each: each[1])
+    covered = f"Our interval held {errors.coverage['ours']:.0%} of the values."
+    return [
+        markup.table(
+            [f"On the same {counted(errors.rows, 'row')}", "Mean absolute error", "MAPE"],
+            [(METHODS[name], number(error), number(errors.mape[name])) for name, error in ranked],
+        ),
+        None if np.isnan(errors.coverage["ours"]) else h.p[markup.quiet(covered)],
+    ]

@@ -1,0 +1,45 @@
+"""The paper's pipeline for series of numbers, and a forecaster and detector that need no tuning."""
+
+from htm.pipeline.classifier import Classifier
+from htm.pipeline.coding import Field
+from htm.pipeline.encoders import (
+    CategoryEncoder,
+    DateEncoder,
+    PeriodicEncoder,
+    RandomScalarEncoder,
+    ScalarEncoder,
+)
+from htm.pipeline.explanation import Choices, Distribution, Explanation, Term
+from htm.pipeline.likelihood import AnomalyLikelihood, log_likelihood, raw_anomaly
+from htm.pipeline.pipeline import Pipeline
+from htm.pipeline.pooler import SpatialPooler
+from htm.pipeline.rows import METHODS, READ_OUTS, ROW, Errors
+from htm.pipeline.settings import LIVE, PRESETS, PipelineSettings
+from htm.pipeline.whole import forecast
+
+__all__ = [
+    "LIVE",
+    "METHODS",
+    "PRESETS",
+    "READ_OUTS",
+    "ROW",
+    "AnomalyLikelihood",
+    "CategoryEncoder",
+    "Choices",
+    "Classifier",
+    "DateEncoder",
+    "Distribution",
+    "Errors",
+    "Explanation",
+    "Field",
+    "PeriodicEncoder",
+    "Pipeline",
+    "PipelineSettings",
+    "RandomScalarEncoder",
+    "ScalarEncoder",
+    "SpatialPooler",
+    "Term",
+    "forecast",
+    "log_likelihood",
+    "raw_anomaly",
+]

@@ -1,0 +1,127 @@
+"""The paper's read-out: a softmax over buckets, learned from the active cells (eqs. 5–7)."""
+
+import math
+
+import numpy as np
+
+from htm.compiled import inner, kernel
+from htm.fields import whole_number
+from htm.memory import Sets
+from htm.memory.kernels.layout import Array, Int
+from htm.pipeline.settings import MAX_HORIZON
+from htm.pipeline.stage import Stage, floats
+
+_VALUE_RATE = 0.3  # How far a bucket's value moves to each new one in it. From NuPIC.
+
+
+@inner
+def _activations(weights: Array, cells: Array, out: Array) -> None:
+    """Eq. 5."""
+    for j in range(out.size):
+        out[j] = 0
+    for i in range(cells.size):
+        row = weights[cells[i]]
+        for j in range(out.size):
+            out[j] += row[j]
+
+
+@inner
+def _softmax(activations: Array) -> None:
+    """Eq. 6, in place."""
+    highest, total = activations[0], 0.0
+    for j in range(activations.size):
+        highest = max(highest, activations[j])
+    for j in range(activations.size):
+        activations[j] = math.exp(activations[j] - highest)
+        total += activations[j]
+    for j in range(activations.size):
+        activations[j] /= total
+
+
+@inner
+def _descend(weights: Array, cells: Array, y: Array, bucket: Int, rate: float) -> None:
+    """Eq. 7 with its sign corrected: Δw = λ(z − y)x. A negative rate gives the printed one."""
+    for j in range(y.size):
+        y[j] = rate * ((j == bucket) - y[j])
+    for i in range(cells.size):
+        row = weights[cells[i]]
+        for j in range(y.size):
+            row[j] += y[j]
+
+
+@kernel
+def _classify(
+    weights: Array,
+    bucket_values: Array,
+    known: Array,
+    cells: Array,
+    bounds: Array,
+    buckets: Array,
+    values: Array,
+    rate: float,
+    scratch: Array,
+    probabilities: Array,
+    forecasts: Array,
+) -> None:
+    """`cells` begin a horizon before the first bucket. `known[0]` buckets have been learned."""
+    horizon = bounds.size - 1 - buckets.size
+    for t in range(buckets.size):
+        now, y = cells[bounds[t + horizon] : bounds[t + horizon + 1]], scratch[: known[0]]
+        if y.size and now.size:
+            _activations(weights, now, y)
+            _softmax(y)
+            best = 0
+            for j in range(scratch.size):
+                probabilities[t, j] = y[j] if j < y.size else 0
+                best = j if probabilities[t, j] > probabilities[t, best] else best
+            forecasts[t] = values[t] if math.isnan(bucket_values[best]) else bucket_values[best]
+        bucket, then = buckets[t], cells[bounds[t] : bounds[t + 1]]
+        if bucket < 0 or not rate:
+            continue
+        old = values[t] if math.isnan(bucket_values[bucket]) else bucket_values[bucket]
+        bucket_values[bucket] = old + _VALUE_RATE * (values[t] - old)
+        if then.size:
+            known[0] = max(known[0], bucket + 1)
+            y = scratch[: known[0]]
+            _activations(weights, then, y)
+            _softmax(y)
+            _descend(weights, then, y, bucket, rate)
+
+
+class Classifier(Stage):
+    """Learns which bucket comes `horizon` steps after a set of cells. Make one for each horizon.
+
+    As in NuPIC, a bucket takes part once it or a higher one has been seen.
+
+    >>> classifier = Classifier(n_cells=2, n_buckets=2, horizon=1)
+    >>> _, forecasts = classifier.step(Sets.of([[0], [1]] * 5), [0, 1] * 5, [10, 20] * 5, rate=1)
+    >>> forecasts[[0, -2, -1]].tolist()
+    [nan, 20.0, 10.0]
+    """
+
+    def __init__(self, n_cells: int, n_buckets: int = 22, horizon: int = 1) -> None:
+        self.horizon = whole_number("horizon", horizon, 0, MAX_HORIZON)
+        self.weights = np.zeros((n_cells, whole_number("n_buckets", n_buckets, 1, 1024)), "f4")
+        self.values = np.full(n_buckets, np.nan)  # What each bucket stands for.
+        self._known = np.zeros(1, np.int64)
+        self._earlier = Sets.empty(horizon)
+
+    def step(
+        self, cells: Sets, buckets: Array, values: Array, rate: float, printed_sign: bool = False
+    ) -> tuple[Array, Array]:
+        """Each step's probabilities, and its likeliest bucket's value. NaN is "no prediction".
+
+        A step predicts and then learns, unless its bucket is −1 or the rate is 0.
+        """
+        buckets, values = np.require(buckets, np.int64, ["C", "W"]), floats(values)
+        n_cells, n_buckets = self.weights.shape
+        cells.require_below(n_cells, "cell")
+        if not buckets.shape == values.shape == (len(cells),) or (buckets >= n_buckets).any():
+            raise ValueError(f"Each step needs cells, a bucket below {n_buckets} and a value.")
+        both = Sets.joined([self._earlier, cells])
+        self._earlier = both.last(self.horizon)
+        out = np.full((len(cells), n_buckets), np.nan), np.full(len(cells), np.nan)
+        signed, scratch = float(-rate if printed_sign else rate), np.empty(n_buckets, "f4")
+        state = self.weights, self.values, self._known
+        _classify(*state, both.members, both.bounds, buckets, values, signed, scratch, *out)
+        return out

@@ -1,0 +1,114 @@
+"""Which encoders a series gets, and which buckets the paper's classifier sorts it into."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from htm.memory.kernels.layout import Array
+from htm.pipeline import encoders
+from htm.pipeline.encoders import DateEncoder, PeriodicEncoder, RandomScalarEncoder, ScalarEncoder
+from htm.pipeline.seasons import Season
+from htm.pipeline.settings import PipelineSettings
+from htm.wording import number
+
+_VALUE_BITS, _VALUE_WIDTH, _VALUE_BUCKETS = 400, 21, 60
+_SEASON_FIELDS, _SEASON_BITS, _SEASON_WIDTH = 2, 300, 21
+
+
+class Field(NamedTuple):
+    """One encoder's part of the input."""
+
+    name: str
+    about: str
+    size: int
+    bits: Array  # Those that are on, counted within this field. For many rows, a row for each.
+
+
+@dataclass(frozen=True)
+class Coding:
+    """Values from `low` to `high` are told apart evenly, and the seasons' phases are encoded."""
+
+    low: float
+    high: float
+    seasons: tuple[Season, ...] = ()
+    authors: bool = False
+    seed: int = 0
+
+    @staticmethod
+    def n_bits(settings: PipelineSettings) -> int:
+        if settings.encoding == "authors":
+            return ScalarEncoder(0, 1).size + DateEncoder().size
+        return _VALUE_BITS + _SEASON_FIELDS * _SEASON_BITS
+
+    @property
+    def value_encoder(self) -> ScalarEncoder | RandomScalarEncoder:
+        if self.authors:
+            return ScalarEncoder(self.low, self.high)
+        resolution, centre = (self.high - self.low) / _VALUE_BUCKETS, (self.low + self.high) / 2
+        shape = _VALUE_BITS, _VALUE_WIDTH
+        return RandomScalarEncoder(resolution, centre, *shape, self.seed, _VALUE_BUCKETS // 2)
+
+    def fields(self, values: Array, clock: Array, phases: dict[Season, Array]) -> list[Field]:
+        """A row without a value has no bits at all."""
+        encoder = self.value_encoder
+        about = f"steps of {number(encoder.resolution)} from {number(self.low)} to "
+        about += f"{number(self.high)}, {'clipped' if self.authors else 'and wider ones'} beyond"
+        found = [Field("Value", about, encoder.size, encoder.encode(values))]
+        for name, about, ring, place in self._rings(clock, phases):
+            bits = ring.encode(np.where(np.isnan(values), np.nan, place))
+            found.append(Field(name, about, ring.size, bits))
+        return found
+
+    def _rings(
+        self, clock: Array, phases: dict[Season, Array]
+    ) -> list[tuple[str, str, PeriodicEncoder, Array]]:
+        if self.authors:
+            date = DateEncoder()
+            return [
+                ("Time of day", "in minutes", date.time_of_day, encoders.minute_of_day(clock)),
+                ("Weekday", "from Monday", date.day_of_week, encoders.weekday(clock)),
+            ]
+        return [
+            (
+                f"Time of {season.name}" if season.name else "Place in the cycle",
+                f"goes round in {season.rows:,} rows",
+                PeriodicEncoder(season.rows, _SEASON_BITS, _SEASON_WIDTH),
+                phases[season],
+            )
+            for season in self.seasons
+        ]
+
+    def buckets(self, values: Array, n: int) -> Array:
+        """The classifier's bucket of each value, or −1."""
+        found = ScalarEncoder(self.low, self.high, n, 1).buckets(values)
+        return np.nan_to_num(found, nan=-1).astype(np.int64)
+
+    def edges(self, n: int) -> Array:
+        """The first and the last bucket also take all that lies beyond."""
+        edges = self.low + (np.arange(n + 1) - 0.5) * (self.high - self.low) / (n - 1)
+        return edges.clip(self.low, self.high)
+
+
+def joined(fields: list[Field]) -> Array:
+    return encoders.side_by_side([f.bits for f in fields], [f.size for f in fields])
+
+
+def choose_coding(
+    values: Array, seasons: tuple[Season, ...], present: Coding | None, seed: int
+) -> Coding:
+    """The `present` range stays unless it fits badly, since the memory must learn a new one."""
+    known = values[~np.isnan(values)]
+    counting = tuple(season for season in seasons if not season.name)
+    encoded = (counting or seasons)[:_SEASON_FIELDS]
+    low, high = map(float, np.quantile(known, [0.005, 0.995], method="nearest"))
+    if low == high:
+        low, high = float(known.min()), float(known.max())
+    if present:
+        outside = np.mean((known < present.low) | (known > present.high))
+        if outside <= 0.05 and not 0 < 5 * (high - low) < present.high - present.low:
+            return Coding(present.low, present.high, encoded, seed=seed)
+    margin = 0.15 * (high - low) or 0.1 * abs(high) or 1.0
+    margin = max(margin, 1e-12 * abs(high), 1e-100)
+    floor = 0.0 if low >= 0 else -np.inf
+    return Coding(max(low - margin, floor), high + margin, encoded, seed=seed)

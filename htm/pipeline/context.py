@@ -1,0 +1,117 @@
+"""Where HTM enters our forecast: each column and cell corrects the regression in its own way."""
+
+import math
+
+import numpy as np
+
+from htm.compiled import inner, kernel
+from htm.memory import Sets
+from htm.memory.kernels.layout import Array
+from htm.pipeline.stage import Delay, Stage, record
+
+_RATE = 0.2
+_CLIP = 2.0  # Misses count up to this many times their typical size.
+_SIZE_RATE = 0.01
+
+
+@inner
+def _output(weights: Array, units: Array, x: Array, total: Array) -> float:
+    for j in range(x.size):
+        total[j] = 0
+    for i in range(units.size):
+        row = weights[units[i]]
+        for j in range(x.size):
+            total[j] += row[j]
+    out = 0.0
+    for j in range(x.size):
+        out += total[j] * x[j]
+    return out
+
+
+@inner
+def _learn(s: Array, weights: Array, units: Array, x: Array, miss: float, step: Array) -> None:
+    """Normalised least mean squares: take away a fixed share of the miss."""
+    s["rows"] += 1
+    s["size"] += max(_SIZE_RATE, 1 / s["rows"]) * (abs(miss) - s["size"])
+    energy = 0.0
+    for j in range(x.size):
+        energy += x[j] * x[j]
+    if not (energy and x[0]):
+        return
+    miss = min(max(miss, -_CLIP * s["size"]), _CLIP * s["size"])
+    for j in range(x.size):
+        step[j] = _RATE * miss * x[j] / (energy * units.size)
+    for i in range(units.size):
+        row = weights[units[i]]
+        for j in range(x.size):
+            row[j] += step[j]
+
+
+@kernel
+def _correct(
+    state: Array,
+    weights: Array,
+    units: Array,
+    bounds: Array,
+    earlier: Array,
+    targets: Array,
+    inputs: Array,
+    scratch: Array,
+    out: Array,
+) -> None:
+    horizon = bounds.size - 1 - targets.size
+    for t in range(targets.size):
+        then = units[bounds[t] : bounds[t + 1]]
+        miss = targets[t] - _output(weights, then, earlier[t], scratch)
+        if then.size and not math.isnan(miss):
+            _learn(state[0], weights, then, earlier[t], miss, scratch)
+        now = units[bounds[t + horizon] : bounds[t + horizon + 1]]
+        out[t] = _output(weights, now, inputs[t], scratch)
+
+
+class Context(Stage):
+    """Each unit has a weight for each input. Those of the active units are summed, and applied."""
+
+    def __init__(self, n_units: int, n_inputs: int, horizon: int) -> None:
+        self._weights, self._state = np.zeros((n_units, n_inputs), "f4"), record("rows size")
+        self._units, self._inputs = Sets.empty(horizon), Delay(horizon, n_inputs)
+
+    def step(self, units: Sets, inputs: Array, targets: Array) -> Array:
+        """`targets[t]` answers the units and inputs of a horizon ago, or is NaN."""
+        both, out = Sets.joined([self._units, units]), np.empty(targets.size)
+        self._units = both.last(len(self._units))
+        earlier, scratch = self._inputs.push(inputs), np.empty(inputs.shape[1], "f4")
+        state = self._state, self._weights
+        _correct(*state, both.members, both.bounds, earlier, targets, inputs, scratch, out)
+        return out
+
+
+@kernel
+def _list_units(
+    cells: Array, bounds: Array, n_columns: int, height: int, units: Array, ends: Array
+) -> None:
+    n = 0
+    for t in range(bounds.size - 1):
+        first = bounds[t]
+        while first < bounds[t + 1]:
+            column, stop = cells[first] // height, first
+            while stop < bounds[t + 1] and cells[stop] < (column + 1) * height:
+                stop += 1
+            units[n] = column
+            n += 1
+            if stop - first < height:
+                units[n] = n_columns + cells[first]
+                n += 1
+            first = stop
+        ends[t + 1] = n
+
+
+def columns_and_contexts(cells: Sets, n_columns: int, height: int) -> Sets:
+    """Each active column, and one of its cells unless it burst. Cells are numbered after columns.
+
+    >>> columns_and_contexts(Sets.of([[0, 1, 5]]), n_columns=3, height=2)[0].tolist()
+    [0, 2, 8]
+    """
+    units, bounds = np.empty(2 * cells.members.size, np.int64), np.zeros_like(cells.bounds)
+    _list_units(cells.members, cells.bounds, n_columns, height, units, bounds)
+    return Sets(units[: bounds[-1]], bounds)

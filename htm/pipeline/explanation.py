@@ -1,0 +1,200 @@
+"""What a pipeline made of its latest row, in numbers and in words."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from htm.fields import brief
+from htm.memory.kernels.layout import Array
+from htm.pipeline import detector
+from htm.pipeline.front import WARM_UP
+from htm.pipeline.likelihood import AVERAGED
+from htm.pipeline.pipeline import Pipeline
+from htm.pipeline.rows import READ_OUTS
+from htm.wording import counted, number
+
+_BARS = 21
+_MOST_BUCKETS = 3
+
+
+class Term(NamedTuple):
+    name: str
+    value: float
+    note: str = ""
+
+
+class Explanation(NamedTuple):
+    sentence: str
+    terms: tuple[Term, ...] = ()
+
+
+class Distribution(NamedTuple):
+    """Of the value a horizon from now. Bar i lies between `edges[i]` and `edges[i + 1]`."""
+
+    edges: Array
+    probabilities: Array
+
+
+class Choices(NamedTuple):
+    """What has been chosen from the rows so far."""
+
+    warm_up: int  # Values still to come before the first choice.
+    probation: int  # Values still to come before the first anomaly score.
+    seasons: tuple[str, ...]  # Such as "a day", or "50 rows".
+    naive_season: str | None  # The one that the seasonal naive forecast copies.
+    resolution: float  # Values this far apart differ by one bit. NaN until it is chosen.
+    sentence: str
+
+
+def choices(pipeline: Pipeline) -> Choices:
+    front = pipeline.front
+    warm_up = max(0, WARM_UP - front.n_values)
+    probation = max(0, pipeline.settings.probation - front.n_values)
+    seasons = tuple(season.label for season in front.seasons)
+    resolution = front.coding.value_encoder.resolution if front.coding else np.nan
+    if pipeline.back.forecaster is None:
+        sentence = f"Warming up: seasons are chosen after {counted(warm_up + 1, 'more value')}."
+    else:
+        found = f"Seasons: {' and '.join(seasons)}" if seasons else "No season found so far"
+        sentence = f"{found}. Values {number(resolution)} apart differ by one bit."
+    naive = seasons[front.naive_season] if seasons else None
+    return Choices(warm_up, probation, seasons, naive, resolution, sentence)
+
+
+def _is_ours(read_out: str) -> bool:
+    if read_out not in READ_OUTS:
+        raise ValueError(f"No read-out is called {brief(read_out)}. Try: {', '.join(READ_OUTS)}.")
+    return read_out == "ours"
+
+
+def distribution(pipeline: Pipeline, read_out: str = "ours") -> Distribution | None:
+    """None until there is one. The end bars also take what lies beyond them."""
+    forecaster, paper = pipeline.back.forecaster, pipeline.back.paper
+    if not _is_ours(read_out):
+        ready = paper and not np.isnan(paper.latest[0])
+        return Distribution(paper.edges.copy(), paper.latest.copy()) if paper and ready else None
+    if forecaster is None or not (outcomes := forecaster.outcomes()).size:
+        return None
+    low, high = np.quantile(outcomes, [0.01, 0.99])
+    margin = max(0.0, max(1e-6 * abs(low), 1e-9) - (high - low))
+    edges = np.linspace(low - margin, high + margin, _BARS + 1)
+    return Distribution(edges, np.histogram(outcomes.clip(low, high), edges)[0] / outcomes.size)
+
+
+def of_forecast(pipeline: Pipeline, read_out: str = "ours") -> Explanation:
+    """Our terms add up to the forecast. The paper's are its likeliest buckets' probabilities."""
+    ours = _is_ours(read_out)
+    forecast = float(pipeline.coming[READ_OUTS[read_out][0]][-1])
+    if np.isnan(forecast):
+        waiting = "the classifier has seen what follows some cells"
+        return Explanation(
+            f"No forecast until {f'{WARM_UP} values have come' if ours else waiting}."
+        )
+    opening = f"Expects {number(forecast)} in {counted(pipeline.settings.horizon, 'row')}"
+    return (_of_ours if ours else _of_papers)(pipeline, forecast, opening)
+
+
+def _of_ours(pipeline: Pipeline, forecast: float, opening: str) -> Explanation:
+    assert pipeline.back.forecaster is not None
+    last = float(pipeline.coming["last_value"][-1])
+    start, (recent, *seasonal, context) = pipeline.back.forecaster.shares()
+    moves = [Term("Recent rows", recent, "their trend, and the pull back to their level")]
+    moves += [
+        Term(f"Season of {season.label}", move, "what followed at this point of earlier seasons")
+        for season, move in zip(pipeline.front.seasons, seasonal, strict=True)
+    ]
+    moves.append(Term("Columns and cells", context, "a correction learned for those now active"))
+    rest = forecast - last - sum(move.value for move in moves)
+    if abs(rest) > 1e-9 * max(abs(forecast), abs(last), abs(start)):
+        note = "for a missing or wild last value, or to stay above 0"
+        moves.append(Term("Adjustment", rest, note))
+    largest = max(moves, key=lambda move: abs(move.value))
+    if number(forecast) == number(last):
+        sentence = f"{opening}, the same as the last value."
+    else:
+        way = "above" if forecast > last else "below"
+        sentence = (
+            f"{opening}, {number(abs(forecast - last))} {way} the last value; the largest part "
+            f"comes from the {largest.name.lower()}."
+        )
+    terms = (Term("Last value", last), *moves)
+    return Explanation(sentence, tuple(term._replace(value=float(term.value)) for term in terms))
+
+
+def _of_papers(pipeline: Pipeline, forecast: float, opening: str) -> Explanation:
+    paper = pipeline.back.paper
+    assert paper is not None
+    terms = tuple(
+        Term(
+            f"{number(paper.edges[i])} to {number(paper.edges[i + 1])}",
+            float(paper.latest[i]),
+            f"the probability of bucket {i + 1} of {paper.latest.size}",
+        )
+        for i in np.argsort(-paper.latest, kind="stable")[:_MOST_BUCKETS]
+    )
+    if not (n_cells := pipeline.memory.active_cells.size):
+        return Explanation(f"{opening}: this row has no value, so the last forecast stands.", terms)
+    return Explanation(
+        f"{opening}: the {counted(n_cells, 'active cell')} give the bucket from {terms[0].name} "
+        f"the highest probability, {terms[0].value:.0%}, and that is its recent value.",
+        terms,
+    )
+
+
+def of_alarm(pipeline: Pipeline, row: np.void, threshold: float, kind: str) -> Explanation:
+    """Why the latest `row` is an alarm or not. Each term is a score, and the highest counts.
+
+    `threshold` and `kind` are the settings of the detector that it met.
+    """
+    if np.isnan(row["value"]):
+        return Explanation("This row has no value, so it has no score.")
+    if np.isnan(row["anomaly"]):
+        return Explanation("No score yet: the detector is still learning what is normal.")
+    terms = _signs(pipeline) if kind == "habituating" else _numentas(pipeline, row)
+    top = max(terms, key=lambda term: term.value)
+    score = f"The score is {row['anomaly']:.2f}"
+    if row["alarm"]:
+        sentence = f"Alarm: {top.note}. {score}, and the threshold {threshold:g}."
+    elif row["anomaly"] >= threshold:
+        sentence = f"No new alarm, since one was raised in the last {detector.QUIET_ROWS} rows, "
+        sentence += f"though {top.note}. {score}."
+    else:
+        sentence = f"No alarm. {score}, below the threshold of {threshold:g}."
+    return Explanation(sentence, terms)
+
+
+def _signs(pipeline: Pipeline) -> tuple[Term, ...]:
+    sizes, bars = pipeline.back.detector.sizes, pipeline.back.detector.bars
+    signs = {
+        detector.NEW_VALUE: ("New value", "the nearest earlier value is {} away"),
+        detector.MISS: ("Missed forecast", "our forecast missed by {}"),
+        detector.FLAT: ("Flat stretch", "this value has come {} times in a row"),
+        detector.BURSTS: ("Bursting", "the memory's bursting is {} deviations above its usual"),
+    }
+    scores = detector.strengths(sizes, bars)
+    return tuple(
+        Term(
+            name,
+            float(scores[i]),
+            f"{note.format(number(sizes[i]))}, where {number(bars[i])} is unusual",
+        )
+        for i, (name, note) in signs.items()
+    )
+
+
+def _numentas(pipeline: Pipeline, row: np.void) -> tuple[Term, ...]:
+    fit, found = pipeline.back.likelihood.state[0], pipeline.back.detector
+    beyond, bar = found.sizes[detector.OUT_OF_RANGE], found.bars[detector.OUT_OF_RANGE]
+    bursting = (
+        f"{fit['average']:.0%} of columns burst in the last {AVERAGED} rows, where "
+        f"{fit['mean']:.0%} ± {min(fit['deviation'], 1):.0%} is usual"
+    )
+    outside = (
+        f"the value is {number(beyond)} outside the earlier range, where {number(bar)} is unusual"
+    )
+    return (
+        Term(
+            "Likelihood", float(np.nan_to_num(detector.log_likelihood(row["likelihood"]))), bursting
+        ),
+        Term("Out of range", float(beyond > bar > 0), outside),
+    )

@@ -1,0 +1,102 @@
+"""Numenta's anomaly likelihood: how unusual the recent raw scores are among the earlier ones."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from htm.compiled import inner, kernel
+from htm.fields import whole_number
+from htm.memory.kernels.layout import Array
+from htm.pipeline.stage import Stage, floats, record
+
+AVERAGED = 10  # Raw scores.
+_HISTORY, _REFIT_EVERY = 8_640, 100
+_LEAST_MEAN, _LEAST_VARIANCE, _LEAST_VALUE_VARIANCE = 0.03, 0.0003, 1.5e-5
+_RED, _YELLOW = 1e-5, 1e-3
+
+
+def raw_anomaly(columns: ArrayLike, predicted_columns: ArrayLike) -> float:
+    """The share of the input's columns that were not predicted; 0 for an empty input.
+
+    >>> raw_anomaly([1, 2, 3, 4], [4, 5])
+    0.75
+    """
+    given = np.unique(columns)
+    return np.setdiff1d(given, predicted_columns).size / max(given.size, 1)
+
+
+def log_likelihood(likelihood: ArrayLike) -> Array:
+    """Numenta's scale, on which 0.99999 is 0.5 and 1 is 1."""
+    return (np.log(1.0000000001 - np.asarray(likelihood)) / math.log(1e-10)).clip(0, 1)
+
+
+@inner
+def _moments(ring: Array, first: int, stop: int) -> tuple[float, float]:
+    mean = variance = 0.0
+    for i in range(first, stop):
+        mean += ring[i % _HISTORY]
+    mean /= stop - first
+    for i in range(first, stop):
+        variance += (ring[i % _HISTORY] - mean) ** 2
+    return mean, variance / (stop - first)
+
+
+@inner
+def _tail(s: Array, average: float) -> float:
+    return 0.5 * math.erfc(abs(average - s["mean"]) / (1.4142 * s["deviation"]))
+
+
+@kernel
+def _likelihoods(
+    state: Array, latest: Array, past: Array, probation: int, raw: Array, values: Array, out: Array
+) -> None:
+    s = state[0]
+    for t in range(raw.size):
+        if math.isnan(raw[t]) or math.isnan(values[t]):
+            continue
+        i = int(s["rows"])
+        if i == probation or (i > probation and i % _REFIT_EVERY == 0):
+            first = max(probation // 2, i - _HISTORY)
+            mean, variance = _moments(past[0], first, i)
+            s["mean"] = max(mean, _LEAST_MEAN)
+            s["deviation"] = math.sqrt(max(variance, _LEAST_VARIANCE))
+            if _moments(past[1], first, i)[1] < _LEAST_VALUE_VARIANCE:
+                s["mean"], s["deviation"] = 0.5, 1000.0
+        latest[i % AVERAGED] = raw[t]
+        before, total = s["average"], 0.0
+        for j in range(AVERAGED):
+            total += latest[j]
+        s["average"] = total / min(i + 1, AVERAGED)
+        past[0, i % _HISTORY], past[1, i % _HISTORY] = s["average"], values[t]
+        s["rows"] += 1
+        if i >= probation:
+            tail = _tail(s, s["average"])
+            out[0, t] = 1 - (_YELLOW if max(tail, _tail(s, before)) <= _RED else tail)
+            out[1, t] = (s["average"] - s["mean"]) / s["deviation"]
+
+
+class AnomalyLikelihood(Stage):
+    """As in Numenta's benchmark, except that it gives NaN, and not 0.5, until it is ready.
+
+    >>> likelihood, _ = AnomalyLikelihood(100).step([0] * 200 + [1] * 2, np.arange(202))
+    >>> likelihood[[0, -1]].round(3).tolist()
+    [nan, 1.0]
+    """
+
+    def __init__(self, probation: int = 750) -> None:
+        self.probation = whole_number("probation", probation, 2, 10**9)
+        self.state = record("rows average mean deviation")
+        self._latest, self._past = np.zeros(AVERAGED), np.zeros((2, _HISTORY))
+
+    def step(self, raw: ArrayLike, values: ArrayLike) -> Array:
+        """The likelihoods, and by how many deviations each mean of 10 raw scores is too high.
+
+        A row with a NaN is passed over.
+        """
+        scores, numbers = floats(raw), floats(values)
+        if scores.ndim != 1 or scores.shape != numbers.shape:
+            raise ValueError("The likelihood needs a raw score and a value for each row.")
+        out = np.full((2, scores.size), np.nan)
+        _likelihoods(self.state, self._latest, self._past, self.probation, scores, numbers, out)
+        return out

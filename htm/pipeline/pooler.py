@@ -1,0 +1,169 @@
+"""The spatial pooler: from any number of input bits to a fixed number of active columns."""
+
+from typing import Self
+
+import numpy as np
+
+from htm.compiled import inner, kernel
+from htm.draws import MAX_SEED, below, mix
+from htm.fields import UNIT, whole_number
+from htm.memory.kernels.layout import Array, Int
+from htm.pipeline.settings import PipelineSettings
+from htm.pipeline.stage import Stage
+from htm.streams.codes import keys
+
+_POTENTIAL_SHARE = 0.8
+_NO_SYNAPSE = -1
+_WIRING = -7  # This use of chance's branch of the seed.
+
+
+@inner
+def _overlaps(connected: Array, bits: Array, overlaps: Array) -> Int:
+    for column in range(overlaps.size):
+        overlaps[column] = 0
+    n_on = 0
+    for i in range(bits.size):
+        if bits[i] >= 0:
+            n_on += 1
+            listeners = connected[bits[i]]
+            for column in range(overlaps.size):
+                overlaps[column] += listeners[column]
+    return n_on
+
+
+@inner
+def _count_from(overlaps: Array, least: Int) -> Int:
+    total, lowest = np.int32(0), np.int16(least)
+    for column in range(overlaps.size):
+        total = np.int32(total + (overlaps[column] >= lowest))
+    return total
+
+
+@inner
+def _winners(overlaps: Array, highest: Int, winners: Array) -> None:
+    """The columns of highest overlap, ascending. Ties go to the higher column, as in NuPIC."""
+    cut, above = 0, highest + 1
+    while above - cut > 1:
+        middle = (cut + above) // 2
+        if _count_from(overlaps, middle) >= winners.size:
+            cut = middle
+        else:
+            above = middle
+    tied, place = winners.size - _count_from(overlaps, above), winners.size
+    for column in range(overlaps.size - 1, -1, -1):
+        if overlaps[column] > cut or (overlaps[column] == cut and tied):
+            tied -= overlaps[column] == cut
+            place -= 1
+            winners[place] = column
+
+
+@inner
+def _adapt(permanences: Array, changes: Array, threshold: Int, connected: Array) -> None:
+    """Move one column's permanences. `connected` is its slow, strided part of the wiring."""
+    crossed, lowest = False, np.int16(threshold)
+    for bit in range(permanences.size):
+        old = permanences[bit]
+        new = min(max(np.int16(old + changes[bit]), np.int16(0)), np.int16(UNIT))
+        new = old if old == _NO_SYNAPSE else new
+        crossed |= (old >= lowest) != (new >= lowest)
+        permanences[bit] = new
+    for bit in range(permanences.size if crossed else 0):
+        connected[bit] = permanences[bit] >= lowest
+
+
+@kernel
+def _pool(
+    connected: Array,
+    permanences: Array,
+    rule: tuple[int, int, int],
+    learn: bool,
+    bits: Array,
+    overlaps: Array,
+    changes: Array,
+    columns: Array,
+) -> None:
+    threshold, increment, decrement = rule
+    for t in range(len(bits)):
+        n_on = _overlaps(connected, bits[t], overlaps)
+        if not n_on:
+            continue
+        _winners(overlaps, n_on, columns[t])
+        if learn:
+            for bit in range(changes.size):
+                changes[bit] = -decrement
+            for i in range(bits.shape[1]):
+                if bits[t, i] >= 0:
+                    changes[bits[t, i]] = increment
+            for i in range(columns.shape[1]):
+                column = columns[t, i]
+                _adapt(permanences[column], changes, threshold, connected[:, column])
+
+
+class SpatialPooler(Stage):
+    """The paper's fixed pooler, or NuPIC's learning one without boosting.
+
+    >>> pooler = SpatialPooler(n_bits=100, n_columns=512)
+    >>> a, b, c = map(set, pooler.pool(np.array([range(20), range(1, 21), range(50, 70)])))
+    >>> len(a), len(a & b) > 2 * len(a & c)
+    (40, True)
+    """
+
+    def __init__(
+        self,
+        n_bits: int,
+        n_columns: int = 2048,
+        settings: PipelineSettings | None = None,
+        seed: int = 0,
+    ) -> None:
+        settings = settings or PipelineSettings()
+        whole_number("n_bits", n_bits, 1, 2**15 - 1)
+        whole_number("seed", seed, 0, MAX_SEED)
+        self.n_active = int(settings.active_columns)
+        if self.n_active > n_columns:
+            raise ValueError(f"{self.n_active} columns cannot be active out of {n_columns}.")
+        rule = settings.pooler_connected, settings.pooler_increment, settings.pooler_decrement
+        self._rule = tuple(round(float(value) * UNIT) for value in rule)
+        self.permanences = np.zeros((0, n_bits), np.int16)  # [column, bit]; none if it is fixed.
+        draws = mix(keys(seed, _WIRING, np.arange(n_columns))[:, None], np.arange(n_bits))
+        if settings.pooler == "fixed":
+            wired = _lowest(draws, 0.5)
+        else:
+            self.permanences = _first_permanences(draws, self._rule[0])
+            wired = self.permanences >= self._rule[0]
+        self.connected = np.ascontiguousarray(wired.T, np.uint8)  # [bit, column]
+
+    @property
+    def learns(self) -> bool:
+        return bool(self.permanences.size)
+
+    def freeze(self) -> None:
+        self.permanences = self.permanences[:0].copy()
+
+    def copy(self) -> Self:
+        return super().copy() if self.learns else self
+
+    def pool(self, bits: Array, learn: bool = True) -> Array:
+        """A row of columns for each row of bits. In both, −1 stands for nothing."""
+        bits = np.require(bits, np.int64, ["C", "W"])
+        n_bits, n_columns = self.connected.shape
+        if bits.ndim != 2 or bits.shape[1] > n_bits or bits.max(initial=0) >= n_bits:
+            raise ValueError(f"The pooler needs a row of bits below {n_bits} for each step.")
+        columns = np.full((len(bits), self.n_active), -1, np.int64)
+        scratch = np.empty(n_columns, np.int16), np.empty(n_bits, np.int16)
+        learn = bool(learn) and self.learns
+        _pool(self.connected, self.permanences, self._rule, learn, bits, *scratch, columns)  # type: ignore[arg-type]
+        return columns
+
+
+def _lowest(draws: Array, share: float) -> Array:
+    """Exactly this share of each row, so that no column wins by having more synapses."""
+    last = max(1, round(share * draws.shape[1])) - 1
+    return draws <= np.partition(draws, last, axis=1)[:, last, None]
+
+
+def _first_permanences(draws: Array, threshold: int) -> Array:
+    """With even odds, uniformly above or below the threshold."""
+    place = below(mix(draws, 0), UNIT)
+    above, under = threshold + place * (UNIT - threshold) // UNIT, place * threshold // UNIT
+    permanences = np.where(draws & np.uint64(1), above, under)
+    return np.where(_lowest(draws, _POTENTIAL_SHARE), permanences, _NO_SYNAPSE).astype(np.int16)

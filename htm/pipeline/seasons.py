@@ -1,0 +1,130 @@
+"""Finds what a series repeats after, from its timestamps and its values so far."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from htm.memory.kernels.layout import Array
+from htm.pipeline.encoders import DAY
+from htm.pipeline.settings import MAX_SEASON
+from htm.wording import counted
+
+MOST_SEASONS = 3
+_YEAR = 365.2425 * DAY
+_CALENDAR = {"day": DAY, "week": 7 * DAY, "year": _YEAR}
+_UNEVEN_STEPS = (_YEAR / 12, _YEAR / 4)  # Months and quarters differ in length.
+_FEWEST_CYCLES = 3
+_DIP, _KEPT_DIP = 0.6, 0.8  # A season's mismatch, over the mean of all shorter lags'.
+
+
+@dataclass(frozen=True)
+class Season:
+    """A season of the calendar follows the clock, and so outlasts gaps. Others count rows."""
+
+    rows: int
+    name: str = ""  # "day", "week" or "year"; empty if it counts rows.
+    origin: float = 0.0  # A time on the series' grid, in milliseconds.
+
+    @property
+    def label(self) -> str:
+        return f"a {self.name}" if self.name else counted(self.rows, "row")
+
+    def phases(self, rows: Array, clock: Array) -> Array:
+        """Where in the season each row falls, from 0 to `self.rows` − 1. −1 if it has no time."""
+        if not self.name:
+            return rows % self.rows
+        period = _CALENDAR[self.name]
+        phases = np.floor((clock - self.origin) % period / period * self.rows + 0.5) % self.rows
+        return np.nan_to_num(phases, nan=-1).astype(np.int64)
+
+
+def choose_seasons(values: Array, clock: Array, present: tuple[Season, ...]) -> tuple[Season, ...]:
+    """Shortest first. The `present` ones stay if they will do, since a change costs learning.
+
+    >>> choose_seasons(np.arange(100.0) % 7, np.full(100, np.nan), ())
+    (Season(rows=7, name='', origin=0.0),)
+    """
+    calendar = [_kept(season, present) for season in _of_calendar(clock)]
+    mismatch = _mismatch(values)
+    counting = [season.rows for season in present if not season.name]
+    rival = min((mismatch[s.rows] for s in calendar if s.rows < mismatch.size), default=np.inf)
+    found = [
+        Season(rows)
+        for rows in _repeats(mismatch, counting)
+        if mismatch[rows] < (1 if rows in counting else 0.8) * rival
+        and not any(_is_multiple(rows, season.rows) for season in calendar)
+    ]
+    return tuple(sorted([*calendar, *found][:MOST_SEASONS], key=lambda season: season.rows))
+
+
+def _of_calendar(clock: Array) -> list[Season]:
+    known = clock[~np.isnan(clock)]
+    steps = np.diff(clock)
+    forward = steps[steps > 0]
+    if forward.size < 5 or forward.size < 2 * np.count_nonzero(steps < 0):
+        return []
+    step = float(np.quantile(forward, 0.5, method="lower"))
+    step = next((even for even in _UNEVEN_STEPS if abs(step / even - 1) < 0.1), step)
+    origin = float(np.quantile(known % step, 0.5, method="lower"))
+    seasons = [Season(round(period / step), name, origin) for name, period in _CALENDAR.items()]
+    return [season for season in seasons if 2 <= season.rows <= MAX_SEASON][:2]
+
+
+def _kept(season: Season, present: tuple[Season, ...]) -> Season:
+    alike = (s for s in present if s.name == season.name and 0.7 < s.rows / season.rows < 1.4)
+    return next(alike, season)
+
+
+def _is_multiple(rows: int, unit: int) -> bool:
+    times = round(rows / unit)
+    return times > 0 and abs(rows - times * unit) <= 0.05 * unit
+
+
+def _mismatch(values: Array) -> Array:
+    """At each lag, the mean squared difference from the value that many rows before."""
+    known = ~np.isnan(values)
+    rows, kept = np.flatnonzero(known), values[known]
+    kept = kept.clip(*np.quantile(kept, [0.005, 0.995], method="nearest"))
+    if kept.size < 4 * _FEWEST_CYCLES or not (spread := np.ptp(kept)):
+        return np.zeros(0)
+    kept, rows = (kept - kept.mean()) / spread, rows - rows.mean()
+    level = np.zeros(values.size)
+    level[known] = kept - rows * (rows * kept).sum() / (rows * rows).sum()  # Less its trend.
+    size = 1 << (2 * values.size).bit_length()
+    ones, plain, squares = (np.fft.rfft(part, size) for part in (known, level, level**2))
+    pairs = np.fft.irfft(abs(ones) ** 2).round()
+    sums = np.fft.irfft(2 * (squares * ones.conj()).real - 2 * abs(plain) ** 2)
+    # Rounded, so that exact ties do not hang on the last digit of a platform's transform.
+    mismatch = np.where(pairs > 0, sums / np.maximum(pairs, 1), 1).round(9) + 1e-6
+    return mismatch[: values.size * 2 // 3]
+
+
+def _repeats(mismatch: Array, present: list[int]) -> list[int]:
+    """The shortest lag at which the mismatch dips, and a longer one if it dips much further.
+
+    Dips are measured as in the YIN pitch detector: against the mean mismatch at shorter lags.
+    """
+    longest = min(mismatch.size // 2, MAX_SEASON)
+    if longest < 2:
+        return []
+    lags = np.arange(1, mismatch.size)
+    depth = np.append(1, mismatch[1:] * lags / mismatch[1:].cumsum())
+    found = [rows for rows in present if rows <= longest and depth[rows] < _KEPT_DIP]
+    inside = np.arange(2, longest + 1)
+    lowest = (mismatch[inside] <= mismatch[inside - 1]) & (mismatch[inside] <= mismatch[inside + 1])
+    # Few rows dip by chance, so they must dip further.
+    dips = inside[lowest & (depth[inside] < min(_DIP, 1 - 3 / np.sqrt(mismatch.size)))]
+    if not dips.size:
+        return found
+
+    def over_cycles(rows: int) -> float:
+        return float(mismatch[rows::rows][:8].mean())
+
+    near = range(dips[0], min(longest, int(1.3 * dips[0])) + 1)
+    first = min(near, key=over_cycles)
+    if not found or over_cycles(first) < 0.8 * over_cycles(found[0]):
+        found = [first]
+    best = int(dips[mismatch[dips] <= 1.15 * mismatch[dips].min()][0])
+    if best > 1.5 * found[0] and mismatch[best] < 0.7 * mismatch[found].min():
+        return [found[0], best]
+    return found
