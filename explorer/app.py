@@ -8,6 +8,7 @@ import panel_material_ui as pmui
 from panel.util import edit_readonly
 
 from explorer.header import Menu, header_button, page_style, tab_menu
+from explorer.pages import link_fields
 from explorer.pages.compare import CompareTab
 from explorer.pages.dynamics import DynamicsTab
 from explorer.pages.hiding import CONTROLS, read_names
@@ -102,12 +103,15 @@ class Shell:
 
     def _open_link(self) -> None:
         visit = self.visit
-        wanted = visit.fields.get("tab", "memory")
+        wanted, unknown = visit.fields.get("tab", "memory"), link_fields.complaints(visit.fields)
+        visit.set_fields(dict.fromkeys(link_fields.unknown(visit.fields)))
         if wanted not in TABS:
             visit.tell(f"The link asks for a tab called {brief(wanted)}, which does not exist.")
         if "lesson" in visit.fields:
             self._panel().open_link()
         visit.tab = visit.tab or (wanted if wanted in TABS else "memory")
+        if unknown:
+            visit.tell("\n".join(filter(None, [visit.message, *unknown])))
 
     def _panel(self) -> LessonPanel:
         if self._lesson_panel is None:

@@ -78,11 +78,11 @@ class Hiding(param.Parameterized):
     def shows(self, tab: str, name: str, *aliases: str) -> bool:
         groups = CONTROLS["page"] | CONTROLS[tab]
         called = {name, *aliases, *(group for group, members in groups.items() if name in members)}
-        if not called.isdisjoint([*self.hidden, *self.withheld]):
+        if not called.isdisjoint(self.withheld):
             return False
-        if self.only is None:
-            return name not in self.spared
-        return name in ("header", "menus") or not called.isdisjoint(self.only)
+        if self.only is None or name in ("header", "menus"):
+            return called.isdisjoint([*self.hidden, *self.spared])
+        return not called.isdisjoint(self.only)
 
     def watch(self, arrange: Callable[[], object]) -> None:
         """Call `arrange` now, and whenever what is shown may have changed."""

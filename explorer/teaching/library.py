@@ -13,7 +13,7 @@ INDEX = "index"  # Stands for the list of lessons, in a link and in the site.
 MAX_KILOBYTES = 200
 
 _SHIPPED = Path(__file__).parents[1] / "lessons"
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16"]  # A legacy code page cannot be told from another by a few words.
 
 
 def load_lessons(folder: Path | None = None) -> list[Lesson]:
@@ -64,5 +64,5 @@ def _text(path: Path) -> str:
         raise ValueError(f"A lesson is at most {MAX_KILOBYTES} KB.")
     text = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1).best()
     if text is None:
-        raise ValueError("This is not text. Save it as UTF-8.")
+        raise ValueError("Its encoding cannot be told for sure. Save it as UTF-8.")
     return str(text)

@@ -1,5 +1,6 @@
 """Reads a lesson from Markdown."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -100,7 +101,11 @@ def _part(title: str, tokens: Tokens) -> Part:
 
 def _table(block: Token) -> Mapping[str, Any]:
     # Blank lines in front make the line in tomllib's message that of the file.
-    table = tomllib.loads("\n" * (block.map[0] + 1 if block.map else 0) + block.content)
+    try:
+        table = tomllib.loads("\n" * (block.map[0] + 1 if block.map else 0) + block.content)
+    except ValueError as error:
+        curly = ". Use straight quotes, not “curly” ones" * ("“" in block.content)
+        raise ValueError(f"{error}{curly}.") from None
     for key, value in table.items():
         if key not in _KINDS:
             raise ValueError(f"{brief(key)} is not one of {', '.join(_KINDS)}.")
@@ -130,6 +135,10 @@ def _conditions(key: str, text: object) -> tuple[Condition, ...]:
 def _prose(tokens: Tokens) -> Prose:
     claims = [claim for token in tokens for claim in _take_claims(token.children or [])]
     text = " ".join(_text(token.children) for token in tokens if token.children)
+    if found := re.search(r"\]\s*\(\s*check.{0,40}", text, re.IGNORECASE):
+        raise ValueError(
+            f'Write a claim as [words](check "…"), in straight quotes, not {brief(found[0])}.'
+        )
     return Prose(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}), text, tuple(claims))
 
 
@@ -139,7 +148,7 @@ def _take_claims(inline: list[Token]) -> Iterator[Claim]:
     closes = [i for i, token in enumerate(inline) if token.type == "link_close"]
     for first, last in zip(opens, closes, strict=True):
         link = inline[first]
-        if link.attrs["href"] != "check":
+        if str(link.attrs["href"]).lower() != "check":
             link.attrs |= {"target": "_blank", "rel": "noopener noreferrer"}
             continue
         words = _text(inline[first:last])

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from explorer.pages import link_fields
 from explorer.pages.hiding import Hiding, names_in
 from explorer.teaching import checking
 from explorer.teaching.lesson import Claim, Lesson, Part
@@ -70,6 +71,8 @@ def vet(lesson: Lesson) -> None:
     """Refuse a bad link, or a name that means nothing, without running any model."""
     for part in lesson.parts:
         with about(lesson, part):
+            for complaint in link_fields.complaints(part.start):
+                raise ValueError(complaint)
             kind = subject_for(part.tab)
             measures, own_controls = kind.vocabulary(part.start)
             known = [*names_in("page", part.tab), *own_controls]

@@ -16,6 +16,7 @@ _RELATIONS = {
 }
 _CONDITION = re.compile(r"(.+?)\s*(>=|<=|!=|=|>|<)\s*(.+)")
 _NUMBER = re.compile(r"-?\d{1,12}(\.(\d{1,12}))?")
+_SPELLINGS = str.maketrans({"≥": ">=", "≤": "<=", "−": "-"})
 _TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 
 
@@ -62,7 +63,7 @@ def parse(text: str) -> tuple[tuple[Action, ...], tuple[Condition, ...]]:
     """The actions, which come first, and the conditions."""
     actions: list[Action] = []
     conditions: list[Condition] = []
-    plain = text.replace("≥", ">=").replace("≤", "<=").replace("−", "-")
+    plain = text.translate(_SPELLINGS).replace("==", "=")
     for statement in filter(None, (" ".join(each.split()) for each in re.split("[;\n]", plain))):
         if found := _CONDITION.fullmatch(statement):
             conditions.append(Condition(*found.groups()))

@@ -63,6 +63,7 @@ export function render({model}) {
   };
   showAddress();
   model.on("query", showAddress);
+  window.addEventListener("popstate", () => location.reload());
 
   model.on("msg:custom", async (message) => {
     if (message.do === "download") saveFile(message.name, new Blob([message.content]));

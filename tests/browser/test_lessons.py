@@ -46,7 +46,7 @@ def set_by_hand(page, name, value):
     else:
         declared = (Settings.param if name in Settings.param else SymbolStream.param)[name]
         page.get_by_role("slider", name=declared.label).fill(value)
-        expect(page.locator(".checklist .met", has_text=declared.label)).to_be_visible()
+        expect(page.locator(".checklist .met", has_text=declared.label).first).to_be_visible()
 
 
 def solve_by_hand(page, part):
@@ -105,23 +105,31 @@ def test_a_student_does_every_lesson_and_hands_in_one_report(open_page, tmp_path
 
 
 def test_the_check_reads_the_students_own_model_and_all_survives_a_reload(open_memory, tmp_path):
-    tab = open_memory("?lesson=segments&part=2")
+    tab = open_memory("?lesson=sparse-codes&part=2")
     page = tab.page
-    page.get_by_role("radio", name="Yes, it expects B").check()
+    page.get_by_role("radio", name="All 40").check()
     tab.press("Lock in my prediction")
+    tab.press("Step")
+    set_by_hand(page, "dropout", "0.45")  # Too late to damage anything.
+    tab.shows("Step at which Missing columns was set: 1 (now 2)")
+    expect(page.get_by_role("button", name="Check")).to_be_disabled()
+    tab.press("Start again")
+    tab.reaches(1)
+    set_by_hand(page, "dropout", "0.45")  # Not the solution's 0.5.
+    tab.press("Step")
     tab.reaches(2)
-    tab.press("Step", 3)  # Before raising p⁺, and so too late for it to matter.
-    set_by_hand(page, "increment", "0.3")
+    run = Run.open(tab.recipe())
+    page.reload()
     tab.press("Check")
-    tab.shows("The model says: No, it still expects nothing")
+    tab.shows(f"Columns in both: {run.moment().columns.size}")
     page.get_by_label("In your own words").fill(HOSTILE)
     before = tab.recipe()
     tab.press("Compare with ours")
     report_of(page, tmp_path)  # Waits for the figure.
     page.reload()
-    tab.reaches(5)
+    tab.reaches(2)
     assert tab.recipe() == before
-    tab.shows("You predicted: Yes, it expects B")
+    tab.shows("You predicted: All 40")
     expect(page.get_by_label("In your own words")).to_have_value(HOSTILE)
 
     page.goto(report_of(page, tmp_path))
@@ -132,8 +140,20 @@ def test_the_check_reads_the_students_own_model_and_all_survives_a_reload(open_m
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+def test_the_browsers_back_returns_to_the_work_before_a_lesson(open_page):
+    page = open_page("?tab=dynamics&dyn.dipole.arousal=3&lesson=index")
+    arousal = page.get_by_label("I arousal, exact value")
+    expect(arousal).to_have_value("3")
+    page.get_by_role("link", name="The dipole's rebound").click()
+    expect(page).to_have_url(re.compile("dyn.dipole.arousal=2"))
+    page.evaluate("history.back()")
+    expect(arousal).to_have_value("3")
+
+
 def test_a_bad_lesson_link_says_so(open_memory):
-    open_memory("?lesson=<b>none</b>").shows("There is no lesson called '<b>none</b>' here.")
+    tab = open_memory("?lesson=<b>none</b>&theta=3")
+    tab.shows("There is no lesson called '<b>none</b>' here.")
+    tab.shows("A link has no field called 'theta'.")
 
 
 @pytest.fixture(scope="module")

@@ -19,6 +19,7 @@ from htm.streams import SymbolStream, coding_for, task
 
 USUAL_SPEED = 5.0
 _SHORT_FORMS = ("preset", "rules", "task", "seed", *Settings.names(), *SymbolStream.names(), "step")
+FIELDS = ("held", "run", *_SHORT_FORMS, "speed", "cell", "phase", "pin")
 
 # On clean input > and ≥ nearly always agree. With a few columns missing, this seed and step put
 # the segments that predict Y exactly on θ, and the memory is some 60 steps from perfect.
@@ -32,6 +33,7 @@ class Address:
     speed: float = USUAL_SPEED
     cell: int | None = None
     phase: str = PHASES[-1]
+    pin: int | None = None  # The step that is pinned.
 
     def fields(self) -> dict[str, str | None]:
         link = formats.to_link(self.recipe)
@@ -44,6 +46,7 @@ class Address:
             "speed": None if self.speed == USUAL_SPEED else speed,
             "cell": None if self.cell is None else str(self.cell),
             "phase": None if self.phase == PHASES[-1] else self.phase,
+            "pin": None if self.pin is None else str(self.pin),
         }
 
     def handed_over(self) -> tuple[dict[str, str], "Held | None"]:
@@ -68,7 +71,7 @@ class Held:
 def read(fields: Mapping[str, str], report: Callable[[str], None]) -> Address:
     """A bad field is reported, and the others are kept."""
     address = Address()
-    for name in ("held", "run", *_SHORT_FORMS, "speed", "cell", "phase"):
+    for name in FIELDS:
         if name in fields:
             try:
                 address = _with_field(address, name, fields[name], report)
@@ -88,6 +91,9 @@ def _with_field(address: Address, name: str, text: str, report: Callable[[str], 
     if name == "cell":
         last = address.recipe.settings.n_cells - 1
         return replace(address, cell=whole_number(name, _value(text), 0, last))
+    if name == "pin":
+        recipe = address.recipe
+        return replace(address, pin=whole_number(name, _value(text), recipe.first, recipe.end))
     if name == "held":
         return replace(address, recipe=shelf.find(Held, text).recipe)
     if name != "run":

@@ -36,6 +36,7 @@ class View:
     phase: int = LAST_PHASE
     selection: Selection | None = None
     pin: Pin | None = None
+    pinned_at: int | None = None  # The pin's step, for as long as this run's past still has it.
 
 
 class MemoryPlayer(Player):
@@ -59,7 +60,8 @@ class MemoryPlayer(Player):
 
     def address(self, digest: bool) -> Address:
         cell = self.view.selection.cell if self.view.selection else None
-        return Address(self.run.recipe(digest), self.speed, cell, PHASES[self.view.phase])
+        phase = PHASES[self.view.phase]
+        return Address(self.run.recipe(digest), self.speed, cell, phase, self.view.pinned_at)
 
     # Moving.
 
@@ -130,21 +132,25 @@ class MemoryPlayer(Player):
 
     def edit(self, **changes: Any) -> None:
         """As `Run.edit`."""
+        step = self.run.step
         self.run.edit(**changes)
-        self._after_edit()
+        self._after_edit(step)
 
     def set_rules(self, rules: str) -> None:
         self.edit(settings=self.run.now.settings.with_rules(rules))
 
     def feed(self, text: str, typed: bool) -> None:
         fed = parse_feed(text, self.run.script.symbols) if typed else [(text, False)]
+        step = self.run.step
         try:
             for symbol, boundary in fed:
                 self.run.feed(symbol, boundary)
         finally:
-            self._after_edit()
+            self._after_edit(step)
 
-    def _after_edit(self) -> None:
+    def _after_edit(self, step: int) -> None:
+        if self.run.abandoned and (self.view.pinned_at or 0) > step:
+            self.view.pinned_at = None
         self.view.phase = LAST_PHASE
         while self.run.abandoned:
             recipe = self.run.abandoned.pop()
@@ -196,19 +202,29 @@ class MemoryPlayer(Player):
 
         def opening() -> Iterator[float]:
             self.run.memory.copy()  # Compiles what Back needs, while the page says that it does.
-            yield from self.run.opening()
+            yield from self._opening(self.run, address, self.view)
 
         if address.cell is not None:
             self.view.selection = Selection(address.cell)
         self.work("Replaying the link", opening(), lambda: self._look_as(address))
 
     def open_address(self, address: Address) -> None:
+        run = Run(address.recipe, self._budget)
+        view = View(selection=None if address.cell is None else Selection(address.cell))
+
         def arrived() -> None:
-            self.view = View(selection=None if address.cell is None else Selection(address.cell))
-            self.speed = address.speed
+            self._replace_run(run, "before a lesson")
+            self.view, self.speed = view, address.speed
             self._look_as(address)
 
-        self.open(address.recipe, arrived)
+        self.work("Replaying", self._opening(run, address, view), arrived)
+
+    @staticmethod
+    def _opening(run: Run, address: Address, view: View) -> Iterator[float]:
+        if address.pin is not None:
+            yield from run.seeking(address.pin)
+            view.pin, view.pinned_at = Pin.of(run), address.pin
+        yield from run.opening()
 
     def _look_as(self, address: Address) -> None:
         if self._has_stepped:
@@ -234,7 +250,7 @@ class MemoryPlayer(Player):
         old, view = self.run, self.view
         if old.end:
             self._shelve(old.recipe(digest=False), why)
-        self.run, view.phase = run, LAST_PHASE
+        self.run, view.phase, view.pinned_at = run, LAST_PHASE, None
         if not old.now.settings.differences(run.now.settings).keys().isdisjoint(SIZE):
             view.selection = view.pin = None
         elif view.selection:
@@ -258,3 +274,4 @@ class MemoryPlayer(Player):
 
     def toggle_pin(self) -> None:
         self.view.pin = None if self.view.pin else Pin.of(self.run)
+        self.view.pinned_at = self.run.step if self.view.pin else None

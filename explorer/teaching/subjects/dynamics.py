@@ -1,6 +1,7 @@
 """The dynamics lab's open bench, for lessons."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -19,12 +20,18 @@ from htm.fields import brief
 _SPOKEN = {"opponent": "ON minus OFF"}
 
 
+def _now(subject: "DynamicsSubject", name: str) -> float:
+    now = subject.trial().now
+    if name not in now:
+        raise ValueError(f"This bench has no variable {brief(name)}. Try: {', '.join(now)}.")
+    return float(now[name])
+
+
 def _course(subject: "DynamicsSubject", name: str) -> Any:
-    """A variable's values up to the time on screen. A live run's are those still in view."""
-    trial = subject.trial()
-    if name not in trial.now:
-        raise ValueError(f"This bench has no variable {brief(name)}. Try: {', '.join(trial.now)}.")
-    return np.append(trial.trace[name][trial.trace["t"] <= trial.now["t"]], trial.now[name])
+    """A variable's values from the start to the time on screen."""
+    now, lab = _now(subject, name), subject.player
+    table = lab.bench.table(replace(lab.recipe, pins=()))
+    return np.append(table[name][table["t"] <= lab.recipe.time], now)
 
 
 def _held(subject: "DynamicsSubject") -> int:
@@ -62,7 +69,7 @@ class DynamicsSubject(Subject):
         "held": Measure("Longest hold", _held),
         "rested": Measure("Time since letting go", _rested),
         "pins": Measure("Pinned curves", lambda self: len(self.player.recipe.pins)),
-        "value": Measure("{} now", lambda self, name: float(_course(self, name)[-1])),
+        "value": Measure("{} now", _now),
         "lowest": Measure("Lowest {}", lambda self, name: float(_course(self, name).min())),
         "highest": Measure("Highest {}", lambda self, name: float(_course(self, name).max())),
     }

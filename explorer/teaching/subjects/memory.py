@@ -55,6 +55,16 @@ def _accuracy(run: Run) -> float:
     return 100 * float(scored.mean()) if scored.size else 0.0
 
 
+def _changed(run: Run, name: str) -> int | str:
+    steps = [e.step for e in run.script.recipe.edits if name in (*e.settings, *e.stream)]
+    return steps[-1] if steps else "never"
+
+
+def _misses(run: Run) -> int:
+    edited = max((e.step for e in run.script.recipe.edits if e.step <= run.step), default=0)
+    return int((run.history.between(edited, run.step)["hit"] < 1).sum())
+
+
 def _shared(subject: "MemorySubject", what: str) -> int:
     run, pin = subject.player.run, subject.player.view.pin
     if pin is None:
@@ -97,6 +107,8 @@ class MemorySubject(Subject):
         "segments": _of_run("Segments", lambda run: run.memory.n_segments),
         "synapses": _of_run("Synapses", lambda run: run.memory.n_synapses),
         "accuracy": _of_run("Accuracy in per cent", _accuracy),
+        "misses": _of_run("Wrong or divided guesses since the change", _misses),
+        "changed": _of_run("Step at which {} was set", _changed),
         "pinned": Measure("Pinned", _pinned),
         "shared_columns": Measure("Columns in both", lambda self: _shared(self, "columns")),
         "shared_cells": Measure("Active cells in both", lambda self: _shared(self, "cells")),
@@ -133,6 +145,13 @@ class MemorySubject(Subject):
         run, view = self.player.run, self.player.view
         content = frame(run, PHASES[view.phase], view.selection, view.pin)
         return content | {"curves": Report.of(run).curves}
+
+    def read(self, measure: str) -> tuple[str, Any]:
+        label, value = super().read(measure)
+        name, *words = measure.split()
+        return label.replace(
+            words[0], self.read(words[0])[0]
+        ) if name == "changed" else label, value
 
     def do_set(self, name: str, *words: str) -> None:
         text = " ".join(words)

@@ -38,6 +38,7 @@ export function listing(outlines, host, redraw) {
     element("ol", "lessons", ...entries),
     element("label", "field", "Your name, for the report", name),
     element("div", "buttons", reportButton(outlines, host), clear),
-    element("p", "muted small", "Your answers stay in this browser, and nowhere else."),
+    element("p", "muted small", "Your answers stay in this browser, and nowhere else.",
+      host.recorded ? "" : " After a lesson, the browser's Back button returns to the model that you have now."),
   ];
 }

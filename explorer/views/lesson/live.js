@@ -3,7 +3,11 @@ import {createLessonCard} from "./card.js";
 
 export function render({model}) {
   const card = createLessonCard(model.outlines, {
-    send: (message) => model.send_msg(message),
+    send(message) {
+      // A lesson takes its tab over. With this entry, the browser's Back returns to what was there.
+      if (message.open && !model.content.lesson) history.pushState(null, "", location.href);
+      model.send_msg(message);
+    },
     addressOf: (name) => `?lesson=${encodeURIComponent(name)}`,
     app: location.origin + location.pathname,
   });

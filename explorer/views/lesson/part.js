@@ -80,6 +80,7 @@ export function createPart(content, host, ending) {
     prediction.show(answer.prediction);
     [trying.hidden, explaining.hidden, why.hidden] = [!answer.prediction, !answer.result, !answer.revealed];
     [reveal.hidden, forget.hidden, unkept.hidden] = [Boolean(answer.revealed), !answer.prediction, answersAreKept()];
+    check.hidden = Boolean(answer.result);  // What was found stays, however the model moves on.
     if (!answer.result) return;
     verdict.dataset.right = answer.right;
     verdict.replaceChildren(

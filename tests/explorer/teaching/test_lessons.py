@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from explorer.teaching import load_lessons, rehearsal
+from explorer.teaching import checking, load_lessons, rehearsal
+from explorer.teaching.statements import Action
 
 LESSONS = load_lessons()
 PARTS = [
@@ -38,3 +39,16 @@ def test_the_lab_plan_takes_ninety_minutes_and_names_every_lesson():
     assert [start for start, _ in slots] == [0, *(end for _, end in slots[:-1])]
     assert slots[-1][1] == 90
     assert [lesson.name for lesson in LESSONS if f"?lesson={lesson.name}" not in LAB] == []
+
+
+@pytest.mark.parametrize(("lesson", "part"), PARTS)
+def test_going_on_past_the_goal_never_turns_the_answer(lesson, part):
+    with rehearsal.rehearsing(part) as played:
+        subject = played.subject
+        played.perform(part.solution)
+        right = played.call(lambda: checking.outcome(subject, part))
+        for steps in (1, 1, 1, 1, 2, 7, 24, 600):
+            played.perform([Action("step", (str(steps),))])
+            if played.call(lambda: checking.hold(subject, part.goal)):
+                later = played.call(lambda: checking.outcome(subject, part))
+                assert later | {"readings": 0} == right | {"readings": 0}

@@ -44,7 +44,6 @@ def test_the_command_prints_the_key_or_the_untrue_claim(tmp_path):
     [
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
-        lambda text: text.encode("cp1252"),
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: f"\n\nWeek 3\n\n{text}\n\n".encode(),
         lambda text: text.replace("### Try", "###  TRY:").replace("toml", "TOML").encode(),
@@ -55,6 +54,14 @@ def test_a_file_as_people_save_it_is_the_same_lesson(saved, tmp_path):
     text = EXAMPLE.replace("# ", "# Café “naïve” ", 1)
     (tmp_path / "2 Words.MD").write_bytes(saved(text))
     assert load_lessons(tmp_path)[0] == read_lesson("words", text)
+
+
+@pytest.mark.parametrize(("words", "encoding"), [("Café", "cp1252"), ("Откуда?", "cp1251")])
+def test_a_legacy_encoding_is_refused_and_not_guessed(words, encoding, tmp_path):
+    for padding in ("", " "):
+        (tmp_path / "own.md").write_bytes(f"{EXAMPLE}{words}{padding}".encode(encoding))
+        with pytest.raises(ValueError, match="Save it as UTF-8"):
+            load_lessons(tmp_path)
 
 
 def test_own_lessons_come_first_in_numeric_order_and_replace_by_name(tmp_path):
@@ -71,6 +78,10 @@ def test_own_lessons_come_first_in_numeric_order_and_replace_by_name(tmp_path):
         ("# Words", "Words", "one title"),
         ("### Try", "### Do", "Predict, Try, Explain and Why"),
         ('goal = "', "goal = ", r"line 10"),
+        ('goal = "', "goal = “", "straight quotes"),
+        ('"predictive = 8"', "“predictive = 9”", "straight quotes"),
+        ('check "predictive = 8"', 'Check "predictive == 9"', "the model gives 8"),
+        ("?task=words", "?tsak=words", "no field called 'tsak'"),
         ("goal =", "gaol =", "'gaol' is not one of"),
         ("controls = [", 'controls = ["theta", ', "No control is called 'theta'"),
         ("?task=words", "?task=wrods", "No task is called 'wrods'"),

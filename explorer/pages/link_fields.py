@@ -1,0 +1,22 @@
+"""Every field that a link may have, so that a misspelt one is not passed over in silence."""
+
+from collections.abc import Iterable
+
+from explorer.pages.memory import address
+from htm.fields import brief
+
+_KNOWN = {
+    *("tab", "theme", "type", "hide", "lesson", "part", "diag.example"),
+    *address.FIELDS,
+    *(f"cmp.{n}" for n in ("v", "run", "a", "b", "step", "find", "show", "cell", "view", "case")),
+}
+# The dynamics tab checks its own. The rest are what mail and chat programs add.
+_PASSED = ("dyn.", "utm_", "fbclid", "gclid")
+
+
+def unknown(names: Iterable[str]) -> list[str]:
+    return [name for name in names if name not in _KNOWN and not name.startswith(_PASSED)]
+
+
+def complaints(names: Iterable[str]) -> list[str]:
+    return [f"A link has no field called {brief(name)}." for name in unknown(names)[:3]]
