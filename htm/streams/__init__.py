@@ -4,7 +4,7 @@ from htm.streams.alphabet import Alphabet
 from htm.streams.datasets import DATASETS, Dataset, DataUnavailable
 from htm.streams.series import Series
 from htm.streams.symbols import CODING, SymbolStream
-from htm.streams.tables import AmbiguousTable, Table, read_table
+from htm.streams.tables import AmbiguousTable, Table, TableTooLarge, read_table
 from htm.streams.tasks import TASKS, coding_for, task
 from htm.streams.text import parse_feed, parse_sequences
 
@@ -19,6 +19,7 @@ __all__ = [
     "Series",
     "SymbolStream",
     "Table",
+    "TableTooLarge",
     "coding_for",
     "parse_feed",
     "parse_sequences",

@@ -1,5 +1,6 @@
 """Reads sequences as people type them."""
 
+import functools
 import unicodedata
 from collections.abc import Collection
 
@@ -7,7 +8,11 @@ import regex
 
 from htm.fields import brief
 
-MAX_TEXT = 20_000
+MAX_TEXT = 20_000  # Of what is fed by hand.
+# A stream may hold a whole log.
+MAX_SEQUENCE_TEXT = 2_000_000
+MAX_SEQUENCE_STEPS = 100_000
+MAX_LINES = 20_000
 MAX_SYMBOLS = 1_000
 MAX_SYMBOL_LENGTH = 60
 
@@ -17,12 +22,16 @@ _BETWEEN_SEQUENCES = regex.compile(r"[/／\n\r]")
 _WORD = regex.compile(r"[^\s,，、،\u200b\ufeff\p{Cc}\p{Cs}]+")
 
 
-def _lines(text: str) -> list[list[str]]:
-    if len(text) > MAX_TEXT:
-        raise ValueError(f"The text has {len(text):,} characters. The limit is {MAX_TEXT:,}.")
-    return [
-        _WORD.findall(line) for line in _BETWEEN_SEQUENCES.split(unicodedata.normalize("NFC", text))
-    ]
+def _check(count: int, what: str, limit: int) -> None:
+    if count > limit:
+        raise ValueError(f"The text has {count:,} {what}. The limit is {limit:,}.")
+
+
+def _lines(text: str, limit: int) -> list[list[str]]:
+    _check(len(text), "characters", limit)
+    lines = _BETWEEN_SEQUENCES.split(unicodedata.normalize("NFC", text))
+    _check(len(lines), "lines", MAX_LINES)
+    return [_WORD.findall(line) for line in lines]
 
 
 def _letters(word: str) -> list[str]:
@@ -38,17 +47,32 @@ def checked_symbol(symbol: object) -> str:
     return symbol
 
 
+def as_symbol(name: str) -> str:
+    """The nearest thing to `name` that reads as one symbol in a sequence.
+
+    >>> as_symbol("GET /cart, twice")
+    'GET_∕cart_twice'
+    """
+    word = "_".join(_WORD.findall(regex.sub("[/／]", "∕", name))) or "_"
+    word = unicodedata.normalize("NFC", word)
+    return word if len(word) <= MAX_SYMBOL_LENGTH else f"{word[: MAX_SYMBOL_LENGTH - 1]}…"
+
+
+@functools.lru_cache(4)  # Each edit of a stream makes a new one from the same text.
 def parse_sequences(text: str) -> Sequences:
     """One sequence to a line, or between slashes. A line without spaces is read letter by letter.
 
     >>> parse_sequences("ABC / the cat, sat")
     (('A', 'B', 'C'), ('the', 'cat', 'sat'))
     """
-    lines = [_letters(words[0]) if len(words) == 1 else words for words in _lines(text) if words]
-    symbols = {checked_symbol(symbol) for line in lines for symbol in line}
-    if len(symbols) > MAX_SYMBOLS:
-        raise ValueError(f"The text has {len(symbols):,} symbols. The limit is {MAX_SYMBOLS:,}.")
-    return tuple(map(tuple, lines))
+    typed = _lines(text, MAX_SEQUENCE_TEXT)
+    lines = [_letters(words[0]) if len(words) == 1 else words for words in typed if words]
+    _check(sum(map(len, lines)), "steps", MAX_SEQUENCE_STEPS)
+    symbols = {symbol: symbol for line in lines for symbol in line}  # One copy of each is kept.
+    _check(len(symbols), "symbols", MAX_SYMBOLS)
+    for symbol in symbols:
+        checked_symbol(symbol)
+    return tuple(tuple(map(symbols.__getitem__, line)) for line in lines)
 
 
 def parse_feed(text: str, known: Collection[str]) -> list[tuple[str, bool]]:
@@ -61,7 +85,7 @@ def parse_feed(text: str, known: Collection[str]) -> list[tuple[str, bool]]:
     """
     spelling = all(len(_letters(symbol)) == 1 for symbol in known)
     fed = []
-    for number, words in enumerate(_lines(text)):
+    for number, words in enumerate(_lines(text, MAX_TEXT)):
         symbols = _letters(words[0]) if spelling and len(words) == 1 else words
         fed += [(checked_symbol(s), number > 0 and i == 0) for i, s in enumerate(symbols)]
     return fed

@@ -66,7 +66,7 @@ GENERATED = (
     Dataset(
         "sawtooth", "Sawtooth", "generated",
         "Generated, not real: it climbs from 0 to 19 and drops back, so a late forecast shows.",
-        lambda: Series(np.arange(ROWS) % 20.0),
+        lambda: Series(np.arange(ROWS, dtype=np.float64) % 20),
     ),
     Dataset(
         "random-walk", "Random walk", "generated",

@@ -43,7 +43,14 @@ def test_any_script(text, symbols):
 
 @pytest.mark.parametrize(
     ("text", "complaint"),
-    [(" / ", "nothing to show"), ("x" * 20_001, "20,000"), ("a " + "b" * 61, "60 characters")],
+    [
+        (" / ", "nothing to show"),
+        ("x" * 100_001, "100,000"),
+        ("x" * 2_000_001, "2,000,000"),
+        ("x/" * 20_001, "20,000"),
+        ("a " + "b" * 61, "60 characters"),
+    ],
+    ids=range(5),
 )
 def test_impossible_text(text, complaint):
     with pytest.raises(ValueError, match=complaint):

@@ -1,0 +1,75 @@
+"""A column of text, and its cells grouped by shape.
+
+A cell's shape is its text with every digit made 0. Millions of cells have only a few shapes, so
+each pattern is matched once for a shape and the digits are then read as arrays.
+"""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from htm.streams.tables.limits import SAMPLE
+
+Texts = NDArray[Any]  # Of TEXT, which takes a third of the memory of Python's strings.
+Rows = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+TEXT = np.dtypes.StringDType()
+CHUNK = 100_000
+LONGEST = 64  # No number or time has more characters.
+
+_ZEROS = str.maketrans("123456789０１２３４５６７８９．", "0" * 19 + ".")
+_MISSING = frozenset(
+    ["na", "n/a", "n.a.", "n.a", "<na>", "nan", "nat", "null", "none", "nil", "missing", "\\n", "x"]
+)
+_INFINITE = frozenset(["inf", "infinity", "∞"])
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One column, and the line that each of its cells came from."""
+
+    name: str
+    texts: Texts
+    lines: Rows
+
+    def __len__(self) -> int:
+        return self.texts.size
+
+    def without(self, dropped: Mask) -> "Cells":
+        return Cells(self.name, self.texts[~dropped], self.lines[~dropped])
+
+    def first_filled(self) -> list[str]:
+        """The cells from which a format is chosen."""
+        return list(itertools.islice(itertools.filterfalse(is_missing, self.texts), SAMPLE))
+
+    def by_shape(self) -> Iterator[tuple[str, Rows, list[str]]]:
+        """Each shape with its rows and their texts, a chunk of the column at a time."""
+        for start in range(0, len(self), CHUNK):
+            texts = self.texts[start : start + CHUNK].tolist()
+            groups = defaultdict(list)
+            # One call for the chunk is several times quicker. No cell holds a NUL.
+            for row, shape in enumerate(shape_of("\0".join(texts)).split("\0")):
+                groups[shape].append(row)
+            for shape, rows in groups.items():
+                yield shape, np.array(rows) + start, [texts[row] for row in rows]
+
+
+def shape_of(text: str) -> str:
+    return text.translate(_ZEROS)
+
+
+def is_missing(text: str) -> bool:
+    """Whether the text is one of the ways to say that there is no finite number.
+
+    >>> [is_missing(text) for text in ("", "N/A", "-inf", "#DIV/0!", "--", "rain")]
+    [True, True, True, True, True, False]
+    """
+    word = text.lower().strip("+-−–—.?*: ")
+    is_error = text.startswith("#") and text.isupper() and text.endswith(("!", "?", "/A"))
+    return not word or word in _MISSING or word in _INFINITE or is_error

@@ -1,0 +1,40 @@
+"""Tells numbers, times and words apart."""
+
+import functools
+import itertools
+from collections import Counter
+from collections.abc import Iterable
+
+from htm.streams.tables.cells import LONGEST, is_missing, shape_of
+from htm.streams.tables.dates import time_form
+from htm.streams.tables.findings import Kind
+from htm.streams.tables.limits import SAMPLE
+from htm.streams.tables.values import number_form
+
+TYPED = ("time", "numbers")
+
+
+def cell_kind(text: str) -> Kind:
+    """
+    >>> [cell_kind(text) for text in ("1 234,5", "31.1.2024", "n/a", "door open")]
+    ['numbers', 'time', 'empty', 'words']
+    """
+    return _shape_kind(shape_of(text)) if len(text) <= LONGEST else "words"
+
+
+@functools.lru_cache(4096)
+def _shape_kind(shape: str) -> Kind:
+    if is_missing(shape):
+        return "empty"
+    return "time" if time_form(shape) else "numbers" if number_form(shape) else "words"
+
+
+def column_kind(texts: Iterable[str]) -> Kind:
+    """That of most of the first filled cells. A tie goes to times and numbers."""
+    filled = list(itertools.islice(itertools.filterfalse(is_missing, texts), SAMPLE))
+    counts = Counter(map(cell_kind, filled))
+    forms = (number_form(shape_of(text)) for text in filled if cell_kind(text) == "numbers")
+    if len({form.unit for form in forms if form and form.unit}) > 3:  # Codes, such as 1A and 2B.
+        return "words"
+    kinds: tuple[Kind, ...] = ("time", "numbers", "words")
+    return max(kinds, key=counts.__getitem__) if filled else "empty"

@@ -1,0 +1,67 @@
+"""Turns whatever the user has into rows of text."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from htm.fields import brief
+from htm.streams.tables import delimited, workbook
+from htm.streams.tables.delimited import Row
+from htm.streams.tables.frames import frame_rows
+from htm.streams.tables.limits import Limits
+
+
+@dataclass(frozen=True)
+class Source:
+    """`names` are given only by data that is already a table, and has no titles to skip."""
+
+    name: str
+    rows: Iterator[Row]
+    separator: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    names: list[str] | None = None
+
+    @property
+    def unit(self) -> str:
+        return "row" if self.separator is None else "line"
+
+
+def open_source(
+    source: Any, limits: Limits, separator: str | None, sheet: str | None, encoding: str | None
+) -> Source:
+    name = "table"
+    if isinstance(source, str) and ("\n" in source or "\r" in source or not source.strip()):
+        name, source, encoding = "pasted text", source.encode(errors="replace"), "utf_8"
+    elif isinstance(source, str | os.PathLike):
+        name, source = Path(source).name, _file(Path(source), limits)
+    elif hasattr(source, "read") and not hasattr(source, "columns"):
+        source = source.read(limits.max_bytes + 1)
+        if isinstance(source, str):
+            source, encoding = source.encode(errors="replace"), "utf_8"
+    if not isinstance(source, bytes | bytearray | memoryview):
+        names, rows = frame_rows(source, limits)
+        return Source(name, rows, names=names)
+
+    limits.check_size(len(source))
+    content = bytes(source)
+    if content.startswith(workbook.SIGNATURES):
+        content, sheet, sheets = workbook.sheet_as_csv(content, sheet, limits)
+        return Source(name, delimited.rows(content, ","), sheet=sheet, sheets=sheets)
+    content = delimited.decoded(content, encoding, limits).encode(errors="replace")
+    if separator is None:
+        separator = delimited.find_separator(content)
+    return Source(name, delimited.rows(content, separator), separator)
+
+
+def _file(path: Path, limits: Limits) -> bytes:
+    try:
+        with path.expanduser().open("rb") as file:
+            limits.check_size(os.fstat(file.fileno()).st_size)
+            return file.read(limits.max_bytes + 1)  # A pipe has no size.
+    except (OSError, RuntimeError) as error:
+        reason = getattr(error, "strerror", None) or error
+        shown = str(path) if len(str(path)) < 300 else brief(str(path))
+        raise ValueError(f"Cannot read {shown}: {reason}.") from None

@@ -1,0 +1,190 @@
+"""Reads a column of numbers, however they are grouped, signed or adorned."""
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from htm.fields import brief
+from htm.streams.tables.cells import LONGEST, Cells, Mask, is_missing, shape_of
+from htm.streams.tables.findings import AmbiguousTable, Notes
+from htm.streams.tables.limits import SAMPLE
+
+MARKS = {".": "point", ",": "comma"}
+_OTHER = {".": ",", ",": "."}
+
+_CURRENCY = r"[A-Z]{0,2}[$€£¥￥₹₩₽₺₪₫₴฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|INR|kr\.?|Rs\.?"
+_MINUS = "-−–－"
+_NUMBER = re.compile(
+    rf"""'?(?P<open>\()? (?P<sign>[+{re.escape(_MINUS)}])?\s?
+    (?:(?P<currency>{_CURRENCY})\s* (?P<late_open>\()? (?P<late_sign>[{re.escape(_MINUS)}])?)?
+    (?P<digits>(?:0[0.,'’\s]*0|0)[.]?|[.,]0+) (?P<exponent>[eE][-+]?0{{1,3}})?
+    (?P<last_sign>-)? \s?
+    (?P<unit>{_CURRENCY}|[%‰]|[°º]\s?[CF]?|[℃℉]|[^\W\d_]{{1,5}}(?:/\w{{1,3}})?)?
+    (?P<close>\))?""",
+    re.VERBOSE,
+)
+# Thousands come in threes, or in India's twos before a last three.
+_GROUPED = {
+    mark: re.compile(
+        rf"(?:0*|0{{1,3}}(?:[{other}'’\s]0{{2,3}})*[{other}'’\s]000)(?:[{mark}]0*)?",
+    )
+    for mark, other in _OTHER.items()
+}
+
+
+@dataclass(frozen=True)
+class Form:
+    """How the numbers of one shape are written."""
+
+    start: int
+    end: int
+    negative: bool
+    unit: str
+    mark: str  # The decimal mark that the shape proves, if any.
+    doubtful: str  # The mark of a shape such as 0,000, which may be of either sort.
+
+    def proof(self, text: str) -> str:
+        """The decimal mark that this cell proves. Nobody groups thousands after a leading 0."""
+        return self.mark or (self.doubtful if text[self.start] == "0" else "")
+
+
+@dataclass(frozen=True)
+class Values:
+    values: NDArray[np.float64]
+    unreadable: Mask  # Filled with something that is neither a number nor a word for "missing".
+    other_mark: Mask
+    decimal: str
+    unit: str
+
+
+@functools.lru_cache(4096)
+def number_form(shape: str) -> Form | None:
+    """None unless the shape is that of a number.
+
+    >>> number_form("(0.000,00 €)")
+    Form(start=1, end=9, negative=True, unit='€', mark=',', doubtful='')
+    """
+    found = _NUMBER.fullmatch(shape) if len(shape) <= LONGEST else None
+    if not found or bool(found["open"] or found["late_open"]) != bool(found["close"]):
+        return None
+    digits = found["digits"]
+    marks = [mark for mark, pattern in _GROUPED.items() if pattern.fullmatch(digits)]
+    written = "".join({*digits} & {*MARKS})
+    if found["exponent"] and len(marks) == 2 and written:
+        marks = [written]
+    if not marks:
+        return None
+    signs = (found[name] for name in ("sign", "late_sign", "last_sign", "close"))
+    return Form(
+        start=found.start("digits"),
+        end=found.end("exponent" if found["exponent"] else "digits"),
+        negative=any(sign and sign != "+" for sign in signs),
+        unit=" ".join(filter(None, [found["currency"], found["unit"]])),
+        mark=marks[0] if len(marks) == 1 else "",
+        doubtful=written if len(marks) == 2 else "",
+    )
+
+
+def proven_mark(texts: Iterable[str]) -> str | None:
+    """The decimal mark of these cells, if some prove one and none the other."""
+    forms = ((number_form(shape_of(text)), text) for text in texts)
+    marks = {form.proof(text) for form, text in forms if form} - {""}
+    return marks.pop() if len(marks) == 1 else None
+
+
+class _Scan:
+    """Every cell, read as far as is possible without knowing the decimal mark."""
+
+    def __init__(self, cells: Cells) -> None:
+        size = len(cells)
+        self.values = np.full(size, np.nan)  # A doubtful 1,234 is held as 1234.
+        self.unreadable = np.zeros(size, bool)
+        self.hundreds = np.zeros(size, bool)  # As 987, which is odd beside a true 1.234.
+        self.proves = {mark: np.zeros(size, bool) for mark in MARKS}
+        self.doubts = {mark: np.zeros(size, bool) for mark in MARKS}
+        self.unit = _usual_unit(cells)
+        for shape, rows, texts in cells.by_shape():
+            form = number_form(shape)
+            if form is None or form.unit not in ("", self.unit):
+                self.unreadable[rows] = not is_missing(shape)
+                continue
+            self.values[rows] = _floats(shape, form, texts)
+            if form.mark:
+                self.proves[form.mark][rows] = True
+            elif form.doubtful:
+                proven = np.array([text[form.start] == "0" for text in texts])
+                self.values[rows[proven]] /= 1000
+                self.proves[form.doubtful][rows] = proven
+                self.doubts[form.doubtful][rows] = ~proven
+            else:
+                self.hundreds[rows] = shape[form.start : form.end] == "000"
+
+    def decimal(self, rows: slice, separator: str | None, elsewhere: str | None) -> str | None:
+        """The mark by which to read the doubtful cells among these rows. None: ask."""
+        proven = [mark for mark in MARKS if self.proves[mark][rows].any()]
+        doubted = [mark for mark in MARKS if self.doubts[mark][rows].any()]
+        if proven:
+            return proven[0] if len(proven) == 1 else None
+        if elsewhere or len(doubted) != 1:
+            return elsewhere
+        if (doubted[0], separator) == (",", ","):
+            return "."
+        customary = "," if separator == ";" else "."
+        return customary if doubted == [customary] and not self.hundreds[rows].any() else None
+
+
+def _usual_unit(cells: Cells) -> str:
+    forms = (number_form(shape_of(text)) for text in cells.first_filled())
+    units = Counter(form.unit for form in forms if form)
+    return units.most_common(1)[0][0] if units else ""
+
+
+def _floats(shape: str, form: Form, texts: list[str]) -> NDArray[np.float64]:
+    if (form.start, form.end) != (0, len(shape)):
+        texts = [text[form.start : form.end] for text in texts]
+    joined = "\0".join(texts).replace("．", ".")
+    for character in {*shape[form.start : form.end]} - {*"0eE+-", form.mark}:
+        joined = joined.replace(character, "")
+    joined = joined.replace(",", ".")
+    values = np.array(list(map(float, joined.split("\0"))))
+    values[np.isinf(values)] = np.nan
+    return 0 - values if form.negative else values
+
+
+def read_values(
+    cells: Cells, notes: Notes, decimal: str | None, separator: str | None, elsewhere: str | None
+) -> Values:
+    """`decimal` is the user's word, and `elsewhere` the mark that other columns prove.
+
+    They settle only cells such as 1,234. A cell that can be read in one way is read in that way.
+    """
+    scan = _Scan(cells)
+    doubtful = scan.doubts["."] | scan.doubts[","]
+    if decimal is None and doubtful.any():
+        decimal = scan.decimal(slice(None), separator, elsewhere)
+        early = doubtful[:SAMPLE].any() and scan.decimal(slice(SAMPLE), separator, elsewhere)
+        first = doubtful.argmax()
+        text, number = brief(cells.texts[first]), scan.values[first]
+        if decimal is None or (early and early != decimal):
+            mark = "." if scan.doubts["."][first] else ","
+            raise AmbiguousTable(
+                f"Which is the decimal mark in {brief(cells.name)}? On {notes.unit} "
+                f"{cells.lines[first]}, {text} can be read in two ways.",
+                "decimal",
+                {
+                    f"a decimal {MARKS[mark]} ({number / 1000:g})": mark,
+                    f"a decimal {MARKS[_OTHER[mark]]} ({number:g})": _OTHER[mark],
+                },
+            )
+        if not (elsewhere or scan.proves[decimal].any() or scan.doubts["."].any()):
+            number /= 1000 if scan.doubts[decimal][first] else 1
+            notes.assume(f"{text} was read as {number:g}, with a decimal {MARKS[decimal]}.")
+    if decimal is None:
+        decimal = max(MARKS, key=lambda mark: (scan.proves[mark].sum(), mark == elsewhere))
+    scan.values[scan.doubts[decimal]] /= 1000
+    return Values(scan.values, scan.unreadable, scan.proves[_OTHER[decimal]], decimal, scan.unit)
