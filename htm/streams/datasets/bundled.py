@@ -47,7 +47,7 @@ BUNDLED = (
     ),
     Dataset(
         "electrical-equipment", "Electrical equipment", "bundled",
-        "A monthly index of the euro area's manufacture of electrical equipment, 1995–2016 "
+        "A monthly index of the euro area's turnover in making electrical equipment, 1995–2016 "
         "(Eurostat; from statsmodels).",
         lambda: _dated("elec_equip", "index"),
     ),

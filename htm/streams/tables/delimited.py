@@ -88,13 +88,14 @@ def _swallows_rows(cells: list[str], separator: str) -> bool:
 
 def find_separator(content: bytes) -> str:
     """The one that makes most of the first lines into numbers and times."""
-    lines = [line[:20_000] for line in itertools.islice(_lines(content), HEAD) if line.strip()]
+    filled = filter(str.strip, _lines(content))
+    lines = [line[: csv.field_size_limit()] for line in itertools.islice(filled, HEAD)]
     if lines and (declared := re.match(r'"?sep=([\t;|,])', lines[0], re.I)):
         return declared[1]
     tables = {separator: _split(lines, separator) for separator in (*SEPARATORS, ONE_COLUMN)}
     scores = {separator: _score(table, separator) for separator, table in tables.items()}
     best = max(scores, key=scores.__getitem__)
-    if best in (",", ONE_COLUMN) and 0 < 0.8 * scores[","] < scores[ONE_COLUMN]:
+    if best in (",", ONE_COLUMN) and 1 < 0.8 * scores[","] < scores[ONE_COLUMN]:
         return _commas_among_digits(tables[","])
     return best if best != " " or scores[" "] > scores[ONE_COLUMN] else ONE_COLUMN
 

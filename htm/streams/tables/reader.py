@@ -14,7 +14,7 @@ from htm.streams.tables.body import Body, collect, is_summary, no_rows
 from htm.streams.tables.cells import Cells, Mask
 from htm.streams.tables.choice import Choice, choose
 from htm.streams.tables.delimited import Row
-from htm.streams.tables.findings import Notes
+from htm.streams.tables.findings import Kind, Notes
 from htm.streams.tables.kinds import cell_kind, column_kind
 from htm.streams.tables.layout import Layout, find_layout, unique_names
 from htm.streams.tables.limits import HEAD, MAX_BYTES, MAX_ROWS, SAMPLE, Limits
@@ -65,12 +65,7 @@ def read_table(
     body = collect(opened, rows, layout, choice, notes, limits)
 
     cells = body.value
-    numeric = {each.name for each in choice.columns if each.kind == "numbers"} - {cells.name}
-    places = [place for place, each in enumerate(layout.names) if each in numeric]
-    elsewhere = proven_mark(row[at] for row in sample[:SAMPLE] for at in places if at < len(row))
-    kind = column_kind(cells.first_filled())
-    if kind not in ("numbers", "words"):
-        raise ValueError(f"{brief(cells.name)} has no values: its cells are blank, NaN or times.")
+    kind = _value_kind(cells)
     found = _read_times(body, choice, notes, day_first, year_first)
     dropped = np.zeros(len(cells), bool)
     if opened.names is None:
@@ -82,6 +77,7 @@ def read_table(
 
     values = None
     if kind == "numbers":
+        elsewhere = _mark_of_other_columns(layout, choice, sample)
         values = read_values(cells, notes, decimal, opened.separator, elsewhere)
         _report_values(values, cells, body.split[~dropped], notes)
     else:
@@ -126,7 +122,10 @@ def _start(
     source: Source, header: bool | None, notes: Notes
 ) -> tuple[Layout, list[list[str]], Iterator[Row]]:
     """The layout, the first rows of data, and then all the rows of data."""
-    head = list(itertools.islice(source.rows, HEAD))
+    rows = source.rows
+    if source.names is None:
+        rows = itertools.dropwhile(lambda row: not "".join(row[1]).strip(), rows)
+    head = list(itertools.islice(rows, HEAD))
     tidy = [(line, [cell.strip() for cell in cells]) for line, cells in head]
     if source.names is not None:
         layout = Layout(unique_names(source.names), None, 0)
@@ -139,11 +138,26 @@ def _start(
     sample = [cells for _, cells in tidy[layout.start :] if any(cells)]
     if layout.start == len(head) or (layout.header and not sample and len(head) < HEAD):
         raise no_rows(layout)
-    return layout, sample, itertools.chain(head[layout.start :], source.rows)
+    return layout, sample, itertools.chain(head[layout.start :], rows)
 
 
 def _is_list_of_numbers(cells: list[str]) -> bool:
     return len(cells) > 2 and {"numbers"} == set(map(cell_kind, cells)) - {"empty"}
+
+
+def _mark_of_other_columns(layout: Layout, choice: Choice, sample: list[list[str]]) -> str | None:
+    numeric = {each.name for each in choice.columns if each.kind == "numbers"} - {choice.value.name}
+    places = [place for place, name in enumerate(layout.names) if name in numeric]
+    return proven_mark(row[at] for row in sample[:SAMPLE] for at in places if at < len(row))
+
+
+def _value_kind(cells: Cells) -> Kind:
+    kind = column_kind(cells.first_filled())
+    if kind not in ("numbers", "words"):
+        raise ValueError(f"{brief(cells.name)} has no values: its cells are blank, NaN or times.")
+    # A sensor may say "offline" for a while before its first reading.
+    spread = cells.texts[:: max(1, len(cells) // SAMPLE)].tolist()
+    return "numbers" if column_kind(spread) == "numbers" else kind
 
 
 def _read_times(

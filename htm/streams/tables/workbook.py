@@ -20,8 +20,8 @@ from htm.streams.tables.limits import HEAD, MAX_BYTES, Limits, TableTooLarge
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls.
 
 # As multiples of the limit on the file.
-_MEMORY, _TEXT = 12, 3
-_LEAST_MEMORY = 200 * 2**20
+_MEMORY, _TEXT = 20, 3
+_LEAST_MEMORY, _MOST_MEMORY = 200 * 2**20, 4 * 2**30
 _SECONDS = 60
 
 
@@ -57,7 +57,8 @@ def sheet_as_csv(
 def _watch(child: "subprocess.Popen[bytes]", made: IO[bytes], limits: Limits) -> None:
     import psutil
 
-    memory, text = max(_LEAST_MEMORY, _MEMORY * limits.max_bytes), _TEXT * limits.max_bytes
+    memory = min(max(_LEAST_MEMORY, _MEMORY * limits.max_bytes), _MOST_MEMORY)
+    text = _TEXT * limits.max_bytes
     seconds = _SECONDS * max(1, limits.max_bytes // MAX_BYTES)
     deadline = time.monotonic() + seconds
     while True:

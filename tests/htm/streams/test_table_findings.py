@@ -4,7 +4,7 @@ import copy
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from htm.runs import Recipe, Run
@@ -87,6 +87,11 @@ def test_large_measurements_are_not_taken_for_times():
 def test_a_column_that_starts_late_does_not_change_the_choice():
     rows = [f"{day if day > 30 else ''},{day % 7}\n" for day in range(60)]
     assert {read_table("a,b\n" + "".join(rows[:cut])).column for cut in (25, 60)} == {"b"}
+
+
+def test_a_sensor_that_starts_offline_still_gives_numbers():
+    table = read_table(dated(["offline"] * 30 + list(range(70))))
+    assert (table.series.values[30:].tolist(), table.notes[0].count) == (list(range(70)), 30)
 
 
 def test_the_header_can_be_overruled():
@@ -213,6 +218,7 @@ PIECES = [
 
 
 @settings(max_examples=400)
+@example(b"12\x1f\nb,c\nd,e")
 @given(st.binary() | st.lists(st.sampled_from(PIECES), max_size=40).map("".join).map(str.encode))
 def test_any_bytes_give_a_table_or_a_sentence(content):
     try:

@@ -57,6 +57,7 @@ FORMS = {
     "no header": saved(head=""),
     "no header, semicolons": saved(value=comma, sep=";", head=""),
     "title": saved(head="Report 2024\n\ntime,load\n"),
+    "far down": "\n" * 300 + saved(),
     "settings": saved(head="Station,Oslo\nInterval,30\nExported,2024-02-01\ntime,load\n"),
     "long preamble": saved(sep=";", head="# a note\n" * 150 + "time,load\n"),
     "group names": saved(head="When,What\ntime,load\n"),
