@@ -9,12 +9,14 @@ from cyclopts import App, CycloptsError
 from explorer.cli.compare import compare
 from explorer.cli.diagnose import diagnose
 from explorer.cli.lessons import lessons, site
+from explorer.cli.run import run
 from explorer.cli.serve import serve
 
 app = App(name="htm-explorer", help="Watch a learning system meet something new.")
 app.command(compare)
 app.command(diagnose)
 app.command(lessons)
+app.command(run)
 app.command(site)
 app.default(serve)
 

@@ -12,6 +12,7 @@ from htm.pipeline.forecaster import Forecaster
 from htm.pipeline.front import Encoded, Front
 from htm.pipeline.likelihood import AnomalyLikelihood
 from htm.pipeline.recall import Recalled
+from htm.pipeline.remembering import Remembered
 from htm.pipeline.rows import FORECASTS, READ_OUTS, blank_rows
 from htm.pipeline.seasons import Season
 from htm.pipeline.settings import PipelineSettings
@@ -82,17 +83,19 @@ class Back(Stage):
     def _follow_coding(self, coding: Coding | None, settings: PipelineSettings) -> None:
         if coding and not (self.paper and self.paper.coding == coding):
             self.paper = PaperReadOut(coding, settings, self._size[0] * self._size[1])
+            self.detector.excuse_bursts()
 
     def step(
         self,
         front: Front,
         encoded: Encoded,
-        cells: Sets,
-        raw: Array,
+        remembered: Remembered,
         settings: PipelineSettings,
         learn: bool,
     ) -> Array:
-        past, rows = encoded.past, blank_rows(len(cells))
+        past, cells, raw = encoded.past, remembered.cells, remembered.raw_anomaly
+        rows = blank_rows(len(cells))
+        rows["segments"] = remembered.segments
         made = {"last_value": past.last, "seasonal_naive": past.seasonal_naive(front.naive_season)}
         if self.forecaster and self._rls:
             ours = self.forecaster.step(past, encoded.columns, cells, settings.coverage, learn)

@@ -8,30 +8,34 @@ from htm.compiled import inner, kernel
 from htm.memory.kernels.layout import Array
 from htm.pipeline.stage import Delay, Stage, record
 
-_RATE = 0.004
-_SHARPNESS = 30.0
+# Losses are averaged over a long and a short time. Each one's ratio to the best counts so often.
+_RATES, _POWERS = (0.005, 0.05), (15.0, 2.0)
 _LEAST_WEIGHT = 0.02
 
 
 @inner
 def _score(s: Array, losses: Array, forecasts: Array, value: float) -> None:
     s["rows"] += 1
-    rate = max(_RATE, 1 / s["rows"])
-    for i in range(losses.size):
-        losses[i] += rate * (abs(forecasts[i] - value) - losses[i])
+    for span in range(len(_RATES)):
+        rate = max(_RATES[span], 1 / s["rows"])
+        for i in range(forecasts.size):
+            losses[span, i] += rate * (abs(forecasts[i] - value) - losses[span, i])
 
 
 @inner
 def _weigh(s: Array, losses: Array, weights: Array) -> None:
-    best, total = losses[0], 0.0
-    for i in range(losses.size):
-        best = min(best, losses[i])
-    sharpness = min(_SHARPNESS, 2 * math.sqrt(s["rows"]))  # Few rows prove little.
-    for i in range(losses.size):
-        weight = (best / losses[i]) ** sharpness if losses[i] else 1.0
+    """In logarithms, so that a forecast without any loss does not make all weights 0."""
+    power = min(_POWERS[0], 2 * math.sqrt(s["rows"]))  # Few rows prove little.
+    best, total = -math.inf, 0.0
+    for i in range(weights.size):
+        slow, fast = math.log(losses[0, i] + 1e-300), math.log(losses[1, i] + 1e-300)
+        weights[i] = -power * slow - _POWERS[1] * fast
+        best = max(best, weights[i])
+    for i in range(weights.size):
+        weight = math.exp(weights[i] - best)
         weights[i] = weight if weight >= _LEAST_WEIGHT else 0.0
         total += weights[i]
-    for i in range(losses.size):
+    for i in range(weights.size):
         weights[i] /= total
 
 
@@ -58,7 +62,8 @@ class Blend(Stage):
     """Until it has scored a row, it trusts the first forecast alone."""
 
     def __init__(self, n_forecasts: int, horizon: int) -> None:
-        self.weights, self._losses = np.eye(n_forecasts)[0].copy(), np.zeros(n_forecasts)
+        self.weights = np.eye(n_forecasts)[0].copy()
+        self._losses = np.zeros((len(_RATES), n_forecasts))
         self._state, self._forecasts = record("rows"), Delay(horizon, n_forecasts)
 
     def step(self, forecasts: Array, values: Array) -> Array:

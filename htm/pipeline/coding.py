@@ -12,7 +12,7 @@ from htm.pipeline.seasons import Season
 from htm.pipeline.settings import PipelineSettings
 from htm.wording import number
 
-_VALUE_BITS, _VALUE_WIDTH, _VALUE_BUCKETS = 400, 21, 60
+_VALUE_BITS, _VALUE_WIDTH, _VALUE_BUCKETS = 400, 21, 40
 _SEASON_FIELDS, _SEASON_BITS, _SEASON_WIDTH = 2, 300, 21
 
 

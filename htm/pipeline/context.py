@@ -1,4 +1,4 @@
-"""Where HTM enters our forecast: each column and cell corrects the regression in its own way."""
+"""Where HTM enters our forecast: a regression whose weights the active units choose."""
 
 import math
 
@@ -9,8 +9,10 @@ from htm.memory import Sets
 from htm.memory.kernels.layout import Array
 from htm.pipeline.stage import Delay, Stage, record
 
-_RATE = 0.2
+_RATE = 0.35
+_DAMPING = 5.0  # In scales squared. Small inputs would otherwise make large steps.
 _CLIP = 2.0  # Misses count up to this many times their typical size.
+_LARGEST = 100.0  # And up to this many times the inputs, which keeps the weights finite.
 _SIZE_RATE = 0.01
 
 
@@ -30,15 +32,16 @@ def _output(weights: Array, units: Array, x: Array, total: Array) -> float:
 
 @inner
 def _learn(s: Array, weights: Array, units: Array, x: Array, miss: float, step: Array) -> None:
-    """Normalised least mean squares: take away a fixed share of the miss."""
+    """Normalised least mean squares: take away a share of the miss. `x[0]` is the scale."""
     s["rows"] += 1
     s["size"] += max(_SIZE_RATE, 1 / s["rows"]) * (abs(miss) - s["size"])
-    energy = 0.0
+    energy = _DAMPING * x[0] ** 2
     for j in range(x.size):
         energy += x[j] * x[j]
-    if not (energy and x[0]):
+    if not (x[0] ** 2):
         return
-    miss = min(max(miss, -_CLIP * s["size"]), _CLIP * s["size"])
+    most = min(_CLIP * s["size"], _LARGEST * math.sqrt(energy))
+    miss = min(max(miss, -most), most)
     for j in range(x.size):
         step[j] = _RATE * miss * x[j] / (energy * units.size)
     for i in range(units.size):
@@ -48,7 +51,7 @@ def _learn(s: Array, weights: Array, units: Array, x: Array, miss: float, step: 
 
 
 @kernel
-def _correct(
+def _forecast(
     state: Array,
     weights: Array,
     units: Array,
@@ -66,7 +69,8 @@ def _correct(
         if then.size and not math.isnan(miss):
             _learn(state[0], weights, then, earlier[t], miss, scratch)
         now = units[bounds[t + horizon] : bounds[t + horizon + 1]]
-        out[t] = _output(weights, now, inputs[t], scratch)
+        if now.size:
+            out[t] = _output(weights, now, inputs[t], scratch)
 
 
 class Context(Stage):
@@ -75,14 +79,19 @@ class Context(Stage):
     def __init__(self, n_units: int, n_inputs: int, horizon: int) -> None:
         self._weights, self._state = np.zeros((n_units, n_inputs), "f4"), record("rows size")
         self._units, self._inputs = Sets.empty(horizon), Delay(horizon, n_inputs)
+        self.chosen = np.full(n_inputs, np.nan)  # The latest row's summed weights, if any.
 
-    def step(self, units: Sets, inputs: Array, targets: Array) -> Array:
-        """`targets[t]` answers the units and inputs of a horizon ago, or is NaN."""
-        both, out = Sets.joined([self._units, units]), np.empty(targets.size)
+    def step(self, units: Sets, inputs: Array, targets: Array, otherwise: Array) -> Array:
+        """`targets[t]` answers the units and inputs of a horizon ago, or is NaN.
+
+        A row without units gets its entry of `otherwise`.
+        """
+        both, out = Sets.joined([self._units, units]), otherwise.copy()
         self._units = both.last(len(self._units))
         earlier, scratch = self._inputs.push(inputs), np.empty(inputs.shape[1], "f4")
         state = self._state, self._weights
-        _correct(*state, both.members, both.bounds, earlier, targets, inputs, scratch, out)
+        _forecast(*state, both.members, both.bounds, earlier, targets, inputs, scratch, out)
+        self.chosen[:] = scratch if units[-1].size else np.nan
         return out
 
 

@@ -18,11 +18,15 @@ from htm.pipeline.stage import Stage, record
 
 # The signs. Each has a size, and a bar at which it gives a score of 0.5.
 NEW_VALUE, MISS, FLAT, BURSTS, OUT_OF_RANGE = range(5)
-QUIET_ROWS = 30  # After an alarm, unless something twice as strong comes.
+QUIET_ROWS = 30  # Scores that follow each other this closely are one event, unless they double.
 _KEPT = 4_096  # Values.
-_FADING = tuple(math.exp(-1 / rows) for rows in (100, 1000, 1000, 5000))
+# Of the first three signs: how fast the peak fades, and how many peaks make the bar.
+_FADING, _PEAKS = tuple(math.exp(-1 / rows) for rows in (100, 1_000, 5_000)), (0.5, 1.8, 3.0)
+_FLOOR = 0.02  # Of the range. It is added to a peak, so that a clean series is not touchy.
+_MISS_RATE, _MISS_SHARE = 0.01, 0.2  # A new value within the usual noise is no news.
+_YOUNG = 100  # Rows. Bars are twice as high here, since few peaks have been seen.
 _LEAST_FLAT = 8.0
-_BURSTS_BAR = 8.0  # Deviations.
+_BURSTS_BAR = 4.0  # Deviations.
 _RANGE_BAR = 0.05  # Of the range. From Numenta's detector.
 
 
@@ -40,12 +44,24 @@ def _nearest(kept: Array, value: float) -> float:
 
 
 @inner
-def _set_bars(peaks: Array, span: float, bars: Array) -> None:
-    floor = 0.02 * span
-    bars[NEW_VALUE] = min(0.6 * (peaks[0] + floor) * 2, 0.32 * (peaks[1] + floor) * 4)
-    bars[MISS] = 1.5 * (peaks[2] + floor)
-    bars[FLAT] = max(_LEAST_FLAT, 3 * peaks[3])
+def _set_bars(s: Array, peaks: Array, bars: Array) -> None:
+    for sign in (NEW_VALUE, MISS):
+        bars[sign] = _PEAKS[sign] * (peaks[sign] + _FLOOR * s["span"]) * (1 + _YOUNG / s["rows"])
+    bars[NEW_VALUE] += _MISS_SHARE * s["usual_miss"]
+    # A stretch that stays flat for four times the bar has become the normal thing.
+    flat = max(_LEAST_FLAT, _PEAKS[FLAT] * peaks[FLAT])
+    bars[FLAT] = max(flat, s["flat"] ** 2 / (4 * flat))
     bars[BURSTS] = _BURSTS_BAR
+    bars[OUT_OF_RANGE] = _RANGE_BAR * (s["most"] - s["least"])
+
+
+@inner
+def _habituate(s: Array, peaks: Array, distance: float, miss: float) -> None:
+    """A wild value counts as one range, so that it does not deafen the detector for good."""
+    distance, miss = min(distance, s["span"]), min(miss, s["span"])
+    peaks[NEW_VALUE] = max(peaks[NEW_VALUE] * _FADING[NEW_VALUE], distance)
+    peaks[MISS] = max(peaks[MISS] * _FADING[MISS], miss)
+    s["usual_miss"] += _MISS_RATE * (miss - s["usual_miss"])
 
 
 @kernel
@@ -55,36 +71,34 @@ def _measure(
     peaks: Array,
     probation: int,
     values: Array,
-    lows: Array,
-    highs: Array,
+    spans: Array,
     forecasts: Array,
+    bursts: Array,
     sizes: Array,
     bars: Array,
 ) -> None:
     s = state[0]
     for t in range(values.size):
         value, rows = values[t], int(s["rows"])
+        s["excused"] = max(s["excused"] - 1, QUIET_ROWS if math.isnan(value) else 0)
         if math.isnan(value):
             continue
         if not rows:
             s["last"] = s["least"] = s["most"] = value
         distance = _nearest(kept[: min(rows, _KEPT)], value) if rows else 0.0
         miss = 0.0 if math.isnan(forecasts[t]) else abs(value - forecasts[t])
-        ended = 0.0 if value == s["last"] else s["flat"]
+        peaks[FLAT] = max(peaks[FLAT] * _FADING[FLAT], 0.0 if value == s["last"] else s["flat"])
         s["flat"] = s["flat"] + 1 if value == s["last"] else 1
         if rows >= probation:
+            _set_bars(s, peaks, bars[t])
             size = sizes[t]
             size[NEW_VALUE], size[MISS] = distance, miss
-            # A flat stretch is news once, and a series that was always flat is none.
-            _set_bars(peaks, s["span"], bars[t])
-            size[FLAT] = s["flat"] if s["span"] and s["flat"] < bars[t, FLAT] + 1 else 0.0
+            size[FLAT] = s["flat"] if s["span"] and s["flat"] > 1 else 0.0
+            size[BURSTS] = bursts[t] if bursts[t] > 0 and not s["excused"] else 0.0
             size[OUT_OF_RANGE] = max(value - s["most"], s["least"] - value, 0.0)
-            bars[t, OUT_OF_RANGE] = _RANGE_BAR * (s["most"] - s["least"])
-        s["span"] = highs[t] - lows[t]
+        s["span"] = spans[t]
         if rows >= probation // 3:
-            for i, seen in enumerate((distance, distance, miss)):
-                peaks[i] = max(peaks[i] * _FADING[i], min(seen, s["span"]))
-        peaks[3] = max(peaks[3] * _FADING[3], ended)
+            _habituate(s, peaks, distance, miss)
         kept[rows % _KEPT] = s["last"] = value
         s["least"], s["most"], s["rows"] = min(s["least"], value), max(s["most"], value), rows + 1
 
@@ -94,18 +108,23 @@ def _raise_alarms(state: Array, scores: Array, threshold: float, quiet: int, ala
     s = state[0]
     for t in range(scores.size):
         s["quiet"] = max(s["quiet"] - 1, 0)
-        # Doubling a sign's strength r turns its score r / (1 + r) into this.
-        doubled = 2 * s["alarm"] / (1 + s["alarm"])
-        if scores[t] >= threshold and (not s["quiet"] or scores[t] > doubled):
-            alarms[t], s["quiet"], s["alarm"] = True, quiet + 1, scores[t]
+        if scores[t] >= threshold:
+            highest = s["highest"] if s["quiet"] else 0.0
+            # Doubling a sign's strength r turns its score r / (1 + r) into this.
+            alarms[t] = scores[t] > 2 * highest / (1 + highest)
+            s["quiet"], s["highest"] = quiet + 1, max(highest, scores[t])
 
 
 class Detector(Stage):
     def __init__(self, probation: int) -> None:
         self.probation = probation
-        self.state = record("rows last least most span flat quiet alarm")
+        self.state = record("rows last least most span flat usual_miss excused quiet highest")
         self._kept, self._peaks = np.zeros(_KEPT), np.zeros(len(_FADING))
         self.sizes, self.bars = np.full((2, OUT_OF_RANGE + 1), np.nan)  # At the latest row.
+
+    def excuse_bursts(self) -> None:
+        """New encoders make the memory burst, as a gap does, with nothing amiss in the data."""
+        self.state["excused"] = 10 * QUIET_ROWS
 
     def step(
         self, past: Recalled, forecasts: Array, likelihood: Array, settings: PipelineSettings
@@ -114,8 +133,7 @@ class Detector(Stage):
         n = past.values.size
         sizes, bars = np.full((2, n, OUT_OF_RANGE + 1), np.nan)
         state = self.state, self._kept, self._peaks, self.probation
-        _measure(*state, past.values, past.low, past.high, forecasts, sizes, bars)
-        sizes[:, BURSTS] = np.where(np.isnan(bars[:, BURSTS]), np.nan, np.fmax(likelihood[1], 0))
+        _measure(*state, past.values, past.high - past.low, forecasts, likelihood[1], sizes, bars)
         self.sizes, self.bars = sizes[-1].copy(), bars[-1].copy()
         if settings.detector == "habituating":
             scores, quiet = strengths(sizes, bars)[:, :OUT_OF_RANGE].max(axis=1), QUIET_ROWS

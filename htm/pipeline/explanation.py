@@ -53,7 +53,9 @@ def choices(pipeline: Pipeline) -> Choices:
     seasons = tuple(season.label for season in front.seasons)
     resolution = front.coding.value_encoder.resolution if front.coding else np.nan
     if pipeline.back.forecaster is None:
-        sentence = f"Warming up: seasons are chosen after {counted(warm_up + 1, 'more value')}."
+        sentence = (
+            f"Warming up: {front.n_values} of {WARM_UP} values seen. Then seasons are chosen."
+        )
     else:
         found = f"Seasons: {' and '.join(seasons)}" if seasons else "No season found so far"
         sentence = f"{found}. Values {number(resolution)} apart differ by one bit."
@@ -86,27 +88,26 @@ def of_forecast(pipeline: Pipeline, read_out: str = "ours") -> Explanation:
     ours = _is_ours(read_out)
     forecast = float(pipeline.coming[READ_OUTS[read_out][0]][-1])
     if np.isnan(forecast):
-        waiting = "the classifier has seen what follows some cells"
-        return Explanation(
-            f"No forecast until {f'{WARM_UP} values have come' if ours else waiting}."
-        )
+        if ours:
+            return Explanation(f"No forecast during the warm-up of {WARM_UP} values.")
+        return Explanation("No forecast until the classifier has seen what follows some cells.")
     opening = f"Expects {number(forecast)} in {counted(pipeline.settings.horizon, 'row')}"
     return (_of_ours if ours else _of_papers)(pipeline, forecast, opening)
 
 
 def _of_ours(pipeline: Pipeline, forecast: float, opening: str) -> Explanation:
     assert pipeline.back.forecaster is not None
-    last = float(pipeline.coming["last_value"][-1])
-    start, (recent, *seasonal, context) = pipeline.back.forecaster.shares()
+    last, no_memory = (float(pipeline.coming[name][-1]) for name in ("last_value", "no_memory"))
+    recent, *seasonal = pipeline.back.forecaster.shares()
     moves = [Term("Recent rows", recent, "their trend, and the pull back to their level")]
     moves += [
         Term(f"Season of {season.label}", move, "what followed at this point of earlier seasons")
         for season, move in zip(pipeline.front.seasons, seasonal, strict=True)
     ]
-    moves.append(Term("Columns and cells", context, "a correction learned for those now active"))
+    moves.append(Term("Memory", forecast - no_memory, "what its cells add to the columns alone"))
     rest = forecast - last - sum(move.value for move in moves)
-    if abs(rest) > 1e-9 * max(abs(forecast), abs(last), abs(start)):
-        note = "for a missing or wild last value, or to stay above 0"
+    if abs(rest) > 1e-5 * max(abs(last), *(abs(move.value) for move in moves)):
+        note = "for a missing or wild last value, or to stay in range"
         moves.append(Term("Adjustment", rest, note))
     largest = max(moves, key=lambda move: abs(move.value))
     if number(forecast) == number(last):
@@ -156,7 +157,7 @@ def of_alarm(pipeline: Pipeline, row: np.void, threshold: float, kind: str) -> E
     if row["alarm"]:
         sentence = f"Alarm: {top.note}. {score}, and the threshold {threshold:g}."
     elif row["anomaly"] >= threshold:
-        sentence = f"No new alarm, since one was raised in the last {detector.QUIET_ROWS} rows, "
+        sentence = "No new alarm: this is part of an event that has raised one, "
         sentence += f"though {top.note}. {score}."
     else:
         sentence = f"No alarm. {score}, below the threshold of {threshold:g}."

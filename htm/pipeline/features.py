@@ -29,6 +29,7 @@ class Described(NamedTuple):
     levels: Array  # The present level, or NaN.
     changes: Array  # Since a horizon ago, or NaN.
     scales: Array  # The typical size of those changes.
+    reach: Array  # The largest change that it is sane to forecast.
     inputs: Array
 
 
@@ -117,6 +118,7 @@ class Features(Stage):
         self._recent, self._means = np.full(_KEPT, np.nan), np.full(len(_MEAN_RATES), np.nan)
         self._usual, self._scale = np.full(n_seasons, np.nan), record("rows size")
         self._levels = Delay(horizon)
+        self._ranges = 1 + horizon / 10  # A trend may go far beyond all that has been seen.
 
     def level(self, values: Array) -> Array:
         """Counts vary more when they are high, and their square roots do not."""
@@ -135,4 +137,5 @@ class Features(Stage):
         changes = levels - self._levels.push(levels)
         _typical_sizes(self._scale, changes, scales)
         inputs[:, 0] = scales
-        return Described(anchors, levels, changes, scales, inputs)
+        reach = self._ranges * (self.level(past.high) - self.level(past.low))
+        return Described(anchors, levels, changes, scales, reach, inputs)

@@ -1,28 +1,26 @@
 """Encoders, pooler, memory, read-outs and detector, joined."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from htm.fields import brief
-from htm.memory import Batch, Changes, Sets, Settings, Snapshot, TemporalMemory
+from htm.memory import Changes, Settings, Snapshot, TemporalMemory
 from htm.memory.kernels.layout import Array
 from htm.pipeline.back import Back
 from htm.pipeline.encoders import milliseconds
 from htm.pipeline.front import WARM_UP, Front
+from htm.pipeline.remembering import Watch, remember
 from htm.pipeline.rows import FORECASTS, blank_rows
 from htm.pipeline.settings import LARGEST, LIVE, PipelineSettings
 from htm.streams import Series
 
 _MOST_ROWS = 512  # In one pass through the stages, which bounds the list of active cells.
-_MOST_BETWEEN_EVICTIONS = 256
-_MOST_BYTES = 2**28
-
-Watch = int | Literal["all"] | None
+_MOST = 8_192
 
 
 class Fed(NamedTuple):
@@ -38,7 +36,7 @@ class State:
     front: Front
     back: Back
 
-    @property
+    @functools.cached_property
     def nbytes(self) -> int:
         return self.memory.nbytes + self.front.nbytes + self.back.nbytes
 
@@ -49,11 +47,9 @@ def check_fit(settings: PipelineSettings, memory: Settings) -> None:
         raise ValueError(
             f"{settings.active_columns} columns cannot be active out of {memory.columns}."
         )
-    waiting = 8 * settings.horizon * settings.active_columns * memory.cells_per_column
-    if memory.columns > 8_192 or waiting > _MOST_BYTES:
+    if memory.columns > _MOST or settings.active_columns * memory.cells_per_column > _MOST:
         raise ValueError(
-            "A pipeline has at most 8,192 columns, and its rows ahead × active columns × cells "
-            f"per column are at most {_MOST_BYTES // 8:,}."
+            f"A pipeline has at most {_MOST:,} columns, and as many cells in its active columns."
         )
 
 
@@ -79,7 +75,8 @@ class Pipeline:
         if not isinstance(settings, PipelineSettings | None):
             raise ValueError(f"settings must be a PipelineSettings, not {brief(settings)}.")
         self._settings = settings or PipelineSettings()
-        memory = Settings() if memory is None else memory
+        if not isinstance(memory := Settings() if memory is None else memory, Settings):
+            raise ValueError(f"memory must be an htm.Settings, not {brief(memory)}.")
         check_fit(self._settings, memory)
         if state:
             self.memory = TemporalMemory.from_snapshot(state.memory, memory, seed, _trusted=True)
@@ -140,7 +137,7 @@ class Pipeline:
         rows, changes, start = blank_rows(numbers.size), Changes([]), 0
         while start < numbers.size:
             self._review_if_due(bool(learn))
-            part = slice(start, start + self._unbroken(numbers[start : start + _MOST_ROWS]))
+            part = slice(start, start + self._until_review(numbers[start : start + _MOST_ROWS]))
             rows[part], noted = self._pass(numbers[part], clock[part], bool(learn), watch)
             changes, start = changes + noted, part.stop
         rows["value"] = given.values
@@ -154,53 +151,15 @@ class Pipeline:
                 self.back.follow(front, front.review(), self._settings)
             front.schedule_review()
 
-    @property
-    def _eviction_period(self) -> int:
-        """Evicting in batches is cheaper. A batch is at most a tenth of the cap, or one row's."""
-        rows = self._settings.max_segments // (10 * self._settings.active_columns)
-        return int(min(max(rows, 1), _MOST_BETWEEN_EVICTIONS))
-
-    def _unbroken(self, values: Array) -> int:
-        """How many of these rows can go by before a review or an eviction is due."""
+    def _until_review(self, values: Array) -> int:
         counts = self.front.n_values + np.cumsum(~np.isnan(values))
-        most = min(values.size, int(np.searchsorted(counts, self.front.next_review)) + 1)
-        if self._settings.max_segments:
-            return min(most, self._eviction_period - self.front.rows % self._eviction_period)
-        return most
+        return min(values.size, int(np.searchsorted(counts, self.front.next_review)) + 1)
 
     def _pass(self, values: Array, clock: Array, learn: bool, watch: Watch) -> Fed:
-        settings, front = self._settings, self.front
-        encoded = front.step(values, clock, learn)
-        cells, tallies, changes = self._remember(encoded.columns, learn, watch)
-        with np.errstate(invalid="ignore"):
-            raw = tallies["bursting_columns"] / tallies["input_columns"]
-        rows = self.back.step(front, encoded, cells, raw, settings, learn)
-        if learn and settings.max_segments and front.rows % self._eviction_period == 0:
-            # A row adds at most a segment for each column, so the cap holds until the next time.
-            room = self._eviction_period * settings.active_columns
-            changes += self.memory.forget(settings.max_segments - room, watch)
-        rows["segments"] = tallies["segments"]
-        rows["segments"][-1] = self.memory.n_segments
-        return Fed(rows, changes)
-
-    def _remember(self, columns: Sets, learn: bool, watch: Watch) -> tuple[Sets, Array, Changes]:
-        """Step the memory. Learning from an empty input would punish every prediction."""
-        present = np.diff(columns.bounds) > 0
-        cuts = [0, *(np.flatnonzero(np.diff(present)) + 1), present.size]
-        records = [
-            self.memory.run(
-                Batch(columns.members, columns.bounds[a : b + 1], np.zeros(b - a, bool)),
-                learn and present[a],
-                watch=watch,
-                cells=True,
-            )
-            for a, b in pairwise(cuts)
-        ]
-        return (
-            Sets.joined([record.active for record in records if record.active]),
-            np.concatenate([record.tallies for record in records]),
-            sum((record.changes for record in records), Changes([])),
-        )
+        encoded = self.front.step(values, clock, learn)
+        done = remember(self.memory, encoded.columns, self._settings, learn, watch)
+        rows = self.back.step(self.front, encoded, done, self._settings, learn)
+        return Fed(rows, done.changes)
 
 
 def _arrays(series: Series) -> tuple[Array, Array]:

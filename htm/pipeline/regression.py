@@ -9,7 +9,7 @@ from htm.memory.kernels.layout import Array
 from htm.pipeline.stage import Delay, Stage
 
 _TYPICAL_MISS = 0.25  # In scales. Smaller misses weigh alike, and larger ones by their inverse.
-_TYPICAL_INPUT = 4.0  # In scales. Rows with a larger input weigh less.
+_TYPICAL_INPUT = 8.0  # In scales. Rows with a larger input weigh less.
 
 
 @inner

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _CHUNK = 1_024
 _LEADING = ("value", "forecast", "anomaly", "alarm", "lower", "upper")
+COLUMNS = tuple(dict.fromkeys([*_LEADING, *(ROW.names or ())]))
 
 
 def chunks(pipeline: Pipeline, series: Series) -> Iterator[Array]:
@@ -31,8 +32,7 @@ def chunks(pipeline: Pipeline, series: Series) -> Iterator[Array]:
 def as_table(rows: Array, times: Any) -> "pd.DataFrame":
     import pandas as pd
 
-    names = dict.fromkeys([*_LEADING, *(ROW.names or ())])
-    return pd.DataFrame({"time": times, **{name: rows[name] for name in names}})
+    return pd.DataFrame({"time": times, **{name: rows[name] for name in COLUMNS}})
 
 
 def forecast(

@@ -17,7 +17,7 @@ INJECTIONS = {
     "flat": "Flat stretch",
     "figure11": "Figure 11's change",
 }
-_SPIKE_RANGES, _SHIFT_RANGES, _FLAT_ROWS = 1.0, 0.5, 30
+_SPIKE_RANGES, _SHIFT_RANGES, _FLAT_ROWS = 1.5, 0.75, 30
 # On weekdays: the first and the last minute of the day, and the factor.
 _FIGURE_11 = ((7 * 60, 10 * 60 + 30, 0.8), (21 * 60, 23 * 60, 1.2))
 _LOOKED_AT = 2_000  # Rows, for sizing an injection.
@@ -51,7 +51,7 @@ class Injection:
         low, high = np.quantile(near, [0.005, 0.995], method="nearest") if near.size else (0, 0)
         span = float(high - low or abs(high) or 1)
         if kind == "flat":
-            seen = values[max(0, step - _LOOKED_AT) : step + 1][: step or 1]
+            seen = values[max(0, step - _LOOKED_AT) : max(step, 1)]
             return cls(kind, np.append(low, seen[np.abs(seen) <= LARGEST])[-1], _FLAT_ROWS)
         if kind == "figure11":
             return cls(kind)

@@ -213,7 +213,9 @@ class SeriesRun(Timeline):
         return rows + self.pipeline.nbytes + (self._pretrained.nbytes if self._pretrained else 0)
 
     def _bytes_to_start(self) -> int:
-        return self.script.recipe.source.nbytes
+        """Mostly the read-outs' weights: for each cell, the classifier's and up to 25 of ours."""
+        recipe = self.script.recipe
+        return recipe.source.nbytes + 4 * recipe.settings.n_cells * (recipe.pipeline.buckets + 25)
 
     def _checkpoint(self) -> State:
         return self.pipeline.snapshot()
