@@ -13,6 +13,7 @@ from explorer.pages.compare import CompareTab
 from explorer.pages.dynamics import DynamicsTab
 from explorer.pages.hiding import CONTROLS, read_names
 from explorer.pages.memory import MemoryTab
+from explorer.pages.series import SeriesTab
 from explorer.pages.tab import Tab, Visit
 from explorer.teaching import load_lessons
 from explorer.teaching.lesson import Lesson
@@ -28,12 +29,13 @@ TABS: dict[str, tuple[str, type[Tab]]] = {
     "memory": ("Sequence memory", MemoryTab),
     "compare": ("Paper vs code", CompareTab),
     "dynamics": ("Dipole and habituation", DynamicsTab),
+    "data": ("Data streams", SeriesTab),
 }
 
 # Layouts ask about the width of these, so that they answer to zoom and to the lesson's room alike.
 _MEASURED = {"container-type": "inline-size", "min-width": "0"}
 _ZOOMED = {"zoom": "var(--zoom, 1)", "--unzoom": "calc(1 / var(--zoom, 1))"}
-_SPARED_BY_LARGE_TYPE = ["open", "feed", "histogram"]
+_SPARED_BY_LARGE_TYPE = ["memory.open", "memory.feed", "memory.histogram"]
 _LESSON_ABOVE = "@container (max-width: 900px) { :host { flex-direction: column !important; } }"
 
 
@@ -174,6 +176,6 @@ class Shell:
             self.visit.tabs[self.visit.tab].on_key(message["key"], message["down"])
         elif "copied" in message:
             refused = "The browser kept the clipboard shut. Copy the address bar: it is the link."
-            memory = self.visit.tabs.get("memory")
-            caveat = memory.link_caveat() if isinstance(memory, MemoryTab) else ""
+            tabs = self.visit.tabs.values()
+            caveat = "".join(t.link_caveat() for t in tabs if isinstance(t, MemoryTab | SeriesTab))
             self.visit.tell(("Link copied." if message["copied"] else refused) + caveat)

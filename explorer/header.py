@@ -36,12 +36,12 @@ def page_style(header: bool) -> dict[str, Any]:
     return {
         "& .MuiAppBar-root": {"color": "#fff", "boxShadow": "none"}
         | {"background": palette.HEADER if header else "none"},
-        "& .MuiToolbar-root": {"minHeight": "44px", "paddingInline": "14px"}
+        "& .MuiToolbar-root": {"minHeight": "44px", "paddingInline": "14px", "margin": 0}
         | ({} if header else {"minHeight": 0, "height": 0}),
         "& .MuiToolbar-root > .MuiIconButton-root": shown,
         "& .title": {"fontSize": "17px", "fontWeight": 700, "whiteSpace": "nowrap", **shown}
         | {"@media (max-width: 900px)": {"display": "none"}},
-        "& .MuiLinearProgress-root": {"visibility": "hidden"},  # The busy bar, which is not used.
+        "& .MuiLinearProgress-root": {"display": "none"},  # The busy bar, which is not used.
         "& .main": {"background": "var(--page)"},
     }
 

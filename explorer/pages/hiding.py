@@ -34,6 +34,18 @@ CONTROLS: dict[str, dict[str, dict[str, str]]] = {
             "histogram": "Histogram",
         },
     },
+    "data": {
+        "toolbar": {
+            "alarm": "Next alarm", "finish": "To the end", "inject": "Inject",
+            "learning": "Learning", "branches": "Branches",
+        },
+        "sidebar": {
+            "series": "Series", "open": "Open, Paste", "readout": "Read-out",
+            "horizon": "Rows ahead", "threshold": "Alarm threshold", "preset": "Configuration",
+            "settings": "All settings",
+        },
+        "views": {"errors": "Errors", "explanations": "Why", "inside": "Inside the model"},
+    },
     "compare": {
         "toolbar": {
             "sections": "Compare, Gallery, Diagnose", "diagnose": "Diagnose",
@@ -69,7 +81,7 @@ def read_names(text: str, report: Callable[[str], None]) -> list[str]:
 class Hiding(param.Parameterized):
     hidden = param.List([], doc="What the link hides.")
     only = param.List(None, doc="What a lesson leaves in view, apart from the header's menus.")
-    spared = param.List([], doc="What makes room for large type, unless a lesson needs it.")
+    spared = param.List([], doc="Each tab.name that makes room for large type.")
     withheld = param.List([], doc="What the host does not offer.")
 
     def withhold(self, names: Iterable[str]) -> None:
@@ -81,7 +93,7 @@ class Hiding(param.Parameterized):
         if not called.isdisjoint(self.withheld):
             return False
         if self.only is None or name in ("header", "menus"):
-            return called.isdisjoint([*self.hidden, *self.spared])
+            return called.isdisjoint(self.hidden) and f"{tab}.{name}" not in self.spared
         return not called.isdisjoint(self.only)
 
     def watch(self, arrange: Callable[[], object]) -> None:

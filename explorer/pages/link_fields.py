@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 
 from explorer.pages.memory import address
+from explorer.pages.series import address as series_address
 from htm.fields import brief
 
 _KNOWN = {
     *("tab", "theme", "type", "hide", "lesson", "part", "diag.example"),
     *address.FIELDS,
+    *series_address.FIELDS,
     *(f"cmp.{n}" for n in ("v", "run", "a", "b", "step", "find", "show", "cell", "view", "case")),
 }
 # The dynamics tab checks its own. The rest are what mail and chat programs add.

@@ -8,6 +8,7 @@ import panel_material_ui as pmui
 
 from explorer.pages.hiding import Hiding
 from explorer.pages.player import Player
+from htm.fields import brief
 
 SPEEDS = {
     "1 a second": 1.0,
@@ -18,7 +19,20 @@ SPEEDS = {
     "1,000 a second": 1000.0,
     "Flat out": math.inf,
 }
+MENU_IN_BAR = {"variant": "outlined", "height": 32, "sx": {"height": "32px"}}
 IN_BAR = {"size": "small", "margin": (0, 3), "align": "center"}
+
+
+def spelt_speed(speed: float) -> str:
+    """As a link has it."""
+    return "max" if math.isinf(speed) else f"{speed:g}"
+
+
+def read_speed(text: str) -> float:
+    speeds = {spelt_speed(speed): speed for speed in SPEEDS.values()}
+    if text not in speeds:
+        raise ValueError(f"It must be one of {', '.join(speeds)}, not {brief(text)}.")
+    return speeds[text]
 
 
 def bar_button(label: str, action: Any, **params: Any) -> pmui.Button:
@@ -71,8 +85,9 @@ class Transport:
 
     def show(self, moving: bool) -> None:
         """Fill the button that is worth pressing."""
-        if moving != (self._pause.variant == "contained"):
-            self._play.variant, self._pause.variant = self._pause.variant, self._play.variant
+        for button, filled in ((self._play, not moving), (self._pause, moving)):
+            if button.variant != (variant := "contained" if filled else "outlined"):
+                button.variant = variant
 
     def show_speed(self, speed: float) -> None:
         """Only on a change, or a frame on its way would undo what the visitor has just chosen."""

@@ -127,7 +127,11 @@ def _require_controls(part: Part, subject: Subject) -> None:
     hiding = Hiding(only=list(part.controls))
     for action in part.solution:
         name = subject.control_for(action)
-        ways = [name, *["play"] * (name == "step"), *["constants"] * (action.verb == "set")]
+        ways = [
+            name,
+            *["play", "finish"] * (name == "step"),
+            *["constants"] * (action.verb == "set"),
+        ]
         if not any(hiding.shows(part.tab, way) for way in ways):
             raise ValueError(f"The solution uses {name}, which is not among the controls.")
 

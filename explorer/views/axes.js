@@ -4,6 +4,21 @@ import {blank, themeColours, write} from "./canvas.js";
 export const DASHES = {solid: [], dashed: [6, 4], dotted: [2, 3], dotdash: [2, 4, 7, 4]};
 export const compactNumber = new Intl.NumberFormat("en", {notation: "compact"}).format;
 
+function tickLabel(value) {
+  const size = Math.abs(value);
+  const label = size >= 1e7 || (size && size < 1e-4) ? value.toExponential(1) : value.toLocaleString("en", {maximumFractionDigits: 6});
+  return label.replace(/^-0$/, "0").replace("-", "−");
+}
+
+// About `count` round values within a range, as ticks for `drawAxes`.
+export function roundTicks([low, high], count) {
+  const rough = (high - low) / count;
+  const step = [1, 2, 5, 10].map((k) => k * 10 ** Math.floor(Math.log10(rough))).find((each) => each >= rough);
+  const first = Math.ceil(low / step);
+  return Array.from({length: Math.min(20, Math.floor(high / step) - first + 1)}, (_, i) => (first + i) * step)
+    .map((value) => [(value - low) / (high - low), tickLabel(value)]);
+}
+
 export function strokeLine(pen, points, colour, width = 1, dash = "solid") {
   pen.beginPath();
   let drawing = false;

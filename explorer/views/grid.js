@@ -157,6 +157,12 @@ export function createGrid(canvas, {marks = MARKS, onPick} = {}) {
   };
 }
 
+// The marks that belong in a scene's legend.
+export function marksIn({marks}) {
+  const present = (name) => name in marks && (name !== "source" || marks.source.length);
+  return Object.keys(MARKS).filter((name) => present(name === "burst" ? "winner" : name));
+}
+
 // The named marks, each beside its label.
 export function legendOf(names, marks = MARKS) {
   return names.map((name) => {

@@ -58,7 +58,12 @@ def solve_by_hand(page, part):
             expect(page.locator(".checklist .met", has_text="Longest hold")).to_be_visible()
             page.mouse.up()
             return
-        if verb == "step" and "play" in part.controls:
+        if verb == "step" and "finish" in part.controls:
+            press(page, "To the end")
+        elif verb == "inject":
+            press(page, "Inject")
+            page.get_by_role("menuitem", name="Level shift").click()
+        elif verb == "step" and "play" in part.controls:
             press(page, "Play")
         elif verb == "step":
             for _ in range(int(*words or ["1"])):

@@ -6,15 +6,17 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-TABS = ("Sequence memory", "Paper vs code", "Dipole and habituation")
+TABS = ("Sequence memory", "Paper vs code", "Dipole and habituation", "Data streams")
 
 
 def open_tab(page, name):
     page.get_by_role("tab", name=name).click()
     drawn = page.locator("canvas[role=img][aria-label]").filter(visible=True)
-    own = {"Paper vs code": "Rules of A", "Dipole and habituation": "Pin curve"}.get(
-        name, "Rule set"
-    )
+    own = {
+        "Paper vs code": "Rules of A",
+        "Dipole and habituation": "Pin curve",
+        "Data streams": "Next alarm",
+    }.get(name, "Rule set")
     page.get_by_text(own).filter(visible=True).first.wait_for()
     drawn.first.wait_for()
     return drawn.first
@@ -131,6 +133,8 @@ def test_axe_finds_nothing_serious(open_memory, serious_faults, theme):
         tab.shows(sign)
         assert serious_faults(page) == []
     open_tab(page, "Dipole and habituation")
+    assert serious_faults(page) == []
+    open_tab(page, "Data streams")
     assert serious_faults(page) == []
     tab.press("Lessons")
     page.get_by_role("link", name="Several futures").click()

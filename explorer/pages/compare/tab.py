@@ -14,7 +14,7 @@ from explorer.pages.transport import IN_BAR, bar
 from explorer.views import equations
 from explorer.views.compare.gallery import GalleryView
 from htm.fields import brief
-from htm.runs import traces
+from htm.runs import series, traces
 from htm.runs.comparison import GALLERY
 from htm.runs.comparison.gallery import GROUPS, SOURCES
 
@@ -100,8 +100,9 @@ class CompareTab(Tab):
 
     def _gallery(self) -> GalleryView:
         note = f"{SOURCES} {equations.NOTATION}"
+        groups: dict[str, Any] = {**GROUPS, "From numbers to forecasts": series.GALLERY.values()}
         view = GalleryView(
-            GROUPS, note, sizing_mode="stretch_width", margin=0, css_classes=["picture"]
+            groups, note, sizing_mode="stretch_width", margin=0, css_classes=["picture"]
         )
         view.on_msg(lambda event: self._on_gallery(event.data))
         return view
@@ -115,6 +116,10 @@ class CompareTab(Tab):
             self._menu.value = "compare"
         elif (name := message.get("trace")) in GALLERY:
             self._save_traces(name, name)
+        elif (name := message.get("paper") or message.get("code")) in series.GALLERY:
+            self.visit.tab = "data"
+            data: Any = self.visit.tabs["data"]
+            data.player.do(data.player.open_entry, name, int("code" in message))
 
     def _save_traces(self, title: str, *names: str) -> None:
         def content() -> bytes:

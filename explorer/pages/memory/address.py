@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import param
 
 from explorer.pages.tab import MAX_LINK, TOO_LARGE
-from explorer.pages.transport import SPEEDS
+from explorer.pages.transport import read_speed, spelt_speed
 from htm.fields import brief, whole_number
 from htm.memory import Settings
 from htm.runs import PHASES, Recipe, formats, shelf
@@ -37,13 +36,12 @@ class Address:
 
     def fields(self) -> dict[str, str | None]:
         link = formats.to_link(self.recipe)
-        speed = "max" if math.isinf(self.speed) else f"{self.speed:g}"
         return {
             **dict.fromkeys(_SHORT_FORMS),
             "run": link,
             # A reload falls back on the notebook's run, until the address can hold its own.
             **({"held": None} if len(link) <= MAX_LINK else {}),
-            "speed": None if self.speed == USUAL_SPEED else speed,
+            "speed": None if self.speed == USUAL_SPEED else spelt_speed(self.speed),
             "cell": None if self.cell is None else str(self.cell),
             "phase": None if self.phase == PHASES[-1] else self.phase,
             "pin": None if self.pin is None else str(self.pin),
@@ -84,8 +82,7 @@ def read(fields: Mapping[str, str], report: Callable[[str], None]) -> Address:
 
 def _with_field(address: Address, name: str, text: str, report: Callable[[str], None]) -> Address:
     if name == "speed":
-        speeds = {"max" if math.isinf(each) else f"{each:g}": each for each in SPEEDS.values()}
-        return replace(address, speed=speeds[_one_of(speeds, text)])
+        return replace(address, speed=read_speed(text))
     if name == "phase":
         return replace(address, phase=_one_of(PHASES, text))
     if name == "cell":

@@ -6,7 +6,6 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
-from explorer.pages.memory.player import MemoryPlayer
 from explorer.pages.tab import Visit
 from explorer.views import palette
 from explorer.views.controls import text
@@ -18,9 +17,7 @@ from htm.runs.life import described, synapse_changes
 _MOST_LISTED = 500
 
 
-def follow(
-    visit: Visit, player: MemoryPlayer, show: Callable[[Any], None], cell: int, born: int
-) -> None:
+def follow(visit: Visit, player: Any, show: Callable[[Any], None], cell: int, born: int) -> None:
     """On the worker. `show` puts a card in place of the cells, or with None takes it away."""
     run, life = player.run, list[Change]()
 

@@ -21,10 +21,8 @@ def frame(
         phase = PHASES[-1]  # Where a run starts, there is no step to take apart.
     predicting = phase == PHASES[-1]
     expected = run.expected() if predicting else []
-    inspector = selection and inspection(run, phase, selection)
-    bars = inspector["card"].get("bars", []) if inspector else []
+    inspector = inspection(run, phase, selection) if selection else None
     ranked = expected[: min(_MOST_RANKED, len(named(expected)))]
-    links = [(bar["source"], bar["kind"] == "counts") for bar in bars]
     return {
         "step": run.step,
         "phase": phase,
@@ -34,7 +32,7 @@ def frame(
         "expected": [(symbol, round(share, 3)) for symbol, share in ranked],
         "predicted": round(predicted_share(run), 4) if predicting else None,
         "symbols": run.script.symbols[: min(run.now.n_symbols, _MOST_OFFERED)],
-        "scene": scene(run, phase, expected, selection.cell if selection else None, links),
+        "scene": scene(run, phase, expected, selection.cell if selection else None, inspector),
         "pin": pin and pin.beside(run),
         "inspector": inspector,
     }

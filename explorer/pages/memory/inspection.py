@@ -21,7 +21,7 @@ class Selection:
     born: int | None = None
 
 
-def inspection(run: Run, phase: str, selection: Selection) -> dict[str, Any]:
+def inspection(run: Any, phase: str, selection: Selection) -> dict[str, Any]:
     memory, moment, cell = run.memory, run.moment(), selection.cell
     side = _side(run, phase, selection)
     segments = memory.segments(cell)
@@ -83,6 +83,8 @@ def _side(run: Run, phase: str, selection: Selection) -> str:
 
 def _place(run: Run, cell: int) -> str:
     column = cell // run.now.settings.cells_per_column
+    if not isinstance(run, Run):
+        return f"in column {column}"
     owners = np.flatnonzero((run.script.codes[: run.now.n_symbols] == column).any(axis=1))
     symbols = ", ".join(run.script.symbols[owner] for owner in owners[:3])
     return f"in column {column}{f', part of {symbols}' if symbols else ''}"

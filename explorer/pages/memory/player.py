@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
+from explorer.pages.branches import Branches
 from explorer.pages.memory.address import Address
 from explorer.pages.memory.inspection import Selection
 from explorer.pages.memory.scene import Pin
@@ -19,13 +20,6 @@ from htm.streams import SymbolStream, coding_for, parse_feed, task
 LAST_PHASE = len(PHASES) - 1
 MOST_STEPS_SOUGHT = 100_000
 _FASTEST_BY_PHASE = 20
-
-
-class Branch(NamedTuple):
-    """A run that is no longer on screen."""
-
-    label: str
-    recipe: Recipe
 
 
 @dataclass
@@ -47,8 +41,7 @@ class MemoryPlayer(Player):
         self._budget, self.tell = budget, tell
         self.run = Run(address.recipe, budget)
         self.view = View()
-        self.branches: list[Branch] = []
-        self._shelved = 0
+        self.branches = Branches(tell)
 
     @property
     def playable(self) -> Run:
@@ -152,10 +145,7 @@ class MemoryPlayer(Player):
         if self.run.abandoned and (self.view.pinned_at or 0) > step:
             self.view.pinned_at = None
         self.view.phase = LAST_PHASE
-        while self.run.abandoned:
-            recipe = self.run.abandoned.pop()
-            self._shelve(recipe, f"left at step {self.run.step:,}")
-            self.tell(f"A new branch. The old one, to step {recipe.end:,}, is under Branches.")
+        self.branches.collect(self.run)
 
     # Other runs.
 
@@ -242,23 +232,17 @@ class MemoryPlayer(Player):
         self.work("Replaying", run.opening(), arrived)
 
     def open_branch(self, label: str) -> None:
-        for branch in self.branches:
-            if branch.label == label:
-                self.open(branch.recipe, lambda gone=branch: self.branches.remove(gone))  # type: ignore[misc]
+        if label in (recipes := self.branches.recipes):
+            self.open(recipes[label], lambda: recipes.pop(label))
 
     def _replace_run(self, run: Run, why: str) -> None:
         old, view = self.run, self.view
-        if old.end:
-            self._shelve(old.recipe(digest=False), why)
+        self.branches.shelve(old.recipe(digest=False), why)
         self.run, view.phase, view.pinned_at = run, LAST_PHASE, None
         if not old.now.settings.differences(run.now.settings).keys().isdisjoint(SIZE):
             view.selection = view.pin = None
         elif view.selection:
             view.selection = Selection(view.selection.cell)
-
-    def _shelve(self, recipe: Recipe, why: str) -> None:
-        self._shelved += 1
-        self.branches.append(Branch(f"{self._shelved}. {recipe.end:,} steps, {why}", recipe))
 
     # Looking.
 

@@ -1,6 +1,6 @@
 """What the grid shows of a run, at any phase of its latest step."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -14,6 +14,8 @@ from htm.runs.script import NOISE_LABEL
 from htm.streams.codes import Array
 from htm.wording import counted
 
+Inspector = dict[str, Any] | None
+
 _MOST_EXPECTED_GROUPS = 5
 _NO_CELLS = np.zeros(0, np.int64)
 
@@ -23,32 +25,52 @@ def scene(
     phase: str,
     expected: Sequence[tuple[str, float]],
     selected: int | None = None,
-    links: Sequence[tuple[int, bool]] = (),
+    inspector: Inspector = None,
 ) -> dict[str, Any]:
-    """For grid.js. `links` are the sources of the selected cell's segment."""
-    settings, marks = run.now.settings, _marks(run, phase)
-    size = settings.cells_per_column
-    marks["source"] = np.array([source for source, _ in links], np.int64)
-    columns = run.memory.active_columns
-    chosen = np.array([] if selected is None else [selected], np.int64)
-    involved = np.union1d(columns, np.concatenate([*marks.values(), chosen]) // size)
-    codes = run.script.codes[: run.now.n_symbols]
-    if fixed := grid.fits_fixed(settings.columns, size, codes):
-        groups = symbol_groups(run, involved)
-    else:
-        groups = grid.magnified_groups(_parts(run, phase, expected, marks, columns, chosen))
-        for group in groups:
-            group["minor"] = group["key"] == "sources"
+    """For grid.js. The sources of the `inspector`'s segment are linked to the selected cell."""
+    settings, book = run.now.settings, run.script.codes
+    unnamed = run.step == run.first and run.symbol in (None, NOISE_LABEL)
+    symbols = named(expected)[:_MOST_EXPECTED_GROUPS]
+    coming = {symbol: book[run.script.symbols.index(symbol)] for symbol in symbols}
+    title = "Input" if unnamed else f"Input: {run.symbol}"
+    content = _marked(run, phase, selected, inspector)
+    if not grid.fits_fixed(settings.columns, content["cells"], book[: run.now.n_symbols]):
+        return content | _magnified(content, settings.columns, phase, title, coming)
+    cells = np.concatenate([*content["marks"].values(), _chosen(content)])
+    involved = np.union1d(content["input"], cells // content["cells"])
+    return content | {"groups": symbol_groups(run, involved), "overview": None}
+
+
+def unnamed_scene(run: Any, selected: int | None, inspector: Inspector) -> dict[str, Any]:
+    """Of a run whose columns stand for no symbols."""
+    content = _marked(run, PHASES[-1], selected, inspector)
+    columns = run.now.settings.columns
+    return content | _magnified(content, columns, PHASES[-1], "The pooler's columns", {})
+
+
+def _marked(run: Run, phase: str, selected: int | None, inspector: Inspector) -> dict[str, Any]:
+    bars = inspector["card"].get("bars", []) if inspector else []
+    sources = np.array([bar["source"] for bar in bars], np.int64)
     return {
-        "cells": size,
-        "groups": groups,
-        "overview": None if fixed else settings.columns,
-        "marks": marks,
+        "cells": run.now.settings.cells_per_column,
+        "marks": _marks(run, phase) | {"source": sources},
         "bursting": [] if phase == "input" else _bursting(run),
-        "input": columns,
+        "input": run.memory.active_columns,
         "selected": selected,
-        "links": links,
+        "links": [(bar["source"], bar["kind"] == "counts") for bar in bars],
     }
+
+
+def _chosen(content: dict[str, Any]) -> Array:
+    return np.array([] if content["selected"] is None else [content["selected"]], np.int64)
+
+
+def _magnified(
+    content: dict[str, Any], columns: int, phase: str, title: str, coming: Mapping[str, Array]
+) -> dict[str, Any]:
+    groups = grid.magnified_groups(_parts(content, phase, title, coming))
+    minor = [group | {"minor": group["key"] == "sources"} for group in groups]
+    return {"groups": minor, "overview": columns}
 
 
 def symbol_groups(run: Run, involved: Array) -> list[grid.Group]:
@@ -82,7 +104,7 @@ def _predictions(run: Run) -> dict[str, Array]:
 def _marks(run: Run, phase: str) -> dict[str, Array]:
     moment, memory, reached = run.moment(), run.memory, PHASES.index(phase)
     if moment is None:
-        if run.script.recipe.start is None:
+        if getattr(run.script.recipe, "start", None) is None:
             return {}
         winners = memory.winner_cells
         burst = np.isin(winners // memory.settings.cells_per_column, _bursting(run))
@@ -106,38 +128,32 @@ def _marks(run: Run, phase: str) -> dict[str, Array]:
 
 
 def _parts(
-    run: Run,
-    phase: str,
-    expected: Sequence[tuple[str, float]],
-    marks: dict[str, Array],
-    arrived: Array,
-    chosen: Array,
+    content: dict[str, Any], phase: str, title: str, coming: Mapping[str, Array]
 ) -> Iterator[tuple[str, str, Array]]:
-    """The columns worth magnifying, most telling first."""
+    """The columns worth magnifying, most telling first. `coming` are the expected symbols'."""
+    arrived = content["input"]
 
     def columns(*names: str) -> Array:
-        cells = np.concatenate([marks.get(name, _NO_CELLS) for name in names])
-        return np.unique(cells // run.now.settings.cells_per_column)
+        cells = np.concatenate([content["marks"].get(name, _NO_CELLS) for name in names])
+        return np.unique(cells // content["cells"])
 
-    unnamed = run.step == run.first and run.symbol in (None, NOISE_LABEL)
-    yield "input", "Input" if unnamed else f"Input: {run.symbol}", arrived
+    yield "input", title, arrived
     predicted = left = columns("predictive", "both", "disputedOn", "disputedOff")
-    symbols = named(expected)[:_MOST_EXPECTED_GROUPS]
-    for symbol in symbols:
-        own = np.intersect1d(predicted, run.script.codes[run.script.symbols.index(symbol)])
+    for symbol, code in coming.items():
+        own = np.intersect1d(predicted, code)
         left = np.setdiff1d(left, own, assume_unique=True)
         yield f"next {symbol}", f"Next: {symbol}", own
     if phase == "input":
         yield "other", "Also predicted", np.setdiff1d(left, arrived, assume_unique=True)
     else:
-        yield "other", "Next: other" if symbols else "Next", left
+        yield "other", "Next: other" if coming else "Next", left
     wrong, before = columns("wrong", "punished"), columns("before")
     yield "wrong", "Wrong guess", wrong
     yield "before", "Input before", before
     shown = np.concatenate([arrived, predicted, wrong, before])
     yield "sources", "Sources", np.setdiff1d(columns("source"), shown)
     # Always by itself too, since its group may have no room to show it.
-    yield "selected", "Chosen", chosen // run.now.settings.cells_per_column
+    yield "selected", "Chosen", _chosen(content) // content["cells"]
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from htm.runs.script import Stretch
 from htm.streams import CODING, TASKS, task
 
 _SIZES = {"256 × 4": "classroom", "2048 × 32": "table1"}
-_LEVERS = ("activation_threshold", "increment", "decrement", "punishment")
+LEVERS = ("activation_threshold", "increment", "decrement", "punishment")
 _TOGGLE = {"& .MuiToggleButton-root": {"flex": 1, "padding": "3px 4px", "fontSize": "13px"}}
 
 
@@ -80,7 +80,7 @@ class Sidebar(Movable):
         controls = [
             ("rules", rules),
             ("strict", settings.adopt("strict", strict)),
-            *((name, settings.widget(name, **slider)) for name in _LEVERS),
+            *((name, settings.widget(name, **slider)) for name in LEVERS),
             ("task", editor.choice(chosen_task, player.set_task, _task_of)),
             ("sequences", together(typed, self._apply)),
             ("boundaries", stream.widget("boundaries", margin=(3, 10, 0, 18))),

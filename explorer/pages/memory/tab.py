@@ -206,13 +206,13 @@ class MemoryTab(Tab):
         # The digest reads every synapse, so it waits until the run's last step has been drawn.
         fields = player.address(digest=not player.playing and self._still_at == run.step).fields()
         speed, by_phase = player.speed, player.view.by_phase
-        branches = [branch.label for branch in player.branches]
+        branches = list(player.branches.recipes)
 
         def show() -> None:
             with pn.io.hold():
                 self.visit.set_fields(fields)
                 self._editor.show(now, seed, heard)
-                self._toolbar.show_branches(branches)
+                self._toolbar.branches.show(branches)
                 self._toolbar.show_by_phase(by_phase)
                 self._toolbar.transport.show_speed(speed)
                 self._phases.show(now.settings)

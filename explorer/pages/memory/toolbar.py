@@ -1,10 +1,12 @@
 """The strip above the stage: the transport, running to a goal, and the branches."""
 
+from functools import partial
 from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
 
+from explorer.pages.branches import BranchMenu
 from explorer.pages.hiding import Hiding
 from explorer.pages.memory.editor import Editor
 from explorer.pages.transport import IN_BAR, Transport, bar, bar_button
@@ -47,14 +49,11 @@ class Toolbar(pn.viewable.Viewer):
         for box in (self._number, self._symbol):
             box.param.watch(lambda _: self._run(), "enter_pressed")
         self._goal.param.watch(lambda _: self._arrange(), "value")
-        self._branches = pmui.MenuButton(
-            label="Branches", variant="outlined", visible=False, height=32, **place
-        )
-        self._branches.on_click(lambda item: player.do(player.open_branch, item["label"]))
+        self.branches = BranchMenu(hiding, "memory", partial(player.do, player.open_branch))
         run = bar_button("Run", self._run)
         self._layout = bar(
             *self.transport.controls, self.by_phase, learning,
-            self._goal, self._number, self._symbol, run, self._branches, opener, guests,
+            self._goal, self._number, self._symbol, run, self.branches.widget, opener, guests,
         )  # fmt: skip
         hiding.bind("memory", "by_phase", self.by_phase)
         hiding.bind("memory", "learning", learning)
@@ -64,11 +63,6 @@ class Toolbar(pn.viewable.Viewer):
 
     def __panel__(self) -> pn.Row:
         return self._layout
-
-    def show_branches(self, labels: list[str]) -> None:
-        if (items := [{"label": label} for label in reversed(labels)]) != self._branches.items:
-            self._branches.items = items
-            self._arrange()
 
     def show_by_phase(self, on: bool) -> None:
         """Only on a change, like `Transport.show_speed`."""
@@ -83,8 +77,6 @@ class Toolbar(pn.viewable.Viewer):
         goal = self._hiding.shows("memory", "go") and self._goal.value
         self._number.visible = goal in ("steps", "step")
         self._symbol.visible = goal == "symbol"
-        any_branch = bool(self._branches.items)
-        self._branches.visible = any_branch and self._hiding.shows("memory", "branches")
 
     def _run(self) -> None:
         player, goal = self._player, self._goal.value

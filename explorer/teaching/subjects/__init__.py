@@ -3,10 +3,16 @@
 from explorer.teaching.subjects.compare import CompareSubject
 from explorer.teaching.subjects.dynamics import DynamicsSubject
 from explorer.teaching.subjects.memory import MemorySubject
+from explorer.teaching.subjects.series import SeriesSubject
 from explorer.teaching.subjects.subject import Subject
 from htm.fields import brief
 
-_SUBJECTS = {"memory": MemorySubject, "compare": CompareSubject, "dynamics": DynamicsSubject}
+_SUBJECTS = {
+    "memory": MemorySubject,
+    "compare": CompareSubject,
+    "dynamics": DynamicsSubject,
+    "data": SeriesSubject,
+}
 
 
 def subject_for(tab: str) -> type[Subject]:

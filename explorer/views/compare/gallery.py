@@ -10,16 +10,19 @@ from panel.custom import Child, JSComponent
 from explorer.views import equations, scripts
 from explorer.views.compare.style import sheets
 from htm.runs.comparison import Scenario
+from htm.runs.series.gallery import Entry
 
 
 class GalleryView(JSComponent):
-    """Reports {open: name} and {trace: name}."""
+    """Reports {open: name} and {trace: name}, or for a pipeline {paper: name} and {code: name}."""
 
     cards = Child()
 
     _esm = scripts.module(Path(__file__).with_suffix(".js"))
 
-    def __init__(self, groups: Mapping[str, Iterable[Scenario]], note: str, **params: Any) -> None:
+    def __init__(
+        self, groups: Mapping[str, Iterable[Scenario | Entry]], note: str, **params: Any
+    ) -> None:
         # One pane for all the cards: a pane for each formula would take seconds to lay out.
         cards = equations.typeset(margin=0, sizing_mode="stretch_width")
         cards.stylesheets = [*cards.stylesheets, *sheets("gallery")]
@@ -31,16 +34,21 @@ class GalleryView(JSComponent):
         super().__init__(cards=cards, **params)
 
 
-def _card(entry: Scenario) -> str:
+def _card(entry: Scenario | Entry) -> str:
     name, title = escape(entry.name), escape(entry.title)
     formula = escape(equations.inline(entry.formula)) or "<span class='muted'>Not printed</span>"
+    if isinstance(entry, Scenario):
+        actions = {"open": f"Show it at step {entry.step}", "trace": "Save as a trace"}
+    else:
+        actions = {"paper": "Run the paper’s", "code": "Run the code’s"}
+    buttons = "".join(
+        f'<button class="{"main" * (action != "trace")}" name="{action}" value="{name}">{label}</button>'
+        for action, label in actions.items()
+    )
     return f"""<article aria-label="{title}">
         <h3>{title} <code>{escape(entry.field)}</code></h3>
         <div class="formula">{formula}</div>
         <p><span class="chip a">A</span><b>Paper.</b> {escape(entry.paper)}</p>
         <p><span class="chip b">B</span><b>Code.</b> {escape(entry.code)}</p>
-        <footer>
-            <button class="main" name="open" value="{name}">Show it at step {entry.step}</button>
-            <button name="trace" value="{name}">Save as a trace</button>
-        </footer>
+        <footer>{buttons}</footer>
     </article>"""

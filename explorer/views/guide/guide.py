@@ -13,6 +13,7 @@ from panel.custom import JSComponent
 from explorer.views import scripts
 from explorer.views.rule_sets import departures
 from htm.memory import RULE_LABELS, Settings
+from htm.pipeline import PipelineSettings
 from htm.streams import SymbolStream
 
 _HERE = Path(__file__).parent
@@ -21,10 +22,11 @@ _HERE = Path(__file__).parent
 def _terms() -> list[dict[str, Any]]:
     """The glossary, and after it each setting's own help."""
     glossary = tomllib.loads((_HERE / "glossary.toml").read_text(encoding="utf-8"))
-    declared = [kind.param[name] for kind in (Settings, SymbolStream) for name in kind.names()]
+    kinds = (Settings, SymbolStream, PipelineSettings)
+    declared = [kind.param[name] for kind in kinds for name in kind.names()]
     # JavaScript refuses the escaped space that `re.escape` writes.
     settings = {d.label: [re.escape(d.label).replace("\\ ", " "), d.doc] for d in declared}
-    glossary["Settings"] = {"tabs": ["memory", "compare"], "terms": settings}
+    glossary["Settings"] = {"tabs": ["memory", "compare", "data"], "terms": settings}
     listed = {
         label: f"\nDepartures from the print:\n{departures(Settings(rules=name), exact=False)}"
         for name, label in RULE_LABELS.items()

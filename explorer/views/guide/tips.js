@@ -54,7 +54,8 @@ function labelOf(node) {
 export function explainTerms(layer, glossary, tabOf) {
   const all = glossary.map((term) =>
     ({...term, expression: new RegExp(`(?<![\\p{L}\\p{N}])(?:${term.pattern})(?![\\p{L}\\p{N}⁺⁻])`, "giu")}));
-  const terms = () => all.filter(({tabs}) => !tabs.length || tabs.includes(tabOf()));
+  // Where two terms match alike, that of fewer tabs comes first.
+  const terms = () => all.filter(({tabs}) => !tabs.length || tabs.includes(tabOf())).sort((a, b) => (a.tabs.length || 99) - (b.tabs.length || 99));
   const tip = Object.assign(element("div", "tip"), {popover: "manual", role: "tooltip"});
   layer.append(tip);
   const tapped = new Set();

@@ -1,8 +1,7 @@
 // One step: the tape, the sentence, the cells and the legend. The replay file draws with this too.
 import {keepDrawn, themeColours} from "../canvas.js";
 import {element, whenChanged} from "../dom.js";
-import {createGrid, legendOf} from "../grid.js";
-import {MARKS} from "../marks.js";
+import {createGrid, legendOf, marksIn} from "../grid.js";
 import {drawTape} from "./tape.js";
 
 export function createBoard(onPick) {
@@ -20,9 +19,7 @@ export function createBoard(onPick) {
 
   function drawAround() {
     if (!frame) return;
-    const present = (name) => name in frame.scene.marks && (name !== "source" || frame.scene.marks.source.length);
-    const names = Object.keys(MARKS).filter((name) => present(name === "burst" ? "winner" : name));
-    showLegend([names, themeColours().ink]);
+    showLegend([marksIn(frame.scene), themeColours().ink]);
     drawTape(tape, frame);
   }
 

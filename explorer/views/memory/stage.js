@@ -1,9 +1,8 @@
+import {createBusy} from "../busy.js";
 import {button, element, whenChanged} from "../dom.js";
 import {receiveFrames} from "../frames.js";
 import {createBoard} from "./board.js";
 import {createInspector} from "./inspector.js";
-
-const STARTING = "Starting the model… On the very first start its kernels are compiled, which takes up to half a minute.";
 
 export function render({model}) {
   const send = (message) => model.send_msg(message);
@@ -31,18 +30,12 @@ export function render({model}) {
   const showSymbols = whenChanged((names) =>
     symbols.replaceChildren(...names.map((symbol) => button(symbol, () => send({symbol})))));
 
-  const [doing, bar, cancel] = [element("div", "", STARTING), element("progress"), button("Cancel", () => send({press: "cancel"}))];
-  const busy = element("div", "busy", doing, bar, cancel);
-  busy.setAttribute("role", "status");
-  cancel.hidden = true;
-  board.root.append(busy);
+  const busy = createBusy(() => send({press: "cancel"}));
+  board.root.append(busy.root);
 
   receiveFrames(model, (frame) => {
-    busy.hidden = !frame.progress;
-    if (frame.progress) {
-      [doing.textContent, bar.value, cancel.hidden] = [`${frame.progress[0]}…`, frame.progress[1], false];
-      return;
-    }
+    busy.show(frame.progress);
+    if (frame.progress) return;
     unlinked.hidden = !frame.unlinked;
     pin.textContent = frame.pin ? "Unpin" : "Pin";
     showSymbols(frame.symbols);

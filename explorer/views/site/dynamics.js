@@ -1,5 +1,5 @@
 // With no server there is no Bokeh, so the plots are drawn here from what `Plot.as_data` gives.
-import {drawAxes, strokeLine} from "../axes.js";
+import {drawAxes, roundTicks, strokeLine} from "../axes.js";
 import {keepDrawn} from "../canvas.js";
 import {element, shadowed} from "../dom.js";
 import {createSceneBoard} from "../dynamics/board.js";
@@ -7,14 +7,6 @@ import {disc} from "../marks.js";
 import {rowOf} from "./views.js";
 
 const FIGURES = 5;
-
-function roundTicks([low, high], count) {
-  const rough = (high - low) / count;
-  const step = [1, 2, 5, 10].map((k) => k * 10 ** Math.floor(Math.log10(rough))).find((each) => each >= rough);
-  const first = Math.ceil(low / step);
-  return Array.from({length: Math.floor(high / step) - first + 1}, (_, i) => Number(((first + i) * step).toPrecision(6)))
-    .map((value) => [(value - low) / (high - low), String(value)]);
-}
 
 function drawPlot(canvas, {xs, ys, series, cursor, last}) {
   const ticks = {left: roundTicks(ys, Math.max(2, canvas.clientHeight / 40)), bottom: last ? roundTicks(xs, 7) : []};

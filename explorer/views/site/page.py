@@ -15,6 +15,7 @@ from explorer.views.guide import guide
 from explorer.views.lesson import card
 from explorer.views.memory import stage as memory
 from explorer.views.recording import recording_page
+from explorer.views.series import stage as series
 
 GENERATOR = '<meta name="generator" content="htm-explorer site">'
 
@@ -27,6 +28,7 @@ _STYLES = {
     "dynamics": dynamics.STYLES,
     "difference": sheets("difference"),
     "finding": [segments.STYLE, *sheets("finding")],
+    "series": series.STYLES,
     "curves": curves.STYLES,
 }
 

@@ -57,15 +57,15 @@ def test_an_edit_during_a_seek_lands_where_the_seek_ends(desk):
     page.do(("run_for", 3_000))
     run = page.do(("seek", 2_000), ("set_rules", "nupic"))
     assert [edit.step for edit in run.recipe().edits] == [2_000]
-    assert page.player.branches[0].recipe.end == 3_039
+    assert [recipe.end for recipe in page.player.branches.recipes.values()] == [3_039]
 
 
 def test_reset_and_a_branch_lose_nothing(desk):
     page = desk()
     digest = page.do(("run_for", 50)).memory.digest()
     assert page.do(("reset",)).memory.n_segments == 0
-    run = page.do(("open_branch", page.player.branches[0].label))
-    assert (run.memory.digest(), page.player.branches) == (digest, [])
+    run = page.do(("open_branch", *page.player.branches.recipes))
+    assert (run.memory.digest(), page.player.branches.recipes) == (digest, {})
 
 
 def test_a_recipe_that_fails_its_check_leaves_the_open_run(desk):

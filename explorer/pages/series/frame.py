@@ -1,0 +1,166 @@
+"""Everything that the stage draws of a series at one row. It runs on the worker."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from explorer.pages.memory.inspection import Selection, inspection
+from explorer.pages.memory.scene import unnamed_scene
+from explorer.pages.series.address import RIVALS, SPANS, Look
+from htm.pipeline import METHODS, READ_OUTS
+from htm.runs import PHASES
+from htm.runs.series import INJECTIONS, SeriesRun
+from htm.streams import DATASETS
+from htm.streams.codes import Array
+from htm.wording import counted, number
+
+_TICKS = 4
+_OVERVIEW_BINS, _OVERVIEW_SAMPLES, _MOST_MARKED = 400, 20_000, 150
+
+
+def frame(run: SeriesRun, look: Look, selection: Selection | None = None) -> dict[str, Any]:
+    """For board.js."""
+    inside = _inside(run, selection) if look.view == "inside" else None
+    series, first = run.series, max(0, run.step - look.span)
+    window, dataset = run.window(first), run.script.recipe.source.dataset
+    forecast, alarm = run.explain_forecast(look.readout), run.explain_alarm()
+    here = slice(max(0, run.step - 1 - first), run.step - first)
+    when = "".join(f", {text}" for text in _times(window["time"])[here] if text)
+    value = "".join(f": {number(v)}" for v in window["value"][here] if not np.isnan(v))
+    return {
+        "step": run.step,
+        "title": DATASETS[dataset].label if dataset else f"{series.name} · {series.column}",
+        "place": f"{run.step:,} of {counted(len(run), 'row')} read{when}{value}",
+        "sentence": forecast.sentence,
+        "look": {"view": look.view, "span": look.span, "spans": SPANS},
+        "chart": _chart(run, look, window, first),
+        "errors": _errors(run, look, first),
+        "forecast": _explained(forecast, "{:.0%}".format if look.readout == "paper" else number),
+        "alarm": _explained(alarm, "{:.2f}".format, full=1)
+        | {"raised": bool(window["alarm"][here].any())},
+        "choices": run.choices().sentence,
+        "inside": inside,
+    }
+
+
+def _times(times: Array) -> list[str]:
+    """To the coarsest unit that loses nothing. A series without times has row numbers for them."""
+    if times.dtype.kind != "M":
+        return [""] * times.size
+    known = times[~np.isnat(times)]
+    unit: Any = next(u for u in ("D", "m", "s", "ms") if (known.astype(f"M8[{u}]") == known).all())
+    return [
+        text.replace("NaT", "").replace("T", " ") for text in np.datetime_as_string(times, unit)
+    ]
+
+
+def _heights(values: Array, low: float, high: float) -> list[int | None]:
+    """In thousandths of the plot's height. None is a gap."""
+    heights = (1000 * (np.asarray(values, float) - low) / (high - low)).clip(-2000, 3000).round()
+    return [None if height != height else int(height) for height in heights.tolist()]
+
+
+def _range(*values: Array) -> tuple[float, float]:
+    known = np.concatenate(values)
+    known = known[np.isfinite(known)].clip(-1e300, 1e300)
+    low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
+    margin = 0.08 * ((high - low) or abs(high) or 1)
+    return low - margin, high + margin
+
+
+def _chart(run: SeriesRun, look: Look, window: dict[str, Array], first: int) -> dict[str, Any]:
+    names = dict(zip(("forecast", "lower", "upper"), READ_OUTS[look.readout], strict=True))
+    names |= {"value": "value"} | ({"rival": look.rival} if look.rival else {})
+    low, high = _range(window["value"], window[names["forecast"]])
+    rows, times, pipeline = window["row"], _times(window["time"]), run.now.pipeline
+    ticks = np.flatnonzero(rows % (look.span // _TICKS) == 0)
+    odds = run.distribution(look.readout)
+    return {
+        "first": first,
+        "rows": min(look.span, len(run)) + pipeline.horizon,
+        "range": (low, high),
+        "lines": {key: _heights(window[name], low, high) for key, name in names.items()},
+        "labels": {
+            "forecast": f"forecast, made {counted(pipeline.horizon, 'row')} earlier",
+            "interval": f"{pipeline.coverage:.0%} interval",
+            "rival": look.rival and METHODS[look.rival],
+        },
+        "ticks": [(int(rows[i]), times[i] or f"row {rows[i]:,}") for i in ticks],
+        "anomaly": _heights(window["anomaly"], 0, 1),
+        "threshold": pipeline.threshold,
+        "alarms": rows[window["alarm"].astype(bool)],
+        "injections": _injections(run),
+        "odds": odds and {"edges": _heights(odds[0], low, high), "shares": np.round(odds[1], 4)},
+    }
+
+
+def _injections(run: SeriesRun) -> list[tuple[int, str]]:
+    return [(row, INJECTIONS[each.kind]) for row, each in run.script.recipe.injections]
+
+
+def _errors(run: SeriesRun, look: Look, first: int) -> dict[str, Any]:
+    """Relative errors, unless the values cross zero, where those mean nothing."""
+    whole, lately = run.errors(), run.errors(first)
+    relative = not (run.history.rows["value"][first : run.step] < 0).any()
+    relative &= all(np.isfinite(list(whole.mape.values())))
+    columns = [each.mape if relative else each.mae for each in (whole, lately)]
+
+    def cell(errors: Any, name: str) -> tuple[str, bool]:
+        if np.isnan(error := errors[name]):
+            return "–", False
+        return f"{error:.1%}" if relative else number(error), error == np.nanmin([*errors.values()])
+
+    coverage = whole.coverage[look.readout]
+    return {
+        "measure": "Error (MAPE)" if relative else "Mean absolute error",
+        "rows": [
+            {"name": name, "label": label, "cells": [cell(each, name) for each in columns]}
+            | {"rival": name in RIVALS, "drawn": name in (look.rival, READ_OUTS[look.readout][0])}
+            for name, label in METHODS.items()
+        ],
+        "note": f"On the same {counted(whole.rows, 'row')}. The interval held {coverage:.0%} of them."
+        if whole.rows and not np.isnan(coverage)
+        else "No row has a forecast from every method yet.",
+    }
+
+
+def _explained(explanation: Any, spelt: Callable[[float], str], full: float = 0) -> dict[str, Any]:
+    terms = [term for term in explanation.terms if np.isfinite(term.value)]
+    largest = full or max((abs(term.value) for term in terms), default=0) or 1
+    return {
+        "sentence": explanation.sentence,
+        "terms": [(t.name, spelt(t.value), t.value / largest, t.note) for t in terms],
+    }
+
+
+def _inside(run: SeriesRun, selection: Selection | None) -> dict[str, Any]:
+    run.moment()  # First, since this may replace `run.memory` with an equal one.
+    inspector = inspection(run, PHASES[-1], selection) if selection else None
+    return {
+        "fields": [field._asdict() for field in run.fields()],
+        "scene": unnamed_scene(run, selection.cell if selection else None, inspector),
+        "inspector": inspector,
+    }
+
+
+def overview(run: SeriesRun) -> dict[str, Any]:
+    """The whole series as far as it has been read, for the timeline."""
+    rows = run.history.rows
+    bins = max(1, round(_OVERVIEW_BINS * rows.size / len(run)))
+    values = rows["value"][:: max(1, rows.size // _OVERVIEW_SAMPLES)].astype(float)
+    low, high = _range(values)
+    starts = np.unique(np.linspace(0, values.size, bins, endpoint=False).astype(int))
+    extremes: list[Any] = [
+        each.reduceat(values, starts) if values.size else [] for each in (np.fmin, np.fmax)
+    ]
+    alarms = np.flatnonzero(rows["alarm"])
+    # Of alarms too close to tell apart on screen, the first stands for all.
+    _, firsts = np.unique(alarms * _MOST_MARKED // len(run), return_index=True)
+    return {
+        "length": len(run),
+        "known": rows.size,
+        "envelope": [_heights(each, low, high) for each in extremes],
+        "alarms": alarms[firsts],
+        "count": alarms.size,
+    }

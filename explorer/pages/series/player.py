@@ -1,0 +1,168 @@
+"""The series on screen, and all that a visitor can do to it. Everything here runs on the worker."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from explorer.pages.branches import Branches
+from explorer.pages.memory.inspection import Selection
+from explorer.pages.player import Player
+from explorer.pages.series import address
+from explorer.pages.series.address import Look
+from explorer.worker import Job, Worker
+from htm.fields import whole_number
+from htm.pipeline import LIVE
+from htm.runs import Budget
+from htm.runs.series import GALLERY, SeriesRecipe, SeriesRun, Source
+from htm.streams import Series
+
+_FIRST_ROWS = 400  # A new series is read this far at once, so that there is something to see.
+
+
+class SeriesPlayer(Player):
+    """It has no `run` until `open_link` has begun, and other commands wait for that."""
+
+    def __init__(self, worker: Worker, budget: Budget, tell: Callable[[str], None]) -> None:
+        super().__init__(worker, Look().speed)
+        self._budget, self.tell = budget, tell
+        self.look, self.branches = Look(), Branches(tell)
+        self.selection: Selection | None = None
+        self.has_run = False
+
+    @property
+    def playable(self) -> SeriesRun:
+        return self.run
+
+    def address(self, digest: bool) -> dict[str, str | None]:
+        cell = self.selection.cell if self.selection else None
+        return address.write(
+            self.run.recipe(digest), replace(self.look, cell=cell, speed=self.speed)
+        )
+
+    # Other runs.
+
+    def open_link(self, fields: Mapping[str, str], report: Callable[[str], None]) -> None:
+        recipe, look = address.read(fields, report)
+
+        def arrived() -> None:
+            self.look, self.speed = look, look.speed
+            self.selection = None if look.cell is None else Selection(look.cell)
+
+        if self.has_run:
+            self.open(recipe, "before a lesson", arrived)
+        else:  # There is no run to protect, so a cancelled or differing replay is shown as it is.
+            self.run, self.has_run = SeriesRun(recipe, self._budget), True
+            arrived()
+            self.work("Reading the series", self.run.opening())
+
+    def open(self, recipe: SeriesRecipe, why: str, then: Callable[[], object] = bool) -> None:
+        """The run on screen stays until the other has been replayed and checked."""
+        run = SeriesRun(recipe, self._budget)
+
+        def arrived() -> None:
+            old, self.run = self.run, run
+            self.branches.shelve(old.recipe(digest=False), f"{old.series.name[:30]}, {why}")
+            if old.series is not run.series or old.now.settings.n_cells != run.now.settings.n_cells:
+                self.selection = None
+            then()
+
+        self.work("Reading the series", run.opening(), arrived)
+
+    def open_series(self, data: Series | str) -> None:
+        """With today's horizon, but chosen anew in all else."""
+        source = Source.of(data)
+        horizon = self.run.now.pipeline.horizon
+        recipe = SeriesRecipe.of(source, horizon=horizon)
+        first = replace(recipe, step=min(_FIRST_ROWS, len(source.series) // 2))
+        self.open(first, "before another series")
+
+    def open_branch(self, label: str) -> None:
+        recipes = self.branches.recipes
+        if label in recipes:
+            self.open(recipes[label], "before a branch was opened", lambda: recipes.pop(label))
+
+    def open_entry(self, name: str, side: int) -> None:
+        def arrived() -> None:
+            self.look = replace(self.look, readout="paper")
+            self.tell(GALLERY[name].story)
+
+        self.open(GALLERY[name].recipes()[side], "before the gallery's", arrived)
+
+    def reset(self) -> None:
+        self.open(self.run.restarted(), "before Reset")
+
+    def set_preset(self, name: str) -> None:
+        recipe = address.with_preset(self.run.recipe(digest=False), name)
+        self.open(replace(recipe, step=self.run.step), "before the change of configuration")
+
+    # Editing.
+
+    def set_pipeline(self, name: str, value: Any) -> None:
+        """What cannot change between two rows is replayed from the first, up to the same row."""
+        if name in LIVE:
+            self.edit(pipeline={name: value})
+            return
+        recipe, step = self.run.recipe(digest=False), self.run.step
+        changed = replace(
+            recipe,
+            pipeline=recipe.pipeline.replace(**{name: value}),
+            edits=tuple(edit for edit in recipe.edits if edit.step <= step),
+            end=step,
+        )
+        self.open(changed, f"before {recipe.pipeline.param[name].label} changed")
+
+    def edit(self, **changes: Any) -> None:
+        self.run.edit(**changes)
+        self.branches.collect(self.run)
+
+    def inject(self, kind: str) -> None:
+        self.run.inject(kind)
+        self.branches.collect(self.run)
+        if not self.playing:
+            self.run.advance()
+
+    # Moving.
+
+    def play(self) -> None:
+        if self.run.finished:
+            raise ValueError("The series has ended. Go back, or press Reset.")
+        super().play()
+
+    def tick(self, steps: int) -> None:
+        self.run.advance(steps)
+        if self.run.finished:
+            self.pause()
+
+    def finish(self) -> None:
+        self.work("Reading to the end", self.run.seeking(len(self.run)))
+
+    def next_alarm(self) -> None:
+        def job() -> Job:
+            run = self.run
+            while not run.advance_until_alarm(run.stride + 1):
+                if run.finished:
+                    self.tell("The series has ended, with no further alarm.")
+                    return
+                yield 0.0
+
+        self.look = replace(self.look, view="why")
+        self.start(job())
+
+    def show_alarm(self, row: int) -> None:
+        self.look = replace(self.look, view="why")
+        self.seek(whole_number("The row", row, 0, len(self.run) - 1) + 1)
+
+    # Looking.
+
+    def set_option(self, name: str, value: Any) -> None:
+        same_rival = name == "rival" and value == self.look.rival
+        self.look = (
+            replace(self.look, rival=None) if same_rival else self.look.with_option(name, value)
+        )
+
+    def select(self, cell: int, side: str | None = None, born: int | None = None) -> None:
+        last = self.run.now.settings.n_cells - 1
+        self.selection = Selection(whole_number("The cell", cell, 0, last), side, born)
+
+    def select_column(self, column: int) -> None:
+        self.select(column * self.run.now.settings.cells_per_column)

@@ -1,0 +1,119 @@
+"""The tab's controls: the usual few at the side, and all the rest a click away."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+
+from explorer.pages.hiding import Hiding
+from explorer.pages.memory.sidebar import LEVERS, toggle
+from explorer.pages.series.player import SeriesPlayer
+from explorer.views import palette
+from explorer.views.controls import COMPACT, Controls, text
+from explorer.views.sidebar import Movable
+from htm.memory import Settings
+from htm.pipeline import LIVE, PRESETS, PipelineSettings
+from htm.runs.series.recipe import Stretch
+
+_IN_VIEW = ("horizon", "threshold")
+
+
+class Sidebar(Movable):
+    def __init__(self, player: SeriesPlayer, hiding: Hiding, source: Any, upload: Any) -> None:
+        self._player = player
+        self.heard = 0  # Changes that the worker has dealt with.
+        self._sent, self._showing = 0, False
+        self._current: tuple[Stretch, str, int] | None = None
+        self._pipeline = Controls(PipelineSettings, partial(self._send, player.set_pipeline))
+        self._memory = Controls(
+            Settings, lambda name, value: self._send(lambda: player.edit(settings={name: value}))
+        )
+        self._preset = self._tied(
+            pmui.Select(
+                label="Configuration", options={p.label: name for name, p in PRESETS.items()},
+                margin=(12, 10, 4, 10), **COMPACT,
+            ),
+            player.set_preset,
+        )  # fmt: skip
+        self._readout = self._tied(
+            toggle("Read-out", {"Ours": "ours", "The paper's": "paper"}),
+            partial(player.set_option, "readout"),
+        )
+        self.learning = self._tied(
+            pmui.Switch(label="Learning", size="small", align="center", margin=(0, 4, 0, 14)),
+            lambda learn: player.edit(learn=learn),
+        )
+        self._more = pn.Column(sizing_mode="stretch_width")
+        self._opener = pmui.Button(
+            label="All settings",
+            variant="outlined",
+            on_click=self._toggle,
+            margin=(8, 10),
+            **COMPACT,
+        )
+        controls = [
+            ("series", source),
+            ("open", upload),
+            ("readout", self._readout),
+            ("horizon", self._pipeline.widget("horizon", margin=(12, 10, 4, 10))),
+            ("threshold", self._pipeline.widget("threshold", slider=True, margin=(6, 12, 0, 12))),
+            ("preset", self._preset),
+            ("settings", pn.Column(self._opener, self._more, sizing_mode="stretch_width")),
+        ]
+        styles = {**palette.CARD, "overflow": "hidden auto", "contain": "size"}
+        super().__init__(
+            controls, pn.Column(width=256, sizing_mode="stretch_height", styles=styles)
+        )
+        hiding.bind("data", "learning", self.learning)
+        hiding.watch(lambda: self.arrange(partial(hiding.shows, "data")))
+
+    def show(self, now: Stretch, readout: str, heard: int) -> None:
+        """A report from before the visitor's latest change would drag their slider back."""
+        shown = self._current
+        if heard != self._sent or (shown and shown[0] is now and shown[1:] == (readout, heard)):
+            return
+        self._current, self._showing = (now, readout, heard), True
+        try:
+            self._pipeline.show(now.pipeline.to_dict())
+            self._memory.show(now.settings.to_dict())
+            self._preset.value, self._readout.value = now.pipeline.encoding, readout
+            self.learning.value = now.learn
+        finally:
+            self._showing = False
+
+    def _send(self, command: Callable[..., object], *arguments: Any) -> None:
+        def carry_out() -> None:
+            self.heard = number
+            command(*arguments)
+
+        number = self._sent = self._sent + 1
+        self._player.do(carry_out)
+
+    def _tied(self, widget: Any, command: Callable[[Any], object]) -> Any:
+        def on_change(event: Any) -> None:
+            if not self._showing:
+                self._send(command, event.new)
+
+        widget.param.watch(on_change, "value")
+        return widget
+
+    def _toggle(self, _: Any) -> None:
+        opening = self._opener.label == "All settings"
+        with pn.io.hold():
+            if not self._more.objects:
+                self._more.objects = self._all_settings()
+            self._more.visible = opening
+            self._opener.label = "Fewer settings" if opening else "All settings"
+
+    def _all_settings(self) -> list[Any]:
+        heading = partial(text, bold=True, margin=(16, 10, 0, 10))
+        others = [name for name in PipelineSettings.names() if name not in _IN_VIEW]
+        return [
+            heading("These apply from this row on"),
+            *self._pipeline.explained(name for name in others if name in LIVE),
+            *self._memory.explained(("strict", *LEVERS)),
+            heading("These read the series again"),
+            *self._pipeline.explained(name for name in others if name not in LIVE),
+        ]

@@ -1,0 +1,187 @@
+"""Wires the player to the stage, the controls, the address and the exports."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+
+from explorer.pages.branches import BranchMenu
+from explorer.pages.memory.following import follow
+from explorer.pages.series.frame import frame, overview
+from explorer.pages.series.intake import Intake
+from explorer.pages.series.player import SeriesPlayer
+from explorer.pages.series.sidebar import Sidebar
+from explorer.pages.tab import Export, Tab, Visit
+from explorer.pages.transport import IN_BAR, MENU_IN_BAR, Transport, bar, bar_button
+from explorer.views.frames import Painter, packed
+from explorer.views.series.stage import PARTS, SeriesStage
+from explorer.views.sidebar import STACKED, when_narrow
+from explorer.views.tables import as_csv
+from htm.runs.series import INJECTIONS, SeriesRun, formats
+
+_ON_LOOP = Callable[[], None] | None
+_UNLINKED = (
+    " Your table is not in it, so it opens only while this program runs. Save it to keep it."
+)
+
+
+class SeriesTab(Tab):
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit)
+        self.player = player = SeriesPlayer(visit.worker, visit.budget, self._tell)
+        self._intake = Intake(visit, player)
+        self._sidebar = Sidebar(player, visit.hiding, self._intake.panel, self._intake.upload)
+        self._transport = Transport(player, visit.hiding)
+        self._branches = BranchMenu(visit.hiding, "data", partial(player.do, player.open_branch))
+        both = {"sizing_mode": "stretch_both"}
+        self._stage = SeriesStage(margin=0, styles={"min-height": "500px"}, **both)
+        self._life_slot = pn.Column(visible=False, **both)
+        body = pn.Row(
+            self._sidebar.column, self._stage, self._life_slot, **both,
+            styles={"gap": "8px", "padding": "8px"}, stylesheets=[when_narrow(STACKED)],
+        )  # fmt: skip
+        self._layout = pn.Column(self._toolbar(), body, **both)
+        self._still_at: int | None = None  # The step of the latest frame, if the run stood still.
+        self._shown_step = 0
+
+        visit.hiding.watch(self._arrange)
+        self._stage.on_msg(lambda event: self._on_gesture(event.data))
+        painter = Painter(self._stage, visit.worker, visit.post, self._frame, self._report)
+        player.on_change = painter.changed
+        player.do(player.open_link, dict(visit.fields), self._tell)
+
+    def __panel__(self) -> pn.Column:
+        return self._layout
+
+    def exports(self) -> list[Export]:
+        return [
+            Export("Results as CSV", lambda: self._download("results.csv", _results)),
+            Export("Save experiment", self._save),
+            Export("Python script", lambda: self._download("replay_series.py", _script)),
+        ]
+
+    def link_caveat(self) -> str:
+        portable = not self.player.has_run or formats.is_portable(self.player.run.script.recipe)
+        return "" if portable else _UNLINKED
+
+    def on_key(self, key: str, down: bool) -> None:
+        self._transport.on_key(key, down)
+
+    def hide(self) -> None:
+        if self.player.playing:
+            self.player.do(self.player.pause)
+
+    def _toolbar(self) -> pn.Row:
+        player, items = self.player, [{"label": v, "kind": k} for k, v in INJECTIONS.items()]
+        inject = pmui.MenuButton(label="Inject", items=items, **MENU_IN_BAR, **IN_BAR)
+        inject.on_click(lambda item: player.do(player.inject, item["kind"]))
+        named = {
+            "alarm": bar_button("Next alarm", lambda: player.do(player.next_alarm)),
+            "finish": bar_button("To the end", lambda: player.do(player.finish)),
+            "inject": inject,
+        }
+        for name, widget in named.items():
+            self.visit.hiding.bind("data", name, widget)
+        extras = self._sidebar.learning, self._branches.widget, self._sidebar.slot
+        return bar(*self._transport.controls, *named.values(), *extras)
+
+    def _arrange(self) -> None:
+        self._stage.hidden_parts = [n for n in PARTS if not self.visit.hiding.shows("data", n)]
+
+    def _tell(self, words: str) -> None:
+        self.visit.post(lambda: self.visit.tell(words))
+
+    def _save(self) -> None:
+        self._download("series-experiment.json", lambda run: formats.to_json(run.recipe()))
+
+    def _download(self, name: str, make: Callable[[SeriesRun], bytes]) -> None:
+        def hand_over() -> None:
+            content = make(self.player.run)
+            self.visit.post(lambda: self.visit.browser.download(name, content))
+
+        self.player.do(hand_over)
+
+    def _show_life(self, card: Any) -> None:
+        self._stage.visible, self._life_slot.visible = card is None, card is not None
+        self._life_slot.objects = [] if card is None else [card]
+
+    def _on_gesture(self, message: dict[str, Any]) -> None:
+        player = self.player
+        match message:
+            case {"follow": born, "cell": cell}:
+                player.do(follow, self.visit, player, self._show_life, cell, born)
+            case {"cell": cell}:
+                player.do(player.select, cell, message.get("side"), message.get("born"))
+            case {"column": column}:
+                player.do(player.select_column, column)
+            case {"seek": step}:
+                player.do(player.seek, step)
+            case {"alarm": row}:
+                player.do(player.show_alarm, row)
+            case {"option": name, "value": value}:
+                player.do(player.set_option, name, value)
+            case {"press": "cancel"}:
+                player.do(player.pause)
+            case {"press": "save"}:
+                self._save()
+
+    # The next two run on the worker, and return what to do on the event loop.
+
+    def _frame(self) -> _ON_LOOP:
+        player, fields = self.player, {}
+        if not player.has_run or (player.working and player.progress is None):
+            return None
+        if player.progress:
+            content: dict[str, Any] = {"progress": player.progress}
+        else:
+            content = frame(player.run, player.look, player.selection)
+            content["unlinked"] = not formats.is_portable(player.run.script.recipe)
+            fields = {} if player.playing else player.address(digest=False)
+        text, moving, step = packed(content), player.moving, player.run.step
+        self._still_at = None if moving else step
+
+        def show() -> None:
+            self.visit.set_fields(fields)
+            if step != self._shown_step and self._life_slot.visible:
+                self._show_life(None)
+            self._shown_step = step
+            self._stage.show(text)
+            self._transport.show(moving)
+
+        return show
+
+    def _report(self) -> _ON_LOOP:
+        player = self.player
+        if player.working:
+            return None
+        run, heard, readout, speed = (
+            player.run,
+            self._sidebar.heard,
+            player.look.readout,
+            player.speed,
+        )
+        # The digest reads every synapse, so it waits until the run's last step has been drawn.
+        fields = player.address(digest=not player.playing and self._still_at == run.step)
+        now, whole, source = run.now, packed(overview(run)), self._intake.described(run)
+        branches = list(player.branches.recipes)
+
+        def show() -> None:
+            with pn.io.hold():
+                self.visit.set_fields(fields)
+                self._sidebar.show(now, readout, heard)
+                self._stage.overview, self._intake.panel.source = whole, source
+                self._branches.show(branches)
+                self._transport.show_speed(speed)
+                self._transport.show(player.moving)
+
+        return show
+
+
+def _results(run: SeriesRun) -> bytes:
+    return as_csv(run.table())
+
+
+def _script(run: SeriesRun) -> bytes:
+    return formats.to_script(run.recipe()).encode()

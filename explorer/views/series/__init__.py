@@ -1,0 +1,1 @@
+"""Drawings of a series, its forecasts and its alarms."""

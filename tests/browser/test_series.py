@@ -1,0 +1,102 @@
+"""The Data streams tab, in Chromium."""
+
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from htm.runs.series import SeriesRun, formats
+
+HOSTILE = "=<img src=x onerror=alert(1)>"
+DROP = """([name, text]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], name));
+    document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
+}"""
+
+
+def replayed(tab):
+    """The run in the address bar, once it has its digest and the step that is on screen."""
+    for _ in range(600):
+        link = parse_qs(urlsplit(tab.page.url).query).get("data.run")
+        if link and (recipe := formats.from_link(link[0])).digest and recipe.step == tab.step:
+            return SeriesRun.open(recipe)
+        tab.page.wait_for_timeout(50)
+    raise AssertionError("The address never caught up.")
+
+
+def test_an_injected_spike_raises_an_alarm_that_a_click_returns_to(open_memory):
+    tab = open_memory("?tab=data&data.set=sine&data.step=300")
+    page = tab.page
+    tab.shows("Generated")
+    tab.press("Inject")
+    tab.pick("Spike")
+    tab.shows("Why is this an alarm?")
+    tab.press("Step", 3)
+    tab.reaches(304)
+    tab.shows("Why is this no alarm?")
+    run = replayed(tab)
+    shown = page.locator(".errors tbody tr td:nth-child(2)").all_inner_texts()
+    errors = [float(text.lstrip("★ ").replace(",", "")) for text in shown]
+    np.testing.assert_allclose(errors, list(run.errors().mae.values()), rtol=1e-3)
+    exported = pd.read_csv(tab.export("Results as CSV"))
+    np.testing.assert_allclose(exported["forecast"], run.table()["forecast"])
+
+    page.reload()
+    tab.press("Alarm at row 300")
+    tab.reaches(301)
+    run.seek(301)
+    tab.shows(run.explain_alarm().sentence)
+    tab.press("The paper's")
+    tab.shows(run.explain_forecast("paper").sentence)
+    tab.press("Inside the model")
+    page.get_by_role("img", name="The pooler's active columns").click(position={"x": 6, "y": 37})
+    tab.shows(f"in column {run.columns[0]}")
+
+
+def test_a_dropped_table_is_asked_about_read_changed_saved_and_reopened(open_memory, tmp_path):
+    tab = open_memory("?tab=data&data.set=nile")
+    page = tab.page
+    rows = [f"01/{1 + n % 12:02}/{2000 + n // 12};{n % 12},5;{n}" for n in range(120)]
+    page.evaluate(DROP, [f"{HOSTILE}.csv", "\n".join(["Sales", "", f"Day;{HOSTILE};n", *rows])])
+    tab.shows("A question about")
+    page.locator(".source .question button").first.click()
+    tab.shows("120 rows, numbers from")
+    tab.shows("above the table")
+    tab.press("To the end")
+    tab.shows("120 of 120 rows read, 2009-12-01: 11.5")
+    tab.shows("A link cannot hold your table.")
+    assert page.locator("img[onerror]").count() == 0
+    (tmp_path / "mine.json").write_bytes(tab.export("Save experiment").read_bytes())
+    assert formats.load(tmp_path / "mine.json").series.column == HOSTILE
+
+    page.get_by_role("combobox", name="Values").select_option("n")
+    tab.shows(re.compile(r"60 of 120 rows read, .*: 59$"))
+    page.evaluate(DROP, ["empty.csv", ""])
+    tab.shows("Cannot read empty.csv")
+    assert tab.step == 60
+    page.locator("input[type=file]").set_input_files(tmp_path / "mine.json")
+    tab.shows("120 of 120 rows read, 2009-12-01: 11.5")
+
+
+def test_pasted_words_run_as_symbols(open_memory):
+    tab = open_memory("?tab=data&data.set=nile")
+    tab.page.get_by_text("Paste a table").click()
+    tab.page.get_by_label("Pasted table").fill("event\n" + "log in\nview\nlog out\n" * 40)
+    tab.press("Use this table")
+    tab.shows("holds words, so it runs here")
+    tab.shows("The model is new")
+    tab.press("Step")
+    tab.shows("log_in starts a sequence")
+
+
+@pytest.mark.parametrize(("side", "printed"), [("paper", True), ("code", False)])
+def test_the_gallery_opens_either_side_of_a_pipeline(open_page, side, printed):
+    page = open_page("?tab=compare&cmp.view=gallery")
+    page.get_by_role("article", name="Eq. 7's sign").get_by_text(f"Run the {side}’s").click()
+    expect(page).to_have_url(re.compile("data.readout=paper"))
+    [link] = parse_qs(urlsplit(page.url).query)["data.run"]
+    assert formats.from_link(link).pipeline.printed_sign == printed
