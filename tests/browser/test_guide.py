@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-CONTROLS = "button, [role=tab], [role=combobox], input, textarea, canvas[role=img]"
+CONTROLS = "button, [role=tab], [role=combobox], input, textarea, canvas[tabindex]"
 
 
 def test_the_tour_is_offered_once_and_points_at_something_at_every_stop(open_memory):

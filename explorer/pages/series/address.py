@@ -15,7 +15,8 @@ from htm.runs.comparison.plan import read_value
 from htm.runs.series import SeriesRecipe, Source, formats
 
 PREFIX = "data."
-OPENING_SET, OPENING_STEP, USUAL_HORIZON = "demand", 1_008, 5
+# The opening step is a few seconds of Play before the first planted fault.
+OPENING_SET, OPENING_STEP, USUAL_HORIZON = "demand", 1_380, 5
 SPANS = (100, 400, 2_000)
 RIVALS = [name for name in METHODS if name not in ("forecast", "paper")]
 _SHORT_FORMS = ("set", "preset", "horizon", "step")

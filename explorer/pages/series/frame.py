@@ -106,10 +106,13 @@ def _errors(run: SeriesRun, look: Look, first: int) -> dict[str, Any]:
     relative &= all(np.isfinite(list(whole.mape.values())))
     columns = [each.mape if relative else each.mae for each in (whole, lately)]
 
+    spelt = "{:.1%}".format if relative else number
+
     def cell(errors: Any, name: str) -> tuple[str, bool]:
-        if np.isnan(error := errors[name]):
+        """Those that read the same as the lowest share its mark."""
+        if np.isnan(errors[name]):
             return "–", False
-        return f"{error:.1%}" if relative else number(error), error == np.nanmin([*errors.values()])
+        return spelt(errors[name]), spelt(errors[name]) == spelt(np.nanmin([*errors.values()]))
 
     coverage = whole.coverage[look.readout]
     return {

@@ -60,7 +60,8 @@ function drawSeries(canvas, chart, step) {
   for (const [row, label] of chart.ticks) {
     pen.fillStyle = colours.faint;
     pen.fillRect(x(along(row)), score(0), 1, 4);
-    write(pen, label, x(along(row)), score(0) + 13, {...small, align: "center", fit: (x(1) - x(0)) / 4 - 6});
+    const words = x(1) - x(0) < 420 ? label.replace(/^\d{4}-(?=.* )/, "") : label;  // Without the year, if need be.
+    write(pen, words, x(along(row)), score(0) + 13, {...small, align: "center", fit: (x(1) - x(0)) / 4 - 6});
   }
 
   const rule = (row, colour, dash) => strokeLine(pen, [[x(along(row)), y(1)], [x(along(row)), score(0)]], colour, 1, dash);
