@@ -151,10 +151,10 @@ def memory(room: Classroom, size: int) -> None:
     """Noise never repeats, so every model grows until its share of the server stops it."""
     students, _ = room.join(size, f"{FLAT_OUT}&task=noise")
     room.together(play, students)
-    seconds = room.together(lambda each: each.until(lambda: each.told), students)
+    room.together(lambda each: each.until(lambda: each.told), students)
     steps = [student.step() for student in students]
     print(
-        f"All learn noise at 2048 × 32: stopped after {seconds:.0f} s, at steps {min(steps):,} to "
+        f"All learn noise at 2048 × 32: stopped at steps {min(steps):,} to "
         f"{max(steps):,}. Most memory: {room.server.peak:,.0f} MB\n    {students[0].told}"
     )
 

@@ -53,7 +53,7 @@ def serve(
     memory
         Megabytes for each visitor's models, checkpoints and history.
     total_memory
-        Megabytes for those of all visitors. Without it: 3000, or half of a smaller machine's.
+        Megabytes for those of all visitors. Without it: 2700, or half of a smaller machine's.
     """
     from explorer.hosting.joining import join_code
     from explorer.hosting.options import EVERY_INTERFACE, LOOPBACK, Options, cores

@@ -28,7 +28,7 @@ from explorer.hosting.sockets import VisitSocket
 
 _SWEEP_MILLISECONDS = 1_000
 _BEAT_MILLISECONDS = 5_000  # As in connection.js.
-_PING_SECONDS = 30  # A laptop that was shut keeps its seat for at most twice this.
+_PING_SECONDS = 25  # A laptop that was shut keeps its seat for about twice this.
 _MAX_MESSAGE_BYTES = 4 * 2**20  # Files come in smaller pieces.
 _MAX_BODY_BYTES = 2**16  # Only a join code is ever posted.
 

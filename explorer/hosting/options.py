@@ -13,7 +13,7 @@ USUAL_MEGABYTES = 512
 LEAST_MEGABYTES = 16  # What every visitor can count on.
 DEMO_JOB_SECONDS = 10.0
 DEMO_IDLE_SECONDS = 15 * 60
-_USUAL_TOTAL_MEGABYTES = 3000
+_USUAL_TOTAL_MEGABYTES = 2700  # With the program and the pages, a class stays within 4 GB.
 
 
 def cores() -> int:

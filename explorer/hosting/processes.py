@@ -13,8 +13,13 @@ from typing import NoReturn
 
 from explorer.hosting.seats import Seats
 
-# Python's own allocator, and glibc's heaps for threads, keep most of a departed class's memory.
-_ALLOCATOR = {"PYTHONMALLOC": "malloc", "MALLOC_ARENA_MAX": "1"} if sys.platform == "linux" else {}
+# For glibc. Python's own allocator and the heaps for threads would keep most of a departed class's
+# memory, and arrays that grow in the heap would leave holes that no budget counts.
+_ALLOCATOR = {
+    "PYTHONMALLOC": "malloc",
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": "1048576",
+}
 
 Serve = Callable[[Seats], object]  # It is pickled.
 
@@ -22,7 +27,8 @@ Serve = Callable[[Seats], object]  # It is pickled.
 class Crew:
     def __init__(self, serve: Serve, size: int, seats: Seats) -> None:
         self._serve, self._seats = serve, seats
-        os.environ.update(_ALLOCATOR | dict(os.environ))
+        if sys.platform == "linux":
+            os.environ.update(_ALLOCATOR | dict(os.environ))
         self._members = [self._start(number) for number in range(size)]
 
     def _start(self, number: int) -> BaseProcess:
