@@ -23,8 +23,7 @@ from explorer.views.guide.guide import Guide
 from explorer.views.notice import Notice
 from htm.fields import brief
 
-# By name in the address. A tab is built when first opened, but its module must be imported now:
-# a browser knows only the components whose classes existed when its page was sent.
+# By name in the address. A tab is built when it is first opened.
 TABS: dict[str, tuple[str, type[Tab]]] = {
     "memory": ("Sequence memory", MemoryTab),
     "compare": ("Paper vs code", CompareTab),
@@ -176,6 +175,5 @@ class Shell:
             self.visit.tabs[self.visit.tab].on_key(message["key"], message["down"])
         elif "copied" in message:
             refused = "The browser kept the clipboard shut. Copy the address bar: it is the link."
-            tabs = self.visit.tabs.values()
-            caveat = "".join(t.link_caveat() for t in tabs if isinstance(t, MemoryTab | SeriesTab))
+            caveat = "".join(tab.link_caveat() for tab in self.visit.tabs.values())
             self.visit.tell(("Link copied." if message["copied"] else refused) + caveat)

@@ -2,7 +2,7 @@
 // address, and when the connection is lost says so, waits, and comes back to the same step.
 (() => {
   const NOTE = "!";
-  const STEP_FIELDS = {memory: "step", compare: "cmp.step"};
+  const STEP_FIELDS = {memory: "step", compare: "cmp.step", data: "data.step"};
   const BEAT_MS = 5000;  // The server is heard at least this often.
   const MOST_MISSED_BEATS = 4;
   const MOST_FAILED_RETURNS = 3;

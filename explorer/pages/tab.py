@@ -52,7 +52,7 @@ class Visit(param.Parameterized):
         self.browser = Browser(width=0, height=0, margin=0)
         self._show_address()
         self.budget = Budget(megabytes, "htm-explorer --memory MB")
-        self.worker = Worker(lambda words: self.post(lambda: self.tell(words)), turns, longest_job)
+        self.worker = Worker(self.tell_soon, turns, longest_job)
         self._document = pn.state.curdoc
         self._posted: deque[Callable[[], object]] = deque()
         self._loop: Any = None
@@ -71,6 +71,14 @@ class Visit(param.Parameterized):
         with param.discard_events(self):
             self.message = message
         self.param.trigger("message")
+
+    def tell_soon(self, message: str) -> None:
+        """`tell`, from any thread."""
+        self.post(lambda: self.tell(message))
+
+    def hand_over(self, name: str, content: bytes) -> None:
+        """From any thread: have the browser save a file."""
+        self.post(lambda: self.browser.download(name, content))
 
     def post(self, callback: Callable[[], object]) -> None:
         """From any thread: run `callback` on the event loop, where it may change the page."""
@@ -133,6 +141,10 @@ class Tab(pn.viewable.Viewer):
     def exports(self) -> list[Export]:
         """What this tab adds to the Export menu."""
         return []
+
+    def link_caveat(self) -> str:
+        """What to add to "Link copied." if the link does not open everywhere."""
+        return ""
 
     def on_key(self, key: str, down: bool) -> None:
         """Space or an arrow ("space", "left", "right") went down or up while this tab is open."""

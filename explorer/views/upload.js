@@ -36,6 +36,18 @@ export function render({model}) {
     input.value = "";  // Or choosing the same file again would go unnoticed.
     if (file) sendFrom(0);
   };
+  // A file dropped anywhere on the page goes to the button that is in view.
+  const onDrag = (event) => {
+    if (!event.dataTransfer.types.includes("Files") || !button.checkVisibility()) return;
+    event.preventDefault();
+    if (event.type !== "drop" || button.disabled) return;
+    [file] = event.dataTransfer.files;
+    if (file) sendFrom(0);
+  };
+  for (const type of ["dragover", "drop"]) {
+    window.addEventListener(type, onDrag);
+    model.on("remove", () => window.removeEventListener(type, onDrag));
+  }
   model.on("msg:custom", (message) => {
     if (message.refused) Object.assign(button, {disabled: false, textContent: model.label});
     else sendFrom(message.from);

@@ -31,7 +31,7 @@ def open_page(chromium, server):
     from playwright.sync_api import expect
 
     expect.set_options(timeout=30_000)
-    context = chromium.new_context(viewport={"width": 1366, "height": 768})
+    context = chromium.new_context(viewport={"width": 1366, "height": 768}, has_touch=True)
     context.set_default_timeout(60_000)
     log_start = len(server.log())
     faults = []
@@ -43,7 +43,7 @@ def open_page(chromium, server):
     def open_at(address=""):
         page = context.new_page()
         page.on("request", on_request)
-        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("pageerror", lambda error: faults.append(error.stack or str(error)))
         page.on("console", lambda entry: entry.type == "error" and faults.append(entry.text))
         page.goto(address if "://" in address else server.address + address)
         return page
@@ -112,3 +112,20 @@ class MemoryPage:
 @pytest.fixture
 def open_memory(open_page):
     return lambda address="": MemoryPage(open_page(address))
+
+
+@pytest.fixture(scope="session")
+def serious_faults():
+    """What axe-core finds serious or critical in a page, Material's own markup included."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    def find(page):
+        found = Axe().run(page).response["violations"]
+        return [
+            (fault["id"], node["html"])
+            for fault in found
+            for node in fault["nodes"]
+            if fault["impact"] in ("serious", "critical")
+        ]
+
+    return find

@@ -63,7 +63,7 @@ def test_a_dropped_table_is_asked_about_read_changed_saved_and_reopened(open_mem
     rows = [f"01/{1 + n % 12:02}/{2000 + n // 12};{n % 12},5;{n}" for n in range(120)]
     page.evaluate(DROP, [f"{HOSTILE}.csv", "\n".join(["Sales", "", f"Day;{HOSTILE};n", *rows])])
     tab.shows("A question about")
-    page.locator(".source .question button").first.click()
+    page.get_by_role("button", name="day first").click()
     tab.shows("120 rows, numbers from")
     tab.shows("above the table")
     tab.press("To the end")

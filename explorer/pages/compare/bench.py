@@ -105,8 +105,7 @@ class Bench(pn.viewable.Viewer):
 
     def download(self, name: str, content: Callable[[], bytes]) -> None:
         """On the worker."""
-        made = content()
-        self._visit.post(lambda: self._visit.browser.download(name, made))
+        self._visit.hand_over(name, content())
 
     def _csv(self) -> bytes:
         comparison = self.player.comparison

@@ -132,5 +132,4 @@ class DynamicsTab(Tab):
         return show
 
     def _export_csv(self) -> None:
-        name, content = self.lab.bench.name, as_csv(self.lab.table())
-        self.visit.post(lambda: self.visit.browser.download(f"{name}.csv", content))
+        self.visit.hand_over(f"{self.lab.bench.name}.csv", as_csv(self.lab.table()))

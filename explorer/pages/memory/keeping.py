@@ -56,10 +56,7 @@ class Keeping:
         self._download("experiment.json", lambda run: formats.to_json(run.recipe()))
 
     def _download(self, name: str, make: Callable[[Run], bytes]) -> None:
-        self._player.do(lambda: self._hand_over(name, make(self._player.run)))
-
-    def _hand_over(self, name: str, content: bytes) -> None:
-        self._visit.post(lambda: self._visit.browser.download(name, content))
+        self._player.do(lambda: self._visit.hand_over(name, make(self._player.run)))
 
     def _open(self, name: str, content: bytes) -> None:
         def open_recipe() -> None:
@@ -96,7 +93,7 @@ class Keeping:
         self._player.work(
             "Recording the replay",
             recording(self._player.run, first, last, frames),
-            lambda: self._hand_over("replay.html", replay_page(frames)),
+            lambda: self._visit.hand_over("replay.html", replay_page(frames)),
         )
 
 

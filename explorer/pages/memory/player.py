@@ -253,9 +253,6 @@ class MemoryPlayer(Player):
         last = self.run.now.settings.n_cells - 1
         self.view.selection = Selection(whole_number("The cell", cell, 0, last), side, born)
 
-    def select_column(self, column: int) -> None:
-        self.select(column * self.run.now.settings.cells_per_column)
-
     def toggle_pin(self) -> None:
         self.view.pin = None if self.view.pin else Pin.of(self.run)
         self.view.pinned_at = self.run.step if self.view.pin else None

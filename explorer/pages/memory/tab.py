@@ -8,8 +8,8 @@ import panel as pn
 
 from explorer.pages.memory import address
 from explorer.pages.memory.all_settings import all_settings
+from explorer.pages.memory.cell_gestures import on_cells
 from explorer.pages.memory.editor import Editor
-from explorer.pages.memory.following import follow
 from explorer.pages.memory.frame import frame
 from explorer.pages.memory.keeping import Keeping
 from explorer.pages.memory.player import MemoryPlayer
@@ -36,9 +36,7 @@ class MemoryTab(Tab):
         start = address.read(visit.fields, problems.append)
         if problems:
             visit.tell("\n".join(problems[:5]))
-        self.player = player = MemoryPlayer(
-            visit.worker, visit.budget, lambda words: visit.post(lambda: visit.tell(words)), start
-        )
+        self.player = player = MemoryPlayer(visit.worker, visit.budget, visit.tell_soon, start)
         self._editor = Editor(player)
         self._keeping = Keeping(visit, player, self._show_dialog)
         hiding = visit.hiding
@@ -150,22 +148,16 @@ class MemoryTab(Tab):
     def _on_gesture(self, message: dict[str, Any]) -> None:
         player = self.player
         match message:
-            case {"follow": born, "cell": cell}:
-                player.do(follow, self.visit, player, self._show_life, cell, born)
-            case {"cell": cell}:
-                player.do(player.select, cell, message.get("side"), message.get("born"))
-            case {"column": column}:
-                player.do(player.select_column, column)
             case {"symbol": symbol}:
                 player.do(player.feed, symbol, False)
             case {"typed": words}:
                 player.do(player.feed, words, True)
             case {"press": "pin"}:
                 player.do(player.toggle_pin)
-            case {"press": "cancel"}:
-                player.do(player.pause)
             case {"press": "save"}:
                 self._keeping.save()
+            case _:
+                on_cells(message, self.visit, player, self._show_life)
 
     # The next two run on the worker, and return what to do on the event loop.
 

@@ -122,7 +122,7 @@ def _errors(run: SeriesRun, look: Look, first: int) -> dict[str, Any]:
             | {"rival": name in RIVALS, "drawn": name in (look.rival, READ_OUTS[look.readout][0])}
             for name, label in METHODS.items()
         ],
-        "note": f"On the same {counted(whole.rows, 'row')}. The interval held {coverage:.0%} of them."
+        "note": f"On the same {counted(whole.rows, 'row')}. The interval held {coverage:.0%}."
         if whole.rows and not np.isnan(coverage)
         else "No row has a forecast from every method yet.",
     }

@@ -163,6 +163,3 @@ class SeriesPlayer(Player):
     def select(self, cell: int, side: str | None = None, born: int | None = None) -> None:
         last = self.run.now.settings.n_cells - 1
         self.selection = Selection(whole_number("The cell", cell, 0, last), side, born)
-
-    def select_column(self, column: int) -> None:
-        self.select(column * self.run.now.settings.cells_per_column)

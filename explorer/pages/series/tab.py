@@ -8,7 +8,7 @@ import panel as pn
 import panel_material_ui as pmui
 
 from explorer.pages.branches import BranchMenu
-from explorer.pages.memory.following import follow
+from explorer.pages.memory.cell_gestures import on_cells
 from explorer.pages.series.frame import frame, overview
 from explorer.pages.series.intake import Intake
 from explorer.pages.series.player import SeriesPlayer
@@ -30,7 +30,7 @@ _UNLINKED = (
 class SeriesTab(Tab):
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
-        self.player = player = SeriesPlayer(visit.worker, visit.budget, self._tell)
+        self.player = player = SeriesPlayer(visit.worker, visit.budget, visit.tell_soon)
         self._intake = Intake(visit, player)
         self._sidebar = Sidebar(player, visit.hiding, self._intake.panel, self._intake.upload)
         self._transport = Transport(player, visit.hiding)
@@ -50,7 +50,7 @@ class SeriesTab(Tab):
         self._stage.on_msg(lambda event: self._on_gesture(event.data))
         painter = Painter(self._stage, visit.worker, visit.post, self._frame, self._report)
         player.on_change = painter.changed
-        player.do(player.open_link, dict(visit.fields), self._tell)
+        player.do(player.open_link, dict(visit.fields), visit.tell_soon)
 
     def __panel__(self) -> pn.Column:
         return self._layout
@@ -90,18 +90,11 @@ class SeriesTab(Tab):
     def _arrange(self) -> None:
         self._stage.hidden_parts = [n for n in PARTS if not self.visit.hiding.shows("data", n)]
 
-    def _tell(self, words: str) -> None:
-        self.visit.post(lambda: self.visit.tell(words))
-
     def _save(self) -> None:
         self._download("series-experiment.json", lambda run: formats.to_json(run.recipe()))
 
     def _download(self, name: str, make: Callable[[SeriesRun], bytes]) -> None:
-        def hand_over() -> None:
-            content = make(self.player.run)
-            self.visit.post(lambda: self.visit.browser.download(name, content))
-
-        self.player.do(hand_over)
+        self.player.do(lambda: self.visit.hand_over(name, make(self.player.run)))
 
     def _show_life(self, card: Any) -> None:
         self._stage.visible, self._life_slot.visible = card is None, card is not None
@@ -110,22 +103,16 @@ class SeriesTab(Tab):
     def _on_gesture(self, message: dict[str, Any]) -> None:
         player = self.player
         match message:
-            case {"follow": born, "cell": cell}:
-                player.do(follow, self.visit, player, self._show_life, cell, born)
-            case {"cell": cell}:
-                player.do(player.select, cell, message.get("side"), message.get("born"))
-            case {"column": column}:
-                player.do(player.select_column, column)
             case {"seek": step}:
                 player.do(player.seek, step)
             case {"alarm": row}:
                 player.do(player.show_alarm, row)
             case {"option": name, "value": value}:
                 player.do(player.set_option, name, value)
-            case {"press": "cancel"}:
-                player.do(player.pause)
             case {"press": "save"}:
                 self._save()
+            case _:
+                on_cells(message, self.visit, player, self._show_life)
 
     # The next two run on the worker, and return what to do on the event loop.
 

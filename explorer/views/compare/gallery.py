@@ -42,7 +42,8 @@ def _card(entry: Scenario | Entry) -> str:
     else:
         actions = {"paper": "Run the paper’s", "code": "Run the code’s"}
     buttons = "".join(
-        f'<button class="{"main" * (action != "trace")}" name="{action}" value="{name}">{label}</button>'
+        f'<button class="{"main" * (action != "trace")}" name="{action}" value="{name}">'
+        f"{label}</button>"
         for action, label in actions.items()
     )
     return f"""<article aria-label="{title}">
