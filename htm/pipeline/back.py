@@ -9,7 +9,7 @@ from htm.pipeline.classifier import Classifier
 from htm.pipeline.coding import Coding
 from htm.pipeline.detector import Detector
 from htm.pipeline.forecaster import Forecaster
-from htm.pipeline.front import Encoded, Front
+from htm.pipeline.front import WARM_UP, Encoded, Front
 from htm.pipeline.likelihood import AnomalyLikelihood
 from htm.pipeline.recall import Recalled
 from htm.pipeline.remembering import Remembered
@@ -60,7 +60,8 @@ class Back(Stage):
         self._rls: SeasonalRLS | None = None
         self._seasons: tuple[Season, ...] = ()
         self.made = Delay(settings.horizon, len(FORECASTS))
-        self.likelihood = AnomalyLikelihood(settings.probation)
+        unseen = 0 if front.coding else WARM_UP  # By the memory, which has no input until then.
+        self.likelihood = AnomalyLikelihood(settings.probation - unseen)
         self.detector = Detector(settings.probation)
         self._follow_coding(front.coding, settings)
 
@@ -74,10 +75,8 @@ class Back(Stage):
         self._seasons, nothing = front.seasons, Sets.empty(past.values.size)
         self.forecaster = Forecaster(len(front.seasons), settings.horizon, roots, self._size)
         self.forecaster.step(past, nothing, nothing, settings.coverage)
-        unit = float(np.nanmean(np.abs(past.values.clip(past.low, past.high))))
-        self._rls = SeasonalRLS(
-            len(front.seasons), settings.horizon, max(unit, 1e-50) if unit else 1
-        )
+        typical = past.values.clip(past.low, past.high)
+        self._rls = SeasonalRLS(len(front.seasons), settings.horizon, typical)
         self._rls.step(past)
 
     def _follow_coding(self, coding: Coding | None, settings: PipelineSettings) -> None:

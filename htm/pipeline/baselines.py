@@ -9,6 +9,7 @@ from htm.pipeline.stage import Delay, Stage
 
 _FORGETTING, _PRIOR = 0.9995, 100.0
 _LONG_CYCLES = 3
+_LARGEST = 1e15  # In units. Beyond, the arithmetic would overflow.
 
 
 class SeasonalRLS(Stage):
@@ -16,8 +17,11 @@ class SeasonalRLS(Stage):
     value one of each shorter season ago, and one to three of the longest season ago.
     """
 
-    def __init__(self, n_seasons: int, horizon: int, unit: float) -> None:
-        self._unit = unit
+    def __init__(self, n_seasons: int, horizon: int, typical: Array) -> None:
+        """It works in units of the `typical` values' spread, from their mean."""
+        known = typical[~np.isnan(typical)]
+        self._centre = float(known.mean())
+        self._unit = max(float(known.std() if np.ptp(known) else abs(self._centre) or 1), 1e-50)
         shorter = [(season, 0) for season in range(n_seasons - 1)]
         longest = [(n_seasons - 1, cycle) for cycle in range(_LONG_CYCLES if n_seasons else 0)]
         self._lags = (*shorter, *longest)
@@ -32,6 +36,12 @@ class SeasonalRLS(Stage):
             for season, cycle in self._lags:
                 seen = table[:, season, cycle]
                 lagged.append(stand_in := np.where(np.isnan(seen), stand_in, seen))
-        inputs = np.column_stack([np.full(last.size, self._unit), *lagged]) / self._unit
+        centred = self._in_units(np.column_stack(lagged))
+        inputs = np.column_stack([np.ones(last.size), centred])
         inputs = np.where(np.isnan(inputs), inputs[:, 1:2], inputs)
-        return self._unit * self._regression.step(inputs, past.values / self._unit)
+        return self._centre + self._unit * self._regression.step(
+            inputs, self._in_units(past.values)
+        )
+
+    def _in_units(self, values: Array) -> Array:
+        return ((values - self._centre) / self._unit).clip(-_LARGEST, _LARGEST)

@@ -11,15 +11,20 @@ from htm.pipeline.stage import Delay, Stage, record
 # Losses are averaged over a long and a short time. Each one's ratio to the best counts so often.
 _RATES, _POWERS = (0.005, 0.05), (15.0, 2.0)
 _LEAST_WEIGHT = 0.02
+_LARGEST = 20.0  # Times the worst mean loss. One upheaval must not decide the weights for good.
 
 
 @inner
 def _score(s: Array, losses: Array, forecasts: Array, value: float) -> None:
     s["rows"] += 1
+    most = 0.0
+    for i in range(forecasts.size):
+        most = max(most, _LARGEST * losses[0, i])
     for span in range(len(_RATES)):
         rate = max(_RATES[span], 1 / s["rows"])
         for i in range(forecasts.size):
-            losses[span, i] += rate * (abs(forecasts[i] - value) - losses[span, i])
+            loss = min(abs(forecasts[i] - value), most or math.inf)
+            losses[span, i] += rate * (loss - losses[span, i])
 
 
 @inner

@@ -63,11 +63,11 @@ def _classify(
     probabilities: Array,
     forecasts: Array,
 ) -> None:
-    """`cells` begin a horizon before the first bucket. `known[0]` buckets have been learned."""
+    """`cells` begin a horizon early. `known` counts the buckets seen and the steps learned."""
     horizon = bounds.size - 1 - buckets.size
     for t in range(buckets.size):
         now, y = cells[bounds[t + horizon] : bounds[t + horizon + 1]], scratch[: known[0]]
-        if y.size and now.size:
+        if known[1] and now.size:
             _activations(weights, now, y)
             _softmax(y)
             best = 0
@@ -80,8 +80,9 @@ def _classify(
             continue
         old = values[t] if math.isnan(bucket_values[bucket]) else bucket_values[bucket]
         bucket_values[bucket] = old + _VALUE_RATE * (values[t] - old)
+        known[0] = max(known[0], bucket + 1)
         if then.size:
-            known[0] = max(known[0], bucket + 1)
+            known[1] += 1
             y = scratch[: known[0]]
             _activations(weights, then, y)
             _softmax(y)
@@ -103,7 +104,7 @@ class Classifier(Stage):
         self.horizon = whole_number("horizon", horizon, 0, MAX_HORIZON)
         self.weights = np.zeros((n_cells, whole_number("n_buckets", n_buckets, 1, 1024)), "f4")
         self.values = np.full(n_buckets, np.nan)  # What each bucket stands for.
-        self._known = np.zeros(1, np.int64)
+        self._known = np.zeros(2, np.int64)
         self._earlier = Sets.empty(horizon)
 
     def step(

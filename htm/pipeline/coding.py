@@ -8,7 +8,7 @@ import numpy as np
 from htm.memory.kernels.layout import Array
 from htm.pipeline import encoders
 from htm.pipeline.encoders import DateEncoder, PeriodicEncoder, RandomScalarEncoder, ScalarEncoder
-from htm.pipeline.seasons import Season
+from htm.pipeline.seasons import Season, keeps_time
 from htm.pipeline.settings import PipelineSettings
 from htm.wording import number
 
@@ -99,8 +99,8 @@ def choose_coding(
 ) -> Coding:
     """The `present` range stays unless it fits badly, since the memory must learn a new one."""
     known = values[~np.isnan(values)]
-    counting = tuple(season for season in seasons if not season.name)
-    encoded = (counting or seasons)[:_SEASON_FIELDS]
+    steady = tuple(s for s in seasons if not s.name and keeps_time(s.rows, values))
+    encoded = (steady or tuple(season for season in seasons if season.name))[:_SEASON_FIELDS]
     low, high = map(float, np.quantile(known, [0.005, 0.995], method="nearest"))
     if low == high:
         low, high = float(known.min()), float(known.max())

@@ -28,7 +28,7 @@ from htm.pipeline.regression import Regression
 from htm.pipeline.stage import Delay, Stage
 
 _FORGETTING, _PRIOR = 0.998, 0.2
-_SLACK = 1e-9  # Of the series' size. Where forecasts are exact, the interval allows for rounding.
+_SLACK = 1e-13  # Of the series' size. Where forecasts are exact, the interval allows for rounding.
 
 
 class Made(NamedTuple):

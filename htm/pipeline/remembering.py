@@ -20,7 +20,6 @@ class Remembered(NamedTuple):
     cells: Sets
     raw_anomaly: Array  # NaN without an input.
     segments: Array
-    overlaps: Array  # [step, probe]: how many of its columns are predicted after the step.
     changes: Changes
 
 
@@ -30,7 +29,6 @@ def remember(
     settings: PipelineSettings,
     learn: bool = True,
     watch: Watch = None,
-    probes: Array | None = None,
 ) -> Remembered:
     """Evictions come at fixed steps, so how the steps are split among calls changes nothing."""
     cap, width = settings.max_segments, settings.active_columns
@@ -45,7 +43,7 @@ def remember(
             columns.members, columns.bounds[first : stop + 1], np.zeros(stop - first, bool)
         )
         # Learning from an empty input would punish every prediction.
-        record = memory.run(batch, learn and present[first], probes=probes, watch=watch, cells=True)
+        record = memory.run(batch, learn and present[first], watch=watch, cells=True)
         changes += record.changes
         if learn and cap and memory.n_steps % period == 0:
             # A row adds at most a segment for each column, so the cap holds until the next time.
@@ -56,6 +54,5 @@ def remember(
         Sets.joined([record.active for record in records if record.active]),
         np.where(present, np.concatenate([record.anomaly for record in records]), np.nan),
         np.concatenate([record.tallies["segments"] for record in records]),
-        np.concatenate([record.overlaps[1:] for record in records]),
         changes,
     )

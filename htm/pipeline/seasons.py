@@ -13,8 +13,8 @@ MOST_SEASONS = 3
 _YEAR = 365.2425 * DAY
 _CALENDAR = {"day": DAY, "week": 7 * DAY, "year": _YEAR}
 _UNEVEN_STEPS = (_YEAR / 12, _YEAR / 4)  # Months and quarters differ in length.
-_FEWEST_CYCLES = 3
-_DIP, _KEPT_DIP = 0.6, 0.8  # A season's mismatch, over the mean of all shorter lags'.
+_FEWEST_CYCLES, _MANY_CYCLES = 3, 30
+_DIP, _KEPT_DIP = 0.6, 0.8  # A season's mismatch, over that of shorter lags.
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,18 @@ def choose_seasons(values: Array, clock: Array, present: tuple[Season, ...]) -> 
     mismatch = _mismatch(values)
     counting = [season.rows for season in present if not season.name]
     rival = min((mismatch[s.rows] for s in calendar if s.rows < mismatch.size), default=np.inf)
+
+    def allowance(rows: int) -> float:
+        """A season shorter than the calendar's is learned sooner, so it need only be as good."""
+        shorter = all(rows < season.rows for season in calendar)
+        return (1.05 if shorter else 0.8) * (1.2 if rows in counting else 1)
+
     found = [
         Season(rows)
-        for rows in _repeats(mismatch, counting)
-        if mismatch[rows] < (1 if rows in counting else 0.8) * rival
+        for rows in _repeats(
+            mismatch, [rows for rows in counting if _holds(rows, values, mismatch)]
+        )
+        if mismatch[rows] < allowance(rows) * rival
         and not any(_is_multiple(rows, season.rows) for season in calendar)
     ]
     return tuple(sorted([*calendar, *found][:MOST_SEASONS], key=lambda season: season.rows))
@@ -99,17 +107,38 @@ def _mismatch(values: Array) -> Array:
     return mismatch[: values.size * 2 // 3]
 
 
-def _repeats(mismatch: Array, present: list[int]) -> list[int]:
+def _holds(rows: int, values: Array, mismatch: Array) -> bool:
+    """Whether a season in use still helps. Medians get a say, as a level shift swamps squares."""
+    if 2 * rows > mismatch.size:
+        return False
+    dips = mismatch[rows] < _KEPT_DIP * mismatch[1 : rows + 1].mean()
+    return dips or _typical_gap(values, rows) < _DIP * _typical_gap(values, rows // 2)
+
+
+def keeps_time(rows: int, values: Array) -> bool:
+    """Whether a cycle is still in step many cycles later. If it drifts, its phase tells nothing."""
+    lag = rows * min(_MANY_CYCLES, max(1, values.size // (2 * rows)))
+    return _typical_gap(values, lag) <= _KEPT_DIP * _typical_gap(values, lag - rows // 2)
+
+
+def _typical_gap(values: Array, lag: int) -> float:
+    """The median distance from the value `lag` rows before, less any trend."""
+    gaps = values[lag:] - values[:-lag]
+    gaps = gaps[~np.isnan(gaps)]
+    return float(np.median(np.abs(gaps - np.median(gaps)))) if gaps.size else np.inf
+
+
+def _repeats(mismatch: Array, found: list[int]) -> list[int]:
     """The shortest lag at which the mismatch dips, and a longer one if it dips much further.
 
     Dips are measured as in the YIN pitch detector: against the mean mismatch at shorter lags.
+    Those `found` before give way only to clearly better ones.
     """
     longest = min(mismatch.size // 2, MAX_SEASON)
     if longest < 2:
         return []
     lags = np.arange(1, mismatch.size)
     depth = np.append(1, mismatch[1:] * lags / mismatch[1:].cumsum())
-    found = [rows for rows in present if rows <= longest and depth[rows] < _KEPT_DIP]
     inside = np.arange(2, longest + 1)
     lowest = (mismatch[inside] <= mismatch[inside - 1]) & (mismatch[inside] <= mismatch[inside + 1])
     # Few rows dip by chance, so they must dip further.

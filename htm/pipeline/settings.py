@@ -139,7 +139,7 @@ class PipelineSettings(Fields):
         doc="An anomaly score from here up raises an alarm. Lower finds more, and more in error.",
     )  # fmt: skip
     probation = Count(
-        50, bounds=(12, 100_000), softbounds=(12, 750), constant=True, label="Rows before alarms",
+        50, bounds=(30, 100_000), softbounds=(30, 750), constant=True, label="Rows before alarms",
         doc="The detector only watches this many values, and gives them no score. Numenta's "
         "benchmark waits for up to 750.",
     )  # fmt: skip

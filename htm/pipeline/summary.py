@@ -43,7 +43,7 @@ def of_numbers(pipeline: Pipeline, errors: Errors) -> Iterator[str]:
         copied = f" Seasonal naive copies {chosen.naive_season} ago." if chosen.naive_season else ""
         yield chosen.sentence + copied
     if settings.reads_ahead:
-        yield f"As the authors' did, the pooler read the first {PRETRAINING_ROWS:,} rows beforehand."
+        yield f"The pooler read the first {PRETRAINING_ROWS:,} rows beforehand, as the authors'."
     if not errors.rows:
         yield (
             f"Too few rows to compare forecasts: they need {WARM_UP} values, and then twice the "

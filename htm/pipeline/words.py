@@ -20,8 +20,6 @@ WORD_METHODS = {
     "first_order": "Commonest sequel of a word",
 }
 _CHUNK = 512
-_MORE_THAN_CHANCE = 0.25  # Of a word's columns.
-_CLASSIFIER_RATE = 0.02
 
 
 def word_chunks(
@@ -29,8 +27,7 @@ def word_chunks(
 ) -> Iterator[dict[str, Any]]:
     """A stretch of rows at a time: "value", "anomaly" and each of `WORD_METHODS`. "" is none.
 
-    One row ahead, the forecast is the word with most predicted columns, as in the paper.
-    Further ahead it is the classifier's. The anomaly score is the raw one.
+    The forecast is the classifier's, with a bucket for each word. The anomaly score is the raw one.
 
     >>> (rows,) = word_chunks(list("abc" * 20), PipelineSettings(), Settings())
     >>> rows["forecast"][:2], rows["forecast"][-2:]
@@ -46,20 +43,15 @@ def word_chunks(
     numbers, horizon = {word: i for i, word in enumerate(known)}, settings.horizon
     codes = CategoryEncoder(memory_settings.columns, settings.active_columns, seed).encode(known)
     memory, counter = TemporalMemory(memory_settings, seed), _FirstOrder(horizon)
-    classifier = Classifier(memory_settings.n_cells, len(known), horizon) if horizon > 1 else None
-    waiting, newest = [""] * horizon, -1
+    classifier = Classifier(memory_settings.n_cells, len(known), horizon)
+    waiting = [""] * horizon
     for start in range(0, len(words), _CHUNK):
         shown = list(words[start : start + _CHUNK])
         symbols = np.array([numbers.get(word, -1) for word in shown])
         columns = Sets.of_rows(np.where(symbols[:, None] < 0, -1, codes[symbols]))
-        done = remember(memory, columns, settings, probes=None if classifier else codes)
-        if classifier:
-            _, found = classifier.step(done.cells, symbols, symbols, _CLASSIFIER_RATE)
-        else:
-            seen = np.maximum.accumulate(np.maximum(symbols, newest))
-            overlaps = np.where(np.arange(len(known)) <= seen[:, None], done.overlaps, 0)
-            sure = overlaps.max(axis=1) >= _MORE_THAN_CHANCE * settings.active_columns
-            found, newest = np.where(sure, overlaps.argmax(axis=1), np.nan), seen[-1]
+        done = remember(memory, columns, settings)
+        rule = settings.classifier_rate, settings.printed_sign
+        _, found = classifier.step(done.cells, symbols, symbols, *rule)
         waiting += ["" if np.isnan(symbol) else known[int(symbol)] for symbol in found]
         last, commonest = zip(*map(counter.step, shown), strict=True)
         yield {

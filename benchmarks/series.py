@@ -1,0 +1,135 @@
+"""The figures of docs/series.md.
+
+    python -m benchmarks.series {taxi,others,speed} [--seeds N] [--horizon N] [--rows N]
+
+`others` runs every second file of NAB in sorted order, and the real series that statsmodels ships.
+The other half of NAB is left for judging detectors. Public files are downloaded if need be.
+"""
+
+import argparse
+import json
+import resource
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from htm.pipeline import METHODS, PRESETS, Errors, Pipeline, PipelineSettings, whole
+from htm.streams import DATASETS, Series
+from htm.streams.datasets import fetch
+
+FIRST_SCORED = 10_005  # The target of the forecast made at row 10,000.
+TAXI = {
+    "default": ("automatic", {}),
+    "authors": ("authors", {}),
+    "authors, fixed pooler": ("authors", {"pooler": "fixed"}),
+}
+
+
+def run(series: Series, preset: str = "automatic", seed: int = 0, **values: object) -> np.ndarray:
+    settings = PipelineSettings.preset(preset, **values)
+    pipeline = Pipeline(settings, PRESETS[preset].memory_settings(), seed)
+    return np.concatenate(list(whole.chunks(pipeline, series)))
+
+
+def taxi(options: argparse.Namespace) -> None:
+    series = DATASETS["taxi"].load()
+    cases = [(label, series, *case) for label, case in TAXI.items()]
+    cases.append(("default, no timestamps", Series(series.values), "automatic", {}))
+    print(f"{'MAPE':24}{'seed':>5}", *(f"{name:>14}" for name in METHODS), "   NLL  coverage")
+    for label, given, preset, values in cases:
+        for seed in range(options.seeds):
+            errors = Errors.of(run(given, preset, seed, horizon=5, **values)[FIRST_SCORED:])
+            print(
+                f"{label:24}{seed:5}",
+                *(f"{error:14.4f}" for error in errors.mape.values()),
+                f"{errors.nll:6.2f}",
+                *(f"{share:.3f}" for share in errors.coverage.values()),
+            )
+
+
+def development_series() -> Iterator[tuple[str, str, Series]]:
+    nab = sorted(name for name in DATASETS if name.startswith("nab/"))
+    names = [*nab[::2], *(name for name, each in DATASETS.items() if each.group == "bundled")]
+    for name in names:
+        yield "NAB" if name in nab else "statsmodels", name, DATASETS[name].load()
+
+
+def alarm_counts(series: Series, alarms: np.ndarray, windows: list[list[str]]) -> np.ndarray:
+    """Windows, those with an alarm, and alarms outside all. NAB ignores the first 15% of a file."""
+    times = series.times[alarms[alarms >= min(int(0.15 * len(series)), 750)]]
+    spans = np.array(windows, "M8[ms]").reshape(-1, 2)
+    inside = (spans[:, :1] <= times) & (times <= spans[:, 1:])
+    return np.array([len(spans), inside.any(axis=1).sum(), (~inside.any(axis=0)).sum()])
+
+
+def others(options: argparse.Namespace) -> None:
+    windows = json.loads(fetch("nab/labels/combined_windows.json").read_text())
+    found: dict[str, list[list[float]]] = {}
+    alarms, nab_rows = np.zeros(3, int), 0
+    rivals = "last_value", "seasonal_naive", "seasonal_rls", "no_memory"
+    print(f"{'Our mean error over that of':44}", *(f"{name:>14}" for name in rivals), " coverage")
+    for group, name, series in development_series():
+        rows = run(series, horizon=options.horizon)
+        errors = Errors.of(rows)
+        figures = [
+            *(errors.mae["forecast"] / errors.mae[r] for r in rivals),
+            errors.coverage["ours"],
+        ]
+        found.setdefault(group, []).append(figures)
+        print(f"{name.split('/')[-1]:44}", *(f"{figure:14.3f}" for figure in figures))
+        if group == "NAB":
+            alarms += alarm_counts(
+                series, np.flatnonzero(rows["alarm"]), windows[f"{name[4:]}.csv"]
+            )
+            nab_rows += len(series)
+    for group, table in found.items():
+        for label, pick in (("lowest", np.min), ("median", np.median), ("highest", np.max)):
+            print(f"{f'{group}, {label}':44}", *(f"{x:14.3f}" for x in pick(table, axis=0)))
+        print(
+            f"{f'{group}, lost of {len(table)}':44}",
+            *(f"{n:14}" for n in np.sum(np.array(table)[:, :-1] > 1, axis=0)),
+        )
+    n_windows, hit, outside = alarms
+    print(f"NAB: alarms in {hit} of {n_windows} windows, {outside} outside, in {nab_rows:,} rows")
+
+
+def speed(options: argparse.Namespace) -> None:
+    year = DATASETS["taxi"].load()
+    run(Series(year.values[:100]))  # Loads the compiled code.
+    for preset in PRESETS:
+        began = time.process_time()
+        run(year, preset, horizon=5)
+        print(f"Taxi year, {preset}: {time.process_time() - began:.1f} s of CPU")
+    rng, tenth = np.random.default_rng(0), options.rows // 10
+    # Whole weeks, so that the repeats keep their weekdays.
+    repeated = np.resize(year.values[: 52 * 336], 10 * tenth) * rng.normal(1, 0.03, 10 * tenth)
+    times = year.times[0] + np.arange(10 * tenth) * np.timedelta64(30, "m")
+    for label, values in (("Taxi repeated", repeated), ("Noise", rng.random(10 * tenth))):
+        pipeline = Pipeline(PipelineSettings(horizon=5))
+        for start in range(0, 10 * tenth, tenth):
+            began, part = time.process_time(), slice(start, start + tenth)
+            pipeline.feed(values[part], times[part])
+            micros = (time.process_time() - began) / tenth * 1e6
+            print(
+                f"{label}, to row {part.stop:7,}: {micros:4.0f} µs a row, "
+                f"{pipeline.memory.n_segments:7,} segments, {pipeline.nbytes / 2**20:3.0f} MB"
+            )
+    print(
+        f"Peak of the process: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"
+    )
+
+
+def main() -> None:
+    parts = {"taxi": taxi, "others": others, "speed": speed}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("--seeds", type=int, default=3, help="for taxi")
+    parser.add_argument("--horizon", type=int, default=1, help="for others")
+    parser.add_argument("--rows", type=int, default=175_200, help="for speed")
+    options = parser.parse_args()
+    parts[options.part](options)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,111 @@
+"""`htm-explorer run`, as it is typed."""
+
+import os
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from explorer.cli import main
+from htm.pipeline import forecast, whole
+
+TIMES = pd.date_range("2024-01-01", periods=300, freq="h")
+pytestmark = pytest.mark.filterwarnings("ignore:Cyclopts application invoked without tokens")
+
+VALUES = (1_234_567_890 + 100 * np.sin(np.arange(300) * np.pi / 12)).round(2)
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Gives the status, and what was printed and complained of."""
+    monkeypatch.chdir(tmp_path)
+    table = pd.DataFrame({"when": TIMES, "load": VALUES, "other": -VALUES})
+    table.loc[100, "load"] = np.nan
+    table.to_csv("in.csv", index=False)
+
+    def call(line):
+        monkeypatch.setattr(sys, "argv", ["htm-explorer", "run", *line.split()])
+        try:
+            main()
+        except SystemExit as stop:
+            return stop.code or 0, *capsys.readouterr()
+        return 0, *capsys.readouterr()
+
+    return call
+
+
+def test_it_writes_what_the_library_gives_and_sums_up_beside_the_baselines(command, tmp_path):
+    status, said, complaint = command("in.csv --out out.csv --horizon 5")
+    assert (status, complaint) == (0, "")
+    for words in ("Last value", "Seasonal naive", "Seasonal RLS", "without the memory", "line 102"):
+        assert words in said
+    written = pd.read_csv("out.csv", parse_dates=["time"])
+    expected = forecast(tmp_path / "in.csv", horizon=5)
+    assert list(written)[:4] == ["time", "value", "forecast", "anomaly"]
+    assert (written.time == TIMES).all() and written.value.equals(expected.value)
+    for name in whole.COLUMNS:
+        np.testing.assert_allclose(written[name], expected[name], rtol=1e-11)
+
+
+def test_cutting_the_file_short_changes_no_byte_of_what_remains(command, tmp_path):
+    lines = (tmp_path / "in.csv").read_text().splitlines(keepends=True)
+    command("in.csv --out whole.csv --column other")
+    for rows in (3, 21, 150):
+        (tmp_path / "cut.csv").write_text("".join(lines[: rows + 1]))
+        assert command("cut.csv --out out.csv --column other")[0] == 0
+        kept = (tmp_path / "whole.csv").read_bytes().splitlines()[: rows + 1]
+        assert (tmp_path / "out.csv").read_bytes().splitlines() == kept
+
+
+def test_words_run_as_symbols_and_stay_text(command, tmp_path):
+    (tmp_path / "log.csv").write_text("event\n" + "=1+1\n@é\nlog in\n" * 40, "utf-8")
+    status, said, _ = command("log.csv --out out.csv")
+    last = pd.read_csv("out.csv")[-3:]
+    assert status == 0 and "The memory" in said
+    assert last.value.tolist() == last.forecast.tolist() == ["'=1+1", "'@é", "log in"]
+
+
+def test_a_question_names_the_options_that_answer_it(command, tmp_path):
+    (tmp_path / "days.csv").write_text("day,x\n01/02/2024,1\n03/04/2024,2\n05/06/2024,3\n")
+    status, _, complaint = command("days.csv --out out.csv")
+    assert status == 2 and "--day-first" in complaint and "--month-first" in complaint
+    for option, first in (("--day-first", "2024-02-01"), ("--month-first", "2024-01-02")):
+        assert command(f"days.csv --out out.csv {option}")[0] == 0
+        assert pd.read_csv("out.csv").time[0].startswith(first)
+
+
+def test_the_authors_configuration_says_when_its_range_does_not_fit(command):
+    assert "--set low=" in command("in.csv --out out.csv --authors")[1]
+    _, said, _ = command(
+        "in.csv --out out.csv --authors --set low=1234567700 --set high=1234568000"
+    )
+    assert "--set low=" not in said and "5 rows ahead" in said
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ("in.csv", "--out"),
+        ("gone.csv --out out.csv", "gone.csv"),
+        ("in.csv --out ./in.csv", "input itself"),
+        ("in.csv --out link.csv", "input itself"),
+        ("in.csv --out .", "ordinary file"),
+        ("in.csv --out no/out.csv", "folder"),
+        ("in.csv --out out.xlsx", "CSV"),
+        ("in.csv --out out.csv --column lode", "lode"),
+        ("in.csv --out out.csv --horizon 0", "horizon"),
+        ("in.csv --out out.csv --set pooler", "NAME=VALUE"),
+        ("in.csv --out out.csv --set pooler=odd", "'fixed'"),
+        ("in.csv --out out.csv --set colour=1", "colour"),
+        ("in.csv --out out.csv --set columns=8", "active"),
+        ("in.csv --out out.csv --score-from 300", "299"),
+    ],
+)
+def test_a_mistake_is_one_line_and_touches_no_file(command, tmp_path, line, named):
+    os.link("in.csv", "link.csv")
+    (tmp_path / "out.csv").write_text("kept")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    status, _, complaint = command(line)
+    assert (status, len(complaint.splitlines())) == (2, 1) and named in complaint
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
