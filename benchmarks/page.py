@@ -1,6 +1,8 @@
 """The Sequence memory tab at 2048 × 32 on Figure 4, in Chromium, beside the library.
 
 python -m benchmarks.page [--seed N]
+
+It ends with the Data streams tab on the taxi year, which is downloaded if it is not at hand.
 """
 
 import argparse
@@ -114,6 +116,20 @@ def measure(tab: Tab, recipe: Recipe, targets: list[int]) -> None:
         print(f"{name}: {spread(found)}")
 
 
+def taxi_year(page: Any, address: str) -> None:
+    page.goto(f"{address}?tab=data&data.set=taxi&data.step=100")
+    tab = Tab(page)
+    began = tab.press("To the end")
+    seconds = (tab.wait_for("step == 17520")[-1, 0] - began) / 1000
+    page.get_by_role("slider", name="Timeline").evaluate(SCRUB, 10_000)
+    tab.wait_for("step == 10000")
+    steps = []
+    for _ in range(20):
+        began = tab.press("Step")
+        steps.append(tab.paints(400)[-1, 0] - began)
+    print(f"Data streams: the taxi year in {seconds:.1f} s. Step: {spread(steps)}")
+
+
 def main(seed: int) -> None:
     recipe = Recipe(Settings(), task("fig4"), seed)
     targets = np.random.default_rng(seed).choice(STEPS, 30, replace=False).tolist()
@@ -132,6 +148,7 @@ def main(seed: int) -> None:
                 if label == "with the cache":
                     page.goto(f"{app.address}?preset=table1&speed=max&seed={seed}")
                     measure(Tab(page), recipe, targets)
+                    taxi_year(page, app.address)
                 page.close()
 
 

@@ -10,7 +10,7 @@ from urllib.parse import urlencode, urlsplit
 from playwright.sync_api import expect
 
 from htm.memory import Settings
-from htm.runs import Recipe, formats
+from htm.runs import Recipe, formats, series
 from htm.runs.comparison import GALLERY, Plan
 from htm.streams import task
 
@@ -82,10 +82,9 @@ def test_finding_changing_reloading_and_exporting(open_page):
 
 def test_the_gallery_opens_and_exports_a_scenario(open_page):
     page = open_page("?tab=compare&cmp.view=gallery&theme=dark")
-    expect(page.locator("article")).to_have_count(len(GALLERY))
-    expect(page.locator("article .katex")).to_have_count(
-        sum(bool(e.formula) for e in GALLERY.values())
-    )
+    entries = [*GALLERY.values(), *series.GALLERY.values()]
+    expect(page.locator("article")).to_have_count(len(entries))
+    expect(page.locator("article .katex")).to_have_count(sum(bool(e.formula) for e in entries))
     expect(page.locator(".katex-error")).to_have_count(0)
     card = page.get_by_role("article", name=GALLERY["strict"].title)
     with page.expect_download() as download:

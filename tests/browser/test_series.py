@@ -14,7 +14,7 @@ HOSTILE = "=<img src=x onerror=alert(1)>"
 DROP = """([name, text]) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([text], name));
-    document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
+    document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
 }"""
 
 
@@ -68,7 +68,7 @@ def test_a_dropped_table_is_asked_about_read_changed_saved_and_reopened(open_mem
     tab.shows("above the table")
     tab.press("To the end")
     tab.shows("120 of 120 rows read, 2009-12-01: 11.5")
-    tab.shows("A link cannot hold your table.")
+    assert replayed(tab).series.column == HOSTILE  # So short a table fits in the link.
     assert page.locator("img[onerror]").count() == 0
     (tmp_path / "mine.json").write_bytes(tab.export("Save experiment").read_bytes())
     assert formats.load(tmp_path / "mine.json").series.column == HOSTILE
@@ -80,6 +80,18 @@ def test_a_dropped_table_is_asked_about_read_changed_saved_and_reopened(open_mem
     assert tab.step == 60
     page.locator("input[type=file]").set_input_files(tmp_path / "mine.json")
     tab.shows("120 of 120 rows read, 2009-12-01: 11.5")
+
+
+def test_a_25_mb_table_loads_and_the_page_says_that_no_link_can_hold_it(open_memory, tmp_path):
+    values = np.random.default_rng(0).normal(size=400_000)
+    pd.DataFrame({"reading": values, "remark": "x" * 46}).to_csv(tmp_path / "big.csv", index=False)
+    assert (tmp_path / "big.csv").stat().st_size > 25 * 2**20
+    tab = open_memory("?tab=data&data.set=nile")
+    tab.page.locator("input[type=file]").set_input_files(tmp_path / "big.csv")
+    tab.shows("400 of 400,000 rows read")
+    tab.shows("A link cannot hold your table.")
+    tab.page.reload()
+    tab.shows("400 of 400,000 rows read")
 
 
 def test_pasted_words_run_as_symbols(open_memory):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from explorer.pages.series.own_table import OwnTable
+from explorer.pages.series.own_table import OwnTable, read
 from explorer.pages.series.player import SeriesPlayer
 from explorer.pages.tab import Visit
 from explorer.views.series.source import SourcePanel
@@ -10,7 +10,7 @@ from explorer.views.upload import Upload
 from htm.memory import Settings
 from htm.runs import Recipe
 from htm.runs.series import SeriesRun, formats
-from htm.streams import DATASETS, SymbolStream, coding_for
+from htm.streams import DATASETS, SymbolStream, Table, coding_for
 
 _ROOM_IN_CLASSROOM = 24  # Symbols. More need the full-size model.
 
@@ -57,7 +57,7 @@ class Intake:
         if name.lower().endswith(".json"):
             self._do(self._open_experiment, name, content)
         else:
-            self._do(lambda: self._use(OwnTable(name, content)))
+            self._do(lambda: self._use(*read(name, content, {})))
 
     def _do(self, command: Any, *arguments: Any) -> None:
         """Reading or fetching is one long call, so the panel says that it is going on."""
@@ -81,14 +81,14 @@ class Intake:
 
     def _choose(self, option: str, label: str) -> None:
         if self._own:
-            self._use(self._own.choosing(option, label))
+            self._use(*self._own.choosing(option, label))
 
-    def _use(self, own: OwnTable) -> None:
+    def _use(self, own: OwnTable, table: Table | None) -> None:
         self._own = own
-        if own.table is not None and own.table.kind == "numbers":
-            self._player.open_series(own.table.series)
-        elif own.table is not None:
-            recipe, column = _symbol_recipe(own.table.symbols), own.table.column
+        if table is not None and table.kind == "numbers":
+            self._player.open_series(table.series)
+        elif table is not None:
+            recipe, column = _symbol_recipe(table.symbols), table.column
             self._visit.post(lambda: self._run_symbols(recipe, column))
 
     def _run_symbols(self, recipe: Recipe, column: str) -> None:

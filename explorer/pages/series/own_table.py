@@ -1,75 +1,75 @@
 """A visitor's own table: reading it, saying what was understood, and reading it another way."""
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from htm.streams import AmbiguousTable, Table, read_table
 
 _NO_TIMES = "none: number the rows"
 
 
+class Choice(NamedTuple):
+    label: str
+    values: Mapping[str, Any]  # By what the visitor sees.
+    now: Any = ...
+
+
+@dataclass(frozen=True)
 class OwnTable:
-    """`table` is None while a `question` is open. It belongs to the worker."""
+    """The file and what was said of it. Its cells are let go, being many times its size."""
 
-    def __init__(self, name: str, content: bytes, options: Mapping[str, Any] | None = None) -> None:
-        self.name, self._content, self._options = name, content, dict(options or {})
-        self.table: Table | None = None
-        self._question: AmbiguousTable | None = None
-        try:
-            self.table = read_table(content, name=name, **self._options)
-        except AmbiguousTable as question:
-            self._question = question
-        except ValueError as error:
-            raise ValueError(f"Cannot read {name}: {error}") from None
+    name: str
+    content: bytes
+    options: Mapping[str, Any]
+    choices: Mapping[str, Choice]  # By `read_table`'s argument.
+    facts: str = ""  # Empty while a question is open.
+    notes: tuple[str, ...] = ()
 
-    def choosing(self, option: str, label: str) -> "OwnTable":
-        """The same file, with one of `choices` made."""
-        _, _, values = self._choices().get(option, ("", "", {}))
-        if label not in values:
+    def choosing(self, option: str, label: str) -> tuple["OwnTable", Table | None]:
+        if option not in self.choices or label not in self.choices[option].values:
             raise ValueError("That choice belongs to another table.")
-        kept = {} if option == "sheet" else self._options  # Another sheet has other columns.
-        return OwnTable(self.name, self._content, {**kept, option: values[label]})
+        kept = {} if option == "sheet" else self.options  # Another sheet has other columns.
+        return read(self.name, self.content, {**kept, option: self.choices[option].values[label]})
 
     def understood(self) -> dict[str, Any]:
         """For source.js."""
-        table, question = self.table, self._question
-        return {
-            "name": self.name,
-            "facts": f"{', '.join(table.facts())}." if table else "",
-            "notes": [note.text for note in table.notes] if table else [],
-            "open": question is not None,
-            "choices": [
-                {"option": option, "label": label, "options": list(values)}
-                | {"chosen": next((k for k, v in values.items() if v == now and table), None)}
-                for option, (label, now, values) in self._choices().items()
-            ],
-        }
+        choices = [
+            {"option": option, "label": label, "options": list(values)}
+            | {"chosen": next((shown for shown, value in values.items() if value == now), None)}
+            for option, (label, values, now) in self.choices.items()
+        ]
+        said = {"name": self.name, "facts": self.facts, "notes": list(self.notes)}
+        return said | {"open": not self.facts, "choices": choices}
 
-    def _choices(self) -> dict[str, tuple[str, Any, Mapping[str, Any]]]:
-        """By `read_table`'s argument: what it is called, its value now, and the values on offer."""
-        if (question := self._question) is not None:
-            return {question.option: (question.question, None, question.choices)}
-        table: Any = self.table
 
-        def named(*kinds: str) -> dict[str, Any]:
-            return {each.name: each.name for each in table.columns if each.kind in kinds}
+def read(name: str, content: bytes, options: Mapping[str, Any]) -> tuple[OwnTable, Table | None]:
+    """There is no table if the visitor must first answer a question."""
+    try:
+        table = read_table(content, name=name, **options)
+    except AmbiguousTable as asked:
+        question = {asked.option: Choice(asked.question, asked.choices)}
+        return OwnTable(name, content, options, question), None
+    except ValueError as error:
+        raise ValueError(f"Cannot read {name}: {error}") from None
+    facts, notes = f"{', '.join(table.facts())}.", tuple(note.text for note in table.notes)
+    return OwnTable(name, content, options, _choices(table), facts, notes), table
 
-        choices = {
-            "sheet": ("Sheet", table.sheet, {name: name for name in table.sheets}),
-            "column": ("Values", table.column, named("numbers", "words")),
-            "time_column": (
-                "Times",
-                table.time_column,
-                named("time", "numbers") | {_NO_TIMES: None},
-            ),
-            "header": ("First row", table.header, {"names the columns": True, "is data": False}),
-        }
-        if table.separator is not None and table.kind == "numbers":
-            choices["decimal"] = "Decimals", table.decimal, {"1.5": ".", "1,5": ","}
-        if table.day_first is not None:
-            choices["day_first"] = (
-                "Dates",
-                table.day_first,
-                {"day first": True, "month first": False},
-            )
-        return {option: choice for option, choice in choices.items() if len(choice[2]) > 1}
+
+def _choices(table: Table) -> dict[str, Choice]:
+    def named(*kinds: str) -> dict[str, Any]:
+        return {each.name: each.name for each in table.columns if each.kind in kinds}
+
+    times = named("time", "numbers") | {_NO_TIMES: None}
+    choices = {
+        "sheet": Choice("Sheet", {name: name for name in table.sheets}, table.sheet),
+        "column": Choice("Values", named("numbers", "words"), table.column),
+        "time_column": Choice("Times", times, table.time_column),
+        "header": Choice("First row", {"names the columns": True, "is data": False}, table.header),
+    }
+    if table.separator is not None and table.kind == "numbers":
+        choices["decimal"] = Choice("Decimals", {"1.5": ".", "1,5": ","}, table.decimal)
+    if table.day_first is not None:
+        orders = {"day first": True, "month first": False}
+        choices["day_first"] = Choice("Dates", orders, table.day_first)
+    return {option: choice for option, choice in choices.items() if len(choice.values) > 1}

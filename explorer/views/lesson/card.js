@@ -15,7 +15,8 @@ export function createLessonCard(outlines, host) {
 
   function ending({lesson, place}) {
     if (place + 1 < lesson.parts.length) {
-      return [Object.assign(button("Next part", () => host.send({open: lesson.name, place: place + 1})), {className: "primary"})];
+      const onward = Object.assign(button("Next part", () => host.send({open: lesson.name, place: place + 1})), {className: "primary"});
+      return [element("div", "buttons", onward, reportButton(outlines, host))];
     }
     const next = outlines[outlines.findIndex(({name}) => name === lesson.name) + 1];
     const onward = next ? element("p", "", "Next lesson: ", lessonLink(next.title, next.name, 0, host)) : "";
