@@ -41,7 +41,8 @@ class Fraction(param.Number):
         super().__init__(default, **{"bounds": (0, 1), "step": 0.01, **params})
 
     def _validate(self, value: Any) -> None:
-        if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= value <= 1:
+        low, high = self.bounds
+        if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high:
             raise ValueError(f"{self.name} must be a number from 0 to 1, not {brief(value)}.")
         # The allowance admits float32 values, and sums such as 0.1 + 0.2.
         if abs(float(value) * UNIT - round(float(value) * UNIT)) > 1e-3:

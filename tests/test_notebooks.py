@@ -42,6 +42,15 @@ CLAIMS = {
         "Dual with Wang–Hsu .* Met 4 4 6 6 7 9",
         r"WangHsu\(z0=1\) · meets 4 of 9 \(1 2 4 7\)",
     ],
+    "4-your-own-data": [
+        r"336 rows .* 1 row \(row 100\): kept, but not learned",
+        r"Alarms at rows \[(\d+, )?290\]",
+        r"Seasons: a day and a week\. .* MAPE (Our[a-z ]+ 15\.\d+ [\d.]+ ){2}Seasonal",
+        "Alarm: the nearest earlier value",
+        "Last value .* Season of a day .* Memory",
+        r"Row 24\d\. Alarm: this value has come",
+        r"the error is [456]\d% of that without",
+    ],
 }
 
 

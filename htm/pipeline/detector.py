@@ -58,7 +58,8 @@ def _set_bars(s: Array, peaks: Array, bars: Array) -> None:
 @inner
 def _habituate(s: Array, peaks: Array, distance: float, miss: float) -> None:
     """A wild value counts as one range, so that it does not deafen the detector for good."""
-    distance, miss = min(distance, s["span"]), min(miss, s["span"])
+    span = float(s["span"])
+    distance, miss = min(distance, span), min(miss, span)
     peaks[NEW_VALUE] = max(peaks[NEW_VALUE] * _FADING[NEW_VALUE], distance)
     peaks[MISS] = max(peaks[MISS] * _FADING[MISS], miss)
     s["usual_miss"] += _MISS_RATE * (miss - s["usual_miss"])

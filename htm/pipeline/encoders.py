@@ -210,7 +210,7 @@ def _chain(size: int, width: int, seed: int) -> Array:
         if place >= width:
             shared -= owners[chain[place - width]]
         full = np.flatnonzero(shared[: max(0, place - 2 * width + 2)] >= _MOST_SHARED)
-        allowed = ~owners[:, full].any(axis=1)
+        allowed = owners[:, full].sum(axis=1) == 0
         allowed[chain[max(0, place - 2 * width + 2) : place]] = False
         if not (options := np.flatnonzero(allowed)).size:
             raise ValueError(f"{size} bits are too few to keep buckets of {width} apart.")

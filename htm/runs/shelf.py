@@ -11,8 +11,11 @@ _LEAST_BYTES = 2**16  # What an item counts as, so that many small ones cannot p
 
 
 class Item(Protocol):
-    digest: str
-    nbytes: int
+    @property
+    def digest(self) -> str: ...
+
+    @property
+    def nbytes(self) -> int: ...
 
 
 Kind = TypeVar("Kind", bound=Item)

@@ -1,13 +1,14 @@
 """Where the paper's pipeline and the authors' code part, each on a run that shows it."""
 
-from dataclasses import dataclass, field, replace
+import dataclasses
+from dataclasses import dataclass, replace
 from typing import Any
 
 from htm.runs.series.recipe import SeriesRecipe
 
 _DATASET, _STEP = "demand", 1_344  # Four weeks, before its first fault.
 # The authors' configuration, on this series' range.
-_BASE = {"low": 0.0, "high": 1_200.0}
+_BASE: dict[str, Any] = {"low": 0.0, "high": 1_200.0}
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Entry:
     paper: str
     code: str
     story: str  # What to look for, under the paper's read-out.
-    both: dict[str, Any] = field(default_factory=dict)
+    both: dict[str, Any] = dataclasses.field(default_factory=dict)
 
     def recipes(self) -> tuple[SeriesRecipe, SeriesRecipe]:
         """The paper's side and the code's, each at the step to look at."""
