@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from cyclopts import Parameter
 
 from explorer.cli.output import print_wrapped
-from explorer.views.tables import _inert
+from explorer.views.tables import inert
 
 if TYPE_CHECKING:
     from htm.memory import Settings
@@ -201,17 +201,13 @@ def _words(
     from htm.pipeline.words import word_chunks
 
     hits, done = Counter[str](), 0
-    for rows in word_chunks(_cells(table), *settings, seed):
+    for rows in word_chunks(table.texts, *settings, seed):
         hits += summary.word_hits(rows, score_from - done)
         done += len(rows["value"])
         yield rows
     # That note is about the page's stream of symbols. Here no row is left out.
     lines[:] = [line for line in lines if not line.startswith("The stream leaves out")]
     lines += summary.of_words(hits, settings[0].horizon)
-
-
-def _cells(table: "Table") -> list[str]:
-    return table._cells.texts.tolist()
 
 
 def _write(out: Path, table: "Table", chunks: Iterable[_Chunk]) -> None:
@@ -221,7 +217,7 @@ def _write(out: Path, table: "Table", chunks: Iterable[_Chunk]) -> None:
     from htm import atomic
 
     times, done = table.time_texts, 0
-    texts = [*times, *_cells(table)] if table.kind == "words" else times
+    texts = [*times, *table.texts] if table.kind == "words" else times
     # Without the byte order mark, Excel misreads everything outside ASCII.
     encoding = "ascii" if all(map(str.isascii, texts)) else "utf-8-sig"
     # Progress goes only to a terminal, and is wiped at the end.
@@ -247,7 +243,7 @@ def _write(out: Path, table: "Table", chunks: Iterable[_Chunk]) -> None:
 def _spelt(column: Any, exact: bool) -> Sequence[str]:
     """NaN is left blank. Text that a spreadsheet would run as a formula gets a leading '."""
     if isinstance(column, list):
-        return [text if _is_negative_number(text) else _inert(text) for text in column]
+        return [text if _is_negative_number(text) else inert(text) for text in column]
     numbers = column.astype(float).tolist()
     spelt = (
         (repr(n).removesuffix(".0") for n in numbers) if exact else (f"{n:.12g}" for n in numbers)

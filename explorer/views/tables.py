@@ -5,7 +5,7 @@ from typing import Any
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def _inert(value: Any) -> Any:
+def inert(value: Any) -> Any:
     """A spreadsheet would run text that starts like a formula."""
     return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
 
@@ -23,9 +23,9 @@ def as_csv(columns: Any) -> bytes:
     table = pd.DataFrame(columns)
     words = table.select_dtypes(exclude=["number", "bool"])
     for name in words:
-        table[name] = words[name].astype(object).map(_inert)
+        table[name] = words[name].astype(object).map(inert)
     for name in table.select_dtypes("float32"):  # Or their last digits would be noise.
         table[name] = table[name].astype(str).astype(float)
-    text = table.rename(columns=_inert).to_csv(index=False, float_format="%.15g")
+    text = table.rename(columns=inert).to_csv(index=False, float_format="%.15g")
     # Without the byte order mark, Excel misreads everything outside ASCII.
     return text.encode("ascii" if text.isascii() else "utf-8-sig")

@@ -65,6 +65,11 @@ class Table:
         """Where each row is in the file."""
         return self._cells.lines
 
+    @property
+    def texts(self) -> list[str]:
+        """The value column as it is written, a text for each row."""
+        return self._cells.texts.tolist()
+
     @functools.cached_property
     def series(self) -> Series:
         if self._values is None:
