@@ -55,6 +55,7 @@ def library_speed(recipe: Recipe) -> float:
 def library_seeks(recipe: Recipe, targets: list[int]) -> None:
     run, times = Run(recipe), []
     run.advance(STEPS)
+    run.memory.copy()  # Compiles what a seek needs, as the page does when it starts.
     for target in targets:
         began = time.perf_counter()
         run.seek(target)

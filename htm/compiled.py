@@ -49,10 +49,15 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
-def inner(function: Function) -> Function:
+def inner(function: Function, **options: bool) -> Function:
     """Compile a function that only kernels call. Leaving out the wrappers halves compile time."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    options |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     return cast(Function, numba.njit(error_model="numpy", **options)(function))
+
+
+def inlined(function: Function) -> Function:
+    """An `inner` function that is called very often with a `Store`, whose passing costs 40 ns."""
+    return inner(function, forceinline=True)
 
 
 def entry_point(function: Function, *example: Any) -> Function:

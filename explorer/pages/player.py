@@ -17,7 +17,7 @@ class Playable(Protocol):
 
     @property
     def stride(self) -> int:
-        """How many steps take about 15 ms."""
+        """How many steps take about 10 ms."""
 
     def advance(self, n: int, /) -> None: ...
 

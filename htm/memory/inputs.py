@@ -9,6 +9,8 @@ import numpy as np
 from htm.fields import brief
 from htm.memory.kernels.layout import Array
 
+_UINT64 = np.dtype(np.uint64)
+
 
 def column_array(columns: Any, n_columns: int) -> Array:
     """A fresh, flat int64 array. The kernel itself checks the range, before it changes anything."""
@@ -24,7 +26,7 @@ def column_array(columns: Any, n_columns: int) -> Array:
             refuse(columns, n_columns)
     elif columns.ndim != 1:
         raise ValueError(f"Columns must be a flat sequence, not one of shape {columns.shape}.")
-    elif columns.dtype.kind not in "iu" or (columns.dtype == "u8" and (columns >> 63).any()):
+    elif columns.dtype.kind not in "iu" or (columns.dtype == _UINT64 and (columns >> 63).any()):
         check_each(columns, n_columns)
     if columns.size == n_columns > 2 and columns.min() >= 0 and columns.max() <= 1:
         raise ValueError(

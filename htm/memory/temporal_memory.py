@@ -1,6 +1,7 @@
 """The sequence memory of Cui, Ahmad and Hawkins (2016), eqs. 1–4."""
 
 import functools
+import struct
 import threading
 import weakref
 from collections.abc import Callable, Iterable
@@ -119,9 +120,7 @@ class TemporalMemory(Drawn):
             if not self._call(batch, learn, _NO_PROBES, _NO_OVERLAPS, self._tally, []):
                 refuse(given, self._n_columns)
             store = self._store
-            n_input, n_bursting, _, n_active, n_winners, n_predictive = store.head.view(np.int64)[
-                _LATEST
-            ].tolist()
+            n_input, n_bursting, _, n_active, n_winners, n_predictive = _LATEST.unpack_from(store.head)
             parts = store.active[:n_active], store.winners[:n_winners]
             cells = np.concatenate((*parts, store.predictive[:n_predictive]), dtype=np.int64)
         # Read-only. Naming the argument, as the stubs ask, would make the call slower.
@@ -362,5 +361,5 @@ class TemporalMemory(Drawn):
 
 
 # The head's fields from n_input to n_predictive, which `step` reads in one go.
-_FIRST = (layout.HEAD.names or ()).index("n_input")
-_LATEST = slice(_FIRST, _FIRST + 6)
+# Six of the head's numbers, read without NumPy, which takes a microsecond to view a record.
+_LATEST = struct.Struct(f"={8 * (layout.HEAD.names or ()).index('n_input')}x6q")

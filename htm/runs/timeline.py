@@ -13,7 +13,7 @@ from htm.runs.moment import Moment
 from htm.runs.recipe import MAX_RUN_STEPS
 from htm.wording import summed_up
 
-SLICE_SECONDS = 0.015
+SLICE_SECONDS = 0.010
 _CHECKPOINT_SECONDS = 0.08  # The work between checkpoints, and so the most that a seek repeats.
 
 Progress = Iterator[float]  # A long job: each item is the share done. Drop it to cancel.

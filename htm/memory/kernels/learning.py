@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from htm.compiled import inner
+from htm.compiled import inlined, inner
 from htm.draws import below, mix
 from htm.memory.kernels.journal import note
 from htm.memory.kernels.layout import (
@@ -31,7 +31,7 @@ from htm.memory.kernels.storage import (
 )
 
 
-@inner
+@inlined
 def adapt(s: Store, journal: Journal, slot: Int, cause: Int) -> None:
     """Eq. 3 or 4: move each permanence by its entry in `deltas`, within [0, 1]."""
     h, segment = s.head[0], s.segments[slot]
@@ -92,7 +92,7 @@ def _list_candidates(flags: Array, synapses: Array, sources: Array, candidates: 
     return n
 
 
-@inner
+@inlined
 def grow(s: Store, journal: Journal, slot: Int, sources: Array, wanted: Int) -> None:
     """Add up to `wanted` synapses from `sources`, at the initial permanence."""
     h, segment, pool, candidates = s.head[0], s.segments[slot], s.pool, s.candidates
@@ -131,7 +131,7 @@ def grow(s: Store, journal: Journal, slot: Int, sources: Array, wanted: Int) -> 
         note(h, journal, pool, segment, GREW, AFTER)
 
 
-@inner
+@inlined
 def create_segment(s: Store, journal: Journal, cell: Int) -> Int:
     """A new segment's slot, or NONE if the cell is full and may not evict."""
     h, owner = s.head[0], s.owners[cell]

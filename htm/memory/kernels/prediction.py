@@ -90,6 +90,8 @@ def predict(s: Store, learn: bool) -> None:
     _count_potential(s.pool, s.fan_out, s.active[: h["n_active"]], s.counts)
     h["n_matching"] = _list_matching(s.counts[: h["n_slots"]], h["min_match"], s.matching)
     n_active_segments = n_on_threshold = n_columns = 0
+    for i in range(h["n_matching"]):  # Most will be counted here, or changed by the next step.
+        prefetch(s.pool, s.segments[s.matching[i]["slot"]]["start"])
     for i in range(h["n_matching"]):
         match = s.matching[i]
         segment = s.segments[match["slot"]]
