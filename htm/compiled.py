@@ -56,7 +56,7 @@ def inner(function: Function, **options: bool) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """An `inner` function that is called very often with a `Store`, whose passing costs 40 ns."""
+    """An `inner` function that is called very often with a `Store`, which is slow to pass."""
     return inner(function, forceinline=True)
 
 

@@ -11,16 +11,20 @@ from htm.runs import formats
 
 
 @pytest.fixture(scope="session")
-def chromium():
+def chromium_is_installed():
     if not (os.environ.get("CHROMIUM") or shutil.which("chromium")):
         reason = "needs Chromium: put `chromium` on PATH, or its path in CHROMIUM"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="module")  # While Playwright runs, other tests cannot start an event loop.
+def chromium(chromium_is_installed):
     with launch_chromium() as browser:
         yield browser
 
 
 @pytest.fixture(scope="session")
-def server(chromium, tmp_path_factory):
+def server(chromium_is_installed, tmp_path_factory):
     with running_app(tmp_path_factory.mktemp("server")) as app:
         yield app
 

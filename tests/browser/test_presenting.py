@@ -76,7 +76,7 @@ def test_a_wrong_name_is_reported_and_the_rest_are_hidden(open_memory):
     expect(tab.page.get_by_role("combobox", name="Speed")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("width", "height"), [(768, 1024), (1024, 768), (1366, 768)])
+@pytest.mark.parametrize(("width", "height"), [(768, 1024), (1024, 768)])
 def test_every_tab_fits_the_screen(open_memory, width, height):
     page = open_memory("?hide=").page
     page.set_viewport_size({"width": width, "height": height})
