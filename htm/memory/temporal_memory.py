@@ -120,7 +120,8 @@ class TemporalMemory(Drawn):
             if not self._call(batch, learn, _NO_PROBES, _NO_OVERLAPS, self._tally, []):
                 refuse(given, self._n_columns)
             store = self._store
-            n_input, n_bursting, _, n_active, n_winners, n_predictive = _LATEST.unpack_from(store.head)
+            head: Any = store.head  # Its `.data` would please the stubs, and take 3 µs.
+            n_input, n_bursting, _, n_active, n_winners, n_predictive = _LATEST.unpack_from(head)
             parts = store.active[:n_active], store.winners[:n_winners]
             cells = np.concatenate((*parts, store.predictive[:n_predictive]), dtype=np.int64)
         # Read-only. Naming the argument, as the stubs ask, would make the call slower.

@@ -45,7 +45,9 @@ def set_by_hand(page, name, value):
         page.get_by_role("slider", name="I arousal").fill(value)
     else:
         declared = (Settings.param if name in Settings.param else SymbolStream.param)[name]
-        page.get_by_role("slider", name=declared.label).fill(value)
+        slider = page.get_by_role("slider", name=declared.label)
+        expect(slider).not_to_have_value(value)  # It may still show the model before.
+        slider.fill(value)
         expect(page.locator(".checklist .met", has_text=declared.label).first).to_be_visible()
 
 

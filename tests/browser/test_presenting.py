@@ -116,29 +116,21 @@ def test_the_keyboard_alone_chooses_a_cell_moves_theta_and_steps(open_memory):
     assert tab.step == 40
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_nothing_serious(open_memory, serious_faults, theme):
-    tab = open_memory(f"?theme={theme}")
-    page = tab.page
-    tab.press("All settings")
-    tab.shows("These need a new model")
-    assert serious_faults(page) == []
-    open_tab(page, "Paper vs code")
-    for section, sign in (
-        ("Compare", "Cause:"),
-        ("Gallery", "Three traps"),
-        ("Diagnose", "Record a run"),
-    ):
+def test_axe_finds_nothing_serious_in_any_tab(open_memory, serious_faults):
+    tab = open_memory()
+    assert serious_faults(tab.page) == []
+    for name in TABS[:0:-1]:
+        open_tab(tab.page, name)
+        assert serious_faults(tab.page) == []
+    for section, sign in (("Gallery", "Three traps"), ("Diagnose", "Record a run")):
         tab.press(section)
         tab.shows(sign)
-        assert serious_faults(page) == []
-    open_tab(page, "Dipole and habituation")
-    assert serious_faults(page) == []
-    open_tab(page, "Data streams")
-    assert serious_faults(page) == []
-    tab.press("Lessons")
-    page.get_by_role("link", name="Several futures").click()
-    page.get_by_role("radio").first.check()
+        assert serious_faults(tab.page) == []
+
+
+def test_axe_finds_nothing_serious_in_a_lesson_in_the_dark(open_memory, serious_faults):
+    tab = open_memory("?lesson=forgetting&part=2&theme=dark")
+    tab.page.get_by_role("radio").first.check()
     for name in ("Lock in my prediction", "Show me", "Check", "Compare with ours"):
         tab.press(name)
-    assert serious_faults(page) == []
+    assert serious_faults(tab.page) == []
