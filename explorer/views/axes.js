@@ -4,9 +4,10 @@ import {blank, themeColours, write} from "./canvas.js";
 export const DASHES = {solid: [], dashed: [6, 4], dotted: [2, 3], dotdash: [2, 4, 7, 4]};
 export const compactNumber = new Intl.NumberFormat("en", {notation: "compact"}).format;
 
-function tickLabel(value) {
+function tickLabel(value, step) {
   const size = Math.abs(value);
-  const label = size >= 1e7 || (size && size < 1e-4) ? value.toExponential(1) : value.toLocaleString("en", {maximumFractionDigits: 6});
+  const digits = Math.max(0, Math.floor(Math.log10(size / step)));  // Enough to tell neighbours apart.
+  const label = size >= 1e9 || (size && size < 1e-4) ? value.toExponential(Math.min(15, digits + 1)) : value.toLocaleString("en", {maximumFractionDigits: 6});
   return label.replace(/^-0$/, "0").replace("-", "−");
 }
 
@@ -16,7 +17,7 @@ export function roundTicks([low, high], count) {
   const step = [1, 2, 5, 10].map((k) => k * 10 ** Math.floor(Math.log10(rough))).find((each) => each >= rough);
   const first = Math.ceil(low / step);
   return Array.from({length: Math.min(20, Math.floor(high / step) - first + 1)}, (_, i) => (first + i) * step)
-    .map((value) => [(value - low) / (high - low), tickLabel(value)]);
+    .map((value) => [(value - low) / (high - low), tickLabel(value, step)]);
 }
 
 export function strokeLine(pen, points, colour, width = 1, dash = "solid") {

@@ -25,6 +25,7 @@ _FADING, _PEAKS = tuple(math.exp(-1 / rows) for rows in (100, 1_000, 5_000)), (0
 _FLOOR = 0.02  # Of the range. It is added to a peak, so that a clean series is not touchy.
 _MISS_RATE, _MISS_SHARE = 0.01, 0.2  # A new value within the usual noise is no news.
 _YOUNG = 100  # Rows. Bars are twice as high here, since few peaks have been seen.
+_EARLY_FADING = 2.0  # A peak shrinks as the rows so far, to this power.
 _LEAST_FLAT = 8.0
 _BURSTS_BAR = 4.0  # Deviations.
 _RANGE_BAR = 0.05  # Of the range. From Numenta's detector.
@@ -61,7 +62,9 @@ def _habituate(s: Array, peaks: Array, distance: float, miss: float) -> None:
     span = float(s["span"])
     distance, miss = min(distance, span), min(miss, span)
     peaks[NEW_VALUE] = max(peaks[NEW_VALUE] * _FADING[NEW_VALUE], distance)
-    peaks[MISS] = max(peaks[MISS] * _FADING[MISS], miss)
+    # Early misses are those of a forecaster that had not learned yet, so they fade sooner.
+    fading = min(_FADING[MISS], 1 - _EARLY_FADING / (s["rows"] + _EARLY_FADING))
+    peaks[MISS] = max(peaks[MISS] * fading, miss)
     s["usual_miss"] += _MISS_RATE * (miss - s["usual_miss"])
 
 

@@ -110,7 +110,7 @@ def _of_ours(pipeline: Pipeline, forecast: float, opening: str) -> Explanation:
         note = "for a missing or wild last value, or to stay in range"
         moves.append(Term("Adjustment", rest, note))
     largest = max(moves, key=lambda move: abs(move.value))
-    if number(forecast) == number(last):
+    if abs(forecast - last) <= 1e-9 * abs(last):
         sentence = f"{opening}, the same as the last value."
     else:
         way = "above" if forecast > last else "below"
@@ -135,9 +135,16 @@ def _of_papers(pipeline: Pipeline, forecast: float, opening: str) -> Explanation
     )
     if not (n_cells := pipeline.memory.active_cells.size):
         return Explanation(f"{opening}: this row has no value, so the last forecast stands.", terms)
+    best, last = int(np.argmax(paper.latest)), float(pipeline.coming["last_value"][-1])
+    unmet = forecast == last and not paper.edges[best] <= forecast <= paper.edges[best + 1]
+    ending = (
+        "but it has no value yet, so the last stands in"
+        if unmet
+        else "and that is its recent value"
+    )
     return Explanation(
         f"{opening}: the {counted(n_cells, 'active cell')} give the bucket from {terms[0].name} "
-        f"the highest probability, {terms[0].value:.0%}, and that is its recent value.",
+        f"the highest probability, {terms[0].value:.0%}, {ending}.",
         terms,
     )
 
@@ -150,7 +157,8 @@ def of_alarm(pipeline: Pipeline, row: np.void, threshold: float, kind: str) -> E
     if np.isnan(row["value"]):
         return Explanation("This row has no value, so it has no score.")
     if np.isnan(row["anomaly"]):
-        return Explanation("No score yet: the detector is still learning what is normal.")
+        wait = f"{pipeline.settings.probation:,}"
+        return Explanation(f"No score yet: the detector learns from the first {wait} values.")
     terms = _signs(pipeline) if kind == "habituating" else _numentas(pipeline, row)
     top = max(terms, key=lambda term: term.value)
     score = f"The score is {row['anomaly']:.2f}"
@@ -169,7 +177,7 @@ def _signs(pipeline: Pipeline) -> tuple[Term, ...]:
     signs = {
         detector.NEW_VALUE: ("New value", "the nearest earlier value is {} away"),
         detector.MISS: ("Missed forecast", "our forecast missed by {}"),
-        detector.FLAT: ("Flat stretch", "this value has come {} times in a row"),
+        detector.FLAT: ("Flat stretch", "it has stayed flat for {} rows"),
         detector.BURSTS: ("Bursting", "the memory's bursting is {} deviations above its usual"),
     }
     scores = detector.strengths(sizes, bars)

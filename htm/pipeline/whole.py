@@ -49,7 +49,9 @@ def forecast(
     chosen = PipelineSettings.preset(preset, **settings)
     if isinstance(data, np.ndarray | list | tuple):
         data = Series(np.asarray(data))
-    series = data if isinstance(data, Series) else read_table(data).series
+    table = None if isinstance(data, Series) else read_table(data)
+    series = data if table is None else table.series
     pipeline = Pipeline(chosen, PRESETS[preset].memory_settings(), seed)
     rows = np.concatenate([blank_rows(0), *chunks(pipeline, series)])
-    return as_table(rows, np.arange(rows.size) if series.times is None else series.times)
+    undated = table.time_texts if table and table.time_column else np.arange(rows.size)
+    return as_table(rows, undated if series.times is None else series.times)

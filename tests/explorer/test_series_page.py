@@ -8,6 +8,8 @@ import pytest
 
 from explorer.pages.series import address
 from explorer.pages.series.frame import frame, overview
+from explorer.pages.series.intake import Intake
+from explorer.pages.tab import Visit
 from explorer.teaching.rehearsal import rehearsing
 from explorer.views.frames import packed
 from htm.runs.series import SeriesRecipe, SeriesRun
@@ -73,3 +75,36 @@ def test_a_bad_field_is_reported_and_the_others_are_kept():
     assert [problem.split()[2] for problem in problems] == ["data.horizon", "data.span"]
     written = {k: v for k, v in address.write(recipe, look).items() if v is not None}
     assert address.read(written, problems.append) == (recipe, look)
+
+
+def test_a_spike_is_an_alarm_soon_after_the_season_is_learned():
+    rows = np.arange(300)
+    values = 100 + 30 * np.sin(rows * np.pi / 12) + np.random.default_rng(0).normal(0, 2, rows.size)
+    values[258] = 115  # An ordinary value, where the wave is at its lowest.
+    times = np.datetime64("2024-03-20T00") + rows
+    run = SeriesRun(SeriesRecipe.of(Series(values, times), horizon=5))
+    run.advance(300)
+    assert run.alarms()[run.alarms() > 200].tolist() == [258]
+
+
+def test_errors_on_a_large_offset_can_be_told_apart():
+    run = SeriesRun(SeriesRecipe.of(Series(1013 + 0.3 * np.sin(np.arange(200) / 4)), horizon=5))
+    run.advance(200)
+    shown = frame(run, address.Look())
+    assert len({row["cells"][0][0] for row in shown["errors"]["rows"]}) > 3
+    assert "the same as" not in shown["sentence"]
+
+
+def test_the_export_keeps_a_tables_own_times_and_a_branch_drops_its_panel():
+    text = "time,value\n" + "".join(f"08:{n:02}:00,{n % 7}\n" for n in range(60))
+    with rehearsing(SimpleNamespace(tab="data", start={"data.set": "nile"}, prepare=())) as page:
+        player = page.subject.player
+        intake = Intake(Visit({}), player)
+        page.call(lambda: player.inject("spike"))
+        page.call(lambda: player.set_preset("authors"))
+        assert len(player.run.script.recipe.injections) == 1
+        intake._on_file("clock.csv", text.encode())
+        assert page.call(lambda: intake.results(player.run))["time"][5] == "08:05:00"
+        assert page.call(lambda: intake.described(player.run))["table"]["name"] == "clock.csv"
+        page.call(lambda: player.open_branch(next(iter(player.branches.recipes))))
+        assert page.call(lambda: intake.described(player.run))["table"] is None

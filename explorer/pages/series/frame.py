@@ -15,7 +15,7 @@ from htm.streams import DATASETS
 from htm.streams.codes import Array
 from htm.wording import counted, number
 
-_TICKS = 4
+_TICKS, _LEAST_MAPE = 4, 0.005
 _OVERVIEW_BINS, _OVERVIEW_SAMPLES, _MOST_MARKED = 400, 20_000, 150
 
 
@@ -75,6 +75,7 @@ def _chart(run: SeriesRun, look: Look, window: dict[str, Array], first: int) -> 
     low, high = _range(window["value"], window[names["forecast"]])
     rows, times, pipeline = window["row"], _times(window["time"]), run.now.pipeline
     ticks = np.flatnonzero(rows % (look.span // _TICKS) == 0)
+    edited = [edit.step for edit in run.script.recipe.edits if first < edit.step <= run.step]
     odds = run.distribution(look.readout)
     return {
         "first": first,
@@ -88,7 +89,7 @@ def _chart(run: SeriesRun, look: Look, window: dict[str, Array], first: int) -> 
         },
         "ticks": [(int(rows[i]), times[i] or f"row {rows[i]:,}") for i in ticks],
         "anomaly": _heights(window["anomaly"], 0, 1),
-        "threshold": pipeline.threshold,
+        "thresholds": [(row, run.script.at(row).pipeline.threshold) for row in (first, *edited)],
         "alarms": rows[window["alarm"].astype(bool)],
         "injections": _injections(run),
         "odds": odds and {"edges": _heights(odds[0], low, high), "shares": np.round(odds[1], 4)},
@@ -100,10 +101,10 @@ def _injections(run: SeriesRun) -> list[tuple[int, str]]:
 
 
 def _errors(run: SeriesRun, look: Look, first: int) -> dict[str, Any]:
-    """Relative errors, unless the values cross zero, where those mean nothing."""
+    """Relative errors, unless values are negative or vary too little for those to tell."""
     whole, lately = run.errors(), run.errors(first)
-    relative = not (run.history.rows["value"][first : run.step] < 0).any()
-    relative &= all(np.isfinite(list(whole.mape.values())))
+    relative = not np.fmin.reduce(run.script.values) < 0
+    relative &= all(_LEAST_MAPE <= error < np.inf for error in whole.mape.values())
     columns = [each.mape if relative else each.mae for each in (whole, lately)]
 
     spelt = "{:.1%}".format if relative else number

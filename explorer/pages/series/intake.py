@@ -1,5 +1,7 @@
 """Takes in a data set, a table or a saved experiment, and hands it to a player."""
 
+import weakref
+from collections.abc import Callable
 from typing import Any
 
 from explorer.pages.series.own_table import OwnTable, read
@@ -8,6 +10,7 @@ from explorer.pages.tab import Visit
 from explorer.views.series.source import SourcePanel
 from explorer.views.upload import Upload
 from htm.memory import Settings
+from htm.pipeline.summary import misfit
 from htm.runs import Recipe
 from htm.runs.series import SeriesRun, formats
 from htm.streams import DATASETS, SymbolStream, Table, coding_for
@@ -19,6 +22,7 @@ class Intake:
     def __init__(self, visit: Visit, player: SeriesPlayer) -> None:
         self._visit, self._player = visit, player
         self._own: OwnTable | None = None
+        self._opened_over: Callable[[], object] = lambda: None
         sets = [
             {"name": name, "label": each.label, "group": each.group.capitalize()}
             | {"download": each.needs_download and not each.at_hand}
@@ -36,13 +40,26 @@ class Intake:
 
     def described(self, run: SeriesRun) -> dict[str, Any]:
         """On the worker: for source.js."""
-        name = run.script.recipe.source.dataset
+        name, own = run.script.recipe.source.dataset, self._own
+        # A table that gave no series is shown only beside the run that it was opened over.
+        if own and not (
+            own.digest == run.series.digest if own.digest else self._opened_over() is run
+        ):
+            own = None
         return {
             "set": name,
             "label": run.series.name,
             "about": DATASETS[name].about if name else "",
-            "table": self._own and self._own.understood(),
+            "table": own and own.understood(),
+            "warning": misfit(run.now.pipeline, run.series.values) or "",
         }
+
+    def results(self, run: SeriesRun) -> Any:
+        """On the worker: the run's table, with the times as `htm-explorer run` writes them."""
+        table, own = run.table(), self._own
+        if own and own.digest == run.series.digest:
+            table["time"] = own.time_texts()[: len(table)]
+        return table
 
     def _on_message(self, message: dict[str, Any]) -> None:
         match message:
@@ -69,7 +86,6 @@ class Intake:
 
     def _open_set(self, name: str) -> None:
         self._player.open_series(name)
-        self._own = None
 
     def _open_experiment(self, name: str, content: bytes) -> None:
         try:
@@ -77,14 +93,13 @@ class Intake:
         except ValueError as error:
             raise ValueError(f"Cannot open {name}: {error}") from None
         self._player.open(recipe, "before another was opened")
-        self._own = None
 
     def _choose(self, option: str, label: str) -> None:
         if self._own:
             self._use(*self._own.choosing(option, label))
 
     def _use(self, own: OwnTable, table: Table | None) -> None:
-        self._own = own
+        self._own, self._opened_over = own, weakref.ref(self._player.run)
         if table is not None and table.kind == "numbers":
             self._player.open_series(table.series)
         elif table is not None:

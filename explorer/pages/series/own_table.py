@@ -25,12 +25,18 @@ class OwnTable:
     choices: Mapping[str, Choice]  # By `read_table`'s argument.
     facts: str = ""  # Empty while a question is open.
     notes: tuple[str, ...] = ()
+    digest: str | None = None  # Of its series, if it gave one.
 
     def choosing(self, option: str, label: str) -> tuple["OwnTable", Table | None]:
         if option not in self.choices or label not in self.choices[option].values:
             raise ValueError("That choice belongs to another table.")
-        kept = {} if option == "sheet" else self.options  # Another sheet has other columns.
+        kept = dict(self.options)
+        if option in ("sheet", "header"):  # The columns are then called otherwise.
+            kept = {k: v for k, v in kept.items() if k not in ("column", "time_column")}
         return read(self.name, self.content, {**kept, option: self.choices[option].values[label]})
+
+    def time_texts(self) -> list[str]:
+        return read_table(self.content, name=self.name, **self.options).time_texts
 
     def understood(self) -> dict[str, Any]:
         """For source.js."""
@@ -53,7 +59,8 @@ def read(name: str, content: bytes, options: Mapping[str, Any]) -> tuple[OwnTabl
     except ValueError as error:
         raise ValueError(f"Cannot read {name}: {error}") from None
     facts, notes = f"{', '.join(table.facts())}.", tuple(note.text for note in table.notes)
-    return OwnTable(name, content, options, _choices(table), facts, notes), table
+    digest = table.series.digest if table.kind == "numbers" else None
+    return OwnTable(name, content, options, _choices(table), facts, notes, digest), table
 
 
 def _choices(table: Table) -> dict[str, Choice]:

@@ -14,6 +14,7 @@ from htm.fields import whole_number
 from htm.pipeline import LIVE
 from htm.runs import Budget
 from htm.runs.series import GALLERY, SeriesRecipe, SeriesRun, Source
+from htm.runs.series.recipe import SeriesEdit
 from htm.streams import Series
 
 _FIRST_ROWS = 400  # A new series is read this far at once, so that there is something to see.
@@ -92,8 +93,15 @@ class SeriesPlayer(Player):
         self.open(self.run.restarted(), "before Reset")
 
     def set_preset(self, name: str) -> None:
-        recipe = address.with_preset(self.run.recipe(digest=False), name)
-        self.open(replace(recipe, step=self.run.step), "before the change of configuration")
+        """Injections stay. Edits of the settings go, with the settings that they changed."""
+        recipe, step = self.run.recipe(digest=False), self.run.step
+        kept = (e for e in recipe.edits if e.inject and e.step <= step)
+        edits = tuple(SeriesEdit(edit.step, inject=edit.inject) for edit in kept)
+        changed = replace(address.with_preset(recipe, name), edits=edits, step=step)
+        self._read_again(changed, "before the change of configuration")
+
+    def _read_again(self, recipe: SeriesRecipe, why: str) -> None:
+        self.open(recipe, why, self.play if self.playing else bool)
 
     # Editing.
 
@@ -109,7 +117,7 @@ class SeriesPlayer(Player):
             edits=tuple(edit for edit in recipe.edits if edit.step <= step),
             end=step,
         )
-        self.open(changed, f"before {recipe.pipeline.param[name].label} changed")
+        self._read_again(changed, f"before {recipe.pipeline.param[name].label} changed")
 
     def edit(self, **changes: Any) -> None:
         self.run.edit(**changes)

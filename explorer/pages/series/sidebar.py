@@ -17,7 +17,7 @@ from htm.memory import Settings
 from htm.pipeline import LIVE, PRESETS, PipelineSettings
 from htm.runs.series.recipe import Stretch
 
-_IN_VIEW = ("horizon", "threshold")
+_IN_VIEW = ("horizon", "threshold", "encoding")  # The last goes with the configuration.
 
 
 class Sidebar(Movable):
@@ -58,7 +58,15 @@ class Sidebar(Movable):
             ("open", upload),
             ("readout", self._readout),
             ("horizon", self._pipeline.widget("horizon", margin=(12, 10, 4, 10))),
-            ("threshold", self._pipeline.widget("threshold", slider=True, margin=(6, 12, 0, 12))),
+            (
+                "threshold",
+                self._pipeline.widget(
+                    "threshold",
+                    slider=True,
+                    label="Alarm threshold from here on",
+                    margin=(6, 12, 0, 12),
+                ),
+            ),
             ("preset", self._preset),
             ("settings", pn.Column(self._opener, self._more, sizing_mode="stretch_width")),
         ]

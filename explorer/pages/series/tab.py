@@ -57,7 +57,7 @@ class SeriesTab(Tab):
 
     def exports(self) -> list[Export]:
         return [
-            Export("Results as CSV", lambda: self._download("results.csv", _results)),
+            Export("Results as CSV", lambda: self._download("results.csv", self._results)),
             Export("Save experiment", self._save),
             Export("Python script", lambda: self._download("replay_series.py", _script)),
         ]
@@ -89,6 +89,9 @@ class SeriesTab(Tab):
 
     def _arrange(self) -> None:
         self._stage.hidden_parts = [n for n in PARTS if not self.visit.hiding.shows("data", n)]
+
+    def _results(self, run: SeriesRun) -> bytes:
+        return as_csv(self._intake.results(run))
 
     def _save(self) -> None:
         self._download("series-experiment.json", lambda run: formats.to_json(run.recipe()))
@@ -164,10 +167,6 @@ class SeriesTab(Tab):
                 self._transport.show(player.moving)
 
         return show
-
-
-def _results(run: SeriesRun) -> bytes:
-    return as_csv(run.table())
 
 
 def _script(run: SeriesRun) -> bytes:

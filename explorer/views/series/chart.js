@@ -29,10 +29,11 @@ function drawOdds(pen, {edges, shares}, left, y, colours) {
 }
 
 function drawSeries(canvas, chart, step) {
-  const {first, rows, lines, anomaly, threshold} = chart;
+  const {first, rows, lines, anomaly, thresholds} = chart;
+  const left = roundTicks(chart.range, Math.max(4, canvas.clientHeight / 45));
+  const margin = Math.max(CHART_LEFT, ...left.map(([, label]) => 10 + 6 * label.length));
   const along = (row) => (row - first) / Math.max(1, rows - 1);
-  const {pen, x, y, colours} = drawAxes(canvas, [18, ODDS_WIDTH, SCORE_HEIGHT + TICKS_HEIGHT + 8, CHART_LEFT],
-    {left: roundTicks(chart.range, Math.max(4, canvas.clientHeight / 45)), bottom: []});
+  const {pen, x, y, colours} = drawAxes(canvas, [18, ODDS_WIDTH, SCORE_HEIGHT + TICKS_HEIGHT + 8, margin], {left, bottom: []});
   const points = (heights, down = y) => heights.map((height, i) => height !== null && [x(along(first + i)), down(height / 1000)]);
   const score = (share) => y(0) + 8 + (1 - share) * SCORE_HEIGHT;
   const small = {size: 11, colour: colours.muted};
@@ -54,9 +55,10 @@ function drawSeries(canvas, chart, step) {
   pen.fillStyle = colours.amber;
   const across = Math.max(1.5, x(along(first + 1)) - x(0));
   for (const point of points(anomaly, score)) if (point) pen.fillRect(point[0] - across / 2, point[1], across, score(0) - point[1]);
-  strokeLine(pen, [[x(0), score(threshold)], [x(1), score(threshold)]], colours.red, 1, "dashed");
-  write(pen, "anomaly", CHART_LEFT - 6, score(0.5), {...small, align: "right"});
-  write(pen, "threshold", x(1) + 8, score(threshold), small);
+  const levels = thresholds.flatMap(([row, level], i) => [row, thresholds[i + 1]?.[0] ?? first + rows - 1].map((at) => [x(along(at)), score(level)]));
+  strokeLine(pen, levels, colours.red, 1, "dashed");
+  write(pen, "anomaly", margin - 6, score(0.5), {...small, align: "right"});
+  write(pen, "threshold", x(1) + 8, levels.at(-1)[1], small);
   for (const [row, label] of chart.ticks) {
     pen.fillStyle = colours.faint;
     pen.fillRect(x(along(row)), score(0), 1, 4);

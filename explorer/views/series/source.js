@@ -25,6 +25,7 @@ export function render({model}) {
     Object.assign(element("optgroup", "", ...members.map(({name, label, download}) => new Option(download ? `${label} (download)` : label, name))), {label})));
   sets.onchange = () => send({set: sets.value});
   const [about, table, working] = [element("p"), element("div", "understood"), element("p", "note", "Reading…")];
+  const warning = element("p", "note");
   working.setAttribute("role", "status");
   const pasted = Object.assign(element("textarea"), {rows: 4, spellcheck: false, wrap: "off"});
   pasted.setAttribute("aria-label", "Pasted table");
@@ -39,10 +40,11 @@ export function render({model}) {
     [working.hidden, paste.hidden] = [!busy, !model.pasting];
     if (busy) return;
     [own.textContent, sets.value, about.textContent] = [source.label ?? "", source.set ?? "", source.about ?? ""];
+    warning.textContent = source.warning ?? "";
     table.hidden = !source.table;
     table.replaceChildren(...source.table ? understood(source.table, send) : []);
   };
   model.on(["source", "busy", "pasting"], show);
   show();
-  return element("div", "source", element("label", "", element("b", "", "Series"), sets), about, working, table, paste);
+  return element("div", "source", element("label", "", element("b", "", "Series"), sets), about, warning, working, table, paste);
 }
