@@ -48,7 +48,7 @@ CLAIMS = {
         r"Seasons: a day and a week\. .* MAPE (Our[a-z ]+ 15\.\d+ [\d.]+ ){2}Seasonal",
         "Alarm: the nearest earlier value",
         "Last value .* Season of a day .* Memory",
-        r"Row 24\d\. Alarm: this value has come",
+        r"Row 24\d\. Alarm: the value has stayed flat",
         r"the error is [456]\d% of that without",
     ],
 }

@@ -177,7 +177,7 @@ def _signs(pipeline: Pipeline) -> tuple[Term, ...]:
     signs = {
         detector.NEW_VALUE: ("New value", "the nearest earlier value is {} away"),
         detector.MISS: ("Missed forecast", "our forecast missed by {}"),
-        detector.FLAT: ("Flat stretch", "it has stayed flat for {} rows"),
+        detector.FLAT: ("Flat stretch", "the value has stayed flat for {} rows"),
         detector.BURSTS: ("Bursting", "the memory's bursting is {} deviations above its usual"),
     }
     scores = detector.strengths(sizes, bars)

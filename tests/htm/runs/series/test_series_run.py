@@ -101,7 +101,7 @@ def test_the_running_errors_are_those_of_the_rows():
 
 
 @pytest.mark.parametrize(
-    ("kind", "cause"), [("spike", "nearest earlier"), ("shift", "missed"), ("flat", "in a row")]
+    ("kind", "cause"), [("spike", "nearest earlier"), ("shift", "missed"), ("flat", "stayed flat")]
 )
 def test_an_injected_fault_raises_an_alarm_that_says_why(kind, cause):
     run = SeriesRun(SeriesRecipe.of("demand"))
