@@ -1,5 +1,6 @@
 """Kinds of setting that refuse what param would let through, naming the value."""
 
+import json
 from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any, Self
@@ -16,6 +17,18 @@ def brief(value: object) -> str:
     """A value as it should appear in an error message, however long it is."""
     text = repr(value.item() if isinstance(value, np.generic) else value)
     return text if len(text) <= 60 else f"{text[:57]}…"
+
+
+def read_value(text: str) -> Any:
+    """A number or a truth value if the text spells one, and otherwise the text.
+
+    >>> read_value("0.02"), read_value("False"), read_value("top_up")
+    (0.02, False, 'top_up')
+    """
+    try:
+        return json.loads(text.lower())
+    except (ValueError, RecursionError):
+        return text
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:

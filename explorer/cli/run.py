@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -128,6 +127,7 @@ def run(
 
 
 def _settings(authors: bool, pairs: Iterable[str], given: dict[str, Any]) -> "_Settings":
+    from htm.fields import read_value
     from htm.memory import Settings
     from htm.pipeline import PRESETS, PipelineSettings
 
@@ -136,10 +136,7 @@ def _settings(authors: bool, pairs: Iterable[str], given: dict[str, Any]) -> "_S
         name, equals, text = pair.partition("=")
         if not equals:
             raise ValueError(f"--set takes NAME=VALUE, such as pooler=fixed, not {pair!r}.")
-        try:
-            values[name.replace("-", "_")] = json.loads(text.lower())
-        except ValueError:
-            values[name.replace("-", "_")] = text
+        values[name.replace("-", "_")] = read_value(text)
     preset = "authors" if authors else "automatic"
     of_memory = {name: values.pop(name) for name in Settings.names() if name in values}
     memory = PRESETS[preset].memory_settings().replace(**of_memory)

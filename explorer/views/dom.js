@@ -44,3 +44,8 @@ export async function copyText(text, parent = document.body) {
   box.remove();
   return copied;
 }
+
+export const dataUrlOf = (blob) => new Promise((resolve, reject) => {
+  const reader = Object.assign(new FileReader(), {onload: () => resolve(reader.result), onerror: reject});
+  reader.readAsDataURL(blob);
+});

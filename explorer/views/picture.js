@@ -84,8 +84,3 @@ export async function pictureOf(root, scale = 2) {
   await paintNode(pen, root);
   return canvas.convertToBlob();
 }
-
-export const dataUrlOf = (blob) => new Promise((resolve, reject) => {
-  const reader = Object.assign(new FileReader(), {onload: () => resolve(reader.result), onerror: reject});
-  reader.readAsDataURL(blob);
-});

@@ -4,10 +4,6 @@ from collections.abc import Mapping, Set
 from pathlib import Path
 from typing import Any
 
-import param
-from panel.custom import JSComponent
-
-from explorer.views import scripts
 from htm.memory import Segment, Settings
 
 Card = dict[str, Any]
@@ -58,12 +54,3 @@ def segment_card(
         "strict": settings.strict,
         "verdicts": verdicts,
     }
-
-
-class SegmentCards(JSComponent):
-    """Cards side by side."""
-
-    cards = param.List([], doc="Each from `segment_card`.")
-
-    _esm = scripts.module(Path(__file__).with_suffix(".js"))
-    _stylesheets = [STYLE]

@@ -1,15 +1,6 @@
-import {element} from "./dom.js";
+import {dataUrlOf, element} from "./dom.js";
 
 const PIECE_BYTES = 2 ** 21;
-
-function base64Of(blob) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-    reader.onerror = reject;
-    reader.readAsDataURL(blob);
-  });
-}
 
 // Sends the file piece by piece as the server asks. Of one that is too large, only its size.
 export function render({model}) {
@@ -22,7 +13,7 @@ export function render({model}) {
     button.disabled = true;
     let last = true;
     try {
-      const piece = refused ? "" : await base64Of(file.slice(start, start + PIECE_BYTES));
+      const piece = refused ? "" : (await dataUrlOf(file.slice(start, start + PIECE_BYTES))).split(",")[1] ?? "";
       model.send_msg({name, size, start, piece});
       last = refused || start + PIECE_BYTES >= size;
     } finally {

@@ -19,9 +19,11 @@ from htm.wording import counted, number
 
 def misfit(settings: PipelineSettings, values: Array) -> str | None:
     """A warning, if the authors' fixed range clips many values or cannot tell them apart."""
+    if settings.encoding != "authors":
+        return None
     known = values[~np.isnan(values)]
     inside = known[(known >= settings.low) & (known <= settings.high)]
-    if settings.encoding != "authors" or not known.size:
+    if not known.size:
         return None
     if inside.size >= 0.95 * known.size and 10 * np.ptp(inside) >= settings.high - settings.low:
         return None

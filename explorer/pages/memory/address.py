@@ -1,7 +1,6 @@
 """The tab's fields of the address: the recipe, short forms for writing by hand, and the view."""
 
 import hashlib
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,7 +9,7 @@ import param
 
 from explorer.pages.tab import MAX_LINK, TOO_LARGE
 from explorer.pages.transport import read_speed, spelt_speed
-from htm.fields import brief, whole_number
+from htm.fields import brief, read_value, whole_number
 from htm.memory import Settings
 from htm.runs import PHASES, Recipe, formats, shelf
 from htm.runs.script import Script
@@ -87,10 +86,10 @@ def _with_field(address: Address, name: str, text: str, report: Callable[[str], 
         return replace(address, phase=_one_of(PHASES, text))
     if name == "cell":
         last = address.recipe.settings.n_cells - 1
-        return replace(address, cell=whole_number(name, _value(text), 0, last))
+        return replace(address, cell=whole_number(name, read_value(text), 0, last))
     if name == "pin":
         recipe = address.recipe
-        return replace(address, pin=whole_number(name, _value(text), recipe.first, recipe.end))
+        return replace(address, pin=whole_number(name, read_value(text), recipe.first, recipe.end))
     if name == "held":
         return replace(address, recipe=shelf.find(Held, text).recipe)
     if name != "run":
@@ -105,13 +104,13 @@ def _with_field(address: Address, name: str, text: str, report: Callable[[str], 
 def _shortened(recipe: Recipe, name: str, text: str) -> Recipe:
     """Without a `run` to change, short forms start from a new classroom model on clean input."""
     if name == "step":
-        step = _value(text)
+        step = read_value(text)
         return recipe if step == recipe.step else replace(recipe, step=step, digest=None)
     if recipe is OPENING:
         recipe = Recipe(OPENING.settings, OPENING.stream.replace(dropout=0))
     settings, stream = recipe.settings, recipe.stream
     if name == "seed":
-        recipe = replace(recipe, seed=_value(text))
+        recipe = replace(recipe, seed=read_value(text))
     elif name == "preset":
         settings = Settings.preset(text)
         full_size = coding_for(settings.columns) == coding_for(Settings().columns)
@@ -136,12 +135,4 @@ def _one_of(options: Any, text: str) -> str:
 
 
 def _field_value(kind: Any, name: str, text: str) -> Any:
-    return text if isinstance(kind.param[name], param.String | param.Selector) else _value(text)
-
-
-def _value(text: str) -> Any:
-    """A number or a truth value. Other text is passed on, for its field to refuse by name."""
-    try:
-        return json.loads(text.lower())
-    except (ValueError, RecursionError):
-        return text
+    return text if isinstance(kind.param[name], param.String | param.Selector) else read_value(text)

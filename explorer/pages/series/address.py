@@ -9,9 +9,8 @@ import numpy as np
 
 from explorer.pages.tab import TOO_LARGE
 from explorer.pages.transport import read_speed, spelt_speed
-from htm.fields import brief, whole_number
+from htm.fields import brief, read_value, whole_number
 from htm.pipeline import METHODS, PRESETS, READ_OUTS
-from htm.runs.comparison.plan import read_value
 from htm.runs.series import SeriesRecipe, Source, formats
 
 PREFIX = "data."

@@ -64,7 +64,7 @@ class Intake:
     def _on_message(self, message: dict[str, Any]) -> None:
         match message:
             case {"set": str(name)} if name in DATASETS:
-                self._do(self._open_set, name)
+                self._do(self._player.open_series, name)
             case {"pasted": str(text)} if "open" not in self._visit.hiding.withheld:
                 self._on_file("Pasted table", text.encode(errors="replace"))
             case {"option": str(option), "label": str(label)}:
@@ -83,9 +83,6 @@ class Intake:
         self._player.do(self._visit.post, lambda: self.panel.param.update(busy=False))
 
     # These run on the worker.
-
-    def _open_set(self, name: str) -> None:
-        self._player.open_series(name)
 
     def _open_experiment(self, name: str, content: bytes) -> None:
         try:

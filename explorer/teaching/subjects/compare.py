@@ -6,12 +6,13 @@ from typing import Any, Self
 from explorer.pages.compare import link, scenes
 from explorer.pages.compare.player import ComparisonPlayer
 from explorer.teaching.statements import value_of
-from explorer.teaching.subjects.subject import Measure, Subject, refuse, without_gaps
+from explorer.teaching.subjects.subject import Measure, Subject, without_gaps
 from explorer.worker import Worker
 from htm.fields import brief
 from htm.memory import RULE_LABELS
 from htm.runs import Budget
 from htm.runs.comparison import LEVELS, sides
+from htm.runs.formats import refuse
 
 
 def _found(label: str, read: Any, otherwise: Any = "nothing") -> Measure:

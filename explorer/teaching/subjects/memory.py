@@ -11,12 +11,13 @@ from explorer.pages.memory.inspection import inspection
 from explorer.pages.memory.player import MemoryPlayer
 from explorer.pages.memory.report import Report
 from explorer.teaching.statements import value_of
-from explorer.teaching.subjects.subject import Measure, Subject, refuse, without_gaps
+from explorer.teaching.subjects.subject import Measure, Subject, without_gaps
 from explorer.worker import Worker
 from htm.fields import brief
 from htm.memory import Settings
 from htm.runs import PHASES, Budget, Run
 from htm.runs.account import named
+from htm.runs.formats import refuse
 from htm.streams import SymbolStream
 
 _NO_COLUMNS = np.zeros(0, np.int64)

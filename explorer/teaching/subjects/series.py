@@ -7,11 +7,12 @@ from explorer.pages.series import address
 from explorer.pages.series.frame import frame
 from explorer.pages.series.player import SeriesPlayer
 from explorer.teaching.statements import value_of
-from explorer.teaching.subjects.subject import Measure, Subject, refuse, without_gaps
+from explorer.teaching.subjects.subject import Measure, Subject, without_gaps
 from explorer.worker import Worker
 from htm.fields import brief
 from htm.pipeline import METHODS, PipelineSettings
 from htm.runs import Budget
+from htm.runs.formats import refuse
 from htm.runs.series import INJECTIONS, SeriesRun
 
 

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any, ClassVar, NamedTuple, NoReturn, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from explorer.teaching.statements import Action, value_of
 from explorer.worker import Worker
@@ -117,10 +117,6 @@ def look_up(measures: Mapping[str, Measure], measure: str) -> tuple[Measure, lis
 
 def count(text: str) -> int:
     return whole_number("The number of steps", value_of(text), 1, MOST_STEPS)
-
-
-def refuse(problem: str) -> NoReturn:
-    raise ValueError(problem)
 
 
 def without_gaps(fields: Mapping[str, str | None]) -> dict[str, str]:

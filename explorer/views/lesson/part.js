@@ -1,6 +1,6 @@
 // One part of a lesson. Predict, Try, Explain and Why appear in turn.
-import {button, element} from "../dom.js";
-import {dataUrlOf, findVisible, pictureOf} from "../picture.js";
+import {button, dataUrlOf, element} from "../dom.js";
+import {findVisible, pictureOf} from "../picture.js";
 import {answerKey, answersAreKept, forgetAnswer, readAnswer, writeAnswer, writeFigure} from "./answers.js";
 
 const PAINTED_MILLISECONDS = 300;  // A model that was just paused has one more frame to paint.

@@ -4,10 +4,9 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from htm.fields import brief
+from htm.fields import brief, read_value
 from htm.memory import PRESETS, RULES, Settings
 from htm.runs.comparison import sides
-from htm.runs.comparison.plan import read_value
 from htm.runs.recipe import Recipe
 
 

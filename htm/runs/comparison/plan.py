@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from htm.fields import brief, whole_number
+from htm.fields import brief, read_value, whole_number
 from htm.memory import Settings
 from htm.runs import formats, shelf
 from htm.runs.budget import Budget
@@ -133,18 +133,6 @@ def _at_end(recipe: Recipe) -> Stretch:
     return Stretch(
         recipe.step, recipe.settings.replace(**settings), recipe.stream.replace(**stream), learn
     )
-
-
-def read_value(text: str) -> Any:
-    """A number or a truth value if the text spells one, and otherwise the text.
-
-    >>> read_value("0.02"), read_value("False"), read_value("top_up")
-    (0.02, False, 'top_up')
-    """
-    try:
-        return json.loads(text.lower())
-    except (ValueError, RecursionError):
-        return text
 
 
 def _spelt(values: sides.Values) -> str:
