@@ -14,6 +14,9 @@ function drawCurves(canvas, {steps, lines, top, span, edits}) {
     right: top && shares.map((share) => [share, compactNumber(share * top)]),
     bottom: Array.from({length: parts + 1}, (_, i) => [i / parts, (span * i / parts).toLocaleString("en")]),
   });
+  write(pen, "step", 8, y(0) + 14, {size: 11, colour: colours.muted});
+  const counted = lines.find((line) => line.is_count);
+  if (counted) write(pen, counted.label.toLowerCase(), x(1) + 4, y(0.75), {size: 10, colour: colours.muted});
   for (const {heights, colour, dash} of lines) {
     const points = heights.map((height, i) => height >= 0 && [x(steps[i] / span), y(height / 1000)]);
     strokeLine(pen, points, colours[colour], 2, dash);
