@@ -1,6 +1,7 @@
 """The shell: the header, the tabs, and the lesson beside them."""
 
 from collections.abc import Sequence
+from pkgutil import resolve_name
 from typing import Any
 
 import panel as pn
@@ -9,12 +10,8 @@ from panel.util import edit_readonly
 
 from explorer.header import Menu, header_button, page_style, tab_menu
 from explorer.pages import link_fields
-from explorer.pages.compare import CompareTab
-from explorer.pages.dynamics import DynamicsTab
 from explorer.pages.hiding import CONTROLS, read_names
-from explorer.pages.memory import MemoryTab
-from explorer.pages.series import SeriesTab
-from explorer.pages.tab import Tab, Visit
+from explorer.pages.tab import Visit
 from explorer.teaching import load_lessons
 from explorer.teaching.lesson import Lesson
 from explorer.teaching.panel import LessonPanel
@@ -23,12 +20,14 @@ from explorer.views.guide.guide import Guide
 from explorer.views.notice import Notice
 from htm.fields import brief
 
-# By name in the address. A tab is built when it is first opened.
-TABS: dict[str, tuple[str, type[Tab]]] = {
-    "memory": ("Sequence memory", MemoryTab),
-    "compare": ("Paper vs code", CompareTab),
-    "dynamics": ("Dipole and habituation", DynamicsTab),
-    "data": ("Data streams", SeriesTab),
+# By name in the address. A tab is imported and built when it is first opened.
+TABS = {
+    "memory": ("Sequence memory", "explorer.pages.memory.tab:MemoryTab"),
+    "compare": ("Paper vs code", "explorer.pages.compare.tab:CompareTab"),
+    "dynamics": ("Dipole and habituation", "explorer.pages.dynamics.tab:DynamicsTab"),
+    "novelty": ("Novelty", "explorer.pages.novelty.tab:NoveltyTab"),
+    "data": ("Data streams", "explorer.pages.series.tab:SeriesTab"),
+    "reproduce": ("Reproduce", "explorer.pages.reproduce.tab:ReproduceTab"),
 }
 
 # Layouts ask about the width of these, so that they answer to zoom and to the lesson's room alike.
@@ -133,7 +132,7 @@ class Shell:
             visit.tabs[previous].hide()
         with pn.io.hold():
             if name not in visit.tabs:
-                visit.tabs[name] = tab = TABS[name][1](visit)
+                visit.tabs[name] = tab = resolve_name(TABS[name][1])(visit)
                 self._body.append(pn.Column(tab, sizing_mode="stretch_both"))
             for built, holder in zip(visit.tabs, self._body, strict=True):
                 holder.visible = built == name

@@ -15,7 +15,7 @@ _TAB_STYLE = {
     "& .MuiTab-root.Mui-selected": {"color": "#fff"},
     "& .MuiTabs-indicator": {"background": palette.LIGHT["amber"], "height": "3px"},
 }
-# On a tablet only the icons are left. The words stay, for a screen reader.
+# Beside six tabs, a laptop has room only for the icons. The words stay, for a screen reader.
 _ICON_ONLY = {
     "fontSize": "0 !important", "minWidth": "40px",
     "& .MuiButton-startIcon": {"margin": 0},
@@ -26,7 +26,7 @@ _BUTTON = {
     "variant": "text",
     "margin": (0, 2),
     "align": "center",
-    "sx": {"color": "#fff", "whiteSpace": "nowrap", "@media (max-width: 1180px)": _ICON_ONLY},
+    "sx": {"color": "#fff", "whiteSpace": "nowrap", "@media (max-width: 1560px)": _ICON_ONLY},
 }
 
 

@@ -8,11 +8,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from htm import dynamics, memory, pipeline, runs, streams
+    from htm import dynamics, experiments, memory, novelty, pipeline, runs, streams
     from htm.memory import TemporalMemory
     from htm.memory.settings import Settings
 
-__all__ = ["Settings", "TemporalMemory", "dynamics", "memory", "pipeline", "runs", "streams"]
+__all__ = [
+    "Settings",
+    "TemporalMemory",
+    "dynamics",
+    "experiments",
+    "memory",
+    "novelty",
+    "pipeline",
+    "runs",
+    "streams",
+]
 
 
 def __getattr__(name: str) -> Any:

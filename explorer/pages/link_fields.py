@@ -12,8 +12,8 @@ _KNOWN = {
     *series_address.FIELDS,
     *(f"cmp.{n}" for n in ("v", "run", "a", "b", "step", "find", "show", "cell", "view", "case")),
 }
-# The dynamics tab checks its own. The rest are what mail and chat programs add.
-_PASSED = ("dyn.", "utm_", "fbclid", "gclid")
+# Three tabs check their own. The rest are what mail and chat programs add.
+_PASSED = ("dyn.", "nov.", "rep.", "utm_", "fbclid", "gclid")
 
 
 def unknown(names: Iterable[str]) -> list[str]:

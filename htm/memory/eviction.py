@@ -1,4 +1,4 @@
-"""Drops the segments of a whole memory that have gone unused for longest."""
+"""Takes from a whole memory: the segments that have gone unused for longest, or cells."""
 
 import numpy as np
 
@@ -17,6 +17,25 @@ def evict(store: Store, keep: int, watch: int | str | None) -> list[Journal]:
     storage.delete_segments(store, slots)
     head["stale"] = max(head["stale"], layout.STALE_COUNTS)
     return journals
+
+
+def kill(store: Store, cells: Array) -> None:
+    """These cells lose their segments, and never fire again."""
+    head, flags = store.head[0], store.flags
+    flags[cells] = layout.DEAD
+    owners = store.segments["cell"][: head["n_slots"]]
+    doomed = (owners != layout.NONE) & (flags[owners] == layout.DEAD)
+    storage.delete_segments(store, np.flatnonzero(doomed))
+    for name, listed in (
+        ("active", store.active),
+        ("winners", store.winners),
+        ("predictive", store.predictive),
+    ):
+        before = listed[: head[f"n_{name}"]]
+        alive = before[flags[before] != layout.DEAD]
+        listed[: alive.size], head[f"n_{name}"] = alive, alive.size
+    head["n_dead"] = np.count_nonzero(flags == layout.DEAD)
+    head["stale"] = max(head["stale"], layout.STALE_COUNTS)
 
 
 def _stalest(segments: Array, count: int) -> Array:

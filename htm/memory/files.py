@@ -16,7 +16,7 @@ from htm.draws import MAX_SEED
 from htm.fields import brief, whole_number
 from htm.memory.kernels.layout import Array
 from htm.memory.settings import Settings
-from htm.memory.snapshot import ARRAYS, Snapshot
+from htm.memory.snapshot import Snapshot, array_types
 
 KIND = "htm-explorer model"
 FORMAT = 1
@@ -39,7 +39,7 @@ def write(path: str | PathLike[str], snapshot: Snapshot, settings: Settings, see
         "iteration": snapshot.iteration,
         "digest": snapshot.digest(),
     }
-    arrays: dict[str, Any] = {name: getattr(snapshot, name) for name in ARRAYS}
+    arrays: dict[str, Any] = snapshot.arrays
     with atomic.replacing(path) as file:
         np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
 
@@ -69,7 +69,8 @@ def _read_archive(archive: zipfile.ZipFile, max_bytes: int) -> tuple[Snapshot, S
     if missing := [name for name in Settings.names() if name not in header["settings"]]:
         raise ValueError(f"its settings lack {missing[0]}.")
     settings = Settings(**header["settings"])
-    arrays = {name: _read_array(archive, name) for name in ARRAYS}
+    names = array_types([name.removesuffix(".npy") for name in archive.namelist()])
+    arrays = {name: _read_array(archive, name) for name in names}
     snapshot = Snapshot(steps=header["steps"], iteration=header["iteration"], **arrays)
     snapshot.check(settings)
     if snapshot.digest() != header["digest"]:

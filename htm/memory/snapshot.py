@@ -1,8 +1,8 @@
 """A memory's whole state as a few compact arrays: for checkpoints, files and traces."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -12,11 +12,11 @@ from htm.memory.kernels import layout, storage
 from htm.memory.kernels.layout import Array, Store
 from htm.memory.results import Segment, unpacked
 from htm.memory.settings import MAX_CELLS, MAX_SYNAPSES, Settings
-from htm.memory.store import empty_store, with_room
+from htm.memory.store import dead_cells, empty_store, with_room
 
 MAX_STEPS = 2**60
 # Stored digests hash these, in this order.
-ARRAYS = {
+_ARRAYS = {
     "active": "<u4",
     "winners": "<u4",
     "cells": "<u4",
@@ -24,7 +24,13 @@ ARRAYS = {
     "last_used": "<i8",
     "sizes": "<u1",
     "synapses": "<u4",
+    "dead": "<u4",
 }
+
+
+def array_types(present: Container[str]) -> dict[str, str]:
+    """The arrays of a stored state. `dead` is there only if some cells are."""
+    return {name: dtype for name, dtype in _ARRAYS.items() if name != "dead" or name in present}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +46,7 @@ class Snapshot:
     last_used: Array
     sizes: Array
     synapses: Array  # Each segment's in turn: permanence × 10,000 × 2¹⁸ + source cell.
+    dead: Array = field(default_factory=lambda: np.zeros(0, np.uint32))
 
     @classmethod
     def of_store(cls, store: Store) -> Self:
@@ -57,6 +64,7 @@ class Snapshot:
             last_used=store.segments["last_used"][slots],
             sizes=store.segments["size"][slots].astype(np.uint8),
             synapses=synapses,
+            dead=dead_cells(store),
         )
 
     @classmethod
@@ -103,8 +111,16 @@ class Snapshot:
         )
 
     @property
+    def arrays(self) -> dict[str, Array]:
+        """As they are stored and hashed."""
+        types = array_types(["dead"] if self.dead.size else [])
+        return {
+            name: np.ascontiguousarray(getattr(self, name), dtype) for name, dtype in types.items()
+        }
+
+    @property
     def nbytes(self) -> int:
-        return sum(getattr(self, name).nbytes for name in ARRAYS)
+        return sum(getattr(self, name).nbytes for name in _ARRAYS)
 
     @property
     def sources(self) -> Array:
@@ -141,15 +157,15 @@ class Snapshot:
 
     def digest(self) -> str:
         """Equal for equal states, on every platform and in every release."""
-        ordered = self.ordered()
-        lengths = [getattr(self, name).size for name in ARRAYS]
+        arrays = self.ordered().arrays.values()
+        lengths = [array.size for array in arrays]
         digest = hashlib.sha256(np.array([self.steps, self.iteration, *lengths], "<i8").data)
-        for name, dtype in ARRAYS.items():
-            digest.update(np.ascontiguousarray(getattr(ordered, name), dtype).data)
+        for array in arrays:
+            digest.update(array.data)
         return digest.hexdigest()[:16]
 
     def _check_shapes(self) -> None:
-        for name, dtype in ARRAYS.items():
+        for name, dtype in _ARRAYS.items():
             array = getattr(self, name)
             if not isinstance(array, np.ndarray) or array.ndim != 1 or array.dtype != dtype:
                 raise ValueError(f"The state's {name} must be a flat array of {np.dtype(dtype)}.")
@@ -164,13 +180,15 @@ class Snapshot:
         whole_number("The state's steps", self.steps, 0, MAX_STEPS)
         whole_number("The state's iteration", self.iteration, 0, MAX_STEPS)
         sources = self.sources
-        for cells in (self.active, self.winners, self.cells, sources):
+        for cells in (self.active, self.winners, self.cells, sources, self.dead):
             if cells.size and cells.max() >= settings.n_cells:
                 raise ValueError(
                     f"The state names cell {cells.max()}, but there are only {settings.n_cells}."
                 )
-        if any((cells[1:] <= cells[:-1]).any() for cells in (self.active, self.winners)):
-            raise ValueError("The state's active and winner cells must each be ascending.")
+        if any((cells[1:] <= cells[:-1]).any() for cells in (self.active, self.winners, self.dead)):
+            raise ValueError("The state's active, winner and dead cells must each be ascending.")
+        if np.isin(self.dead, self.active).any() or np.isin(self.dead, self.cells).any():
+            raise ValueError("The state has a dead cell that is active, or has a segment.")
         if not np.isin(self.winners, self.active).all():
             raise ValueError("The state has a winner cell that is not active.")
         if (highest := (self.synapses.max(initial=0) >> layout.SOURCE_BITS) / UNIT) > 1:
@@ -201,8 +219,13 @@ class Snapshot:
         store.winners[: self.winners.size] = self.winners
         store.flags[self.active] |= layout.ACTIVE
         store.flags[self.winners] |= layout.WINNER
+        store.flags[self.dead] = layout.DEAD
         head = store.head[0]
-        head["steps"], head["iteration"] = self.steps, self.iteration
+        head["steps"], head["iteration"], head["n_dead"] = (
+            self.steps,
+            self.iteration,
+            self.dead.size,
+        )
         head["n_active"], head["n_winners"] = self.active.size, self.winners.size
         head["stale"] = layout.STALE_STRENGTHS
         return store

@@ -32,7 +32,7 @@ def empty_store(settings: Settings, seed: int) -> Store:
         predicted=np.zeros(columns, np.uint8),
         best_match=np.zeros(columns, layout.MATCH),
         listed_columns=np.zeros(columns + 1, np.uint32),
-        burst_winners=np.zeros(columns, np.uint32),
+        burst_winners=np.zeros(columns, np.int32),
         segments=np.zeros(_FIRST_SLOTS, layout.SEGMENT),
         counts=np.zeros(_FIRST_SLOTS, np.uint8),
         strengths=np.zeros(_FIRST_SLOTS, np.uint8),
@@ -109,6 +109,11 @@ def bytes_in_use(store: Store) -> int:
     """The operating system provides the unwritten end of the pool only when it is needed."""
     spare = store.pool[store.head[0]["pool_used"] :]
     return sum(array.nbytes for array in store) - spare.nbytes
+
+
+def dead_cells(store: Store) -> Array:
+    flags = store.flags if store.head[0]["n_dead"] else store.flags[:0]
+    return np.flatnonzero(flags & layout.DEAD).astype(np.uint32)
 
 
 def empty_journal(size: int) -> Journal:

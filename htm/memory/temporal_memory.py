@@ -15,7 +15,7 @@ from htm.drawn import Drawn
 from htm.draws import MAX_SEED
 from htm.fields import UNIT, brief, whole_number
 from htm.memory import files
-from htm.memory.eviction import evict
+from htm.memory.eviction import evict, kill
 from htm.memory.inputs import Batch, column_array, refuse
 from htm.memory.kernels import layout, stepping, storage
 from htm.memory.kernels.layout import Array, Journal
@@ -23,7 +23,14 @@ from htm.memory.results import Changes, Record, Segment, Step, unpacked
 from htm.memory.sets import Sets
 from htm.memory.settings import Settings
 from htm.memory.snapshot import Snapshot
-from htm.memory.store import bytes_in_use, empty_journal, empty_store, with_room, write_settings
+from htm.memory.store import (
+    bytes_in_use,
+    dead_cells,
+    empty_journal,
+    empty_store,
+    with_room,
+    write_settings,
+)
 from htm.wording import counted, summed_up
 
 STOPS = {
@@ -181,6 +188,15 @@ class TemporalMemory(Drawn):
         with self._lock:
             return Changes(evict(self._store, whole_number("keep", keep, 0, 2**31), watch))
 
+    def kill(self, cells: Iterable[int]) -> None:
+        """These cells lose their segments and never fire again, even in a burst (Figure 9)."""
+        numbers = np.asarray(cells if isinstance(cells, np.ndarray) else list(cells))
+        whole = numbers.dtype.kind in "iu" and numbers.size
+        for cell in (numbers.min(), numbers.max()) if whole else numbers.ravel():
+            self._checked_cell(cell)
+        with self._lock:
+            kill(self._store, numbers.astype(np.int64).ravel())
+
     def reset(self) -> None:
         """Mark a boundary between sequences: no cell is active. What was learned stays."""
         with self._lock:
@@ -260,6 +276,10 @@ class TemporalMemory(Drawn):
     def active_columns(self) -> Array:
         """The latest input, unless a reset followed it."""
         return np.unique(self.active_cells // self._settings.cells_per_column)
+
+    @property
+    def dead_cells(self) -> Array:
+        return dead_cells(self._store).astype(np.int64)
 
     @property
     def winner_cells(self) -> Array:
@@ -361,6 +381,5 @@ class TemporalMemory(Drawn):
         return cls.from_snapshot(*files.read(path, max_bytes), _trusted=True)
 
 
-# The head's fields from n_input to n_predictive, which `step` reads in one go.
 # Six of the head's numbers, read without NumPy, which takes a microsecond to view a record.
 _LATEST = struct.Struct(f"={8 * (layout.HEAD.names or ()).index('n_input')}x6q")

@@ -10,7 +10,7 @@ import numpy as np
 from htm.fields import brief, whole_number
 from htm.memory import Settings, Snapshot
 from htm.memory.settings import MAX_CELLS
-from htm.memory.snapshot import ARRAYS
+from htm.memory.snapshot import array_types
 
 MAX_PACKED_BYTES = 96 * 2**20  # Of the arrays. Checking them takes several times as much.
 
@@ -20,10 +20,12 @@ class Start:
 
     def __init__(self, snapshot: Snapshot) -> None:
         snapshot.check(Settings(columns=MAX_CELLS, cells_per_column=1))
-        arrays = {name: getattr(snapshot, name).copy() for name in ARRAYS}
+        arrays = {name: array.copy() for name, array in snapshot.arrays.items()}
         self.snapshot = own = replace(snapshot, **arrays)
         self.step, self.nbytes, self.digest = int(own.steps), own.nbytes, own.digest()
-        self.highest_cell = max(int(a.max(initial=0)) for a in (own.active, own.cells, own.sources))
+        self.highest_cell = max(
+            int(a.max(initial=0)) for a in (own.active, own.cells, own.sources, own.dead)
+        )
         for array in arrays.values():
             array.setflags(write=False)
 
@@ -48,12 +50,13 @@ class Start:
                 f"The model that this run starts from holds {self.nbytes / 2**20:,.0f} MB, and an "
                 f"experiment has room for {MAX_PACKED_BYTES // 2**20}. Keep it with memory.save."
             )
-        content = b"".join(getattr(self.snapshot, name).tobytes() for name in ARRAYS)
+        arrays = self.snapshot.arrays
+        content = b"".join(array.tobytes() for array in arrays.values())
         return {
             "digest": self.digest,
             "steps": self.step,
             "iteration": int(self.snapshot.iteration),
-            "lengths": {name: getattr(self.snapshot, name).size for name in ARRAYS},
+            "lengths": {name: array.size for name, array in arrays.items()},
             "arrays": base64.b64encode(zlib.compress(content, 1)).decode(),
         }
 
@@ -73,10 +76,11 @@ class Start:
 
 
 def _unpacked(packed: str, lengths: dict[str, Any], room: int) -> dict[str, Any]:
+    types = array_types(lengths)
     sizes = [
         np.dtype(dtype).itemsize
         * whole_number(f"The length of the start's {name}", lengths.get(name), 0, MAX_PACKED_BYTES)
-        for name, dtype in ARRAYS.items()
+        for name, dtype in types.items()
     ]
     if sum(sizes) > room:
         raise ValueError(f"The start unpacks to {sum(sizes):,} bytes. The limit is {room:,}.")
@@ -89,5 +93,5 @@ def _unpacked(packed: str, lengths: dict[str, Any], room: int) -> dict[str, Any]
     offsets = np.cumsum([0, *sizes]).tolist()
     return {
         name: np.frombuffer(content, dtype, lengths[name], offset).copy()
-        for (name, dtype), offset in zip(ARRAYS.items(), offsets, strict=False)
+        for (name, dtype), offset in zip(types.items(), offsets, strict=False)
     }

@@ -21,7 +21,8 @@ _HERE = Path(__file__).parent
 
 def _terms() -> list[dict[str, Any]]:
     """The glossary, and after it each setting's own help."""
-    glossary = tomllib.loads((_HERE / "glossary.toml").read_text(encoding="utf-8"))
+    files = sorted((_HERE / "glossary").glob("*.toml"))
+    glossary = tomllib.loads("\n".join(path.read_text(encoding="utf-8") for path in files))
     kinds = (Settings, SymbolStream, PipelineSettings)
     declared = [kind.param[name] for kind in kinds for name in kind.names()]
     # JavaScript refuses the escaped space that `re.escape` writes.

@@ -17,7 +17,7 @@ SEGMENT_WORDS = 256
 NONE = -1
 
 # Bits of `Store.flags`.
-ACTIVE, WINNER, PREDICTIVE, TAKEN = 1, 2, 4, 8
+ACTIVE, WINNER, PREDICTIVE, TAKEN, DEAD = 1, 2, 4, 8, 16
 # Values of the switch `regrow`.
 REGROW_NONE, REGROW_FULL, REGROW_TOP_UP = 0, 1, 2
 # Why a segment changed. The first two also index `Store.deltas`. As plain ints, numba would
@@ -46,7 +46,7 @@ HEAD = np.dtype(
         "max_synapses punishing punish_matching grow_from empty_segments regrow prune "
         "evict_segments evict_synapses lowest seed "
         # Counters.
-        "steps iteration n_segments n_synapses n_slots free_slot pool_used "
+        "steps iteration n_segments n_synapses n_dead n_slots free_slot pool_used "
         # The latest step.
         "n_input n_bursting n_wrong n_active n_winners n_predictive n_predicted_columns "
         "n_matching n_active_segments n_on_threshold stale "

@@ -7,6 +7,7 @@ from htm.draws import below, mix
 from htm.memory.kernels.layout import (
     ACTIVE,
     BAD_COLUMN,
+    DEAD,
     DONE,
     NEEDS_JOURNAL,
     NEEDS_ROOM,
@@ -32,6 +33,8 @@ from htm.memory.kernels.learning import adapt, create_segment, grow
 from htm.memory.kernels.prediction import list_marked, predict
 from htm.memory.kernels.storage import words_for_growth
 
+_UNUSABLE = 2**31 - 1
+
 
 @inner
 def _regrowth(h: Array, match: Array) -> Int:
@@ -51,19 +54,28 @@ def _matches_better(segments: Array, this: Array, that: Array) -> bool:
 
 
 @inner
-def _least_used_cell(h: Array, owners: Array, column: Int) -> Int:
+def _usage(owner: Array, mark: Int) -> Int:
+    return _UNUSABLE if mark & DEAD else owner["n_segments"]
+
+
+@inner
+def _least_used_cell(h: Array, owners: Array, flags: Array, column: Int) -> Int:
+    """NONE if all of the column's cells are dead."""
     first = column * h["cells_per_column"]
     cells = owners[first : first + h["cells_per_column"]]
-    fewest = cells[0]["n_segments"]
+    marks = flags[first : first + h["cells_per_column"]]
+    fewest = _UNUSABLE - 1
     for i in range(cells.size):
-        fewest = min(fewest, cells[i]["n_segments"])
+        fewest = min(fewest, _usage(cells[i], marks[i]))
     tied = 0
     for i in range(cells.size):
-        tied += cells[i]["n_segments"] == fewest
+        tied += _usage(cells[i], marks[i]) == fewest
+    if not tied:
+        return NONE
     pick = 0 if h["lowest"] else below(mix(mix(h["seed"], h["steps"]), ~column), tied)
     place = 0
     for i in range(cells.size):
-        pick -= cells[i]["n_segments"] == fewest
+        pick -= _usage(cells[i], marks[i]) == fewest
         place += pick >= 0
     return first + place
 
@@ -94,14 +106,15 @@ def _activate(s: Store) -> None:
                     n_active += 1
                     n_winners += 1
         else:
-            out = s.active[n_active:]
             for j in range(width):
-                cells[j] |= ACTIVE
-                out[j] = first + j
-            flags[s.burst_winners[column]] |= WINNER
-            s.winners[n_winners] = s.burst_winners[column]
-            n_active += width
-            n_winners += 1
+                if not cells[j] & DEAD:
+                    cells[j] |= ACTIVE
+                    s.active[np.uint32(n_active)] = first + j
+                    n_active += 1
+            if s.burst_winners[column] != NONE:
+                flags[s.burst_winners[column]] |= WINNER
+                s.winners[n_winners] = s.burst_winners[column]
+                n_winners += 1
             n_bursting += 1
         s.in_input[column] = 0
     h["n_active"], h["n_winners"], h["n_bursting"] = n_active, n_winners, n_bursting
@@ -149,8 +162,8 @@ def _step(s: Store, journal: Journal, sources: Array, learn: bool) -> None:
             s.matching[n_learners] = best
             n_learners += 1
         else:
-            s.burst_winners[column] = cell = _least_used_cell(h, s.owners, column)
-            if learn and (sources.size or h["empty_segments"]):
+            s.burst_winners[column] = cell = _least_used_cell(h, s.owners, s.flags, column)
+            if learn and cell != NONE and (sources.size or h["empty_segments"]):
                 slot = create_segment(s, journal, cell)
                 if slot != NONE:
                     grow(s, journal, slot, sources, h["max_new"])
