@@ -62,6 +62,22 @@ CONTROLS: dict[str, dict[str, dict[str, str]]] = {
         "sidebar": {"experiment": "Experiment", "constants": "Constants"},
         "views": {"equations": "Equations"},
     },
+    "novelty": {
+        "toolbar": {"benches": "Benches", "finish": "To the end", "tools": "Probe, Draw, Erase"},
+        "sidebar": {
+            "data": "Data", "open": "Open…", "outliers": "Outliers", "rate": "False alarms",
+            "detectors": "Detectors", "settings": "Settings",
+        },
+        "views": {"card": "Detector's card"},
+    },
+    "reproduce": {
+        "toolbar": {"sections": "Figures, Sweep", "run": "Run, Cancel"},
+        "sidebar": {
+            "figures": "Figures", "rules": "Rule set", "seeds": "Seeds", "models": "Models",
+            "grid": "The sweep's grid",
+        },
+        "views": {"table": "Table", "command": "Command"},
+    },
 }  # fmt: skip
 
 
