@@ -1,0 +1,89 @@
+"""Every baseline, by name. docs/baselines.md gives their protocols in full."""
+
+from htm.experiments.baselines.models import SymbolModel, TaxiModel
+
+_JAX = ("jax", "equinox", "optax")
+
+
+def _symbol_lstm(window: int) -> SymbolModel:
+    return SymbolModel(
+        f"LSTM-{window}",
+        f"20 cells, rebuilt every 1,000 elements on the latest {window:,}.",
+        "networks.on_symbols.retrained_lstm", {"window": window}, _JAX,
+        "Each rebuild takes a fixed number of small Adam steps, not 200 epochs of Rprop.",
+    )  # fmt: skip
+
+
+def _taxi_lstm(window: int) -> TaxiModel:
+    return TaxiModel(
+        f"LSTM-{window}",
+        f"20 cells, rebuilt each Monday on the latest {window:,} rows.",
+        "networks.on_taxi.retrained_lstm", {"window": window}, _JAX,
+        "One network gives both the forecast and, by a softmax, the probabilities. Each rebuild "
+        "takes a fixed number of small Adam steps, not 100 epochs of Rprop.",
+        probabilities=True,
+    )  # fmt: skip
+
+
+def _symbol_elm(label: str, lags: int) -> SymbolModel:
+    about = f"200 fixed random units on the latest {lags} elements, read by online least squares."
+    return SymbolModel(label, about, "elm.SymbolELM", {"lags": lags})
+
+
+def _simple(label: str, about: str, name: str, **options: int) -> TaxiModel:
+    source = f"seasonal.{name}"
+    return TaxiModel(label, about, source, options, in_paper=False, seeded=False, probabilities=True)
+
+
+SYMBOL_MODELS = {
+    "markov": SymbolModel(
+        "Markov", "Counts what followed each context of up to 128 elements, and slowly forgets.",
+        "markov.Markov", in_paper=False, seeded=False,
+    ),
+    "elm": _symbol_elm("ELM", 10),
+    "elm-8": _symbol_elm("ELM, 8 lags", 8),
+    "tdnn": SymbolModel(
+        "TDNN",
+        "200 units on the latest 10 elements, trained every 1,000 elements on the latest 3,000.",
+        "networks.on_symbols.tdnn", needs=_JAX,
+        cut="Each training is a few epochs of Adam in batches, not 40 of one example at a time.",
+    ),
+    **{f"lstm-{window}": _symbol_lstm(window) for window in (1000, 3000, 9000)},
+    "lstm-online": SymbolModel(
+        "LSTM-online", "20 cells that keep learning from the latest 100 elements.",
+        "networks.on_symbols.online_lstm", needs=_JAX,
+        cut="It takes an Adam step every few elements, not a plain gradient step at each.",
+    ),
+}  # fmt: skip
+
+TAXI_MODELS = {
+    "last-value": _simple("Last value", "Repeats the present count.", "last_value"),
+    "yesterday": _simple("Yesterday", "The count at that time a day before.", "naive", season=0),
+    "last-week": _simple("Last week", "The count at that time a week before.", "naive", season=1),
+    "median": _simple("Four-week median", "The median at that time of the week.", "median"),
+    "rls": _simple("Seasonal RLS", "Online least squares on 11 recent and seasonal counts.", "rls"),
+    "arima": TaxiModel(
+        "ARIMA", "Non-seasonal, with its order and coefficients fitted to the latest 6,000 rows.",
+        "arima.taxi_arima", seeded=False, cut="It is refitted each Monday, not at every row.",
+    ),
+    "elm": TaxiModel(
+        "ELM", "50 fixed random units on 100 counts and the calendar, read by online least squares.",
+        "elm.taxi_elm",
+    ),
+    "esn": TaxiModel(
+        "ESN", "100 fixed random recurrent units, read by online least squares.",
+        "esn.taxi_esn", needs=("reservoirpy",),
+    ),
+    "tdnn": TaxiModel(
+        "TDNN", "200 units on 100 counts and the calendar, trained weekly on the latest 3,000 rows.",
+        "networks.on_taxi.tdnn", needs=_JAX,
+        cut="Each training is a few epochs of Adam in batches, not 30 of one example at a time.",
+    ),
+    **{f"lstm-{window}": _taxi_lstm(window) for window in (1000, 3000, 6000)},
+    "lstm-online": TaxiModel(
+        "LSTM-online", "20 cells that keep learning from the latest 100 rows.",
+        "networks.on_taxi.online_lstm", needs=_JAX, probabilities=True,
+        cut="One network gives both the forecast and, by a softmax, the probabilities. It takes an "
+        "Adam step every few rows, not a plain gradient step at each.",
+    ),
+}  # fmt: skip
