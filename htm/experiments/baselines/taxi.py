@@ -53,7 +53,7 @@ class Taxi:
         self.standard = (self.values - self._centre) / self._unit
 
     def counts(self, standard: Array) -> Array:
-        return self._centre + self._unit * standard
+        return self._centre + self._unit * standard.astype(float)
 
     def examples(self, lags: int = 1) -> Examples:
         """The latest counts, the time of day and the weekday, and the count five rows on."""
@@ -73,13 +73,17 @@ class Taxi:
         mondays = np.flatnonzero(self._phases == 0)
         return list(pairwise([*mondays[mondays >= WEEK].tolist(), self.size]))
 
+    def stretches(self) -> list[tuple[int, int]]:
+        """The whole series, a week's rows at a time."""
+        return list(pairwise([*range(0, self.size, WEEK), self.size]))
+
     def read_out(
         self, features: Callable[[Array], Array], inputs: Array, size: int
     ) -> Iterator[Piece]:
         """Online least squares on the `size` features of each row, once its target has arrived."""
         regression = Regression(size, HORIZON, forgetting=1, prior=_PRIOR)
-        for start in range(0, self.size, WEEK):
-            rows = slice(start, start + WEEK)
+        for start, stop in self.stretches():
+            rows = slice(start, stop)
             made = regression.step(floats(features(inputs[rows])), self.standard[rows])
             yield Piece(start, self.counts(made))
 

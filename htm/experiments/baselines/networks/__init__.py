@@ -1,0 +1,1 @@
+"""The networks that learn by backpropagation. They need the `baselines` extra."""

@@ -1,0 +1,111 @@
+"""All that JAX compiles: steps of descent, and running a network. Both use one core."""
+
+import functools
+import os
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+
+from htm.experiments.baselines.examples import Examples
+from htm.experiments.baselines.models import Array
+from htm.experiments.baselines.networks.layers import Network
+
+# Work goes to JAX in parts of a fixed size, so that no stream's length needs its own compile.
+_STEPS_AT_ONCE, _ROWS_AT_ONCE, _OUTPUTS_AT_ONCE = 256, 16_384, 256
+_WARM_UP = 128  # Rows that set a network's state before its first output.
+
+
+class Descent(NamedTuple):
+    optimiser: Any
+    loss: Callable[[Array, Array], Array]  # Of each row, from its outputs and targets.
+
+
+class Batches(NamedTuple):
+    """Each is [step, time, lane]. A lane's state carries over from one step to the next."""
+
+    rows: Array
+    resets: Array
+    taught: Array
+
+
+@functools.cache
+def _processor() -> Any:
+    """XLA sizes its pool of threads by this variable, when JAX is first used in a process."""
+    before = os.environ.get("PJRT_NPROC")
+    os.environ["PJRT_NPROC"] = "1"
+    try:
+        return jax.devices("cpu")[0]
+    finally:
+        del os.environ["PJRT_NPROC"]
+        os.environ.update({} if before is None else {"PJRT_NPROC": before})
+
+
+def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Its first argument is a constant."""
+    jitted = jax.jit(function, static_argnums=0)
+
+    def on_processor(*arguments: Any) -> Any:
+        with jax.default_device(_processor()):
+            return jax.device_get(jitted(*arguments))
+
+    return on_processor
+
+
+@_compiled
+def fresh_moments(descent: Descent, network: Network) -> Any:
+    """The optimiser's state before its first step."""
+    return descent.optimiser.init(network)
+
+
+@_compiled
+def _steps(descent: Descent, carried: Any, batches: Any, n: int) -> Any:
+    def loss(network: Network, state: Any, i: int) -> Any:
+        inputs, targets, resets, taught = (part[i] for part in batches)
+        state, outputs = network(state, inputs, resets)
+        return (descent.loss(outputs, targets) * taught).sum(), (state, outputs)
+
+    def step(i: int, so_far: Any) -> Any:
+        (network, moments, state), made = so_far
+        slopes, (state, outputs) = jax.grad(loss, has_aux=True)(network, state, i)
+        changes, moments = descent.optimiser.update(slopes, moments, network)
+        return (optax.apply_updates(network, changes), moments, state), made.at[i].set(outputs[:, 0])
+
+    made = jnp.zeros((*batches[0].shape[:2], carried[0].output.biases.size), np.float32)
+    return jax.lax.fori_loop(0, n, step, (carried, made))
+
+
+def descend(
+    descent: Descent, network: Network, moments: Any, examples: Examples, batches: Batches
+) -> tuple[Network, Any, list[Array]]:
+    """A step for each batch. Also gives each batch's first lane of outputs, from before its step."""
+    n_steps, length, lanes = batches.rows.shape
+    at_once = int(np.clip(_ROWS_AT_ONCE // (length * lanes), 1, _STEPS_AT_ONCE))
+    carried, outputs = (network, moments, network.blank(lanes)), []
+    for first in range(0, n_steps, at_once):
+        steps, n = (first + np.arange(at_once)) % n_steps, min(at_once, n_steps - first)
+        rows, resets, taught = (part[steps] for part in batches)
+        inputs, targets = (part[rows].astype(np.float32, copy=False) for part in examples[:2])
+        masks = resets | examples.resets[rows], taught & examples.taught[rows]
+        carried, made = _steps(descent, carried, (inputs, targets, *masks), n)
+        outputs.append(made[:n])
+    return carried[0], carried[1], outputs
+
+
+@_compiled
+def _run(kind: type[Network], network: Network, *given: Any) -> Any:
+    return kind.__call__(network, *given)  # type: ignore[arg-type]
+
+
+def run(network: Network, examples: Examples, start: int, stop: int) -> Array:
+    """The outputs for these rows, without learning."""
+    began, state, outputs = max(start - _WARM_UP, 0), network.blank(1), []
+    for first in range(began, stop, _OUTPUTS_AT_ONCE):
+        rows = np.minimum(first + np.arange(_OUTPUTS_AT_ONCE), stop - 1)[:, None]
+        inputs = examples.inputs[rows].astype(np.float32)
+        state, made = _run(type(network), network, state, inputs, examples.resets[rows])
+        outputs.append(made[:, 0])
+    return np.vstack(outputs)[start - began : stop - began]
