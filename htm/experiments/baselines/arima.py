@@ -18,6 +18,7 @@ from htm.experiments.baselines.taxi import HORIZON, Piece, Taxi
 
 _WINDOW, _WARM_UP = 6_000, 500
 _MOST_TERMS, _MOST_DIFFERENCES = 5, 2
+_KPSS = 0.463  # The test's critical value at 5%.
 _FIRST_ORDERS = ((0, 0), (1, 0), (0, 1), (2, 2))
 _SMALLEST_ROOT = 1.001  # Nearer to the unit circle, a model is taken to be unstable.
 _LONG_ORDER = 20  # Of the autoregression whose residuals give the first guess.
@@ -53,10 +54,8 @@ def forecasts(window: Array, later: Array) -> Array:
 def _differences(values: Array) -> int:
     """As many as it takes to pass the KPSS test of stationarity."""
     for d in range(_MOST_DIFFERENCES):
-        if not np.ptp(changes := np.diff(values, d)):
-            return d
-        statistic, *_, critical = kpss(changes, nlags=int(3 * changes.size**0.5 / 13))
-        if statistic < critical["5%"]:
+        changes = np.diff(values, d)
+        if not np.ptp(changes) or kpss(changes, nlags=int(3 * changes.size**0.5 / 13))[0] < _KPSS:
             return d
     return _MOST_DIFFERENCES
 
@@ -91,8 +90,9 @@ def _fit(values: Array, order: tuple[int, int]) -> Fit:
 
     found = np.zeros(p + q)
     if p + q and np.ptp(values):
-        long_order = _LONG_ORDER if q else None
-        guess, _ = hannan_rissanen(values, p, q, False, long_order, unbiased=False)
+        guess, _ = hannan_rissanen(
+            values, p, q, demean=False, initial_ar_order=_LONG_ORDER, unbiased=False
+        )
         guess = np.append(guess.ar_params, guess.ma_params)
         found = leastsq(residuals, guess if stable(guess) else found, ftol=1e-5)[0]
     misses = residuals(found)
