@@ -19,6 +19,7 @@ from htm.runs.recipe import MAX_EDITS, Edit, Recipe
 from htm.runs.script import Script
 from htm.runs.start import MAX_PACKED_BYTES, Start
 from htm.streams import Alphabet, SymbolStream
+from htm.streams.symbols import OPTIONAL
 
 KIND = "htm-explorer experiment"
 FORMAT = 1
@@ -60,11 +61,12 @@ def read_attachments(data: dict[str, Any], room: int = MAX_PACKED_BYTES) -> dict
 
 
 def _plain_fields(recipe: Recipe) -> dict[str, Any]:
+    stream = recipe.stream.to_dict().items()
     return {
         "kind": KIND,
         "format": FORMAT,
         "settings": recipe.settings.to_dict(),
-        "stream": recipe.stream.to_dict(),
+        "stream": {name: value for name, value in stream if (name, value) not in OPTIONAL.items()},
         "seed": recipe.seed,
         "edits": [edit.to_dict() for edit in recipe.edits],
         "step": recipe.step,
@@ -83,7 +85,8 @@ def from_dict(data: Any, report: Report = refuse, *, room: int = MAX_PACKED_BYTE
     require_kind(data, KIND, FORMAT, "an htm-explorer experiment")
     problems: list[str] = []
     settings = read_group(Settings, data.get("settings"), problems.append)
-    stream = read_group(SymbolStream, data.get("stream"), problems.append)
+    values = OPTIONAL | given if isinstance(given := data.get("stream"), dict) else given
+    stream = read_group(SymbolStream, values, problems.append)
     edits = read_edits(Edit, data.get("edits"), problems.append)
     recipe = Recipe(settings, stream, edits=edits, **read_attachments(data, room))
     names = "seed", "step", "end", "digest", *data.keys() & {"position"}

@@ -37,18 +37,20 @@ def hits(elements: Array, overlaps: Array) -> Array:
     """Whether each symbol was among the K most predicted just before it, K being its futures.
 
     The paper breaks ties at random. Here a tie earns the chance of winning it, and a symbol
-    with no predicted column earns nothing.
+    with no predicted column earns nothing. Any symbol that a grammar allows counts as right.
 
     >>> from htm.streams.playlist import ELEMENT
-    >>> shown = np.array([(0, 1, False, True)] * 3, ELEMENT)
+    >>> shown = np.array([(0, 1, False, True, 0)] * 3, ELEMENT)
     >>> hits(shown, np.array([[8, 0], [8, 8], [0, 0]])).tolist()
     [1.0, 0.5, 0.0]
     """
     scored = np.flatnonzero(elements["futures"])
     rivals = overlaps[scored]
-    own = overlaps[scored, elements["symbol"][scored]]
+    symbols, others = elements["symbol"][scored], elements["also"][scored]
+    shown, allowed = overlaps[scored, symbols], overlaps[scored, others]
+    own, tickets = np.maximum(shown, allowed), 1 + ((shown == allowed) & (symbols != others))
     places_left = elements["futures"][scored] - (rivals > own[:, None]).sum(axis=1)
-    chance = np.clip(places_left / (rivals == own[:, None]).sum(axis=1), 0, 1)
+    chance = np.clip(tickets * places_left / (rivals == own[:, None]).sum(axis=1), 0, 1)
     result = np.full(elements.size, np.nan)
     result[scored] = chance * (own > 0)
     return result

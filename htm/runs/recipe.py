@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, Self
 
 from htm.draws import MAX_SEED
-from htm.fields import Fields, brief, whole_number
+from htm.fields import Fields, Fraction, brief, whole_number
 from htm.memory import SIZE, Settings
 from htm.runs.start import Start
 from htm.streams import CODING, Alphabet, SymbolStream
@@ -15,6 +15,16 @@ from htm.streams.text import checked_symbol
 MAX_RUN_STEPS = 10**9
 MAX_EDITS = 2_000
 MAX_POSITION = 50_000
+
+
+class Damage(Fields):
+    """What is done to the model itself."""
+
+    dead = Fraction(
+        0.0, softbounds=(0, 0.9), step=0.05, label="Cells killed",
+        doc="This share of the cells, picked at random, lose their segments and never fire again, "
+        "even in a burst. The paper's Figure 9.",
+    )  # fmt: skip
 
 
 def check_changes(kind: type[Fields], values: Any, fixed: Iterable[str]) -> None:
@@ -37,6 +47,7 @@ class Edit:
     learn: bool | None = None
     feed: str | None = None  # Shown at the next step, while the stream waits.
     boundary: bool = False  # Reset the model before the fed symbol.
+    dead: float | None = None  # Kill cells until this share of all is dead.
 
     def __post_init__(self) -> None:
         whole_number("An edit's step", self.step, 0, MAX_RUN_STEPS)
@@ -46,6 +57,8 @@ class Edit:
             raise ValueError("An edit's learn and boundary must each be True or False.")
         if self.feed is not None:
             checked_symbol(self.feed)
+        if self.dead is not None:
+            object.__setattr__(self, "dead", Damage(dead=self.dead).to_dict()["dead"])
 
     def to_dict(self) -> dict[str, Any]:
         """The step, and only what was changed."""
@@ -54,7 +67,8 @@ class Edit:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.settings or self.stream) and self.learn is None and self.feed is None
+        unset = self.learn is None and self.feed is None and self.dead is None
+        return unset and not (self.settings or self.stream)
 
 
 def check_progress(recipe: Any) -> None:

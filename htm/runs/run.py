@@ -10,7 +10,7 @@ from htm.fields import brief, whole_number
 from htm.memory import Record, Settings, Snapshot, TemporalMemory
 from htm.runs.budget import Budget
 from htm.runs.history import History
-from htm.runs.recipe import MAX_RUN_STEPS, Edit, Recipe
+from htm.runs.recipe import MAX_RUN_STEPS, Damage, Edit, Recipe
 from htm.runs.script import Script, Stretch
 from htm.runs.timeline import Progress, Timeline
 from htm.streams import SymbolStream
@@ -70,6 +70,13 @@ class Run(Timeline):
         return self.script.label(found)
 
     @property
+    def columns(self) -> Array:
+        """The latest input. Where cells are dead, a column of it may have none that fire."""
+        if self.step > self.first and self.now.dead:
+            return np.unique(self.script.inputs(self.step - 1, 1)[1].columns)
+        return self.memory.active_columns
+
+    @property
     def essential_bytes(self) -> int:
         start = self.script.recipe.start
         return self.memory.nbytes + self.history.rows.nbytes + (start.nbytes if start else 0)
@@ -86,6 +93,7 @@ class Run(Timeline):
             step,
             *self.now.settings.facts(),
             segments,
+            *[f"{self.now.dead:.0%} of cells killed"] * bool(self.now.dead),
             *["learning off"] * (not self.now.learn),
         ]
 
@@ -152,6 +160,16 @@ class Run(Timeline):
             if snapshot
             else TemporalMemory(settings, recipe.seed)
         )
+        self._kill_if_due()
+
+    def _follow_script(self) -> None:
+        super()._follow_script()
+        self._kill_if_due()
+
+    def _kill_if_due(self) -> None:
+        """Killing twice does no more, so a checkpoint may be from before it or after."""
+        if (cells := self.script.dying(self.step)) is not None:
+            self.memory.kill(cells)
 
     # Editing.
 
@@ -160,15 +178,21 @@ class Run(Timeline):
         settings: Settings | Mapping[str, Any] | None = None,
         stream: SymbolStream | Mapping[str, Any] | None = None,
         learn: bool | None = None,
+        dead: float | None = None,
     ) -> None:
-        """Change things from this step on. In the past, that moves the future to `abandoned`."""
+        """Change things from this step on. In the past, that moves the future to `abandoned`.
+
+        `dead` kills cells until that share of all is dead. It can be lowered again only until the
+        next step.
+        """
         now = self.now
+        dead = now.dead if dead is None else Damage(dead=dead).to_dict()["dead"]
         if not isinstance(settings, Settings):
             settings = now.settings.replace(**settings or {})
         if not isinstance(stream, SymbolStream):
             stream = now.stream.replace(**stream or {})
         learn = now.learn if learn is None else learn
-        if (settings, stream, learn) == (now.settings, now.stream, now.learn):
+        if (settings, stream, learn, dead) == (now.settings, now.stream, now.learn, now.dead):
             return
         # Stored as a difference from the step before, so that dragging a slider logs one edit.
         recipe = self.script.recipe
@@ -181,7 +205,27 @@ class Run(Timeline):
             settings=before.settings.differences(settings),
             stream=before.stream.differences(stream),
             learn=None if learn == before.learn else learn,
+            dead=None if dead == before.dead else dead,
         )
+        if dead < now.dead:
+            self._take_step_again()
+
+    def _take_step_again(self) -> None:
+        """Only a replay brings back the cells that were killed at this step."""
+        step = self.step
+        self.checkpoints.pop(step, None)
+        self._restore(max([self.first, *self.checkpoints]))
+        self.seek(step)
+
+    def swap_endings(self) -> None:
+        """Exchange the endings from this step on, or change them back."""
+        stream = self.now.stream
+        if stream.swapped == stream.parsed:
+            raise ValueError(
+                "No two sequences have the same middle and other endings, so there is nothing to "
+                "swap. Try A B C D and X B C Y."
+            )
+        self.edit(stream={"swap": not stream.swap})
 
     def feed(self, symbol: str, boundary: bool = False) -> None:
         """Show this symbol now, in one step. The stream then goes on where it was."""

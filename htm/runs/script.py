@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from htm.draws import below, mix
-from htm.fields import UNIT
 from htm.memory import Batch, Settings
 from htm.runs.codebook import Codebook
 from htm.runs.recipe import Edit, Recipe
 from htm.streams import SymbolStream
-from htm.streams.codes import DROPOUT, Array, keys, noise_codes
+from htm.streams.codes import DEATH, Array, noise_codes, shuffled
+from htm.streams.corruption import redrawn, surviving
 from htm.streams.playlist import ELEMENT, Playlist
 from htm.streams.text import MAX_SYMBOLS
 
@@ -30,6 +29,7 @@ class Stretch:
     position: int = 0  # How far the stream has got at `start`.
     n_symbols: int = 0  # How much of the vocabulary is known by now.
     fed: Edit | None = None  # If set, the stretch is the one step that shows this edit's symbol.
+    dead: float = 0.0  # The share of the cells that edits have killed.
 
 
 class Script:
@@ -52,11 +52,12 @@ class Script:
             self._ends = earlier._ends[: shared + 1]
         else:
             opening = Stretch(recipe.first, recipe.settings, recipe.stream, True, recipe.position)
-            self._add(opening, tuple(recipe.alphabet or ()), *recipe.stream.parsed)
+            self._add(opening, tuple(recipe.alphabet or ()), *recipe.stream.spelling)
         for edit in recipe.edits[shared:]:
             self._apply(edit)
             self._ends.append(len(self._stretches))
         self._starts = [stretch.start for stretch in self._stretches]
+        self._kills = {edit.step: edit.dead for edit in recipe.edits if edit.dead}
         self.symbols: list[str] = list(self._vocabulary)
         self._playlist: tuple[SymbolStream, Playlist] | None = None
 
@@ -71,6 +72,11 @@ class Script:
     def _apply(self, edit: Edit) -> None:
         last = self._stretches[-1]
         stream = last.stream.replace(**edit.stream) if edit.stream else last.stream
+        if edit.dead is not None and edit.dead < last.dead:
+            raise ValueError(
+                f"Dead cells do not come back: {last.dead:.0%} were killed before step "
+                f"{edit.step:,}. Go back to that kill, or start a new model."
+            )
         position = last.position + edit.step - last.start
         stretch = Stretch(
             start=edit.step,
@@ -78,8 +84,9 @@ class Script:
             stream=stream,
             learn=last.learn if edit.learn is None else edit.learn,
             position=position if stream.keeps_place(last.stream) else 0,
+            dead=last.dead if edit.dead is None else edit.dead,
         )
-        new = stream.parsed if edit.stream else ()
+        new = stream.spelling if edit.stream else ()
         if edit.feed is None:
             self._add(stretch, *new)
         else:
@@ -89,6 +96,16 @@ class Script:
     def at(self, step: int) -> Stretch:
         """What holds after `step` steps and any edit made there, and so for the next step."""
         return self._stretches[bisect.bisect_right(self._starts, step, 1) - 1]
+
+    def dying(self, step: int) -> Array | None:
+        """If cells are killed after this step, all that are then dead. A larger share adds more."""
+        if (share := self._kills.get(step)) is None:
+            return None
+        return self._doomed[: round(share * self._doomed.size)]
+
+    @functools.cached_property
+    def _doomed(self) -> Array:
+        return shuffled(self.recipe.seed, DEATH, self.recipe.settings.n_cells)
 
     def unedited_for(self, step: int, most: int) -> int:
         """How many steps from `step`, up to `most`, lie in one stretch."""
@@ -114,7 +131,7 @@ class Script:
             stretch, count = self.at(step), self.unedited_for(step, n)
             if stretch.fed is not None:
                 symbol = self._vocabulary[str(stretch.fed.feed)]
-                parts.append(np.array([(symbol, 0, stretch.fed.boundary, False)], ELEMENT))
+                parts.append(np.array([(symbol, 0, stretch.fed.boundary, False, symbol)], ELEMENT))
             else:
                 if self._playlist is None or self._playlist[0] is not stretch.stream:
                     playlist = Playlist(stretch.stream, self._vocabulary, self.recipe.seed)
@@ -132,20 +149,20 @@ class Script:
     def inputs(self, step: int, n: int) -> tuple[Array, Batch]:
         """Up to n elements after `step`, as far as the stretch goes, and their columns."""
         stretch, seed = self.at(step), self.recipe.seed
+        stream, n_columns = stretch.stream, stretch.settings.columns
         elements = self.elements(step, self.unedited_for(step, n))
-        symbols, width = elements["symbol"], stretch.stream.width
+        symbols, width = elements["symbol"], stream.width
         noisy, book = symbols < 0, self.codebook
         columns = np.empty((symbols.size, book.rows.shape[1]), np.int64)
         columns[~noisy] = book.rows[symbols[~noisy]]
-        noise = noise_codes(-1 - symbols[noisy], seed, stretch.settings.columns, width)
-        columns[noisy, :width] = noise
-        shown = np.ones(columns.shape, bool)
-        if stretch.stream.dropout:
-            step_keys = keys(seed, DROPOUT, np.arange(step, step + symbols.size))
-            draws = below(mix(step_keys[:, None], np.arange(columns.shape[1])), UNIT)
-            shown = draws >= round(stretch.stream.dropout * UNIT)
+        columns[noisy, :width] = noise_codes(-1 - symbols[noisy], seed, n_columns, width)
+        shown, steps = np.ones(columns.shape, bool), np.arange(step, step + symbols.size)
         if not book.even:
             sizes = np.append(book.sizes, width)[symbols.clip(-1)]
             shown &= np.arange(columns.shape[1]) < sizes[:, None]
+        if stream.bit_noise:
+            columns = redrawn(columns, shown, stream.bit_noise, seed, steps, n_columns)
+        if stream.dropout:
+            shown &= surviving(stream.dropout, seed, steps, columns.shape[1])
         bounds = np.concatenate([[0], np.cumsum(shown.sum(axis=1))])
         return elements, Batch(columns[shown], bounds, elements["boundary"])

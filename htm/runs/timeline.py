@@ -27,6 +27,8 @@ class Timeline(Drawn):
 
     __repr__ = summed_up
 
+    keeps_checkpoints = True  # A run that never goes back is quicker without.
+
     script: Any  # Has the `recipe`, and says what holds `at` each step.
     history: Any  # A `Log` of the steps taken.
     memory: TemporalMemory
@@ -79,6 +81,11 @@ class Timeline(Drawn):
     def explained(self) -> bool:
         """Whether `moment` is at hand, with no step to take again."""
         return self._moment is not None or self.step == self.first
+
+    @property
+    def columns(self) -> Any:
+        """The latest input."""
+        return self.memory.active_columns
 
     def _recipe(self, digest: bool) -> Any:
         found = self.memory.digest() if digest else None
@@ -138,7 +145,7 @@ class Timeline(Drawn):
         active, predictive = self.memory.active_cells, self.memory.predictive_cells
         before = (active[:0], predictive[:0]) if boundary else (active, predictive)
         result = self.slice(1, watch="all")
-        columns, changes = self.memory.active_columns, result.changes
+        columns, changes = self.columns, result.changes
         self._moment = Moment(stretch.settings, stretch.learn, boundary, columns, *before, changes)
         return result
 
@@ -165,7 +172,7 @@ class Timeline(Drawn):
         if self._unsaved_seconds < max(_CHECKPOINT_SECONDS, 6 * self._snapshot_seconds):
             return
         self._unsaved_seconds = 0.0
-        if self.budget.has_room(self._checkpoint_bytes()):
+        if self.keeps_checkpoints and self.budget.has_room(self._checkpoint_bytes()):
             began = time.thread_time()
             self.checkpoints[self.step] = self._checkpoint()
             self._snapshot_seconds = time.thread_time() - began

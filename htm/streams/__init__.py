@@ -4,8 +4,8 @@ from htm.streams.alphabet import Alphabet
 from htm.streams.datasets import DATASETS, Dataset, DataUnavailable
 from htm.streams.series import Series
 from htm.streams.symbols import CODING, SymbolStream
-from htm.streams.tables import AmbiguousTable, Table, TableTooLarge, read_table
-from htm.streams.tasks import TASKS, coding_for, task
+from htm.streams.tables import AmbiguousTable, Table, TableTooLarge, read_columns, read_table
+from htm.streams.tasks import TASKS, coding_for, of_order, task
 from htm.streams.text import parse_feed, parse_sequences
 
 __all__ = [
@@ -21,8 +21,10 @@ __all__ = [
     "Table",
     "TableTooLarge",
     "coding_for",
+    "of_order",
     "parse_feed",
     "parse_sequences",
+    "read_columns",
     "read_table",
     "task",
 ]

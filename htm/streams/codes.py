@@ -15,10 +15,21 @@ Array = NDArray[Any]
 NOISE_SYMBOLS = 50_000
 # Each use of chance has its own branch of the seed.
 SYMBOL, NOISE_CODE, NOISE_PICK, SEQUENCE_PICK, DROPOUT = range(-5, 0)
+TEMPORAL_NOISE, BIT_NOISE, GRAMMAR, DEATH, ORDER, TIES = range(-11, -5)
 
 
 def keys(seed: int, purpose: int, places: Array) -> Array:
-    return mix(mix(np.array([seed]), np.array([purpose])), places)
+    return mix(branch(np.array([seed]), purpose), places)
+
+
+def branch(keys: Array, number: int) -> Array:
+    """Other keys, for another use. As a plain number, it would make NumPy warn of overflow."""
+    return mix(keys, np.array([number]))
+
+
+def shuffled(seed: int, purpose: int, n: int, first: int = 0) -> Array:
+    """The numbers below n in a random order. Another `first` gives another order."""
+    return keys(seed, purpose, first + np.arange(n)).argsort(kind="stable")
 
 
 @kernel

@@ -5,9 +5,12 @@ from typing import Any
 import param
 
 from htm.fields import Choice, Count, Fields, Flag, Fraction, brief
+from htm.streams.grammar import SYMBOLS, USUAL_LENGTH
 from htm.streams.text import Sequences, parse_sequences
 
 CODING = ("width", "codes")  # Changing these would change what every learned synapse means.
+# Stored recipes name these only where they are in use, so the value that means "off" is fixed.
+OPTIONAL = {"swap": False, "temporal_noise": 0.0, "bit_noise": 0.0, "grammar": "none"}
 
 
 class _SequenceText(param.String):
@@ -46,10 +49,30 @@ class SymbolStream(Fields):
         0.0, softbounds=(0, 0.5), constant=True, label="Missing columns",
         doc="The chance that each of a symbol's columns is left out when it is shown.",
     )  # fmt: skip
+    bit_noise = Fraction(
+        0.0, softbounds=(0, 0.6), constant=True, label="Bit noise",
+        doc="The share of a symbol's columns that are drawn anew, at random, when it is shown.",
+    )  # fmt: skip
+    temporal_noise = Fraction(
+        0.0, step=0.05, constant=True, label="Temporal noise",
+        doc="The share of sequences whose second, third or fourth symbol, but never the last, "
+        "becomes a noise symbol. The paper's Figure 8 does it to all.",
+    )  # fmt: skip
+    swap = Flag(
+        False, constant=True, label="Endings swapped",
+        doc="Sequences with the same middle exchange their endings. A swap at a set step then "
+        "changes them back.",
+    )  # fmt: skip
     swap_at = Count(
         0, bounds=(0, 10**9), constant=True, label="Swap endings after step",
         doc="After this step, sequences with the same middle exchange their endings, as in the "
         "paper's Figure 4. 0 means never.",
+    )  # fmt: skip
+    grammar = Choice(
+        default="none", constant=True, label="Grammar",
+        objects={"none": "none", "Reber, letters": "reber", "Reber, states": "reber_states"},
+        doc="Its strings are shown while no sequence is typed. The authors' script feeds the "
+        "numbers of the states, which needs no context; letters do.",
     )  # fmt: skip
     width = Count(
         40, bounds=(1, 1024), constant=True, label="Columns per symbol",
@@ -64,7 +87,7 @@ class SymbolStream(Fields):
     def __init__(self, **values: Any) -> None:
         super().__init__(**values)
         self._parsed = parse_sequences(self.sequences)
-        if not self._parsed and not self.noise:
+        if not self._parsed and not self.noise and not self.generated:
             raise ValueError("There is nothing to show: give a sequence, such as A B C D.")
 
     @property
@@ -72,8 +95,24 @@ class SymbolStream(Fields):
         return self._parsed
 
     @property
+    def generated(self) -> bool:
+        """Whether the grammar's strings are shown."""
+        return self.grammar != "none" and not self._parsed
+
+    @property
+    def spelling(self) -> Sequences:
+        """Sequences that hold every symbol that can be shown."""
+        return (SYMBOLS[self.grammar],) if self.generated else self._parsed
+
+    def is_swapped(self, step: Any) -> Any:
+        """Whether the endings are exchanged in what follows this step, or each of an array."""
+        return self.swap ^ ((self.swap_at > 0) & (step >= self.swap_at))
+
+    @property
     def round_length(self) -> int:
-        """The steps that it takes to show each sequence once."""
+        """The steps that it takes to show each sequence once, or one usual string of a grammar."""
+        if self.generated:
+            return USUAL_LENGTH + self.noise
         return sum(len(sequence) + self.noise for sequence in self._parsed or [()])
 
     @property
@@ -95,4 +134,5 @@ class SymbolStream(Fields):
 
     def keeps_place(self, other: "SymbolStream") -> bool:
         """Whether a position in this stream means the same in the other."""
-        return (self.parsed, self.noise, self.shuffle) == (other.parsed, other.noise, other.shuffle)
+        mine, theirs = ((s.spelling, s.generated, s.noise, s.shuffle) for s in (self, other))
+        return mine == theirs

@@ -1,9 +1,12 @@
-"""Ready-made streams: small ones for teaching, and those of the paper's Figures 4 and 6."""
+"""Ready-made streams: small ones for teaching, and the paper's."""
 
 from typing import Any, NamedTuple
 
-from htm.fields import brief
+from htm.fields import brief, whole_number
+from htm.streams.codes import ORDER, shuffled
 from htm.streams.symbols import SymbolStream
+
+MAX_ORDER = 500  # It needs twice as many symbols.
 
 
 class Task(NamedTuple):
@@ -20,6 +23,20 @@ def _high_order(*rows: tuple[str, dict[int, list[int]]]) -> dict[str, Any]:
         for ending in endings
     ]
     return {"sequences": "\n".join(lines), "boundaries": False, "noise": 1, "shuffle": True}
+
+
+def of_order(order: int, seed: int = 0) -> dict[str, Any]:
+    """Figure 7's stream: two pairs of sequences of this length, each pair with one middle.
+
+    >>> [len(sequence) for sequence in SymbolStream(**of_order(5)).parsed]
+    [5, 5, 5, 5]
+    """
+    size = 2 * whole_number("order", order, 3, MAX_ORDER)
+    rows = []
+    for pair in range(2):
+        a, b, x, y, *middle = shuffled(seed, ORDER, size, pair * size)[: order + 2].tolist()
+        rows.append((" ".join(map(str, middle)), {a: [x], b: [y]}))
+    return _high_order(*rows)
 
 
 _ONE_ENDING = _high_order(
@@ -51,6 +68,10 @@ TASKS = {
     "fig4": Task("Figure 4: endings swap", {**_ONE_ENDING, "swap_at": 10_000}),
     "fig6_two": Task("Figure 6: two endings", _TWO_ENDINGS),
     "fig6_four": Task("Figure 6: four endings", _FOUR_ENDINGS),
+    "fig7": Task("Figure 7: order 10", of_order(10)),
+    "fig8_during": Task("Figure 8: temporal noise", {**_ONE_ENDING, "temporal_noise": 1.0}),
+    "reber": Task("Reber grammar: letters", {"sequences": "", "grammar": "reber"}),
+    "reber_states": Task("Reber grammar: states", {"sequences": "", "grammar": "reber_states"}),
 }
 
 

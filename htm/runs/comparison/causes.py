@@ -129,6 +129,8 @@ class _Trials:
                 mine, theirs = sides.values_of(a.at(step)), sides.values_of(b.at(step))
                 values = mine | {name: theirs[name] for name in flipped}
                 memory.change(**sides.settings_in(values))
+            if (dying := a.dying(step)) is not None:
+                memory.kill(dying)
             if step == last:
                 return self._outcome(memory)
             n = a.unedited_for(step, b.unedited_for(step, min(self._a.stride, last - step)))

@@ -134,7 +134,7 @@ class Comparison(Drawn):
         return Split.of(self.a.memory.predictive_cells, self.b.memory.predictive_cells)
 
     def input_columns(self) -> Array:
-        return self.a.memory.active_columns
+        return self.a.columns
 
     def births(self, cell: int) -> list[int]:
         """`born` of each segment that either side has on a cell: first those that differ."""
@@ -154,8 +154,7 @@ class Comparison(Drawn):
 
     def curves(self) -> dict[str, Array]:
         """How far apart the two are at each level, and each one's accuracy, over time."""
-        stream = self.a.now.stream
-        one_round = sum(len(sequence) + stream.noise for sequence in stream.parsed or [()])
+        one_round = self.a.now.stream.round_length
         # Whole rounds of the stream, so that a steady state draws a level line.
         window = one_round * max(1, min((self.end - self.start) // 15, 750) // one_round)
         return self.log.curves(self.a.history, self.b.history, min(window, 750))

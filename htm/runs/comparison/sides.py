@@ -97,6 +97,7 @@ def _shared(script: Script, step: int) -> dict[str, Any]:
         "the alphabet": script.recipe.alphabet and script.recipe.alphabet.digest,
         **{name: value for name, value in stream.to_dict().items() if name != RESETS},
         "sequences": " / ".join(map(" ".join, stream.parsed)),
+        "the share of cells killed": stretch.dead,
         "the typed symbol": stretch.fed and (stretch.fed.feed, stretch.fed.boundary),
         "the order of symbols": script.symbols[: stretch.n_symbols],
     }

@@ -52,6 +52,8 @@ def export(
     whole_number("The number of steps in a trace", total, 1, MAX_EXPORT_STEPS)
     whole_number("every", every, 1, MAX_EXPORT_STEPS)
     script = Script(recipe)
+    if script.at(recipe.first + total).dead or (recipe.start and recipe.start.snapshot.dead.size):
+        raise ValueError("A trace cannot hold dead cells. Export the steps before any were killed.")
     _require_small(_played(script, total, every), total)
     steps_taken = [
         step | ({"after": _state(memory.snapshot())} if with_state else {})

@@ -1,0 +1,1 @@
+"""The paper's figures, their baselines, sweeps over settings, and NAB."""
