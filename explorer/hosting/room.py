@@ -79,7 +79,9 @@ class Room:
         options, document = self.options, pn.state.curdoc
         document.template_variables["dist_url"] = LOCAL_DIST  # Or style sheets come from a CDN.
         longest_job = DEMO_JOB_SECONDS if options.demo else math.inf
-        visit = Visit(guest.fields, options.megabytes, self._turns, longest_job)
+        visit = Visit(
+            guest.fields, options.megabytes, self._turns, longest_job, processes=options.workers
+        )
         self._allow(visit.budget, 0)
         upload.vet_in(document, lambda size: self._vet_upload(size, guest))
         if options.demo:

@@ -33,6 +33,7 @@ class Visit(param.Parameterized):
     dark = param.Boolean(False)
     tab = param.String(doc="The name of the open tab. Assign to it to open another.")
     message = param.String(doc="The last thing the visitor was told.")
+    processes = param.Integer(1, doc="How many processes the server has.")
     aside = param.Dict(
         {}, doc="The fields that are `TOO_LARGE`. The browser keeps them for reloads."
     )

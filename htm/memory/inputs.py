@@ -9,11 +9,11 @@ import numpy as np
 from htm.fields import brief
 from htm.memory.kernels.layout import Array
 
-_UINT64 = np.dtype(np.uint64)
+_WITHIN_INT64 = set(map(np.dtype, ("i1", "i2", "i4", "i8", "u1", "u2", "u4")))
 
 
 def column_array(columns: Any, n_columns: int) -> Array:
-    """A fresh, flat int64 array. The kernel itself checks the range, before it changes anything."""
+    """A flat array of integers. The kernel itself checks the range, before it changes anything."""
     if not isinstance(columns, np.ndarray):
         if isinstance(columns, str | bytes) or not isinstance(columns, Iterable):
             raise ValueError(f"Columns must be a sequence of numbers, not {brief(columns)}.")
@@ -26,14 +26,15 @@ def column_array(columns: Any, n_columns: int) -> Array:
             refuse(columns, n_columns)
     elif columns.ndim != 1:
         raise ValueError(f"Columns must be a flat sequence, not one of shape {columns.shape}.")
-    elif columns.dtype.kind not in "iu" or (columns.dtype == _UINT64 and (columns >> 63).any()):
+    elif columns.dtype not in _WITHIN_INT64:
         check_each(columns, n_columns)
+        columns = columns.astype(np.int64)
     if columns.size == n_columns > 2 and columns.min() >= 0 and columns.max() <= 1:
         raise ValueError(
             f"These {n_columns} zeros and ones look like a mask. Pass the numbers of the active "
             "columns: numpy.flatnonzero(mask)."
         )
-    return np.array(columns, np.int64)
+    return columns
 
 
 def check_each(columns: Iterable[Any], n_columns: int) -> None:
@@ -59,7 +60,7 @@ class Batch(NamedTuple):
 
     @classmethod
     def of(cls, inputs: Iterable[Any], n_columns: int) -> Self:
-        rows = [column_array(columns, n_columns) for columns in inputs]
+        rows = [np.array(column_array(columns, n_columns)) for columns in inputs]
         bounds = np.cumsum([0, *map(len, rows)])
         return cls(np.concatenate([bounds[:0], *rows]), bounds, np.zeros(len(rows), bool))
 

@@ -31,16 +31,18 @@ def bursting_columns(active: Array, winners: Array, cells_per_column: int) -> Ar
     return np.unique(np.setdiff1d(active, winners, assume_unique=True) // cells_per_column)
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class Step(Drawn):
-    """The cells after one step, each in ascending order, and how unexpected its input was."""
-
+class _Step(NamedTuple):  # A frozen dataclass takes a microsecond longer to make.
     active_cells: Array
     winner_cells: Array
     predictive_cells: Array
     anomaly: float  # The share of the input's columns that burst; 0 for an empty input.
     size: tuple[int, int] | None = None  # The memory's columns, and its cells to a column.
 
+
+class Step(_Step, Drawn):
+    """The cells after one step, each in ascending order, and how unexpected its input was."""
+
+    __slots__ = ()
     _drawing = "memory:step"
     __repr__ = summed_up
 

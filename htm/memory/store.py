@@ -1,40 +1,46 @@
 """Makes a memory's arrays, enlarges them, and writes its settings where kernels read them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from htm.fields import UNIT
 from htm.memory.kernels import layout
+from htm.memory.kernels.lanes import padded
 from htm.memory.kernels.layout import Array, Journal, Store
 from htm.memory.settings import Settings
 
 _FIRST_SLOTS = 64
 _MAX_POOL_WORDS = 2**31 - 1  # Places in the pool are 32-bit numbers.
+_LEAP_WORDS = 2**26  # A small pool grows fourfold, since copying costs and spare room does not.
 _REGROW = {"none": layout.REGROW_NONE, "full": layout.REGROW_FULL, "top_up": layout.REGROW_TOP_UP}
 
 
 def empty_store(settings: Settings, seed: int) -> Store:
     cells, columns = settings.n_cells, int(settings.columns)
     # Lists are filled without branching, which writes one entry past the last that is kept.
-    active, winners, predictive, candidates = np.zeros((4, cells + 1), np.uint32)
+    active, winners, predictive, candidates = (padded(cells + 1, np.uint32) for _ in range(4))
     store = Store(
         head=np.zeros(1, layout.HEAD),
-        deltas=np.zeros((2, 4), np.int64),
-        pool=np.zeros(1024, np.uint32),
+        deltas=np.zeros((2, 4), np.int32),
+        pool=padded(1024, np.uint32),
         free_blocks=np.zeros(32, np.uint32),
+        staged=padded(512, np.uint32),
+        heard=np.ones((2, layout.SEGMENT_WORDS), np.uint8),
         fan_out=np.zeros(cells, layout.CELL),
         owners=np.zeros(cells, layout.OWNER),
-        flags=np.zeros(cells, np.uint8),
+        flags=padded(cells, np.uint8),
         active=active,
         winners=winners,
         predictive=predictive,
         candidates=candidates,
-        in_input=np.zeros(columns, np.uint8),
-        predicted=np.zeros(columns, np.uint8),
+        in_input=padded(columns, np.uint8),
+        predicted=padded(columns, np.uint8),
         best_match=np.zeros(columns, layout.MATCH),
-        listed_columns=np.zeros(columns + 1, np.uint32),
+        listed_columns=np.zeros(columns, np.uint32),
         burst_winners=np.zeros(columns, np.int32),
         segments=np.zeros(_FIRST_SLOTS, layout.SEGMENT),
-        counts=np.zeros(_FIRST_SLOTS, np.uint8),
+        counts=padded(_FIRST_SLOTS, np.uint8),
         strengths=np.zeros(_FIRST_SLOTS, np.uint8),
         matching=np.zeros(_FIRST_SLOTS, layout.MATCH),
     )
@@ -97,18 +103,19 @@ def with_room(store: Store, slots: int, words: int) -> Store:
         raise MemoryError("The memory has reached its ceiling of 8 GB of synapses and index.")
     if words > store.pool.size:
         used = store.pool[: store.head[0]["pool_used"]]
-        store = store._replace(pool=_enlarged(used, min(2 * words, _MAX_POOL_WORDS)))
+        size = min(words + max(words, min(3 * words, _LEAP_WORDS)), _MAX_POOL_WORDS)
+        store = replace(store, pool=_enlarged(used, size))
     if slots >= store.segments.size:
         size = 2 * slots + 1
         names = ("segments", "counts", "strengths", "matching")
-        store = store._replace(**{name: _enlarged(getattr(store, name), size) for name in names})
+        store = replace(store, **{name: _enlarged(getattr(store, name), size) for name in names})
     return store
 
 
 def bytes_in_use(store: Store) -> int:
     """The operating system provides the unwritten end of the pool only when it is needed."""
     spare = store.pool[store.head[0]["pool_used"] :]
-    return sum(array.nbytes for array in store) - spare.nbytes
+    return sum(array.nbytes for array in store.arrays.values()) - spare.nbytes
 
 
 def dead_cells(store: Store) -> Array:
@@ -122,7 +129,7 @@ def empty_journal(size: int) -> Journal:
 
 
 def _enlarged(array: Array, size: int) -> Array:
-    larger = np.zeros(size, array.dtype)
+    larger = padded(size, array.dtype)
     larger.view(np.uint8)[: array.nbytes] = array.view(np.uint8)  # Records copy slowly by field.
     return larger
 

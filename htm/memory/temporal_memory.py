@@ -5,6 +5,7 @@ import struct
 import threading
 import weakref
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from os import PathLike
 from typing import Any, Literal, Self
 
@@ -18,7 +19,7 @@ from htm.memory import files
 from htm.memory.eviction import evict, kill
 from htm.memory.inputs import Batch, column_array, refuse
 from htm.memory.kernels import layout, stepping, storage
-from htm.memory.kernels.layout import Array, Journal
+from htm.memory.kernels.layout import Array, Call, Journal
 from htm.memory.results import Changes, Record, Segment, Step, unpacked
 from htm.memory.sets import Sets
 from htm.memory.settings import Settings
@@ -39,19 +40,20 @@ STOPS = {
     "wrong": layout.UNTIL_WRONG,
     "threshold": layout.UNTIL_ON_THRESHOLD,
 }
-_NO_JOURNAL = empty_journal(0)
-_NO_PROBES = np.zeros((0, 0), np.uint32)
-_NO_OVERLAPS = np.zeros((2, 0), np.int32)
-_NO_TRAIL = np.zeros(0, np.int64)
-_NO_RESET = np.zeros(1, bool)
-_NO_STEPS = Batch(np.zeros(0, np.int64), np.zeros(1, np.int64), np.zeros(0, bool))
+_NO_STEPS = Call(
+    *Batch.of([], 1),
+    probes=np.zeros((0, 0), np.uint32),
+    overlaps=np.zeros((2, 0), np.int32),
+    tallies=np.zeros(1, layout.TALLY),
+    trail=np.zeros(0, np.int64),
+    latest=np.zeros(0, np.int64),
+    **empty_journal(0)._asdict(),
+)
 
 
 @functools.cache
 def _run_kernel() -> Callable[..., int]:
-    store, tallies = empty_store(Settings(columns=1), 0), np.zeros(0, layout.TALLY)
-    outputs = _NO_OVERLAPS, tallies, _NO_TRAIL
-    return entry_point(stepping.run, store, _NO_JOURNAL, *_NO_STEPS, True, _NO_PROBES, *outputs, 0)
+    return entry_point(stepping.run, empty_store(Settings(columns=1), 0), _NO_STEPS, True, 0)
 
 
 class TemporalMemory(Drawn):
@@ -85,7 +87,13 @@ class TemporalMemory(Drawn):
         self._store = empty_store(self._settings, self._seed)
         # Kernels run without the GIL, so two threads in one memory would corrupt it.
         self._lock = threading.RLock()
-        self._bounds, self._tally = np.zeros(2, np.int64), np.zeros(1, layout.TALLY)
+        self._one_step = replace(
+            _NO_STEPS,
+            **Batch.of([[]], 1)._asdict(),
+            tallies=np.zeros(1, layout.TALLY),
+            latest=np.empty(3 * self._settings.n_cells, np.int64),
+        )
+        self._given = self._one_step.columns
         # Weakly, so that a memory is freed as soon as it is dropped.
         owner = weakref.ref(self)
 
@@ -122,20 +130,25 @@ class TemporalMemory(Drawn):
         """Feed one input: a set of column numbers, in any order."""
         given = column_array(columns, self._n_columns)
         with self._lock:
-            self._bounds[1] = given.size
-            batch = (given, self._bounds, _NO_RESET)
-            if not self._call(batch, learn, _NO_PROBES, _NO_OVERLAPS, self._tally, []):
-                refuse(given, self._n_columns)
-            store = self._store
-            head: Any = store.head  # Its `.data` would please the stubs, and take 3 µs.
+            if given.size != self._given.size:
+                self._resize_input(given.size)
+            self._given[...], call = given, self._one_step
+            if _run_kernel()(self._store, call, bool(learn), 0):
+                self._call(call, learn)  # It did nothing, and will say why again.
+            head: Any = self._store.head  # Its `.data` would please the stubs, and take 3 µs.
             n_input, n_bursting, _, n_active, n_winners, n_predictive = _LATEST.unpack_from(head)
-            parts = store.active[:n_active], store.winners[:n_winners]
-            cells = np.concatenate((*parts, store.predictive[:n_predictive]), dtype=np.int64)
+            split = n_active + n_winners
+            cells = call.latest[: split + n_predictive].copy()
         # Read-only. Naming the argument, as the stubs ask, would make the call slower.
         cells.setflags(False)  # type: ignore[call-arg]
-        split = n_active + n_winners
         anomaly = n_bursting / n_input if n_input else 0.0
-        return Step(cells[:n_active], cells[n_active:split], cells[split:], anomaly, self._size)
+        fields = cells[:n_active], cells[n_active:split], cells[split:], anomaly, self._size
+        return tuple.__new__(Step, fields)
+
+    def _resize_input(self, size: int) -> None:
+        if size > self._one_step.columns.size:
+            self._one_step = replace(self._one_step, columns=np.empty(size, np.int64))
+        self._given, self._one_step.bounds[1] = self._one_step.columns[:size], size
 
     def run(
         self,
@@ -157,23 +170,23 @@ class TemporalMemory(Drawn):
         `cells` keeps each step's active cells.
         """
         batch = inputs.checked() if isinstance(inputs, Batch) else Batch.of(inputs, self._n_columns)
-        probes = _NO_PROBES if probes is None else self._checked_probes(probes)
+        probes = _NO_STEPS.probes if probes is None else self._checked_probes(probes)
         if until not in STOPS:
             raise ValueError(f"until must be one of {list(STOPS)}, not {brief(until)}.")
         watches = {None: layout.WATCH_NOTHING, "all": layout.WATCH_ALL}
         watched = watches[watch] if watch in watches else self._checked_cell(watch)
         tallies = np.zeros(batch.resets.size, layout.TALLY)
         overlaps = np.zeros((batch.resets.size + 1, len(probes)), np.int32)
-        journals: list[Journal] = []
-        trail, n_bounds = _NO_TRAIL, batch.bounds.size
+        trail, n_bounds = _NO_STEPS.trail, batch.bounds.size
         if cells:
             trail = np.empty(n_bounds + batch.columns.size * self._size[1], np.int64)
             trail[0] = n_bounds
+        outputs = {"overlaps": overlaps, "tallies": tallies, "trail": trail}
+        call = replace(_NO_STEPS, **batch._asdict(), probes=probes, **outputs)
         with self._lock:
             self._observe(STOPS[until], watched, bool(fingerprint))
             try:
-                if not self._call(batch, learn, probes, overlaps, tallies, journals, trail):
-                    refuse(batch.columns, self._n_columns)
+                journals = self._call(call, learn)
                 done = self._head("done")
                 self._trim(journals)
             finally:
@@ -211,23 +224,13 @@ class TemporalMemory(Drawn):
         head["observed"] = fingerprint or watch != layout.WATCH_NOTHING
         head["n_events"] = head["fingerprint"] = 0
 
-    def _call(
-        self,
-        batch: tuple[Array, Array, Array],
-        learn: bool,
-        probes: Array,
-        overlaps: Array,
-        tallies: Array,
-        journals: list[Journal],
-        trail: Array = _NO_TRAIL,
-    ) -> bool:
-        """Run the kernel, giving it room whenever it asks. False if it refused a column."""
-        first, journal = 0, _NO_JOURNAL
-        while status := _run_kernel()(
-            self._store, journal, *batch, bool(learn), probes, overlaps, tallies, trail, first
-        ):
+    def _call(self, call: Call, learn: bool) -> list[Journal]:
+        """Run the kernel, giving it room whenever it asks."""
+        first = 0
+        journals: list[Journal] = []
+        while status := _run_kernel()(self._store, call, bool(learn), first):
             if status == layout.BAD_COLUMN:
-                return False
+                refuse(call.columns[: call.bounds[-1]], self._n_columns)
             first = self._head("done")
             if status == layout.NEEDS_ROOM:
                 needs = self._head("slots_needed"), self._head("pool_needed")
@@ -236,7 +239,8 @@ class TemporalMemory(Drawn):
                 journal = empty_journal(self._head("events_needed") + 256)
                 self._trim(journals)
                 journals.append(journal)
-        return True
+                call = replace(call, **journal._asdict())
+        return journals
 
     def _trim(self, journals: list[Journal]) -> None:
         """Cut the latest journal down to what was written, and start counting anew."""
@@ -325,7 +329,7 @@ class TemporalMemory(Drawn):
 
     def _recount(self) -> None:
         if self._head("stale"):
-            self._call(_NO_STEPS, False, _NO_PROBES, _NO_OVERLAPS, self._tally, [])
+            self._call(_NO_STEPS, False)
 
     def _head(self, name: str) -> int:
         return int(self._store.head[name][0])

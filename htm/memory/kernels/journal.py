@@ -4,17 +4,18 @@ import numpy as np
 
 from htm.compiled import inner
 from htm.draws import mix
-from htm.memory.kernels.layout import AFTER, BEFORE, CREATED, NONE, WATCH_ALL, Array, Int, Journal
+from htm.memory.kernels.layout import AFTER, BEFORE, CREATED, NONE, WATCH_ALL, Array, Call, Int
+from htm.memory.kernels.storage import contents
 
 
 @inner
-def note(h: Array, journal: Journal, pool: Array, segment: Array, cause: Int, side: Int) -> None:
+def note(h: Array, call: Call, pool: Array, segment: Array, cause: Int, side: Int) -> None:
     """Record a segment just before or just after a change.
 
     The fingerprint is a sum over all segments, so each change adds its after less its before.
     """
     exists = segment["cell"] != NONE and not (cause == CREATED and side == BEFORE)
-    synapses = pool[segment["start"] : segment["start"] + segment["size"]]
+    synapses = contents(pool, segment)
     if h["fingerprinting"] and exists:
         key = total = mix(mix(0, segment["cell"]), segment["born"])
         for i in range(synapses.size):
@@ -24,7 +25,7 @@ def note(h: Array, journal: Journal, pool: Array, segment: Array, cause: Int, si
         h["noting"] = h["watch"] == WATCH_ALL or h["watch"] == segment["cell"]
     if not h["noting"]:
         return
-    event, image = journal.events[h["n_events"]], journal.images[h["n_events"], side]
+    event, image = call.events[h["n_events"]], call.images[h["n_events"], side]
     for i in range(synapses.size):
         image[i] = synapses[i]
     if side == BEFORE:

@@ -1,9 +1,12 @@
 """The arrays that hold a memory, and the numbers that the kernels share."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from htm.memory.kernels.bundle import Bundle
 
 Array = NDArray[Any]
 Int = Any  # In a kernel, Python's and NumPy's integers are one thing.
@@ -16,8 +19,8 @@ SEGMENT_WORDS = 256
 
 NONE = -1
 
-# Bits of `Store.flags`.
-ACTIVE, WINNER, PREDICTIVE, TAKEN, DEAD = 1, 2, 4, 8, 16
+# Bits of `Store.flags`. PREDICTIVE is the highest, so that one comparison finds it.
+ACTIVE, WINNER, TAKEN, DEAD, PREDICTIVE = 1, 2, 4, 8, 16
 # Values of the switch `regrow`.
 REGROW_NONE, REGROW_FULL, REGROW_TOP_UP = 0, 1, 2
 # Why a segment changed. The first two also index `Store.deltas`. As plain ints, numba would
@@ -56,7 +59,8 @@ HEAD = np.dtype(
     )
 )
 # `start`, `size` and `room` place the cell's list of the segments that it has a synapse on.
-CELL = np.dtype(_record("i4", "start size room"))
+# `removed` is where the latest was taken off it.
+CELL = np.dtype(_record("i4", "start size room removed"))
 # The segments that a cell owns form a linked list, in no order.
 OWNER = np.dtype(_record("i4", "first n_segments"))
 # A free slot has cell NONE, and `next` leads to the next free one.
@@ -75,13 +79,16 @@ TALLY = np.dtype(
 )
 
 
-class Store(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Store(Bundle):
     """All of one memory's state."""
 
     head: Array  # One HEAD.
     deltas: Array  # [cause, 2 × connected + source was active]: the change in permanence.
     pool: Array  # Blocks of 2ⁿ words: each a segment's synapses or a cell's list of segments.
     free_blocks: Array  # The first free block of each size. A block's first word leads on.
+    staged: Array  # Scratch: slots on their way to being counted, or a segment's draws.
+    heard: Array  # [0]: whether each synapse of the segment in hand is active. [1]: all ones.
     # By cell.
     fan_out: Array  # The index: each cell's list of the segments that listen to it.
     owners: Array
@@ -101,6 +108,22 @@ class Store(NamedTuple):
     counts: Array  # Synapses from active cells. All zero between steps.
     strengths: Array  # Connected synapses, from any cell: an upper bound on eq. 1's count.
     matching: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Bundle):
+    """What `run` reads and writes besides the store. It leaves an empty output alone."""
+
+    columns: Array  # Step t's input is `columns[bounds[t]:bounds[t + 1]]`.
+    bounds: Array
+    resets: Array
+    probes: Array
+    overlaps: Array
+    tallies: Array
+    trail: Array  # Step t's active cells, at `trail[trail[t]:trail[t + 1]]`.
+    latest: Array  # The last step's active, winner and predictive cells, one after another.
+    events: Array  # With `images`, a `Journal`.
+    images: Array
 
 
 class Journal(NamedTuple):

@@ -18,51 +18,85 @@ from htm.memory.kernels.layout import (
     SOURCE_MASK,
     TAKEN,
     Array,
+    Call,
     Int,
-    Journal,
     Store,
 )
 from htm.memory.kernels.storage import (
     add_segment,
+    append,
+    contents,
     count_connected,
     delete_segment,
     make_room,
     unindex,
 )
 
+_SPENT = 256  # More than a segment has synapses.
+
 
 @inlined
-def adapt(s: Store, journal: Journal, slot: Int, cause: Int) -> None:
-    """Eq. 3 or 4: move each permanence by its entry in `deltas`, within [0, 1]."""
-    h, segment = s.head[0], s.segments[slot]
-    if h["observed"]:
-        note(h, journal, s.pool, segment, cause, BEFORE)
-    synapses = s.pool[segment["start"] : segment["start"] + segment["size"]]
-    deltas, connected, prune = s.deltas[cause], h["connected"], h["prune"]
-    kept = strength = 0
+def _move_permanences(synapses: Array, heard: Array, deltas: Array, connected: Int) -> Int:
+    """Returns how many end up connected, plus `_SPENT` for each that ends up at 0.
+
+    Every number is cut to 32 bits, so that the loop compiles to vector instructions.
+    """
+    lowest, total = np.int32(connected), np.int32(0)
+    idle, active, idle_connected, active_connected = deltas[0], deltas[1], deltas[2], deltas[3]
     for i in range(synapses.size):
-        source, permanence = np.uint32(synapses[i] & SOURCE_MASK), synapses[i] >> SOURCE_BITS
-        permanence += deltas[np.uint32(2 * (permanence >= connected) + (s.flags[source] & ACTIVE))]
-        permanence = min(max(permanence, 0), FULL_PERMANENCE)
-        if prune and permanence == 0:
-            unindex(s.pool, s.fan_out[source], slot)
+        permanence = np.int32(synapses[i] >> SOURCE_BITS)
+        if permanence >= lowest:
+            delta = active_connected if heard[i] else idle_connected
         else:
-            synapses[np.uint32(kept)] = permanence << SOURCE_BITS | source
+            delta = active if heard[i] else idle
+        permanence = min(max(np.int32(permanence + delta), np.int32(0)), np.int32(FULL_PERMANENCE))
+        synapses[i] = permanence << SOURCE_BITS | synapses[i] & SOURCE_MASK
+        total = np.int32(total + (permanence >= lowest) + _SPENT * (permanence == 0))
+    return total
+
+
+@inner
+def _prune(s: Store, slot: Int) -> None:
+    h, segment, kept = s.head[0], s.segments[slot], 0
+    synapses = contents(s.pool, segment)
+    for i in range(synapses.size):
+        if synapses[i] >> SOURCE_BITS:
+            synapses[np.uint32(kept)] = synapses[i]
             kept += 1
-            strength += permanence >= connected
+        else:
+            unindex(s.pool, s.fan_out[synapses[i]], slot)
     h["n_synapses"] -= synapses.size - kept
-    segment["size"], s.strengths[slot] = kept, strength
-    if kept == 0:
+    segment["size"], s.strengths[slot] = kept, count_connected(synapses[:kept], h["connected"])
+
+
+@inlined
+def adapt(s: Store, call: Call, match: Array, cause: Int) -> None:
+    """Eq. 3 or 4: move each permanence by its entry in `deltas`, within [0, 1]."""
+    slot = np.int64(match["slot"])
+    h, segment, deltas = s.head[0], s.segments[slot], s.deltas[cause]
+    if h["observed"]:
+        note(h, call, s.pool, segment, cause, BEFORE)
+    synapses = contents(s.pool, segment)
+    # Mostly all the sources are active, or it makes no difference, and none need be looked up.
+    alike = match["potential"] == synapses.size or (deltas[0], deltas[2]) == (deltas[1], deltas[3])
+    heard = s.heard[np.int64(alike)]
+    for i in range(0 if alike else synapses.size):
+        heard[i] = s.flags[np.uint32(synapses[i] & SOURCE_MASK)] & ACTIVE
+    total = _move_permanences(synapses, heard, deltas, h["connected"])
+    s.strengths[slot] = total % _SPENT
+    if h["prune"] and total >= _SPENT:
+        _prune(s, slot)
+    if segment["size"] == 0:
         delete_segment(s, slot)
     if h["observed"]:
-        note(h, journal, s.pool, segment, cause, AFTER)
+        note(h, call, s.pool, segment, cause, AFTER)
 
 
 @inner
 def _evict_weakest(s: Store, slot: Int) -> bool:
     """Drop the oldest of the weakest synapses, sparing those from the cells it grows from."""
     h, segment = s.head[0], s.segments[slot]
-    synapses = s.pool[segment["start"] : segment["start"] + segment["size"]]
+    synapses = contents(s.pool, segment)
     weakest, lowest = NONE, FULL_PERMANENCE + 1
     for i in range(synapses.size):
         spared = s.flags[synapses[i] & SOURCE_MASK] & h["grow_from"]
@@ -83,6 +117,8 @@ def _list_candidates(flags: Array, synapses: Array, sources: Array, candidates: 
     """The sources that the segment has no synapse from yet, in ascending order."""
     for i in range(synapses.size):
         flags[synapses[i] & SOURCE_MASK] |= TAKEN
+    if not synapses.size:
+        return append(sources, candidates, np.int64(0))
     n = 0
     for i in range(sources.size):
         candidates[np.uint32(n)] = sources[i]
@@ -92,17 +128,17 @@ def _list_candidates(flags: Array, synapses: Array, sources: Array, candidates: 
     return n
 
 
-@inlined
-def grow(s: Store, journal: Journal, slot: Int, sources: Array, wanted: Int) -> None:
+@inner
+def grow(s: Store, call: Call, slot: Int, sources: Array, wanted: Int) -> None:
     """Add up to `wanted` synapses from `sources`, at the initial permanence."""
     h, segment, pool, candidates = s.head[0], s.segments[slot], s.pool, s.candidates
-    synapses = pool[segment["start"] : segment["start"] + segment["size"]]
+    synapses = contents(pool, segment)
     n_candidates = _list_candidates(s.flags, synapses, sources, candidates)
     n = min(wanted, n_candidates)
     if n <= 0:
         return
     if h["observed"]:
-        note(h, journal, pool, segment, GREW, BEFORE)
+        note(h, call, pool, segment, GREW, BEFORE)
     while h["evict_synapses"] and segment["size"] + n > h["max_synapses"]:
         if not _evict_weakest(s, slot):
             break
@@ -110,29 +146,29 @@ def grow(s: Store, journal: Journal, slot: Int, sources: Array, wanted: Int) -> 
     if segment["size"] + n > segment["room"]:
         make_room(s.head, pool, s.free_blocks, segment, segment["size"] + n)
 
-    if not h["lowest"]:
-        key = mix(mix(mix(h["seed"], h["steps"]), segment["cell"]), segment["born"])
-        for i in range(n):
-            pick = np.uint32(i + below(mix(key, i), n_candidates - i))
-            candidates[i], candidates[pick] = candidates[pick], candidates[i]
+    key = mix(mix(mix(h["seed"], h["steps"]), segment["cell"]), segment["born"])
+    picks, lowest = s.staged, h["lowest"]
+    for i in range(n):  # Apart from the swaps, which would wait for each draw.
+        picks[i] = i if lowest else i + below(mix(key, i), n_candidates - i)
     new, initial = pool[segment["start"] + segment["size"] :], h["initial"] << SOURCE_BITS
     for i in range(n):
-        new[i] = initial | candidates[i]
-        entry = s.fan_out[candidates[i]]
-        if entry["size"] == entry["room"]:
-            make_room(s.head, pool, s.free_blocks, entry, entry["size"] + 1)
-        pool[np.uint32(entry["start"] + entry["size"])] = slot
-        entry["size"] += 1
+        source = candidates[picks[i]]
+        candidates[picks[i]] = candidates[i]
+        new[i] = initial | source
+        entry = s.fan_out[source]
+        size = entry["size"]
+        if size == entry["room"]:
+            make_room(s.head, pool, s.free_blocks, entry, np.int64(size + 1))
+        pool[np.uint32(entry["start"] + size)], entry["size"] = slot, size + 1
     segment["size"] += n
     h["n_synapses"] += n
-    synapses = pool[segment["start"] : segment["start"] + segment["size"]]
-    s.strengths[slot] = count_connected(synapses, h["connected"])
+    s.strengths[slot] = count_connected(contents(pool, segment), h["connected"])
     if h["observed"]:
-        note(h, journal, pool, segment, GREW, AFTER)
+        note(h, call, pool, segment, GREW, AFTER)
 
 
-@inlined
-def create_segment(s: Store, journal: Journal, cell: Int) -> Int:
+@inner
+def create_segment(s: Store, call: Call, cell: Int) -> Int:
     """A new segment's slot, or NONE if the cell is full and may not evict."""
     h, owner = s.head[0], s.owners[cell]
     while owner["n_segments"] >= h["max_segments"]:
@@ -146,13 +182,13 @@ def create_segment(s: Store, journal: Journal, cell: Int) -> Int:
                 stalest = slot
             slot = this["next"]
         if h["observed"]:
-            note(h, journal, s.pool, s.segments[stalest], EVICTED, BEFORE)
+            note(h, call, s.pool, s.segments[stalest], EVICTED, BEFORE)
         delete_segment(s, stalest)
         if h["observed"]:
-            note(h, journal, s.pool, s.segments[stalest], EVICTED, AFTER)
+            note(h, call, s.pool, s.segments[stalest], EVICTED, AFTER)
     slot = add_segment(s.head, s.owners, s.segments, cell)
     s.strengths[slot] = 0
     if h["observed"]:
-        note(h, journal, s.pool, s.segments[slot], CREATED, BEFORE)
-        note(h, journal, s.pool, s.segments[slot], CREATED, AFTER)
+        note(h, call, s.pool, s.segments[slot], CREATED, BEFORE)
+        note(h, call, s.pool, s.segments[slot], CREATED, AFTER)
     return slot

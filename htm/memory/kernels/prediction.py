@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from htm.compiled import inner, prefetch
+from htm.compiled import inlined, inner, prefetch
+from htm.memory.kernels.lanes import COMPARED, COPIED, between, copy_lanes, lowest_bit
 from htm.memory.kernels.layout import (
     ACTIVE,
     FRESH,
@@ -14,50 +15,74 @@ from htm.memory.kernels.layout import (
     Int,
     Store,
 )
-from htm.memory.kernels.storage import count_connected
+from htm.memory.kernels.storage import contents, count_connected
 
-_SCAN_BLOCK = 256
 _LOOK_AHEAD = 12  # Cells.
+_SHORT_LIST = 4 * COPIED
+
+
+@inlined
+def _tally(slots: Array, counts: Array) -> None:
+    size = slots.size
+    for quarter in range(size >> 2):
+        i = np.uint32(4 * quarter)
+        a, b, c, d = slots[i], slots[i + 1], slots[i + 2], slots[i + 3]
+        counts[a] += 1
+        counts[b] += 1
+        counts[c] += 1
+        counts[d] += 1
+    for rest in range(size & ~3, size):
+        counts[slots[np.uint32(rest)]] += 1
 
 
 @inner
-def _count_potential(pool: Array, index: Array, active: Array, counts: Array) -> None:
+def _count_potential(s: Store, active: Array) -> None:
+    """The cells' lists are joined first: the end of each short loop would be mispredicted."""
+    pool, index, staged, n = s.pool, s.fan_out, s.staged, 0
     for i in range(active.size):
         # The lists lie all over the pool, so ask for each well before it is read.
-        ahead = index[active[min(i + _LOOK_AHEAD, active.size - 1)]]["start"]
+        ahead = index[active[np.uint32(min(i + _LOOK_AHEAD, active.size - 1))]]["start"]
         prefetch(pool, ahead)
         prefetch(pool, ahead + 16)
-        entry = index[active[i]]
-        listed, size = pool[np.uint32(entry["start"]) :], np.int64(entry["size"])
-        for quarter in range(size >> 2):
-            j = np.uint32(4 * quarter)
-            a, b, c, d = listed[j], listed[j + 1], listed[j + 2], listed[j + 3]
-            counts[a] += 1
-            counts[b] += 1
-            counts[c] += 1
-            counts[d] += 1
-        for rest in range(size & ~3, size):
-            counts[listed[np.uint32(rest)]] += 1
+        prefetch(pool, ahead + 32)
+        start, size = index[active[i]]["start"], index[active[i]]["size"]
+        if size > _SHORT_LIST:
+            _tally(pool[start : start + size], s.counts)
+            continue
+        for first in range(0, size, COPIED):
+            copy_lanes(pool, start + first, staged, n + first)
+        n += size
+        if n > staged.size - _SHORT_LIST:
+            _tally(staged[:n], s.counts)
+            n = 0
+    _tally(staged[:n], s.counts)
 
 
 @inner
 def _list_matching(counts: Array, min_match: Int, matching: Array) -> Int:
     """List the slots whose count reaches θm, and clear all the counts."""
-    n, lowest = 0, np.uint8(min_match)
-    for first in range(0, counts.size, _SCAN_BLOCK):
-        # A loop of fixed length would be unrolled, and not turned into vector instructions.
-        block = counts[first : first + _SCAN_BLOCK]
-        highest = np.uint8(0)
-        for i in range(block.size):
-            highest = max(highest, block[i])
-        if highest >= lowest:
-            for i in range(block.size):
-                if block[i] >= lowest:
-                    match = matching[np.uint32(n)]
-                    match["slot"], match["potential"] = first + i, block[i]
-                    n += 1
+    n = 0
+    for first in range(0, counts.size, COMPARED):
+        found = between(counts, first, min_match, 255)
+        while found:
+            slot, match = np.uint32(first + lowest_bit(found)), matching[np.uint32(n)]
+            match["slot"], match["potential"] = slot, counts[slot]
+            found &= found - 1
+            n += 1
     for i in range(counts.size):
         counts[i] = 0
+    return n
+
+
+@inlined
+def list_between(marks: Array, low: Int, high: Int, offset: Int, listed: Array, n: Int) -> Int:
+    """After the n entries of `listed`, add offset + i wherever marks[i] is in range. Returns n."""
+    for first in range(0, marks.size, COMPARED):
+        found = between(marks, first, low, high)
+        while found:
+            listed[np.uint32(n)] = offset + first + lowest_bit(found)
+            found &= found - 1
+            n += 1
     return n
 
 
@@ -79,7 +104,7 @@ def predict(s: Store, learn: bool) -> None:
     if h["stale"] == STALE_STRENGTHS:
         for slot in range(h["n_slots"]):
             segment = s.segments[slot]
-            synapses = s.pool[segment["start"] : segment["start"] + segment["size"]]
+            synapses = contents(s.pool, segment)
             s.strengths[slot] = count_connected(synapses, h["connected"])
     h["stale"] = FRESH
     for i in range(h["n_predictive"]):
@@ -87,11 +112,14 @@ def predict(s: Store, learn: bool) -> None:
     for i in range(s.predicted.size):
         s.predicted[i] = 0
 
-    _count_potential(s.pool, s.fan_out, s.active[: h["n_active"]], s.counts)
+    _count_potential(s, s.active[: h["n_active"]])
     h["n_matching"] = _list_matching(s.counts[: h["n_slots"]], h["min_match"], s.matching)
     n_active_segments = n_on_threshold = n_columns = 0
     for i in range(h["n_matching"]):  # Most will be counted here, or changed by the next step.
-        prefetch(s.pool, s.segments[s.matching[i]["slot"]]["start"])
+        start = s.segments[s.matching[i]["slot"]]["start"]
+        prefetch(s.pool, start)
+        prefetch(s.pool, start + 16)
+        prefetch(s.pool, start + 31)
     for i in range(h["n_matching"]):
         match = s.matching[i]
         segment = s.segments[match["slot"]]
@@ -99,8 +127,11 @@ def predict(s: Store, learn: bool) -> None:
         match["column"], match["connected"] = column, 0
         if min(match["potential"], s.strengths[match["slot"]]) < threshold:
             continue
-        synapses = s.pool[segment["start"] : segment["start"] + segment["size"]]
-        match["connected"] = count = overlap(synapses, flags, h["connected"])
+        count = np.int64(s.strengths[match["slot"]])
+        if match["potential"] < segment["size"]:
+            synapses = contents(s.pool, segment)
+            count = overlap(synapses, flags, h["connected"])
+        match["connected"] = count
         n_on_threshold += count == threshold
         if count >= min_overlap:
             n_active_segments += 1
@@ -113,20 +144,20 @@ def predict(s: Store, learn: bool) -> None:
     h["n_active_segments"], h["n_on_threshold"] = n_active_segments, n_on_threshold
     h["n_predicted_columns"] = n_columns
 
-    n = 0
+    n: Int = np.int64(0)
     for i in range(list_marked(s.predicted, s.listed_columns)):
         first = s.listed_columns[i] * width
-        for cell in range(first, first + width):
-            s.predictive[np.uint32(n)] = cell
-            n += flags[np.uint32(cell)] & PREDICTIVE != 0
+        n = list_predictive(flags[first : first + width], first, s.predictive, n)
     h["n_predictive"] = n
 
 
 @inner
 def list_marked(marks: Array, listed: Array) -> Int:
-    """List the columns whose mark is 1, in ascending order."""
-    n = 0
-    for column in range(marks.size):
-        listed[np.uint32(n)] = column
-        n += marks[column]
-    return n
+    """List the columns that are marked, in ascending order."""
+    return list_between(marks, np.int64(1), np.int64(255), np.int64(0), listed, np.int64(0))
+
+
+@inlined
+def list_predictive(flags: Array, first: Int, listed: Array, n: Int) -> Int:
+    """Add the predictive ones of a column's cells, which are numbered from `first`."""
+    return list_between(flags, np.int64(PREDICTIVE), np.int64(255), first, listed, n)

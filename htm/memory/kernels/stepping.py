@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from htm.compiled import inner, kernel
+from htm.compiled import inner, kernel, prefetch
 from htm.draws import below, mix
 from htm.memory.kernels.layout import (
     ACTIVE,
@@ -25,13 +25,13 @@ from htm.memory.kernels.layout import (
     WATCH_NOTHING,
     WINNER,
     Array,
+    Call,
     Int,
-    Journal,
     Store,
 )
 from htm.memory.kernels.learning import adapt, create_segment, grow
-from htm.memory.kernels.prediction import list_marked, predict
-from htm.memory.kernels.storage import words_for_growth
+from htm.memory.kernels.prediction import list_between, list_marked, list_predictive, predict
+from htm.memory.kernels.storage import append, words_for_growth
 
 _UNUSABLE = 2**31 - 1
 
@@ -54,30 +54,20 @@ def _matches_better(segments: Array, this: Array, that: Array) -> bool:
 
 
 @inner
-def _usage(owner: Array, mark: Int) -> Int:
-    return _UNUSABLE if mark & DEAD else owner["n_segments"]
-
-
-@inner
-def _least_used_cell(h: Array, owners: Array, flags: Array, column: Int) -> Int:
+def _least_used_cell(s: Store, column: Int) -> Int:
     """NONE if all of the column's cells are dead."""
-    first = column * h["cells_per_column"]
-    cells = owners[first : first + h["cells_per_column"]]
-    marks = flags[first : first + h["cells_per_column"]]
-    fewest = _UNUSABLE - 1
+    h = s.head[0]
+    width = h["cells_per_column"]
+    first, usage = column * width, s.candidates[:width]
+    cells, marks = s.owners[first : first + width], s.flags[first : first + width]
+    fewest = np.uint32(_UNUSABLE - 1)
     for i in range(cells.size):
-        fewest = min(fewest, _usage(cells[i], marks[i]))
-    tied = 0
-    for i in range(cells.size):
-        tied += _usage(cells[i], marks[i]) == fewest
-    if not tied:
+        usage[i] = _UNUSABLE if marks[i] & DEAD else cells[i]["n_segments"]
+        fewest = min(fewest, usage[i])
+    n_tied = list_between(usage, fewest, fewest, first, usage, np.int64(0))
+    if not n_tied:
         return NONE
-    pick = 0 if h["lowest"] else below(mix(mix(h["seed"], h["steps"]), ~column), tied)
-    place = 0
-    for i in range(cells.size):
-        pick -= _usage(cells[i], marks[i]) == fewest
-        place += pick >= 0
-    return first + place
+    return usage[0 if h["lowest"] else below(mix(mix(h["seed"], h["steps"]), ~column), n_tied)]
 
 
 @inner
@@ -88,29 +78,40 @@ def _clear_activity(h: Array, flags: Array, active: Array) -> None:
 
 
 @inner
+def _burst(cells: Array, first: Int, active: Array, n_dead: Int) -> Int:
+    """Fire a column's living cells, and list them. Returns how many there are."""
+    for i in range(cells.size):
+        cells[i] |= not cells[i] & DEAD  # ACTIVE is 1.
+        active[i] = first + i
+    if not n_dead:
+        return cells.size
+    n = 0
+    for i in range(cells.size):
+        active[np.uint32(n)] = first + i
+        n += cells[i] & ACTIVE
+    return n
+
+
+@inner
 def _activate(s: Store) -> None:
     """Eq. 2: in an input column the predictive cells fire; if there are none, all do."""
     h, flags = s.head[0], s.flags
     _clear_activity(h, flags, s.active)
     width = h["cells_per_column"]
-    n_active = n_winners = n_bursting = 0
+    n_active = n_winners = n_bursting = np.int64(0)
     for i in range(h["n_input"]):
         column = s.listed_columns[i]
         first = column * width
         cells = flags[first : first + width]
         if s.predicted[column]:
-            for j in range(width):
-                if cells[j] & PREDICTIVE:
-                    cells[j] |= ACTIVE | WINNER
-                    s.active[n_active] = s.winners[n_winners] = first + j
-                    n_active += 1
-                    n_winners += 1
+            end = list_predictive(cells, first, s.winners, n_winners)
+            for j in range(n_winners, end):
+                s.active[np.uint32(n_active)] = cell = s.winners[np.uint32(j)]
+                flags[cell] |= ACTIVE | WINNER
+                n_active += 1
+            n_winners = end
         else:
-            for j in range(width):
-                if not cells[j] & DEAD:
-                    cells[j] |= ACTIVE
-                    s.active[np.uint32(n_active)] = first + j
-                    n_active += 1
+            n_active += _burst(cells, first, s.active[n_active:], h["n_dead"])
             if s.burst_winners[column] != NONE:
                 flags[s.burst_winners[column]] |= WINNER
                 s.winners[n_winners] = s.burst_winners[column]
@@ -122,7 +123,7 @@ def _activate(s: Store) -> None:
 
 
 @inner
-def _choose_learners(s: Store, journal: Journal, learn: bool) -> Int:
+def _choose_learners(s: Store, call: Call, learn: bool) -> Int:
     """Punish wrong predictions, and find what learns in each input column.
 
     Returns how many active segments were right; `s.matching` then starts with them, and
@@ -132,14 +133,17 @@ def _choose_learners(s: Store, journal: Journal, learn: bool) -> Int:
     punishing, min_overlap = learn and h["punishing"], h["min_overlap"]
     punished_from = 0 if h["punish_matching"] else min_overlap
     for i in range(h["n_input"]):
-        s.best_match[s.listed_columns[i]]["potential"] = 0
+        column = s.listed_columns[i]
+        s.best_match[column]["potential"] = 0
+        for cell in range(0, 0 if s.predicted[column] else h["cells_per_column"], 8):
+            prefetch(s.owners, column * h["cells_per_column"] + cell)  # For the least used.
     n_right = 0
     for i in range(h["n_matching"]):
         match = s.matching[i]
         column = match["column"]
         if not s.in_input[column]:
             if punishing and match["connected"] >= punished_from:
-                adapt(s, journal, np.int64(match["slot"]), PUNISHED)
+                adapt(s, call, match, PUNISHED)
         elif match["connected"] >= min_overlap:
             s.matching[n_right] = match
             n_right += 1
@@ -149,9 +153,9 @@ def _choose_learners(s: Store, journal: Journal, learn: bool) -> Int:
 
 
 @inner
-def _step(s: Store, journal: Journal, sources: Array, learn: bool) -> None:
+def _step(s: Store, call: Call, sources: Array, learn: bool) -> None:
     h = s.head[0]
-    n_learners = _choose_learners(s, journal, learn)
+    n_learners = _choose_learners(s, call, learn)
     for i in range(h["n_input"]):
         column = np.int64(s.listed_columns[i])
         if s.predicted[column]:
@@ -162,21 +166,21 @@ def _step(s: Store, journal: Journal, sources: Array, learn: bool) -> None:
             s.matching[n_learners] = best
             n_learners += 1
         else:
-            s.burst_winners[column] = cell = _least_used_cell(h, s.owners, s.flags, column)
+            s.burst_winners[column] = cell = _least_used_cell(s, column)
             if learn and cell != NONE and (sources.size or h["empty_segments"]):
-                slot = create_segment(s, journal, cell)
+                slot = create_segment(s, call, cell)
                 if slot != NONE:
-                    grow(s, journal, slot, sources, h["max_new"])
+                    grow(s, call, slot, sources, h["max_new"])
     for i in range(n_learners if learn else 0):
         slot, wanted = np.int64(s.matching[i]["slot"]), _regrowth(h, s.matching[i])
-        adapt(s, journal, slot, REINFORCED)
+        adapt(s, call, s.matching[i], REINFORCED)
         if wanted > 0 and s.segments[slot]["cell"] != NONE:
-            grow(s, journal, slot, sources, wanted)
+            grow(s, call, slot, sources, wanted)
     _activate(s)
 
 
 @inner
-def _shortage(s: Store, journal: Journal, sources: Array, columns: Array) -> Int:
+def _shortage(s: Store, call: Call, sources: Array, columns: Array) -> Int:
     """What the coming step could run short of, if anything, with the need left in the head."""
     h = s.head[0]
     n_input = min(columns.size, s.in_input.size)
@@ -197,7 +201,7 @@ def _shortage(s: Store, journal: Journal, sources: Array, columns: Array) -> Int
     else:
         events = 2 * (s.owners[h["watch"]]["n_segments"] + 1)
     h["events_needed"] = h["n_events"] + events
-    return NEEDS_JOURNAL if h["events_needed"] > journal.events.size else DONE
+    return NEEDS_JOURNAL if h["events_needed"] > call.events.size else DONE
 
 
 @inner
@@ -212,14 +216,6 @@ def _record(h: Array, predictive: Array, tally: Array) -> None:
 
 
 @inner
-def _extend_trail(trail: Array, t: Int, active: Array) -> None:
-    out = trail[trail[t] :]
-    for i in range(active.size):
-        out[i] = active[i]
-    trail[t + 1] = trail[t] + active.size
-
-
-@inner
 def _probe(predicted: Array, probes: Array, overlaps: Array, row: Int) -> None:
     for probe in range(probes.shape[0]):
         total = 0
@@ -229,25 +225,13 @@ def _probe(predicted: Array, probes: Array, overlaps: Array, row: Int) -> None:
 
 
 @kernel
-def run(
-    s: Store,
-    journal: Journal,
-    columns: Array,
-    bounds: Array,
-    resets: Array,
-    learn: bool,
-    probes: Array,
-    overlaps: Array,
-    tallies: Array,
-    trail: Array,
-    first: Int,
-) -> Int:
-    """Take steps from number `first` on. Step t's input is `columns[bounds[t]:bounds[t + 1]]`.
+def run(s: Store, call: Call, learn: bool, first: Int) -> Int:
+    """Take the call's steps from number `first` on.
 
     Returns before a step for which room could run out; `head.done` says where to resume.
-    Unless it is empty, `trail` gets step t's active cells at `trail[trail[t]:trail[t + 1]]`.
     """
-    h = s.head[0]
+    h, bounds, resets, trail = s.head[0], call.bounds, call.resets, call.trail
+    columns = call.columns[: bounds[-1]]
     for i in range(columns.size):
         if not 0 <= columns[i] < s.in_input.size:
             return BAD_COLUMN
@@ -260,11 +244,15 @@ def run(
         if stepped:
             h["iteration"] += learn
             h["steps"] += 1
-            _record(h, s.predictive, tallies[t])
+            _record(h, s.predictive, call.tallies[t])
             if trail.size:
-                _extend_trail(trail, t, s.active[: h["n_active"]])
+                trail[t + 1] = append(s.active[: h["n_active"]], trail, trail[t])
+            if call.latest.size:
+                n = append(s.active[: h["n_active"]], call.latest, np.int64(0))
+                n = append(s.winners[: h["n_winners"]], call.latest, n)
+                append(s.predictive[: h["n_predictive"]], call.latest, n)
             t = h["done"] = t + 1
-            _probe(s.predicted, probes, overlaps, t)
+            _probe(s.predicted, call.probes, call.overlaps, t)
             until = h["until"]
             if (
                 (until == UNTIL_BURST and h["n_bursting"])
@@ -273,7 +261,7 @@ def run(
             ):
                 return DONE
         elif t == 0:
-            _probe(s.predicted, probes, overlaps, t)
+            _probe(s.predicted, call.probes, call.overlaps, t)
         stepped = False
         if t == resets.size:
             return DONE
@@ -285,11 +273,11 @@ def run(
         given = columns[bounds[t] : bounds[t + 1]]
         by_winners = h["grow_from"] == WINNER
         sources = s.winners[: h["n_winners"]] if by_winners else s.active[: h["n_active"]]
-        shortage = _shortage(s, journal, sources, given)
+        shortage = _shortage(s, call, sources, given)
         if shortage:
             return shortage
         for i in range(given.size):
             s.in_input[given[i]] = 1
         h["n_input"] = list_marked(s.in_input, s.listed_columns)
-        _step(s, journal, sources, learn)
+        _step(s, call, sources, learn)
         stepped = True

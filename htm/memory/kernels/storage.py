@@ -1,8 +1,10 @@
 """Keeps segments, synapses and the index by source cell in step. No learning rule is here."""
 
+import numba
 import numpy as np
 
-from htm.compiled import inner, kernel
+from htm.compiled import inlined, inner, kernel
+from htm.memory.kernels.lanes import COMPARED, between, lowest_bit
 from htm.memory.kernels.layout import (
     NONE,
     SEGMENT_WORDS,
@@ -14,7 +16,21 @@ from htm.memory.kernels.layout import (
 )
 
 SMALLEST_BLOCK = 8
-_SEARCH_BLOCK = 64
+
+
+@numba.njit(inline="always")  # Without reference counts, a real function cannot return a view.
+def contents(pool: Array, block: Array) -> Array:
+    """A segment's synapses, or a cell's list. Unsigned places spare the test for negative ones."""
+    return pool[np.uint32(block["start"]) :][: np.uint32(block["size"])]
+
+
+@inner
+def append(cells: Array, out: Array, n: Int) -> Int:
+    """Put the cells after the first n entries of `out`. Returns how many it then has."""
+    rest = out[n:]
+    for i in range(cells.size):
+        rest[i] = cells[i]
+    return n + cells.size
 
 
 @inner
@@ -51,21 +67,19 @@ def make_room(head: Array, pool: Array, free_blocks: Array, block: Array, words:
     block["room"] = SMALLEST_BLOCK << size_class
 
 
-@inner
+@inlined
 def unindex(pool: Array, entry: Array, slot: Int) -> None:
     """Take a segment off a source cell's list."""
-    listed = pool[entry["start"] : entry["start"] + entry["size"]]
-    wanted = np.uint32(slot)
-    for first in range(0, listed.size, _SEARCH_BLOCK):
-        block = listed[first : first + _SEARCH_BLOCK]
-        # With no early exit, this loop compiles to vector instructions.
-        place = np.uint32(0)
-        for i in range(block.size):
-            place = np.uint32(place | np.uint32(i + 1) * np.uint32(block[i] == wanted))
-        if place:
-            block[place - 1] = listed[listed.size - 1]
-            entry["size"] -= 1
-            return
+    listed = contents(pool, entry)
+    # Segments that were made together mostly die together, so start near the last to go.
+    first = max(0, min(entry["removed"], listed.size) - COMPARED // 2)
+    found = between(listed, first, slot, slot)
+    while not found:
+        first = first + COMPARED if first + COMPARED < listed.size else 0
+        found = between(listed, first, slot, slot)
+    entry["removed"] = place = first + lowest_bit(found)
+    listed[np.uint32(place)] = listed[np.uint32(listed.size - 1)]
+    entry["size"] -= 1
 
 
 @inner

@@ -107,7 +107,7 @@ def test_a_memory_of_any_shape_with_every_column_active(size):
     assert "No cell is active" in Drawing(memory).text
     step = memory.step(range(size[0]), learn=False)
     assert f"{size[0]:,} column" in Drawing(memory).text
-    Drawing(replace(step, predictive_cells=step.active_cells))
+    Drawing(step._replace(predictive_cells=step.active_cells))
     Drawing(memory.step([]))
 
 

@@ -76,7 +76,7 @@ def assert_index_agrees(memory):
     store = memory._store
     indexed = Counter(
         (cell, int(slot))
-        for cell, (start, size, _) in enumerate(store.fan_out.tolist())
+        for cell, (start, size, *_) in enumerate(store.fan_out.tolist())
         for slot in store.pool[start : start + size]
     )
     held = Counter(

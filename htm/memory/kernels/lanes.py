@@ -1,0 +1,80 @@
+"""Three operations that the compiler does not find by itself, in LLVM's portable terms.
+
+Two work on many entries at once, and so may touch some past the end of what they are given:
+make such arrays with `padded`.
+"""
+
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+COMPARED, COPIED = 64, 32  # Entries at once.
+
+_WORD = ir.IntType(64)
+
+
+def padded(size: int, dtype: Any) -> Any:
+    """Zeros, with room to spare after them."""
+    return np.zeros(size + COMPARED, dtype)[:size]
+
+
+def _lanes_at(
+    context: Any, builder: Any, lanes: int, kind: Any, value: Any, place: Any
+) -> tuple[Any, Any]:
+    """A pointer to the entries from `place` on, and how many the array has from there."""
+    array = context.make_array(kind)(context, builder, value)
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, place, array.nitems)
+    vector = ir.VectorType(ir.IntType(kind.dtype.bitwidth), lanes)
+    pointer = builder.bitcast(builder.gep(array.data, [place]), vector.as_pointer())
+    return pointer, builder.sub(array.nitems, place)
+
+
+@intrinsic
+def between(_: Any, array: Any, place: Any, low: Any, high: Any) -> Any:
+    """Bit i is set if `array[place + i]` exists, and is from `low` to `high`. All are unsigned."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pointer, left = _lanes_at(context, builder, COMPARED, array, *arguments[:2])
+        entries = builder.load(pointer, align=1)
+
+        def spread(number: Any) -> Any:
+            one = builder.insert_element(entries.type(None), number, _WORD(0))
+            return builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), COMPARED)(None))
+
+        low, high = map(spread, arguments[2:])
+        found = builder.icmp_unsigned("<=", builder.sub(entries, low), builder.sub(high, low))
+        tail = builder.sub(builder.shl(_WORD(1), left), _WORD(1))
+        real = builder.select(builder.icmp_signed("<", left, _WORD(COMPARED)), tail, _WORD(-1))
+        return builder.and_(builder.bitcast(found, _WORD), real)
+
+    return numba.int64(array, numba.int64, array.dtype, array.dtype), generate
+
+
+@intrinsic
+def copy_lanes(_: Any, source: Any, first: Any, target: Any, place: Any) -> Any:
+    """`target[place : place + COPIED] = source[first : first + COPIED]`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        entries = builder.load(
+            _lanes_at(context, builder, COPIED, source, *arguments[:2])[0], align=1
+        )
+        builder.store(
+            entries, _lanes_at(context, builder, COPIED, target, *arguments[2:])[0], align=1
+        )
+
+    return numba.void(source, numba.int64, target, numba.int64), generate
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The place of the lowest bit that is set. There must be one."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(1))
+
+    return numba.int64(numba.int64), generate
