@@ -53,12 +53,19 @@ def running_app(
         process.wait()
 
 
+def chromium_path() -> str | None:
+    """The headless shell is the same engine, and opens a page with a third less work."""
+    found = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    return os.environ.get("CHROMIUM") or found
+
+
 @contextmanager
 def launch_chromium() -> Iterator[Any]:
     from playwright.sync_api import sync_playwright
 
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        browser = playwright.chromium.launch(
+            executable_path=chromium_path(), args=["--disable-gpu"]
+        )
         yield browser
         browser.close()

@@ -1,18 +1,17 @@
 """A real server and a real Chromium. Any console error or outside request fails the test."""
 
 import os
-import shutil
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from benchmarks.browser import launch_chromium, running_app
+from benchmarks.browser import chromium_path, launch_chromium, running_app
 from htm.runs import formats
 
 
 @pytest.fixture(scope="session")
 def chromium_is_installed():
-    if not (os.environ.get("CHROMIUM") or shutil.which("chromium")):
+    if not chromium_path():
         reason = "needs Chromium: put `chromium` on PATH, or its path in CHROMIUM"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
