@@ -54,8 +54,10 @@ def forecasts(window: Array, later: Array) -> Array:
 def _differences(values: Array) -> int:
     """As many as it takes to pass the KPSS test of stationarity."""
     for d in range(_MOST_DIFFERENCES):
-        changes = np.diff(values, d)
-        if not np.ptp(changes) or kpss(changes, nlags=int(3 * changes.size**0.5 / 13))[0] < _KPSS:
+        if not np.ptp(changes := np.diff(values, d)):
+            return d
+        statistic, *_ = kpss(changes, nlags=int(3 * changes.size**0.5 / 13))
+        if statistic < _KPSS:
             return d
     return _MOST_DIFFERENCES
 

@@ -11,7 +11,7 @@ from htm.experiments.baselines.models import Array
 from htm.experiments.baselines.symbols import Symbols
 from htm.experiments.baselines.taxi import Piece, Taxi
 
-_PRIOR = 1.0
+_PRIOR = 1.0  # The weights' variance before any row. It stands in for a first batch.
 _BLOCK = 100
 _TAXI_UNITS, _TAXI_LAGS = 50, 100
 
@@ -57,11 +57,14 @@ class SymbolELM:
             rows = slice(first, min(first + _BLOCK, stop))
             hidden = self._hidden(inputs[rows]) * taught[rows, None]
             outputs.append(self._regression.step(hidden, targets[rows]))
-        return self._stream.decoded(np.vstack(outputs), start, self._seed)
+        return self._scores(np.vstack(outputs), start)
 
     def frozen(self, start: int, alive: Array) -> Array:
         hidden = self._hidden(self._examples.inputs[start:]) * alive
-        return self._stream.decoded(hidden @ self._regression.weights, start, self._seed)
+        return self._scores(hidden @ self._regression.weights, start)
+
+    def _scores(self, outputs: Array, start: int) -> Array:
+        return self._stream.nearness(self._stream.picked(outputs, start), self._seed)
 
 
 def taxi_elm(taxi: Taxi, seed: int) -> Iterator[Piece]:

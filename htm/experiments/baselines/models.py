@@ -6,7 +6,6 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 if TYPE_CHECKING:
@@ -46,7 +45,7 @@ class Baseline:
     source: str = field(repr=False)  # "module.name", imported when it is first run.
     options: dict[str, Any] = field(default_factory=dict, repr=False)
     needs: tuple[str, ...] = ()  # Packages of the `baselines` extra.
-    cut: str = ""  # How the default saves time. If empty, `full` changes nothing.
+    cut: str = ""  # How the default departs from the paper. If empty, `full` changes nothing.
     in_paper: bool = True
     seeded: bool = True  # If not, one run on a stream stands for all seeds.
 
@@ -107,7 +106,7 @@ class SymbolModel(Baseline):
         seed: int = 0,
         full: bool = False,
     ) -> Iterator[Scores]:
-        """Learn the first `at` elements, once. Then stop learning, and kill each share of the units.
+        """Learn the first `at` elements, once. Then stop learning, and kill each share of units.
 
         The scores gain a first axis, which has an entry for each share that is finished. A larger
         share kills all that a smaller one does.

@@ -3,6 +3,9 @@
 from htm.experiments.baselines.models import SymbolModel, TaxiModel
 
 _JAX = ("jax", "equinox", "optax")
+_ONE_NETWORK = "One network gives the forecast and, by a softmax, the probabilities, not two."
+_ONLINE = "It takes a step of Adam at every fourth {}, not a plain gradient step at each."
+_TDNN = "Each training is 256 batches with Adam, not {} epochs of one example at a time."
 
 
 def _symbol_lstm(window: int) -> SymbolModel:
@@ -10,7 +13,7 @@ def _symbol_lstm(window: int) -> SymbolModel:
         f"LSTM-{window}",
         f"20 cells, rebuilt every 1,000 elements on the latest {window:,}.",
         "networks.on_symbols.retrained_lstm", {"window": window}, _JAX,
-        "Each rebuild takes a fixed number of small Adam steps, not 200 epochs of Rprop.",
+        "Each rebuild is 1,024 small steps of Adam, not 200 epochs of Rprop.",
     )  # fmt: skip
 
 
@@ -19,8 +22,7 @@ def _taxi_lstm(window: int) -> TaxiModel:
         f"LSTM-{window}",
         f"20 cells, rebuilt each Monday on the latest {window:,} rows.",
         "networks.on_taxi.retrained_lstm", {"window": window}, _JAX,
-        "One network gives both the forecast and, by a softmax, the probabilities. Each rebuild "
-        "takes a fixed number of small Adam steps, not 100 epochs of Rprop.",
+        f"Each rebuild is 512 small steps of Adam, not 100 epochs of Rprop. {_ONE_NETWORK}",
         probabilities=True,
     )  # fmt: skip
 
@@ -32,7 +34,9 @@ def _symbol_elm(label: str, lags: int) -> SymbolModel:
 
 def _simple(label: str, about: str, name: str, **options: int) -> TaxiModel:
     source = f"seasonal.{name}"
-    return TaxiModel(label, about, source, options, in_paper=False, seeded=False, probabilities=True)
+    return TaxiModel(
+        label, about, source, options, in_paper=False, seeded=False, probabilities=True
+    )
 
 
 SYMBOL_MODELS = {
@@ -45,14 +49,17 @@ SYMBOL_MODELS = {
     "tdnn": SymbolModel(
         "TDNN",
         "200 units on the latest 10 elements, trained every 1,000 elements on the latest 3,000.",
-        "networks.on_symbols.tdnn", needs=_JAX,
-        cut="Each training is a few epochs of Adam in batches, not 40 of one example at a time.",
+        "networks.on_symbols.tdnn", needs=_JAX, cut=_TDNN.format(40),
     ),
     **{f"lstm-{window}": _symbol_lstm(window) for window in (1000, 3000, 9000)},
     "lstm-online": SymbolModel(
         "LSTM-online", "20 cells that keep learning from the latest 100 elements.",
-        "networks.on_symbols.online_lstm", needs=_JAX,
-        cut="It takes an Adam step every few elements, not a plain gradient step at each.",
+        "networks.on_symbols.online_lstm", needs=_JAX, cut=_ONLINE.format("element"),
+    ),
+    "lstm-softmax": SymbolModel(
+        "LSTM-9000, softmax",
+        "LSTM-9000 with a probability for each symbol, in place of the paper's nearest code.",
+        "networks.on_symbols.softmax_lstm", {"window": 9000}, _JAX, in_paper=False,
     ),
 }  # fmt: skip
 
@@ -67,7 +74,7 @@ TAXI_MODELS = {
         "arima.taxi_arima", seeded=False, cut="It is refitted each Monday, not at every row.",
     ),
     "elm": TaxiModel(
-        "ELM", "50 fixed random units on 100 counts and the calendar, read by online least squares.",
+        "ELM", "50 fixed random units on 100 counts and the time, read by online least squares.",
         "elm.taxi_elm",
     ),
     "esn": TaxiModel(
@@ -75,15 +82,13 @@ TAXI_MODELS = {
         "esn.taxi_esn", needs=("reservoirpy",),
     ),
     "tdnn": TaxiModel(
-        "TDNN", "200 units on 100 counts and the calendar, trained weekly on the latest 3,000 rows.",
-        "networks.on_taxi.tdnn", needs=_JAX,
-        cut="Each training is a few epochs of Adam in batches, not 30 of one example at a time.",
+        "TDNN", "200 units on 100 counts and the time, trained weekly on the latest 3,000 rows.",
+        "networks.on_taxi.tdnn", needs=_JAX, cut=_TDNN.format(30),
     ),
     **{f"lstm-{window}": _taxi_lstm(window) for window in (1000, 3000, 6000)},
     "lstm-online": TaxiModel(
         "LSTM-online", "20 cells that keep learning from the latest 100 rows.",
         "networks.on_taxi.online_lstm", needs=_JAX, probabilities=True,
-        cut="One network gives both the forecast and, by a softmax, the probabilities. It takes an "
-        "Adam step every few rows, not a plain gradient step at each.",
+        cut=f"{_ONLINE.format('row')} {_ONE_NETWORK}",
     ),
 }  # fmt: skip

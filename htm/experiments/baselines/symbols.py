@@ -56,15 +56,15 @@ class Symbols:
         inputs = np.vstack([np.zeros_like(targets[:1]), targets[:-1]])
         return Examples(lagged(inputs, self.resets, lags), targets, self.taught, self.resets, 1)
 
-    def decoded(self, outputs: Array, start: int, seed: int) -> Array:
-        """Scores from the outputs for the elements from `start` on: the nearest code is highest.
+    def picked(self, outputs: Array, start: int) -> Array:
+        """Of the outputs for the elements from `start` on, those that were asked for."""
+        return outputs[self.asked_in(start, start + len(outputs)) - start].astype(float)
 
-        Where a model has no output yet, all candidates tie.
-        """
-        outputs = outputs[self.asked_in(start, start + len(outputs)) - start].astype(float)
+    def nearness(self, outputs: Array, seed: int) -> Array:
+        """The candidate whose code is nearest scores highest."""
         codes = _codes(np.arange(self.n_candidates), seed).astype(float)
         # Unlike BLAS, einsum rounds a row the same way whichever rows are beside it.
-        return np.nan_to_num(2 * np.einsum("ij,cj->ic", outputs, codes) - (codes**2).sum(axis=1))
+        return 2 * np.einsum("ij,cj->ic", outputs, codes) - (codes**2).sum(axis=1)
 
     def scores(self, learner: Learner) -> Iterator[Scores]:
         for reached, scores in self._learning(learner, self.size):
@@ -92,7 +92,7 @@ class Symbols:
         for start in range(0, end, STRETCH):
             stop = min(start + STRETCH, end)
             low, high = self.asked.searchsorted([start, stop])
-            scores[low:high] = learner.learn(start, stop)
+            scores[low:high] = np.nan_to_num(learner.learn(start, stop))  # Untrained, all tie.
             yield stop, scores[:high]
 
 

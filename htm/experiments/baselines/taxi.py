@@ -19,8 +19,8 @@ HORIZON, DAY, WEEK = 5, 48, 336  # Rows.
 N_BUCKETS = 22
 BUCKETS = ScalarEncoder(0, 40_000, N_BUCKETS, 1)
 _EARLIEST = 2 * WEEK
-_MOST_ROWS = 500_000
-_PRIOR = 1e4
+_MOST_ROWS = 200_000
+_PRIOR = 1e4  # A read-out's weights are all but free.
 _STEP = np.timedelta64(30, "m")
 _A_MONDAY = np.datetime64("2014-06-30")
 

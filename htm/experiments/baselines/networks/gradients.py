@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import equinox as eqx
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -16,6 +17,7 @@ from htm.experiments.baselines.networks.layers import Network
 
 # Work goes to JAX in parts of a fixed size, so that no stream's length needs its own compile.
 _STEPS_AT_ONCE, _ROWS_AT_ONCE, _OUTPUTS_AT_ONCE = 256, 16_384, 256
+_THREADS = "PJRT_NPROC"
 _WARM_UP = 128  # Rows that set a network's state before its first output.
 
 
@@ -34,19 +36,20 @@ class Batches(NamedTuple):
 
 @functools.cache
 def _processor() -> Any:
-    """XLA sizes its pool of threads by this variable, when JAX is first used in a process."""
-    before = os.environ.get("PJRT_NPROC")
-    os.environ["PJRT_NPROC"] = "1"
+    """XLA reads the size of its pool of threads once, when JAX is first used in a process."""
+    before = os.environ.get(_THREADS)
+    os.environ[_THREADS] = "1"
     try:
         return jax.devices("cpu")[0]
     finally:
-        del os.environ["PJRT_NPROC"]
-        os.environ.update({} if before is None else {"PJRT_NPROC": before})
+        if before is None:
+            del os.environ[_THREADS]
+        else:
+            os.environ[_THREADS] = before
 
 
 def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Its first argument is a constant."""
-    jitted = jax.jit(function, static_argnums=0)
+    jitted = eqx.filter_jit(function)
 
     def on_processor(*arguments: Any) -> Any:
         with jax.default_device(_processor()):
@@ -62,7 +65,7 @@ def fresh_moments(descent: Descent, network: Network) -> Any:
 
 
 @_compiled
-def _steps(descent: Descent, carried: Any, batches: Any, n: int) -> Any:
+def _steps(descent: Descent, carried: Any, batches: Any, n: Array) -> Any:
     def loss(network: Network, state: Any, i: int) -> Any:
         inputs, targets, resets, taught = (part[i] for part in batches)
         state, outputs = network(state, inputs, resets)
@@ -72,7 +75,8 @@ def _steps(descent: Descent, carried: Any, batches: Any, n: int) -> Any:
         (network, moments, state), made = so_far
         slopes, (state, outputs) = jax.grad(loss, has_aux=True)(network, state, i)
         changes, moments = descent.optimiser.update(slopes, moments, network)
-        return (optax.apply_updates(network, changes), moments, state), made.at[i].set(outputs[:, 0])
+        network = optax.apply_updates(network, changes)
+        return (network, moments, state), made.at[i].set(outputs[:, 0])
 
     made = jnp.zeros((*batches[0].shape[:2], carried[0].output.biases.size), np.float32)
     return jax.lax.fori_loop(0, n, step, (carried, made))
@@ -81,7 +85,7 @@ def _steps(descent: Descent, carried: Any, batches: Any, n: int) -> Any:
 def descend(
     descent: Descent, network: Network, moments: Any, examples: Examples, batches: Batches
 ) -> tuple[Network, Any, list[Array]]:
-    """A step for each batch. Also gives each batch's first lane of outputs, from before its step."""
+    """A step for each batch. Also gives the first lane's outputs, from before each step."""
     n_steps, length, lanes = batches.rows.shape
     at_once = int(np.clip(_ROWS_AT_ONCE // (length * lanes), 1, _STEPS_AT_ONCE))
     carried, outputs = (network, moments, network.blank(lanes)), []
@@ -90,14 +94,14 @@ def descend(
         rows, resets, taught = (part[steps] for part in batches)
         inputs, targets = (part[rows].astype(np.float32, copy=False) for part in examples[:2])
         masks = resets | examples.resets[rows], taught & examples.taught[rows]
-        carried, made = _steps(descent, carried, (inputs, targets, *masks), n)
+        carried, made = _steps(descent, carried, (inputs, targets, *masks), np.array(n))
         outputs.append(made[:n])
     return carried[0], carried[1], outputs
 
 
 @_compiled
-def _run(kind: type[Network], network: Network, *given: Any) -> Any:
-    return kind.__call__(network, *given)  # type: ignore[arg-type]
+def _run(network: Network, state: Any, inputs: Array, resets: Array) -> Any:
+    return network(state, inputs, resets)
 
 
 def run(network: Network, examples: Examples, start: int, stop: int) -> Array:
@@ -106,6 +110,6 @@ def run(network: Network, examples: Examples, start: int, stop: int) -> Array:
     for first in range(began, stop, _OUTPUTS_AT_ONCE):
         rows = np.minimum(first + np.arange(_OUTPUTS_AT_ONCE), stop - 1)[:, None]
         inputs = examples.inputs[rows].astype(np.float32)
-        state, made = _run(type(network), network, state, inputs, examples.resets[rows])
+        state, made = _run(network, state, inputs, examples.resets[rows])
         outputs.append(made[:, 0])
     return np.vstack(outputs)[start - began : stop - began]

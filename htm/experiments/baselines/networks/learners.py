@@ -8,12 +8,21 @@ import numpy as np
 from htm.experiments.baselines.chance import ORDER, WEIGHTS, Chance
 from htm.experiments.baselines.examples import Examples
 from htm.experiments.baselines.models import Array
-from htm.experiments.baselines.networks.gradients import Batches, Descent, descend, fresh_moments, run
-from htm.experiments.baselines.networks.layers import Network
+from htm.experiments.baselines.networks.gradients import (
+    Batches,
+    Descent,
+    descend,
+    fresh_moments,
+    run,
+)
+from htm.experiments.baselines.networks.layers import TDNN, Network
+from htm.experiments.baselines.networks.optimisers import PLAIN, adam, squared_error
 
 Plan = Callable[[int, Chance], Array]  # For a window's size, places in it: [step, time, lane].
 
-_ONLINE_WINDOW = 100
+_ONLINE_WINDOW, _ROWS_BETWEEN_STEPS = 100, 4
+_TDNN_WINDOW, _TDNN_STEPS = 3_000, 256
+_TDNN_ADAM = adam(0.01, _TDNN_STEPS)
 
 
 class Method(NamedTuple):
@@ -76,11 +85,19 @@ class Retrained:
         return run(self.network_at(start), self.examples, start, stop)
 
 
+def retrained_tdnn(examples: Examples, seed: int, full: bool, epochs: int) -> Retrained:
+    """`epochs` are the paper's, and count only if `full`."""
+    method = Method(TDNN, Descent(PLAIN if full else _TDNN_ADAM, squared_error), scaled=not full)
+    plan = one_by_one(epochs) if full else in_batches(_TDNN_STEPS, size=64)
+    return Retrained(examples, method, plan, seed, _TDNN_WINDOW, rebuilt=False)
+
+
 class Online:
     """One pass over the latest rows gives both the next few outputs and then a step of descent."""
 
-    def __init__(self, examples: Examples, method: Method, seed: int, every: int) -> None:
-        self.examples, self._descent, self._every = examples, method.descent, every
+    def __init__(self, examples: Examples, method: Method, seed: int, full: bool) -> None:
+        self.examples, self._descent = examples, method.descent
+        self._every = 1 if full else _ROWS_BETWEEN_STEPS
         self._network = method.network(examples, seed, 0)
         self._moments = fresh_moments(self._descent, self._network)
 

@@ -1,68 +1,78 @@
 """The networks' protocols for symbols: the paper's, and the quicker default."""
 
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import optax
+
 from htm.experiments.baselines.models import Array
 from htm.experiments.baselines.networks.gradients import Descent, run
-from htm.experiments.baselines.networks.layers import LSTM, TDNN
+from htm.experiments.baselines.networks.layers import LSTM
 from htm.experiments.baselines.networks.learners import (
     Method,
     Online,
     Retrained,
-    in_batches,
     in_lanes,
-    one_by_one,
+    retrained_tdnn,
     unbroken,
 )
-from htm.experiments.baselines.networks.optimisers import PLAIN, RPROP, adam, squared_error
+from htm.experiments.baselines.networks.optimisers import (
+    ONLINE_ADAM,
+    PLAIN,
+    RPROP,
+    adam,
+    squared_error,
+)
 from htm.experiments.baselines.symbols import Symbols
 
-_LAGS, _TDNN_WINDOW = 10, 3_000
-_LSTM_STEPS, _TDNN_STEPS = 512, 256
+_LAGS = 10
+_LSTM_STEPS = 1_024
+_LSTM_ADAM, _LANES = adam(0.02, _LSTM_STEPS), in_lanes(_LSTM_STEPS, length=16, lanes=16)
 
 # By `full`.
 _RETRAINED_LSTM = {
-    True: (Method(LSTM, Descent(RPROP, squared_error), False), unbroken(200)),
-    False: (
-        Method(LSTM, Descent(adam(0.04, _LSTM_STEPS), squared_error), True),
-        in_lanes(_LSTM_STEPS, 16, 16),
-    ),
+    True: (Method(LSTM, Descent(RPROP, squared_error), scaled=False), unbroken(epochs=200)),
+    False: (Method(LSTM, Descent(_LSTM_ADAM, squared_error), scaled=True), _LANES),
 }
-_TDNN = {
-    True: (Method(TDNN, Descent(PLAIN, squared_error), False), one_by_one(40)),
-    False: (
-        Method(TDNN, Descent(adam(0.01, _TDNN_STEPS), squared_error), True),
-        in_batches(_TDNN_STEPS, 64),
-    ),
-}
-_ONLINE_LSTM = {
-    True: (Method(LSTM, Descent(PLAIN, squared_error), False), 1),
-    False: (Method(LSTM, Descent(adam(0.003), squared_error), True), 4),
-}
+_SOFTMAX_LSTM = Method(LSTM, Descent(_LSTM_ADAM, optax.softmax_cross_entropy), scaled=True)
 
 
-class _Decoded:
-    def __init__(self, stream: Symbols, seed: int, learner: Retrained | Online, units: int) -> None:
-        self._stream, self._seed, self._learner, self.units = stream, seed, learner, units
+class _Scored:
+    def __init__(
+        self, stream: Symbols, learner: Retrained | Online, scores: Callable[[Array], Array]
+    ) -> None:
+        self._stream, self._learner, self._scores = stream, learner, scores
+        self.units = learner.network_at(0).units
 
     def learn(self, start: int, stop: int) -> Array:
-        return self._stream.decoded(self._learner.outputs(start, stop), start, self._seed)
+        return self._scores(self._stream.picked(self._learner.outputs(start, stop), start))
 
     def frozen(self, start: int, alive: Array) -> Array:
         network = self._learner.network_at(start).only(alive)
         outputs = run(network, self._learner.examples, start, self._stream.size)
-        return self._stream.decoded(outputs, start, self._seed)
+        return self._scores(self._stream.picked(outputs, start))
 
 
-def retrained_lstm(stream: Symbols, seed: int, full: bool, window: int) -> _Decoded:
+def retrained_lstm(stream: Symbols, seed: int, full: bool, window: int) -> _Scored:
     learner = Retrained(stream.examples(seed), *_RETRAINED_LSTM[full], seed, window, rebuilt=True)
-    return _Decoded(stream, seed, learner, LSTM.units)
+    return _Scored(stream, learner, partial(stream.nearness, seed=seed))
 
 
-def online_lstm(stream: Symbols, seed: int, full: bool) -> _Decoded:
-    method, every = _ONLINE_LSTM[full]
-    return _Decoded(stream, seed, Online(stream.examples(seed), method, seed, every), LSTM.units)
+def softmax_lstm(stream: Symbols, seed: int, window: int) -> _Scored:
+    """It has an output for each candidate, and a last one for all the noise symbols."""
+    targets = np.eye(stream.n_candidates + 1, dtype=bool)[stream.symbols.clip(min=-1)]
+    examples = stream.examples(seed)._replace(targets=targets)
+    learner = Retrained(examples, _SOFTMAX_LSTM, _LANES, seed, window, rebuilt=True)
+    return _Scored(stream, learner, lambda outputs: outputs[:, :-1])
 
 
-def tdnn(stream: Symbols, seed: int, full: bool) -> _Decoded:
-    examples = stream.examples(seed, _LAGS)
-    learner = Retrained(examples, *_TDNN[full], seed, _TDNN_WINDOW, rebuilt=False)
-    return _Decoded(stream, seed, learner, TDNN.units)
+def online_lstm(stream: Symbols, seed: int, full: bool) -> _Scored:
+    method = Method(LSTM, Descent(PLAIN if full else ONLINE_ADAM, squared_error), scaled=not full)
+    learner = Online(stream.examples(seed), method, seed, full)
+    return _Scored(stream, learner, partial(stream.nearness, seed=seed))
+
+
+def tdnn(stream: Symbols, seed: int, full: bool) -> _Scored:
+    learner = retrained_tdnn(stream.examples(seed, _LAGS), seed, full, epochs=40)
+    return _Scored(stream, learner, partial(stream.nearness, seed=seed))

@@ -10,21 +10,27 @@ from scipy.special import log_expit, softmax
 from htm.experiments.baselines.examples import Examples
 from htm.experiments.baselines.models import Array
 from htm.experiments.baselines.networks.gradients import Descent
-from htm.experiments.baselines.networks.layers import LSTM, TDNN
+from htm.experiments.baselines.networks.layers import LSTM
 from htm.experiments.baselines.networks.learners import (
     Method,
     Online,
     Retrained,
-    in_batches,
     in_lanes,
-    one_by_one,
+    retrained_tdnn,
     unbroken,
 )
-from htm.experiments.baselines.networks.optimisers import PLAIN, RPROP, adam, squared_error
+from htm.experiments.baselines.networks.optimisers import (
+    ONLINE_ADAM,
+    PLAIN,
+    RPROP,
+    adam,
+    squared_error,
+)
 from htm.experiments.baselines.taxi import Piece, Taxi
 
-_LAGS, _TDNN_WINDOW = 100, 3_000
-_LSTM_STEPS, _TDNN_STEPS = 512, 256
+_LAGS = 100
+_LSTM_STEPS = 512
+_LSTM_ADAM = adam(0.04, _LSTM_STEPS)
 _COUNT_WEIGHT = 4  # Against the buckets' loss, when one network learns both.
 
 
@@ -38,25 +44,14 @@ def _joint_error(outputs: Array, targets: Array) -> Array:
     return _COUNT_WEIGHT * abs(outputs[..., 0] - targets[..., 0]) + buckets
 
 
-_QUICK_REBUILD = Descent(adam(0.04, _LSTM_STEPS), _joint_error)
-_QUICK_ONLINE = Descent(adam(0.003), _joint_error)
-_TDNN = {  # By `full`.
-    True: (Method(TDNN, Descent(PLAIN, squared_error), False), one_by_one(30)),
-    False: (
-        Method(TDNN, Descent(adam(0.01, _TDNN_STEPS), squared_error), True),
-        in_batches(_TDNN_STEPS, 64),
-    ),
-}
-
-
 def tdnn(taxi: Taxi, seed: int, full: bool) -> Iterator[Piece]:
-    learner = Retrained(taxi.examples(_LAGS), *_TDNN[full], seed, _TDNN_WINDOW, rebuilt=False)
+    learner = retrained_tdnn(taxi.examples(_LAGS), seed, full, epochs=30)
     for start, stop in taxi.weeks():
         yield Piece(start, taxi.counts(learner.outputs(start, stop)[:, 0]))
 
 
 def retrained_lstm(taxi: Taxi, seed: int, full: bool, window: int) -> Iterator[Piece]:
-    plan = unbroken(100) if full else in_lanes(_LSTM_STEPS, 16, 16)
+    plan = unbroken(epochs=100) if full else in_lanes(_LSTM_STEPS, length=16, lanes=16)
 
     def learner(examples: Examples, method: Method) -> Retrained:
         return Retrained(examples, method, plan, seed, window, rebuilt=True)
@@ -64,37 +59,37 @@ def retrained_lstm(taxi: Taxi, seed: int, full: bool, window: int) -> Iterator[P
     weeks = [week for week in taxi.weeks() if week[1] > taxi.first]
     if full:
         return _two_networks(taxi, weeks, learner, RPROP)
-    return _one_network(taxi, weeks, learner, _QUICK_REBUILD)
+    return _one_network(taxi, weeks, learner, _LSTM_ADAM)
 
 
 def online_lstm(taxi: Taxi, seed: int, full: bool) -> Iterator[Piece]:
     def learner(examples: Examples, method: Method) -> Online:
-        return Online(examples, method, seed, 1 if full else 4)
+        return Online(examples, method, seed, full)
 
     if full:
         return _two_networks(taxi, taxi.stretches(), learner, PLAIN)
-    return _one_network(taxi, taxi.stretches(), learner, _QUICK_ONLINE)
+    return _one_network(taxi, taxi.stretches(), learner, ONLINE_ADAM)
 
 
 _Spans = Iterable[tuple[int, int]]
 _Learner = Callable[[Examples, Method], Retrained | Online]
 
 
-def _one_network(taxi: Taxi, spans: _Spans, learner: _Learner, descent: Descent) -> Iterator[Piece]:
+def _one_network(taxi: Taxi, spans: _Spans, learner: _Learner, rule: object) -> Iterator[Piece]:
     examples = taxi.examples()
-    targets = np.hstack([examples.targets, taxi.bucket_targets()])
-    both = learner(examples._replace(targets=targets), Method(LSTM, descent, True))
+    examples = examples._replace(targets=np.hstack([examples.targets, taxi.bucket_targets()]))
+    both = learner(examples, Method(LSTM, Descent(rule, _joint_error), scaled=True))
     for start, stop in spans:
         outputs = both.outputs(start, stop).astype(float)
         yield Piece(start, taxi.counts(outputs[:, 0]), softmax(outputs[:, 1:], axis=1))
 
 
 def _two_networks(taxi: Taxi, spans: _Spans, learner: _Learner, rule: object) -> Iterator[Piece]:
-    """As the authors': the second has a sigmoid for each bucket, and they are scaled to sum to 1."""
+    """As the authors had. The second has a sigmoid for each bucket, scaled to sum to 1."""
     examples = taxi.examples()
-    counts = learner(examples, Method(LSTM, Descent(rule, squared_error), False))
+    counts = learner(examples, Method(LSTM, Descent(rule, squared_error), scaled=False))
     examples = examples._replace(targets=taxi.bucket_targets())
-    buckets = learner(examples, Method(LSTM, Descent(rule, _sigmoid_error), False))
+    buckets = learner(examples, Method(LSTM, Descent(rule, _sigmoid_error), scaled=False))
     for start, stop in spans:
         chances = softmax(log_expit(buckets.outputs(start, stop).astype(float)), axis=1)
         yield Piece(start, taxi.counts(counts.outputs(start, stop)[:, 0]), chances)

@@ -41,5 +41,6 @@ def _rprop(slopes: Any, moments: Any, weights: Any = None) -> Any:
     return changes, (jax.tree.map(_resized, steps, signs, before), kept)
 
 
+ONLINE_ADAM = adam(0.003)
 PLAIN = optax.sgd(_PLAIN_RATE)
 RPROP = optax.GradientTransformation(_first_steps, _rprop)  # optax 0.2.9's own is a step late.
