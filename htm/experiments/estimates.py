@@ -1,0 +1,50 @@
+"""A measure over several seeds."""
+
+import statistics
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from htm.experiments.tasks import Measure, Result
+
+ERROR_BARS = "one standard deviation over the seeds"
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`n` of the `runs` that finished have a value: a run may never become perfect."""
+
+    mean: float | None
+    sd: float | None
+    n: int
+    runs: int
+    text: str
+
+    @classmethod
+    def of(cls, values: Iterable[float | None], measure: Measure) -> Self:
+        """
+        >>> Estimate.of([6_000, 7_000, None], Measure("First perfect at", 0)).text
+        '6,500 ± 707 (2 of 3)'
+        """
+        given = list(values)
+        known = [value for value in given if value is not None]
+        mean, sd = mean_and_sd(known)
+        text = with_error(mean, sd, measure.digits) if mean is not None else measure.absent
+        text += f" ({len(known)} of {len(given)})" * (0 < len(known) < len(given))
+        return cls(mean, sd, len(known), len(given), text if given else "")
+
+
+def mean_and_sd(values: list[float]) -> tuple[float | None, float | None]:
+    """Of a sample, so one value has no deviation."""
+    if len(values) < 2:
+        return next(iter(values), None), None
+    mean = statistics.fmean(values)
+    return mean, (sum((value - mean) ** 2 for value in values) / (len(values) - 1)) ** 0.5
+
+
+def with_error(value: float, error: float | None, digits: int) -> str:
+    return f"{value:,.{digits}f}" + ("" if error is None else f" ± {error:,.{digits}f}")
+
+
+def succeeded(results: Iterable[Result | None]) -> list[Result]:
+    return [result for result in results if result and result.finished and not result.error]
