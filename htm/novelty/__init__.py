@@ -12,7 +12,9 @@ from htm.novelty.catalogue import DETECTORS, EXAMPLES
 from htm.novelty.detector import Detector
 from htm.novelty.examples import Example, Split
 from htm.novelty.kinds import PatternDetector, SeriesDetector, SetDetector, VectorDetector
+from htm.novelty.labelled import LABELLED
 from htm.novelty.online import Online
+from htm.novelty.ranking import Entry, entrants, leaderboard
 from htm.novelty.recalling import Recalling
 from htm.novelty.trial import Trial, judge
 
@@ -20,9 +22,11 @@ __all__ = [
     "DETECTORS",
     "EXAMPLES",
     "FAMILIES",
+    "LABELLED",
     "Calibration",
     "Card",
     "Detector",
+    "Entry",
     "Example",
     "Failure",
     "Online",
@@ -33,5 +37,7 @@ __all__ = [
     "Split",
     "Trial",
     "VectorDetector",
+    "entrants",
     "judge",
+    "leaderboard",
 ]

@@ -15,6 +15,7 @@ from htm.novelty.shapes import Chart, Shape
 from htm.wording import counted
 
 FOLDS = 5
+FEW_DISTINCT = 20  # With no more different rows than this, fresh ones will be copies too.
 ENOUGH_SCORES = 10_000  # No further fold is fitted once the threshold rests on so many.
 BLOCK = 1024  # Rows scored at a time, which bounds any table of distances.
 SHOWN_ROWS = 300
@@ -38,6 +39,7 @@ class Detector(Fields):
 
     seed = Count(0, bounds=(0, 2**32 - 1), softbounds=(0, 99), label="Seed", doc="Decides chance.")
 
+    _drawing = "novelty:detector"
     _fitted = False
     _names: Names | None = None
 
@@ -73,10 +75,20 @@ class Detector(Fields):
 
     def calibration(self) -> Calibration:
         """Scores of normal rows by copies that were fitted without them. Slow the first time."""
+        for _ in self.calibrating():
+            pass
+        assert self._calibration is not None
+        return self._calibration
+
+    def calibrating(self) -> Iterator[float]:
+        """Work out the calibration a refit at a time, and yield the share that is done."""
         self._require_fit()
         if self._calibration is None:
-            self._calibration = Calibration(self._normal_scores(self._kept()))
-        return self._calibration
+            blocks = [np.empty(0)]
+            for block in self._normal_scores(self._kept()):
+                blocks.append(block)
+                yield min(1, (len(blocks) - 1) / FOLDS)
+            self._calibration = Calibration(np.hstack(blocks))
 
     def calibrate(self, fresh_normal: Any) -> Self:
         """Take thresholds from normal rows that were not fitted, which is quicker and exact."""
@@ -94,6 +106,12 @@ class Detector(Fields):
     @property
     def fitted(self) -> bool:
         return self._fitted
+
+    @property
+    def normal_rows(self) -> Floats:
+        """A copy of the rows that it keeps for thresholds: all, or if online, the latest."""
+        self._require_fit()
+        return self._kept().copy()
 
     @property
     def chosen(self) -> dict[str, float]:
@@ -164,16 +182,20 @@ class Detector(Fields):
         blocks = [self._score(rows[at : at + BLOCK]) for at in range(0, len(rows), BLOCK)]
         return np.concatenate(blocks, dtype=np.float64)
 
-    def _normal_scores(self, rows: Floats) -> Floats:
-        """Scores such as fresh normal rows would get. `rows` are in the data's own units."""
-        scores = [np.empty(0)]
+    def _normal_scores(self, rows: Floats) -> Iterable[Floats]:
+        """Blocks of scores such as fresh normal rows would get. `rows` are in the data's units."""
+        scored = 0
         for learnt, held_out in self._folds(rows):
-            if len(learnt) >= self.least_rows and sum(map(len, scores)) < ENOUGH_SCORES:
-                scores.append(self._copy().fit(learnt).novelty(held_out))
-        return np.concatenate(scores)
+            if len(learnt) >= self.least_rows and len(held_out) and scored < ENOUGH_SCORES:
+                yield self._copy().fit(learnt).novelty(held_out)
+                scored += len(held_out)
 
     def _folds(self, rows: Floats) -> Iterator[tuple[Floats, Floats]]:
-        fold = self._rng().permutation(len(rows)) % FOLDS
+        # A row's copies are held out with it, or a memory would seem to know fresh rows.
+        group = np.unique(rows, axis=0, return_inverse=True)[1].ravel()
+        if group.max(initial=0) < FEW_DISTINCT:
+            group = np.arange(len(rows))
+        fold = self._rng().permutation(group.max(initial=0) + 1)[group] % FOLDS
         return ((rows[fold != each], rows[fold == each]) for each in range(FOLDS))
 
     def _keep(self, rows: Floats) -> None:

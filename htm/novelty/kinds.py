@@ -8,12 +8,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from htm.fields import Count, Flag
 from htm.novelty.calibration import FALSE_ALARMS
-from htm.novelty.detector import Detector
+from htm.novelty.detector import FOLDS, Detector
 from htm.novelty.rows import Bools, Floats
 from htm.novelty.scaling import Scale
 
-SET_SPLITS = 10
-SETS_A_SPLIT = 100
+SETS_A_SPLIT = 200
 SET_VALUES = 1_000_000  # In the windows that are scored at a time.
 
 
@@ -135,20 +134,19 @@ class SetDetector(Standardising):
         blocks = (np.array(sets[at : at + step], order="C") for at in range(0, len(sets), step))
         return np.concatenate([self._score(block) for block in blocks], dtype=np.float64)
 
-    def _normal_scores(self, rows: Floats) -> Floats:
+    def _normal_scores(self, rows: Floats) -> Iterator[Floats]:
         """Random sets from a third of the rows, scored by a copy that was fitted on the rest."""
         if len(rows) < 5 * self.window:
             raise ValueError(
                 f"A threshold for sets of {self.window} rows needs {5 * self.window:,} normal "
                 f"rows, and there are {len(rows):,}. Give more rows, or a smaller window."
             )
-        rng, scores = self._rng(), []
-        for _ in range(SET_SPLITS):
+        rng = self._rng()
+        for _ in range(FOLDS):
             held_out, learnt = np.split(rng.permutation(rows), [len(rows) // 3])
             copy = self._copy().fit(learnt)
             sets = [rng.choice(held_out, self.window, replace=False) for _ in range(SETS_A_SPLIT)]
-            scores.append(copy._set_scores(copy._working(np.array(sets))))
-        return np.concatenate(scores)
+            yield copy._set_scores(copy._working(np.array(sets)))
 
 
 def _is_several(rows: Any) -> bool:

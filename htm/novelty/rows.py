@@ -52,10 +52,15 @@ def numbers(given: Any) -> Floats:
         value = np.atleast_1d(values)[place]
         where = f"Row {place[0]}" + (f", column {place[-1]}" if len(place) > 1 else "")
         raise ValueError(
-            f"{where} (counted from 0) is {'NaN' if np.isnan(value) else brief(value)}. Every value "
-            f"must be finite and within ±{LARGEST:g}: drop that row, or fill the value in."
+            f"{where} (counted from 0) is {'NaN' if np.isnan(value) else brief(value)}. Every "
+            f"value must be finite and within ±{LARGEST:g}: drop that row, or fill the value in."
         )
     return values
+
+
+def thinned(rows: NDArray[Any], most: int) -> NDArray[Any]:
+    """At most so many of the rows, evenly spaced."""
+    return rows[:: -(-len(rows) // most) or 1]
 
 
 def _require_same(found: Names, names: Names) -> None:

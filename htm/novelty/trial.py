@@ -17,6 +17,10 @@ class Roc(NamedTuple):
     found: Floats
     auc: float
 
+    def found_at(self, false_alarms: float) -> float:
+        """The largest share of novel rows found with at most this share of false alarms."""
+        return float(self.found[self.false_alarms <= false_alarms + 1e-12].max(initial=0))
+
 
 class Trial(NamedTuple):
     auc: float

@@ -8,8 +8,10 @@ import numpy as np
 from htm.fields import Amount
 from htm.novelty.card import Card, Failure
 from htm.novelty.kinds import VectorDetector
+from htm.novelty.networks import quietly
 from htm.novelty.rows import Floats
-from htm.novelty.shapes import Ellipses, Shape
+from htm.novelty.scaling import varying
+from htm.novelty.shapes import Ellipses, Points, Shape
 
 COVERED = 0.975
 
@@ -44,6 +46,17 @@ def chi_squared_cut(columns: int) -> float:
     return float(chdtri(columns, 1 - COVERED))
 
 
+def ridge_setting() -> Amount:
+    return Amount(
+        0.001,
+        bounds=(0, 1e6),
+        softbounds=(0, 1),
+        step=0.001,
+        label="Ridge",
+        doc="Added to the variance in every direction. A design choice.",
+    )
+
+
 class Mahalanobis(VectorDetector):
     key = "mahalanobis"
     card = Card(
@@ -62,23 +75,78 @@ class Mahalanobis(VectorDetector):
         ),
     )
 
-    ridge = Amount(
-        0.001,
-        bounds=(0, 1e6),
-        softbounds=(0, 1),
-        label="Ridge",
-        doc="Added to the variance in every direction. A design choice.",
-    )
+    ridge = ridge_setting()
 
     def _fit(self, rows: Floats) -> None:
         self._gaussian = Gaussian.fitted(rows, self.ridge)
+        self._freedom = max(1, int(varying(rows).sum()))
 
     def _score(self, rows: Floats) -> Floats:
         return self._gaussian.squared_distances(rows)
 
     def _own_threshold(self) -> float:
-        return chi_squared_cut(self._columns)
+        return chi_squared_cut(self._freedom)
 
     def _shapes(self, rows: Floats) -> Iterator[Shape]:
         yield self._gaussian.ellipse("One standard deviation", 1)
-        yield self._gaussian.ellipse("97.5% of the Gaussian", self._own_threshold())
+        yield self._gaussian.ellipse("97.5% of the Gaussian", chi_squared_cut(2))
+
+
+class Robust(Mahalanobis):
+    key = "robust"
+    card = Card(
+        title="Robust distance",
+        family="outliers",
+        idea="Fit the Gaussian to the tightest half of the data only, so that outliers in the "
+        "training set cannot stretch it until it covers them.",
+        equation=r"H = \arg\min_{|H| = h} \det \Sigma_H"
+        "\n"
+        r"D^2 = (x - \mu_H)^\top \Sigma_H^{-1} (x - \mu_H)",
+        section="2",
+        chosen="The survey only names M-, L- and R-estimates. This is scikit-learn's minimum "
+        "covariance determinant, refitted to all the rows that it accepts.",
+        suits="contaminated",
+        failure=Failure(
+            "uneven",
+            "It takes the tight cluster for the data and the loose one for outliers, so its own "
+            "χ² cut rejects about half of the normal points.",
+            {"false_alarms": (0.35, 0.65)},
+            {"support": 0.4},
+            own_threshold=True,
+        ),
+    )
+    most_rows = 2_000
+    most_columns = 200
+
+    support = Amount(
+        0.5,
+        bounds=(0.2, 1),
+        softbounds=(0.2, 1),
+        step=0.05,
+        label="Share trusted, h/n",
+        doc="The share of the rows in the subset. A little is added for each column.",
+    )
+
+    def _fit(self, rows: Floats) -> None:
+        from sklearn.covariance import MinCovDet
+
+        super()._fit(rows)
+        self._classical, self._discounted = self._gaussian, rows[:0]
+        count, columns = rows.shape
+        if count < 2 * columns + 4:
+            self._notes.append("There are too few rows to discount any, so this is the plain fit.")
+            return
+        # Without a blur, any subset that is constant in one direction would win with det 0.
+        blur = max(self.ridge, 1e-10 * rows.var(axis=0).max()) ** 0.5 or 1.0
+        blurred = rows + self._rng().normal(0, blur, rows.shape)
+        share = min(1, self.support + (1 - self.support) * (columns + 1) / count)
+        unit = blurred.std()  # The library takes a covariance below 1e-8 for none at all.
+        with quietly():
+            found = MinCovDet(support_fraction=share, random_state=self.seed).fit(blurred / unit)
+        self._gaussian = Gaussian.of(found.location_ * unit, found.covariance_ * unit**2, 0)
+        self._discounted = rows[~found.support_]
+
+    def _shapes(self, rows: Floats) -> Iterator[Shape]:
+        yield self._gaussian.ellipse("Robust fit, 97.5%", chi_squared_cut(2))
+        yield self._classical.ellipse("Plain fit, 97.5%", chi_squared_cut(2))
+        yield Points("Discounted", self._discounted)

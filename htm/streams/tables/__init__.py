@@ -2,8 +2,10 @@
 
 `sources` turns any input into rows of text, `layout` finds the table among the first of them, and
 `choice` picks its columns. `body` collects those, and `values`, `times` and `events` read them.
+`reader` does all that for one series, and `columns` for several columns of measurements.
 """
 
+from htm.streams.tables.columns import Columns, read_columns
 from htm.streams.tables.findings import AmbiguousTable, Column, Note
 from htm.streams.tables.limits import MAX_BYTES, MAX_ROWS, TableTooLarge
 from htm.streams.tables.reader import read_table
@@ -14,8 +16,10 @@ __all__ = [
     "MAX_ROWS",
     "AmbiguousTable",
     "Column",
+    "Columns",
     "Note",
     "Table",
     "TableTooLarge",
+    "read_columns",
     "read_table",
 ]

@@ -40,10 +40,26 @@ def collect(
     notes: Notes,
     limits: Limits,
 ) -> Body:
-    width = len(layout.names)
     places = [choice.value.place, *(part.place for part in choice.time)]
     worded = {column.name for column in choice.columns if column.kind == "words"}
     places.append(next((at for at, name in enumerate(layout.names) if name in worded), 0))
+    texts, lines, cut = gather(source, rows, layout, places, bool(worded), notes, limits)
+    value, *parts, labels = texts
+    time = Cells(choice.time[0].name, _joined(parts, choice), lines) if parts else None
+    return Body(Cells(choice.value.name, value, lines), time, totals_among(labels), cut)
+
+
+def gather(
+    source: Source,
+    rows: Iterator[Row],
+    layout: Layout,
+    places: list[int],
+    worded: bool,
+    notes: Notes,
+    limits: Limits,
+) -> tuple[list[Texts], Rows, Mask]:
+    """The cells at these places, their lines, and where a number up to the first was cut in two."""
+    width = len(layout.names)
     blank: list[int] = []
     headers: list[int] = []
     wide: list[int] = []
@@ -80,7 +96,7 @@ def collect(
     if not count:
         raise no_rows(layout)
     lines = np.concatenate(line_chunks)
-    value, *parts, labels = (np.concatenate(chunks.pop(0)) for _ in places)
+    texts = [np.concatenate(chunks.pop(0)) for _ in places]
 
     cut = np.isin(lines, split)
     if 2 * cut[:SAMPLE].sum() > cut[:SAMPLE].size:
@@ -91,8 +107,7 @@ def collect(
     notes.about("skipped", [line for line in blank if line < lines[-1]], "Skipped ROWS: blank.")
     notes.about("skipped", headers, "Skipped ROWS: the header again.")
     notes.about("cells", wide, "There are more cells than columns in ROWS: the rest were ignored.")
-    time = Cells(choice.time[0].name, _joined(parts, choice), lines) if parts else None
-    return Body(Cells(choice.value.name, value, lines), time, _totals(labels), cut)
+    return texts, lines, cut
 
 
 def no_rows(layout: Layout) -> ValueError:
@@ -108,7 +123,7 @@ def _cuts_number(cells: list[str], place: int) -> bool:
     )
 
 
-def _totals(labels: Texts) -> Mask:
+def totals_among(labels: Texts) -> Mask:
     found = np.zeros(labels.size, bool)
     for start in range(0, labels.size, CHUNK):
         texts = labels[start : start + CHUNK].tolist()

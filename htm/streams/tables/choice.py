@@ -11,6 +11,7 @@ from htm.streams.tables import dates
 from htm.streams.tables.cells import is_missing, shape_of
 from htm.streams.tables.findings import Column
 from htm.streams.tables.kinds import column_kind
+from htm.streams.tables.layout import Layout
 from htm.streams.tables.limits import SAMPLE
 from htm.streams.tables.stamps import Stamp, are_digit_dates, stamp_of
 
@@ -26,6 +27,7 @@ _CALENDAR = f"{_YEAR} month monat week quarter day weekday dayofweek hour minute
 _PLACE = "id lat latitude lon lng longitude zip postcode"
 _VALUE = "value values val y wert valeur valor"
 _EVENT = "event events symbol action activity state type"
+_LABEL = "label class target category species diagnosis anomaly outlier novel fault fraud klasse"
 _DURATION = "s sec secs seconds ms min h elapsed"
 _MEASURED = 3  # The rank of a column of numbers that is no mere label.
 
@@ -73,6 +75,24 @@ class Candidate:
         if self.named and not _is_called(self.name, _COUNTER):
             return False
         return self.numbers[:1] in ([0], [1]) and set(self.steps) <= {1} and self.place == 0
+
+    @property
+    def is_reference(self) -> bool:
+        """Whether its numbers only say which row this is, or when."""
+        called = _is_called(self.name, _COUNTER) and (self.named and not self.name[-1].isdigit())
+        identifies = called or _words(self.name)[-1:] == ["id"]
+        return identifies or self.is_counter or self.time_rank >= 2
+
+    @property
+    def label_rank(self) -> int:
+        """How surely it holds classes, if it has few different entries. 0: not at all."""
+        if _is_called(self.name, _LABEL) and not self.name[-1].isdigit():
+            return 3
+        worded = column_kind(self.texts) == "words"
+        flags = self.named and set(self.texts) <= {"0", "1", "-1", "0.0", "1.0", "-1.0"}
+        if (worded or flags) and (_mentions(self.name, _LABEL) or self.name.lower() == "y"):
+            return 2
+        return int(worded)
 
     @property
     def has_digit_dates(self) -> bool:
@@ -126,13 +146,13 @@ class Choice:
     others: tuple[str, ...]  # The columns that might have been chosen for the values instead.
 
 
-def choose(
-    names: list[str],
-    rows: list[list[str]],
-    named: list[bool],
-    column: str | None,
-    time_column: str | EllipsisType | None,
-) -> Choice:
+def candidates_in(
+    layout: Layout, given: list[str] | None, rows: list[list[str]]
+) -> list[Candidate]:
+    """Every column with a name or a value. `given` are the names that a DataFrame came with."""
+    names = layout.names
+    written = layout.header or given or [""] * len(names)
+    named = [bool(text) and not text.startswith("Unnamed: ") for text in written]
     candidates = []
     for place, name in enumerate(names):
         texts = [row[place] if place < len(row) else "" for row in rows]
@@ -142,7 +162,13 @@ def choose(
             candidates.append(Candidate(place, name, filled, late, named[place]))
     if not candidates:
         raise ValueError("The table has no values.")
-    value = None if column is None else _find(column, candidates)
+    return candidates
+
+
+def choose(
+    candidates: list[Candidate], column: str | None, time_column: str | EllipsisType | None
+) -> Choice:
+    value = None if column is None else find(column, candidates)
 
     time: tuple[Candidate, ...] = ()
     rest = [each for each in candidates if each is not value]
@@ -151,7 +177,7 @@ def choose(
         if best and best.time_rank and not best.late and len(candidates) > 1:
             time = _with_other_parts(best, rest)
     elif time_column is not None:
-        time = _with_other_parts(_find(time_column, candidates), rest)
+        time = _with_other_parts(find(time_column, candidates), rest)
         if value in time:
             raise ValueError(f"{brief(time[0].name)} cannot be both the time and the value.")
 
@@ -206,7 +232,7 @@ def _with_other_parts(time: Candidate, rest: list[Candidate]) -> tuple[Candidate
     return tuple(parts)
 
 
-def _find(name: str, candidates: list[Candidate]) -> Candidate:
+def find(name: str, candidates: list[Candidate]) -> Candidate:
     def loose(text: str) -> str:
         return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 

@@ -12,7 +12,7 @@ from htm.fields import brief
 from htm.streams.tables import events, times
 from htm.streams.tables.body import Body, collect, is_summary, no_rows
 from htm.streams.tables.cells import Cells, Mask
-from htm.streams.tables.choice import Choice, choose
+from htm.streams.tables.choice import Choice, candidates_in, choose
 from htm.streams.tables.delimited import Row
 from htm.streams.tables.findings import Kind, Notes
 from htm.streams.tables.kinds import cell_kind, column_kind
@@ -54,14 +54,12 @@ def read_table(
     Skipped 1 row (line 1) above the table.
     The value is blank, NaN or infinite in 1 row (line 5): kept, but not learned.
     """
-    _check_options(decimal, separator, day_first=day_first, year_first=year_first, header=header)
+    check_options(decimal, separator, day_first=day_first, year_first=year_first, header=header)
     limits = Limits(max_bytes, max_rows)
     opened = open_source(source, limits, separator, sheet, encoding)
     notes = Notes(opened.unit)
-    layout, sample, rows = _start(opened, header, notes)
-    written = layout.header or opened.names or [""] * len(layout.names)
-    named = [bool(text) and not text.startswith("Unnamed: ") for text in written]
-    choice = choose(layout.names, sample, named, column, time_column)
+    layout, sample, rows = start(opened, header, notes)
+    choice = choose(candidates_in(layout, opened.names, sample), column, time_column)
     body = collect(opened, rows, layout, choice, notes, limits)
 
     cells = body.value
@@ -106,7 +104,7 @@ def read_table(
     )
 
 
-def _check_options(decimal: Any, separator: Any, **flags: Any) -> None:
+def check_options(decimal: Any, separator: Any, **flags: Any) -> None:
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', not {brief(decimal)}.")
     if separator is not None and (
@@ -118,7 +116,7 @@ def _check_options(decimal: Any, separator: Any, **flags: Any) -> None:
             raise ValueError(f"{name} must be True, False or None, not {brief(value)}.")
 
 
-def _start(
+def start(
     source: Source, header: bool | None, notes: Notes
 ) -> tuple[Layout, list[list[str]], Iterator[Row]]:
     """The layout, the first rows of data, and then all the rows of data."""

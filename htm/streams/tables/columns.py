@@ -1,0 +1,176 @@
+"""Reads several columns of numbers, and the class of each row if the table has one."""
+
+from collections import Counter
+from dataclasses import dataclass
+from types import EllipsisType
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from htm.fields import brief
+from htm.streams.tables.body import gather, is_summary, totals_among
+from htm.streams.tables.cells import TEXT, Cells, Mask, Texts
+from htm.streams.tables.choice import Candidate, candidates_in, find
+from htm.streams.tables.findings import Column, Note, Notes
+from htm.streams.tables.kinds import column_kind
+from htm.streams.tables.limits import MAX_BYTES, MAX_ROWS, Limits
+from htm.streams.tables.reader import check_options, start
+from htm.streams.tables.sources import open_source
+from htm.streams.tables.values import proven_mark, read_values
+
+MAX_CLASSES = 50
+BLANK = "(blank)"  # A class like any other, since many tables mark only their odd rows.
+
+_FOOT = 5  # So many last rows may be summaries.
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    name: str
+    names: tuple[str, ...]  # Of the columns of `values`.
+    values: NDArray[np.float64]  # All finite.
+    label: str | None
+    labels: Texts | None
+    label_choices: tuple[str, ...]  # The columns with few enough different entries.
+    columns: tuple[Column, ...]  # All that the table has.
+    notes: tuple[Note, ...]
+    sheet: str | None
+    sheets: tuple[str, ...]
+
+    def classes(self) -> dict[str, int]:
+        """How many rows have each label, the commonest first."""
+        return {} if self.labels is None else dict(Counter(self.labels.tolist()).most_common())
+
+
+def read_columns(
+    source: Any,
+    *,
+    name: str | None = None,
+    label: str | EllipsisType | None = ...,
+    columns: list[str] | None = None,
+    decimal: str | None = None,
+    separator: str | None = None,
+    header: bool | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    max_bytes: int = MAX_BYTES,
+    max_rows: int = MAX_ROWS,
+) -> Columns:
+    r"""Read whatever `read_table` does, as rows of measurements. `label=None`: there is none.
+
+    Unless `columns` names them, all columns of numbers are taken but ids, counters and times.
+
+    >>> table = read_columns("Id;Mass;Width;Class\n1;0,5;3;ok\n2;n/a;4;ok\n3;2,5;9;bad\n")
+    >>> table.names, table.values.tolist(), table.classes()
+    (('Mass', 'Width'), [[0.5, 3.0], [2.5, 9.0]], {'ok': 1, 'bad': 1})
+    """
+    check_options(decimal, separator, header=header)
+    limits = Limits(max_bytes, max_rows)
+    opened = open_source(source, limits, separator, sheet, encoding)
+    notes = Notes(opened.unit)
+    layout, sample, rows = start(opened, header, notes)
+    found = candidates_in(layout, opened.names, sample)
+    places = [each.place for each in reversed(found)]  # A cut number spoils all to its right.
+    texts, lines, cut = gather(opened, rows, layout, places, False, notes, limits)
+    notes.about("skipped", lines[cut], "Skipped ROWS: there are more cells than columns.")
+    summaries = _summaries(texts[-1]) & ~cut & (opened.names is None)
+    notes.about("skipped", lines[summaries], "Skipped ROWS: a total or another summary.")
+    cells = {
+        each.name: Cells(each.name, texts.pop(), lines).without(cut | summaries) for each in found
+    }
+
+    choices = [each for each in found if _has_classes(cells[each.name].texts)]
+    named = None if columns is None else [find(each, found) for each in columns]
+    labelled = _label(label, found, [each for each in choices if each not in (named or ())], notes)
+    kinds = {name: column_kind(each.first_filled()) for name, each in cells.items()}
+    numeric = [each for each in found if kinds[each.name] == "numbers" and each is not labelled]
+    taken = [each for each in numeric if not each.is_reference] if named is None else named
+    if odd := [each.name for each in taken if each not in numeric]:
+        raise ValueError(f"{brief(odd[0])} is the label, or does not hold numbers. Leave it out.")
+    mark = proven_mark(text for each in numeric for text in each.texts)
+    read = {
+        each.name: read_values(cells[each.name], notes, decimal, opened.separator, mark).values
+        for each in taken
+    }
+    read = {k: v for k, v in read.items() if named is not None or np.isnan(v).mean() <= 0.5}
+    if left := [
+        name for name in cells if name not in read and name != (labelled and labelled.name)
+    ]:
+        listed = ", ".join(map(brief, left[:8])) + " and more" * (len(left) > 8)
+        why = "not asked for" if named is not None else "words, times, ids or mostly blank"
+        notes.assume(f"Left out {listed}: {why}.")
+    whole = _whole_rows(read, cells, notes)
+    return Columns(
+        name=name or opened.name,
+        names=tuple(read),
+        values=np.column_stack([each[whole] for each in read.values()]),
+        label=labelled.name if labelled else None,
+        labels=_classes(cells[labelled.name].without(~whole), mark) if labelled else None,
+        label_choices=tuple(each.name for each in choices),
+        columns=tuple(Column(c.name, kinds[c.name], "".join(c.texts[:1])[:80]) for c in found),
+        notes=tuple(notes),
+        sheet=opened.sheet,
+        sheets=opened.sheets,
+    )
+
+
+def _summaries(first_column: Texts) -> Mask:
+    """A word that other rows have too is a class, even if it is "total" or "average"."""
+    found = totals_among(first_column)
+    found[-_FOOT:] |= np.array([is_summary(text) for text in first_column[-_FOOT:]])
+    return found & ~np.isin(first_column, first_column[:-_FOOT][found[:-_FOOT]])
+
+
+def _has_classes(texts: Texts) -> bool:
+    different = set(texts[:1000].tolist())
+    if len(different) <= MAX_CLASSES:
+        different = set(texts.tolist())
+    return any(different) and len(different) <= min(MAX_CLASSES, max(2, len(texts) // 2))
+
+
+def _label(
+    asked: str | EllipsisType | None, found: list[Candidate], choices: list[Candidate], notes: Notes
+) -> Candidate | None:
+    if asked is None:
+        return None
+    if not isinstance(asked, EllipsisType):
+        label = find(asked, found)
+        if label not in choices:
+            raise ValueError(
+                f"{brief(label.name)} cannot be the label. That needs at most {MAX_CLASSES} "
+                "different entries, which recur, and must not be among the columns."
+            )
+        return label
+    best = max(reversed(choices), key=lambda each: each.label_rank, default=None)
+    if best is None or not best.label_rank:
+        return None
+    notes.assume(f"{brief(best.name)} was taken as the label.")
+    return best
+
+
+def _whole_rows(read: dict[str, Any], cells: dict[str, Cells], notes: Notes) -> Mask:
+    if not read:
+        raise ValueError("The table has no column of measurements: only words, times or ids.")
+    gaps = np.column_stack([np.isnan(values) for values in read.values()])
+    lacking = gaps.any(axis=1)
+    worst = cells[list(read)[gaps.sum(axis=0).argmax()]]
+    if lacking.all():
+        raise ValueError(f"No row has all its numbers. {brief(worst.name)} lacks the most.")
+    text = f"Skipped ROWS: a number is missing or unreadable, most often in {brief(worst.name)}."
+    notes.about("skipped", worst.lines[lacking], text)
+    return ~lacking
+
+
+def _classes(cells: Cells, mark: str | None) -> Texts:
+    """One spelling for each class: 1.0 is 1, and Normal is normal if that is commoner."""
+    counts = Counter(cells.texts.tolist())
+    written = Cells(cells.name, np.array(list(counts), TEXT), np.zeros(len(counts), np.int64))
+    numbers = read_values(written, Notes(""), mark or ".", None, None)
+    plain = {
+        text: " ".join(text.split()) if np.isnan(number) or numbers.unit else f"{number:.15g}"
+        for text, number in zip(counts, numbers.values, strict=True)
+    }
+    usual = {plain[text].casefold(): plain[text] for text, _ in reversed(counts.most_common())}
+    spelt = {text: usual[plain[text].casefold()] or BLANK for text in counts}
+    return np.array([spelt[text] for text in cells.texts.tolist()], TEXT)
