@@ -33,7 +33,7 @@ class Crew:
 
     def _start(self, number: int) -> BaseProcess:
         process = multiprocessing.get_context("spawn").Process(
-            target=_work, args=(number, self._serve, self._seats), daemon=True
+            target=_work, args=(number, self._serve, self._seats)
         )
         process.start()
         return process
