@@ -45,6 +45,7 @@ function drawOverview(pen, scene, marks, width, top, colours) {
   const dot = (column) => pen.fillRect(
     (column % perRow) * across, top + 18 + Math.floor(column / perRow) * down, Math.max(2, across), down - 1);
   for (const [name, {colour}] of Object.entries(marks)) {
+    if (!colour) continue;
     pen.fillStyle = colours[colour];
     for (const cell of scene.marks[name] ?? []) dot(Math.floor(cell / scene.cells));
   }
