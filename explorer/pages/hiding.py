@@ -19,7 +19,7 @@ CONTROLS: dict[str, dict[str, dict[str, str]]] = {
     "page": {"header": {"tabs": "Tabs", "menus": "Menus"}, "transport": TRANSPORT},
     "memory": {
         "toolbar": {
-            "by_phase": "By phase", "learning": "Learning", "go": "Go, Run",
+            "by_phase": "By phase", "learning": "Learning", "disturb": "Disturb", "go": "Go, Run",
             "branches": "Branches", "open": "Open…",
         },
         "sidebar": {
@@ -28,6 +28,10 @@ CONTROLS: dict[str, dict[str, dict[str, str]]] = {
             "sequences": "Sequences", "boundaries": "Boundaries", "noise": "Noise",
             "dropout": "Missing columns", "size": "Size", "settings": "All settings",
             "fork": "Fork and compare",
+        },
+        "levers": {
+            "swap": "Swap endings", "temporal_noise": "Temporal noise", "bit_noise": "Bit noise",
+            "dead": "Cells killed",
         },
         "views": {
             "feed": "Feed next", "pin": "Pin", "inspector": "Inspector", "curves": "Curves",

@@ -43,7 +43,7 @@ function sign(pen, x, y, r, colours, colour, ...lines) {
   stroke(pen, colours.card, Math.max(1.2, r / 4), ...placed);
 }
 
-// `colour` is how the mark shows on the overview of all columns.
+// `colour` is how the mark shows on the overview of all columns, if it does.
 export const MARKS = {
   before: {label: "was active", colour: "faint", draw: (pen, x, y, r, c) => square(pen, x, y, 0.6 * r, c.faint)},
   right: {
@@ -54,6 +54,13 @@ export const MARKS = {
     },
   },
   burst: {label: "active, bursting", colour: "amber", draw: (pen, x, y, r, c) => square(pen, x, y, r, c.amber)},
+  dead: {
+    label: "dead",
+    draw(pen, x, y, r, c) {
+      square(pen, x, y, r, c.card);  // Over the burst of its column, in which it takes no part.
+      stroke(pen, c.muted, Math.max(1, r / 6), [[x - 0.6 * r, y + 0.6 * r], [x + 0.6 * r, y - 0.6 * r]]);
+    },
+  },
   winner: {
     label: "burst's winner", colour: "amber",
     draw(pen, x, y, r, c) {

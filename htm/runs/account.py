@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from htm import wording
 from htm.runs.moment import Moment
 from htm.runs.run import Run
 from htm.runs.script import NOISE_LABEL
+from htm.streams.codes import Array
 
 Expected = Sequence[tuple[str, float]]
 
@@ -22,14 +25,34 @@ def named(expected: Expected) -> list[str]:
     return [symbol for symbol, share in expected if share >= _MORE_THAN_CHANCE]
 
 
+def dead_during(run: Run) -> Array:
+    """The cells that were dead during the latest step, and so not those killed since."""
+    script = run.script
+    if script.dying(run.step) is None:
+        return run.memory.dead_cells
+    kills = [edit.step for edit in script.recipe.edits if edit.dead and edit.step < run.step]
+    earlier = script.dying(kills[-1]) if kills else None
+    return np.zeros(0, np.int64) if earlier is None else earlier
+
+
+def _dead_columns(run: Run, moment: Moment) -> int:
+    """The input's columns with no living cell. They count as bursting, but nothing fires."""
+    size = moment.settings.cells_per_column
+    deaths = np.bincount(dead_during(run) // size, minlength=moment.settings.columns)
+    return int(np.count_nonzero(deaths[moment.columns] == size))
+
+
 def sentence(run: Run, phase: str, expected: Expected) -> str:
     moment = run.moment()
+    if phase == "predict" and run.script.dying(run.step) is not None:
+        dead, cells = run.memory.dead_cells.size, run.now.settings.n_cells
+        return f"{dead:,} of the {cells:,} cells are now dead; {outlook(run, expected)}."
     if moment is None:
         return _at_start(run, expected)
     (latest,) = run.history.between(run.step - 1, run.step)["symbol"]
     symbol = "Noise" if latest < 0 else run.script.label(latest)
     if phase == "predict":
-        return f"{_arrival(symbol, moment)}; {outlook(run, expected)}."
+        return f"{_arrival(symbol, moment, _dead_columns(run, moment))}; {outlook(run, expected)}."
     if phase == "input":
         start = "A boundary clears the active cells, and then " if moment.boundary else ""
         return (
@@ -37,7 +60,7 @@ def sentence(run: Run, phase: str, expected: Expected) -> str:
             f"{counted(moment.was_predictive.size, 'cell')} predictive."
         )
     if phase == "activate":
-        bursting = moment.bursting_columns.size
+        bursting = moment.bursting_columns.size - _dead_columns(run, moment)
         return (
             f"{symbol} fires {counted(moment.right_cells.size, 'predicted cell')}, and bursts "
             f"{counted(bursting, 'column')} that had none."
@@ -61,10 +84,15 @@ def _at_start(run: Run, expected: Expected) -> str:
     return f"Taken over after {counted(run.step, 'step')}{latest}; {outlook(run, expected)}."
 
 
-def _arrival(symbol: str, moment: Moment) -> str:
+def _arrival(symbol: str, moment: Moment, dead: int) -> str:
     total, bursting = moment.columns.size, moment.bursting_columns.size
     if not total:
         return f"{symbol} arrived with all its columns missing"
+    if dead == total:
+        return f"{symbol} arrived, but no cell of its columns is alive"
+    if dead:
+        others = f"{bursting - dead or 'none'} of the other {total - dead} burst"
+        return f"{symbol} has {counted(dead, 'column')} with no living cell, and {others}"
     if not bursting:
         return f"{symbol} arrived as predicted"
     if bursting < total:

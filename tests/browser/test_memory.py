@@ -81,6 +81,30 @@ def test_each_slider_changes_the_drawn_cells_within_20_steps(open_memory):
         tab.recipe(lambda recipe: not recipe.edits)
 
 
+def test_the_levers_work_while_it_runs_and_come_back_with_the_link(open_memory):
+    tab = open_memory("?step=200&speed=20")
+    expect(tab.page.get_by_role("slider", name="Cells killed")).to_have_count(0)
+    tab.page.get_by_role("switch", name="Disturb").click()
+    tab.press("Play")
+    tab.press("Swap endings")
+    for label, share in {"Temporal noise": 0.5, "Bit noise": 0.25, "Cells killed": 0.3}.items():
+        tab.page.get_by_role("slider", name=label).fill(str(share))
+    expect(tab.page.locator(".legend").first).to_contain_text("dead")
+    tab.press("Step")
+    run = Run.open(tab.recipe(lambda recipe: recipe.step > recipe.edits[-1].step))
+    stream = run.now.stream
+    assert (stream.swap, stream.temporal_noise, stream.bit_noise) == (True, 0.5, 0.25)
+    tab.page.reload()
+    killed = tab.page.get_by_role("slider", name="Cells killed")
+    expect(killed).to_have_value("0.3")
+    killed.fill("0.1")
+    tab.shows("Dead cells do not come back")
+    expect(killed).to_have_value("0.3")
+    tab.page.get_by_label("Cell", exact=True).fill(str(run.memory.dead_cells[0]))
+    tab.page.keyboard.press("Enter")
+    tab.shows("This cell is dead")
+
+
 def test_clicking_a_cell_explains_it_and_follows_its_segment(open_memory):
     tab = open_memory("?sequences=AB&step=20")
     box = tab.cells.bounding_box()

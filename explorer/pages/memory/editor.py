@@ -6,6 +6,7 @@ from typing import Any
 from explorer.pages.memory.player import MemoryPlayer
 from explorer.views.controls import Controls
 from htm.memory import Settings
+from htm.runs import Damage
 from htm.runs.script import Stretch
 from htm.streams import SymbolStream
 
@@ -19,6 +20,7 @@ class Editor:
         self.player = player
         self.settings = Controls(Settings, lambda name, value: self._edit(settings={name: value}))
         self.stream = Controls(SymbolStream, lambda name, value: self._edit(stream={name: value}))
+        self.damage = Controls(Damage, lambda name, value: self._edit(**{name: value}))
         self._watchers: list[Callable[[Stretch], object]] = []
         self.now, self.seed = player.run.now, player.run.script.recipe.seed
         self.heard = 0  # Changes that the worker has dealt with.
@@ -64,6 +66,7 @@ class Editor:
         try:
             self.settings.show(now.settings.to_dict())
             self.stream.show(stream)
+            self.damage.show({"dead": now.dead})
             for watcher in self._watchers:
                 watcher(now)
         finally:

@@ -23,6 +23,9 @@ class Selection:
 
 def inspection(run: Any, phase: str, selection: Selection) -> dict[str, Any]:
     memory, moment, cell = run.memory, run.moment(), selection.cell
+    dead = memory.dead_cells
+    if cell in dead:
+        return _of_dead_cell(run, cell)
     side = _side(run, phase, selection)
     segments = memory.segments(cell)
     earlier = moment.segments_at(PHASES[0], cell, segments) if moment else []
@@ -51,12 +54,15 @@ def inspection(run: Any, phase: str, selection: Selection) -> dict[str, Any]:
     card = segment_card(None, active, settings)
     if segment:
         did = "; ".join(described(change) for change in changes if change.born == segment.born)
+        note = f"This step: {did}." if did else "This step left it unchanged."
+        if lost := dead.size and int(np.isin(list(segment.synapses), dead).sum()):
+            note = f"{lost} of its sources {'is' if lost == 1 else 'are'} dead. {note}"
         card = segment_card(
             segment, active, settings,
             before=before.get(segment.born, {}), after=after.get(segment.born, {}),
             title=f"Segment made at step {segment.born + 1:,}, with "
             + counted(len(segment.synapses), "synapse"),
-            note=f"This step: {did}." if did else "This step left it unchanged.",
+            note=note,
         )  # fmt: skip
     return {
         "cell": cell,
@@ -68,6 +74,20 @@ def inspection(run: Any, phase: str, selection: Selection) -> dict[str, Any]:
         "segments": [[s.born, counts[s.born]] for s in segments],
         "born": segment and segment.born,
         "card": card,
+    }
+
+
+def _of_dead_cell(run: Run, cell: int) -> dict[str, Any]:
+    return {
+        "cell": cell,
+        "place": _place(run, cell),
+        "side": "next",
+        "sides": False,
+        "question": "This cell is dead",
+        "answer": "It lost its segments when it was killed. It never fires again, even in a burst.",
+        "segments": [],
+        "born": None,
+        "card": segment_card(None, set(), run.now.settings),
     }
 
 
@@ -100,7 +120,9 @@ def _about_firing(run: Run, moment: Moment, cell: int) -> tuple[str, str]:
     if cell // size in moment.bursting_columns:
         won = cell in run.memory.winner_cells
         role = "It won, so it learns this context." if won else "Another of them won."
-        return fired, f"Its column came with no cell predictive, so all {size} fired. {role}"
+        damaged = cell // size in run.memory.dead_cells // size
+        cells = "its living cells" if damaged else size
+        return fired, f"Its column came with no cell predictive, so all {cells} fired. {role}"
     if cell // size in moment.columns:
         return silent, "Its column came, but another of its cells was predictive."
     return silent, "Its column is not in the input."

@@ -129,6 +129,10 @@ class MemoryPlayer(Player):
         self.run.edit(**changes)
         self._after_edit(step)
 
+    def swap_endings(self) -> None:
+        self.run.swap_endings()
+        self._after_edit(self.run.step)
+
     def set_rules(self, rules: str) -> None:
         self.edit(settings=self.run.now.settings.with_rules(rules))
 

@@ -47,6 +47,8 @@ def _label(edit: Edit) -> str:
             for name, value in values.items()
             if len(switches) <= 2 or name not in switches
         ]
+    if edit.dead:
+        parts.append(f"{100 * edit.dead:g}% of cells killed")
     if edit.learn is not None:
         parts.append(f"learning {'on' if edit.learn else 'off'}")
     if edit.feed is not None:
@@ -57,6 +59,8 @@ def _label(edit: Edit) -> str:
 def _change(kind: Any, name: str, value: Any) -> str:
     if name == "strict":
         return "count > θ" if value else "count ≥ θ"
+    if name == "swap":
+        return "endings swapped" if value else "endings swapped back"
     if name == "sequences":
         return "new sequences"
     return f"{kind.param[name].label} → {value_label(kind.param[name], value)}"

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.views import grid
 from htm.memory.results import bursting_columns
 from htm.runs import PHASES, Run
-from htm.runs.account import named
+from htm.runs.account import dead_during, named
 from htm.runs.script import NOISE_LABEL
 from htm.streams.codes import Array
 from htm.wording import counted
@@ -35,10 +35,19 @@ def scene(
     title = "Input" if unnamed else f"Input: {run.symbol}"
     content = _marked(run, phase, selected, inspector)
     if not grid.fits_fixed(settings.columns, content["cells"], book[: run.now.n_symbols]):
-        return content | _magnified(content, settings.columns, phase, title, coming)
-    cells = np.concatenate([*content["marks"].values(), _chosen(content)])
-    involved = np.union1d(content["input"], cells // content["cells"])
-    return content | {"groups": symbol_groups(run, involved), "overview": None}
+        content |= _magnified(content, settings.columns, phase, title, coming)
+    else:
+        cells = np.concatenate([*content["marks"].values(), _chosen(content)])
+        involved = np.union1d(content["input"], cells // content["cells"])
+        content |= {"groups": symbol_groups(run, involved), "overview": None}
+    dead = run.memory.dead_cells if phase == PHASES[-1] else dead_during(run)
+    if dead.size:  # Only those in view: the paper's model may have 30,000.
+        in_view = [column for group in content["groups"] for column in group["columns"]]
+        dead = dead[np.isin(dead // content["cells"], in_view)]
+        marks = content["marks"]
+        living = {name: np.setdiff1d(marks[name], dead) for name in marks if name != "source"}
+        marks |= living | {"dead": dead}
+    return content
 
 
 def unnamed_scene(run: Any, selected: int | None, inspector: Inspector) -> dict[str, Any]:
@@ -55,7 +64,7 @@ def _marked(run: Run, phase: str, selected: int | None, inspector: Inspector) ->
         "cells": run.now.settings.cells_per_column,
         "marks": _marks(run, phase) | {"source": sources},
         "bursting": [] if phase == "input" else _bursting(run),
-        "input": run.memory.active_columns,
+        "input": run.columns,
         "selected": selected,
         "links": [(bar["source"], bar["kind"] == "counts") for bar in bars],
     }
@@ -77,7 +86,9 @@ def symbol_groups(run: Run, involved: Array) -> list[grid.Group]:
     """Each symbol's columns, and all others too if noise or the `involved` ones need a place."""
     book, symbols = run.script.codebook, run.script.symbols[: run.now.n_symbols]
     codes = book.rows[: len(symbols)]
-    others = bool(run.now.stream.noise) or not np.isin(involved, codes).all()
+    stream = run.now.stream
+    noisy = stream.noise or stream.bit_noise or stream.temporal_noise
+    others = bool(noisy) or not np.isin(involved, codes).all()
     groups = grid.symbol_groups(symbols, codes, run.now.settings.columns, others)
     if not book.even:
         for symbol, group in enumerate(groups[: len(symbols)]):
@@ -169,7 +180,7 @@ class Pin:
         return cls(context(run), scene(run, PHASES[-1], run.expected()), run.memory.active_cells)
 
     def beside(self, run: Run) -> dict[str, Any]:
-        columns = np.intersect1d(self.scene["input"], run.memory.active_columns).size
+        columns = np.intersect1d(self.scene["input"], run.columns).size
         cells = np.intersect1d(self.active_cells, run.memory.active_cells).size
         both = f"{counted(columns, 'column')}, {counted(cells, 'active cell')}"
         return {

@@ -108,7 +108,9 @@ class Sidebar(Movable):
         """What the stream does that no control in view reveals."""
         stream = now.stream
         extras = [
+            "the Reber grammar's strings" * stream.generated,
             "in random order" * stream.shuffle,
+            "endings swapped" * stream.swap,
             f"endings swap after step {stream.swap_at:,}" * bool(stream.swap_at),
         ]
         listed = "; ".join(filter(None, extras))
@@ -116,9 +118,9 @@ class Sidebar(Movable):
 
 
 def _task_of(now: Stretch) -> str:
-    coding = {name: getattr(now.stream, name) for name in CODING}
+    kept = {name: getattr(now.stream, name) for name in (*CODING, "dropout", "bit_noise", "swap")}
     for name in TASKS:
-        if task(name, dropout=now.stream.dropout, **coding) == now.stream:
+        if task(name, **kept) == now.stream:
             return name
     return OWN
 

@@ -12,6 +12,7 @@ from explorer.pages.memory.cell_gestures import on_cells
 from explorer.pages.memory.editor import Editor
 from explorer.pages.memory.frame import frame
 from explorer.pages.memory.keeping import Keeping
+from explorer.pages.memory.levers import Levers
 from explorer.pages.memory.player import MemoryPlayer
 from explorer.pages.memory.report import Report
 from explorer.pages.memory.sidebar import Sidebar
@@ -41,9 +42,11 @@ class MemoryTab(Tab):
         self._keeping = Keeping(visit, player, self._show_dialog)
         hiding = visit.hiding
         self._sidebar = Sidebar(self._editor, hiding, lambda: self._show_all(True), self._fork)
+        self._levers = Levers(self._editor, hiding)
         self._toolbar = Toolbar(
             self._editor,
             hiding,
+            self._levers.switch,
             self._keeping.opener,
             self._sidebar.slot,
             start.phase != PHASES[-1],
@@ -94,7 +97,7 @@ class MemoryTab(Tab):
             margin=(8, 0, 0, 0), styles={"gap": "8px"}, css_classes=["tour-curves"],
         )  # fmt: skip
         self._picture = pn.Column(
-            self._stage, self._phases, self._charts, css_classes=["picture"],
+            self._levers, self._stage, self._phases, self._charts, css_classes=["picture"],
             sizing_mode="stretch_both",
         )  # fmt: skip
         return pn.Column(

@@ -27,7 +27,7 @@ _GOALS = {
 
 class Toolbar(pn.viewable.Viewer):
     def __init__(
-        self, editor: Editor, hiding: Hiding, opener: Any, guests: Any, by_phase: bool
+        self, editor: Editor, hiding: Hiding, levers: Any, opener: Any, guests: Any, by_phase: bool
     ) -> None:
         """`guests` is the place for controls that have left the sidebar."""
         super().__init__()
@@ -52,7 +52,7 @@ class Toolbar(pn.viewable.Viewer):
         self.branches = BranchMenu(hiding, "memory", partial(player.do, player.open_branch))
         run = bar_button("Run", self._run)
         self._layout = bar(
-            *self.transport.controls, self.by_phase, learning,
+            *self.transport.controls, self.by_phase, learning, levers,
             self._goal, self._number, self._symbol, run, self.branches.widget, opener, guests,
         )  # fmt: skip
         hiding.bind("memory", "by_phase", self.by_phase)

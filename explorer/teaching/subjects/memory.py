@@ -15,7 +15,7 @@ from explorer.teaching.subjects.subject import Measure, Subject, without_gaps
 from explorer.worker import Worker
 from htm.fields import brief
 from htm.memory import Settings
-from htm.runs import PHASES, Budget, Run
+from htm.runs import PHASES, Budget, Damage, Run
 from htm.runs.account import named
 from htm.runs.formats import refuse
 from htm.streams import SymbolStream
@@ -57,7 +57,8 @@ def _accuracy(run: Run) -> float:
 
 
 def _changed(run: Run, name: str) -> int | str:
-    steps = [e.step for e in run.script.recipe.edits if name in (*e.settings, *e.stream)]
+    edits = run.script.recipe.edits
+    steps = [e.step for e in edits if name in (*e.settings, *e.stream, *e.to_dict())]
     return steps[-1] if steps else "never"
 
 
@@ -117,6 +118,7 @@ class MemorySubject(Subject):
         "strongest": Measure("Strongest permanence", lambda self: max(_permanences(self))),
         "weakest": Measure("Weakest permanence", lambda self: min(_permanences(self))),
         "learning": _of_run("Learning", lambda run: run.now.learn),
+        "dead": _of_run(Damage.param.dead.label, lambda run: run.now.dead),
         "rules": _of_run("Rule set", lambda run: run.now.settings.rule_set or "mixed"),
         **{name: _field(Settings, "settings", name) for name in Settings.names()},
         **{name: _field(SymbolStream, "stream", name) for name in SymbolStream.names()},
@@ -160,12 +162,17 @@ class MemorySubject(Subject):
             self.player.set_rules(text)
         elif name == "learning":
             self.player.edit(learn=value_of(text))
+        elif name == "dead":
+            self.player.edit(dead=value_of(text))
         else:
             group = "stream" if name in SymbolStream.names() else "settings"
             self.player.edit(**{group: {name: text if name == "sequences" else value_of(text)}})
 
     def do_feed(self, symbol: str, *more: str) -> None:
         self.player.feed(" ".join((symbol, *more)), typed=True)
+
+    def do_swap(self) -> None:
+        self.player.swap_endings()
 
     def do_pin(self) -> None:
         self.player.toggle_pin()
