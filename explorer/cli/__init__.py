@@ -9,15 +9,19 @@ from cyclopts import App, CycloptsError
 from explorer.cli.compare import compare
 from explorer.cli.diagnose import diagnose
 from explorer.cli.lessons import lessons, site
+from explorer.cli.reproduce import reproduce
 from explorer.cli.run import run
 from explorer.cli.serve import serve
+from explorer.cli.sweep import sweep
 
 app = App(name="htm-explorer", help="Watch a learning system meet something new.")
 app.command(compare)
 app.command(diagnose)
 app.command(lessons)
+app.command(reproduce)
 app.command(run)
 app.command(site)
+app.command(sweep)
 app.default(serve)
 
 

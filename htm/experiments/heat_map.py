@@ -59,8 +59,8 @@ class HeatMap(Drawn):
     ) -> Self:
         """By default `measure` is each task's first, and the last thing that varies is `across`."""
         if measure is not None and measure not in sweep.measures:
-            names = ", ".join(sweep.measures)
-            raise ValueError(f"No measure is called {brief(measure)}. Try: {names}.")
+            known = ", ".join(sweep.measures)
+            raise ValueError(f"No measure is called {brief(measure)}. Try: {known}.")
         axes = sweep.axes
         if across is not None and across not in axes:
             raise ValueError(f"{brief(across)} does not vary. Try: {', '.join(axes) or 'nothing'}.")

@@ -50,15 +50,15 @@ class Reproduction:
         self.figure, self.full, self.changes = figure_called(name), full, changes
         usual = PAPERS_SEEDS if full else USUAL_SEEDS
         self.seeds = whole_number("seeds", usual if seeds is None else seeds, 1, MAX_SEEDS)
-        everything = [runs for panel in self.figure.panels for runs in panel.runs]
+        everything = self.figure.runs
         self._task = everything[0].task
         self.models = {
             model: model_called(self._task, model) for model in models or self.figure.models
         }
-        for setting in changes.keys() - {"preset", "rules", *settable(name)}:
-            raise ValueError(
-                f"{name} has no setting {brief(setting)}. Try: {', '.join(settable(name))}."
-            )
+        settable = self.figure.settable
+        if unknown := [setting for setting in changes if setting not in settable]:
+            choices = ", ".join(settable)
+            raise ValueError(f"{name} has no setting {brief(unknown[0])}. Try: {choices}.")
         self._made: dict[tuple[str, str, str], list[Trial]] = {}
         runnable = [model for model, described in self.models.items() if not described.missing]
         listed = (
@@ -89,9 +89,9 @@ class Reproduction:
 
     def table(self, results: Results) -> list[dict[str, Any]]:
         """A row for each finished run."""
-        orders = {name for p in self.figure.panels for runs in p.runs for name in runs.conditions}
+        varied = self.figure.varied
         return [
-            tidy_row(trial, result, self.changes | {name: trial.values[name] for name in orders})
+            tidy_row(trial, result, self.changes | {name: trial.values[name] for name in varied})
             for trial in self.trials
             if (result := results.get(trial)) and result.finished
         ]
@@ -160,7 +160,7 @@ class Reproduction:
         ]
         lines = []
         for model, runs in listed:
-            label = ", ".join(filter(None, [self.models[model].label, runs and runs.label]))
+            label = self.models[model].label + (f", {runs.label}" if runs and runs.label else "")
             if runs:
                 points = _mean_curve(results.get(trial) for trial in self._of(runs, model))
             else:
@@ -189,16 +189,6 @@ class Reproduction:
         text = ", ".join(_worded(each, measure.digits) for each in published)
         ours = Estimate.of(values, measure)
         return Row(reading.label, model, self.models[model].label, x, ours, published, text)
-
-
-def settable(name: str) -> list[str]:
-    """The fields that can be changed for a figure: its tasks', less those that it varies itself."""
-    everything = [runs for panel in figure_called(name).panels for runs in panel.runs]
-    varied = {condition for runs in everything for condition in runs.conditions}
-    fields = (
-        field for task in dict.fromkeys(r.task for r in everything) for field in TASKS[task].fields
-    )
-    return [field for field in dict.fromkeys(fields) if field not in varied]
 
 
 def _mean_curve(results: Iterable[Result | None]) -> list[tuple[Any, ...]]:

@@ -136,12 +136,12 @@ class Sweep:
         return shlex.join(words + ["--switches"] * self.switches + ["--full"] * self.full)
 
     def table(self, results: Mapping[Trial, Result]) -> list[dict[str, Any]]:
-        """A row for each finished run, and each point that cannot run, all with the same keys."""
+        """A row for each finished run, and each that cannot be made, all with the same keys."""
         rows = []
         for task, where, trials, error in self.points:
             if error:
-                model = where.get("model", "htm")
-                rows.append({"task": task, "model": model, **where, "seed": None, "error": error})
+                place = {"task": task, "model": "htm", **where, "error": error}
+                rows += [place | {"seed": seed} for seed in self.seeds]
             rows += [
                 tidy_row(trial, result, where)
                 for trial in trials

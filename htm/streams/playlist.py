@@ -121,7 +121,8 @@ class _Typed:
     def _table(self, sequences: Sequences, vocabulary: Mapping[str, int]) -> Array:
         """Every sequence and the noise after it, end to end."""
         tree: dict[str, dict] = {}
-        rows, nodes = [], []
+        rows: list[tuple] = []
+        nodes = []
         for sequence in sequences or [()]:
             node = tree
             for place, symbol in enumerate(sequence):

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from htm.experiments.tasks import TASKS, Model
+
 PLOT, SAVED, PRINTED = "read off a plot", "from the authors' saved results", "printed in the paper"
 
 
@@ -76,3 +78,24 @@ class Figure:
     models: tuple[str, ...]  # Those that run unless others are chosen.
     panels: tuple[Panel, ...]
     notes: tuple[str, ...] = ()
+
+    @property
+    def runs(self) -> list[Runs]:
+        return [runs for panel in self.panels for runs in panel.runs]
+
+    @property
+    def offered(self) -> Mapping[str, Model]:
+        """Every model that can run."""
+        return TASKS[self.runs[0].task].models
+
+    @property
+    def varied(self) -> list[str]:
+        """The conditions that the figure itself sets."""
+        return list(dict.fromkeys(name for runs in self.runs for name in runs.conditions))
+
+    @property
+    def settable(self) -> list[str]:
+        """What can be changed."""
+        tasks, varied = dict.fromkeys(runs.task for runs in self.runs), self.varied
+        fields = (name for task in tasks for name in TASKS[task].fields if name not in varied)
+        return ["preset", "rules", *dict.fromkeys(fields)]

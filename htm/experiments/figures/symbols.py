@@ -78,7 +78,8 @@ def _figure_6() -> Figure:
         "Each sequence has two or four possible endings. A prediction is right if the true one is "
         "among its top two or four.",
         "HTM predicts several futures at once, which networks with one dense output cannot.",
-        ("htm", "markov", "elm-8", "lstm-9000"), panels, (_stands_for("LSTM-9000"),),
+        ("htm", "markov", "elm-8", "lstm-9000", "lstm-softmax"), panels,
+        (_stands_for("LSTM-9000"), "The paper has no LSTM with a softmax over the symbols."),
     )  # fmt: skip
 
 

@@ -10,7 +10,7 @@ from htm import streams
 from htm.experiments.baselines import SYMBOL_MODELS
 from htm.experiments.tasks.scoring import first_perfect, mean, trailing_means
 from htm.experiments.tasks.symbols import Exam, Forward, SymbolTask
-from htm.experiments.tasks.task import Conditions, Measure, Result, Task, Values
+from htm.experiments.tasks.task import MAX_STEPS, Measure, Result, Task, Values
 from htm.memory import Settings
 from htm.runs import Budget, Edit, Recipe, Run
 from htm.streams import Series
@@ -51,9 +51,7 @@ class HighOrder(SymbolTask):
     def resolve(self, model: str, settings: Settings, changes: Values) -> dict[str, Any]:
         values = super().resolve(model, settings, changes)
         sequences = 500 + 20 * values["order"]  # At least a third more than the paper needed.
-        steps = values.get("steps", sequences * self._unit(values))
-        Conditions.check_values({"steps": steps})
-        return values | {"steps": steps}
+        return {"steps": min(sequences * self._unit(values), MAX_STEPS)} | values
 
     def _staged(self, recipe: Recipe, values: Values) -> Recipe:
         sequences = streams.of_order(values["order"], recipe.seed)["sequences"]
@@ -123,8 +121,8 @@ class Death(SymbolTask):
                     yield Result.so_far(shares[: len(found)], found, 0.5 + len(found) / _SHARES / 2)
                 found.append(accuracy)
         else:
-            given = exam.given_to_baselines() | {"at": at, "shares": shares, "full": full}
-            for done, scores in SYMBOL_MODELS[model].predict_damaged(**given):
+            given, baseline = exam.given_to_baselines(), SYMBOL_MODELS[model]
+            for done, scores in baseline.predict_damaged(**given, at=at, shares=shares, full=full):
                 found = [mean(exam.hits(each)[exam.asked >= at]) for each in scores]
                 yield Result.so_far(shares[: len(found)], found, done)
         yield Result.of(shares, found, {"accuracy": found[-1]})

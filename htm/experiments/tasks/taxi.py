@@ -196,7 +196,7 @@ def _without_memory(recipe: SeriesRecipe, counts: Array) -> Iterator[_Made]:
 def _by_baseline(
     model: str, recipe: SeriesRecipe, counts: Array, first: int, full: bool
 ) -> Iterator[_Made]:
-    options = {"first": first, "seed": recipe.seed, "full": full}
+    options: dict[str, Any] = {"first": first, "seed": recipe.seed, "full": full}
     buckets = _buckets(counts)
     for made in TAXI_MODELS[model].forecast(counts, _times(recipe), **options):
         yield _arrived(*made, buckets)

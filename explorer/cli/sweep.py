@@ -1,0 +1,119 @@
+"""`htm-explorer sweep`: tasks over a grid of settings and seeds, to a table and a heat map."""
+
+import json as json_text
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from explorer.cli import trials
+from explorer.cli.output import print_wrapped
+from explorer.cli.trials import Flag, Positive, Running
+
+if TYPE_CHECKING:
+    from htm.experiments import HeatMap
+
+
+def sweep(
+    *words: str,
+    seeds: Positive | None = None,
+    switches: Flag = False,
+    measure: str | None = None,
+    across: str | None = None,
+    full: Flag = False,
+    max_runs: Positive = 10_000,
+    json: Flag = False,
+    out: Path | None = None,
+    plot: Path | None = None,
+    running: Running = Running(),  # noqa: B008
+) -> None:
+    """Run tasks over a grid of settings, switches and seeds. Run it again to resume.
+
+    For example: `sweep fig4 activation_threshold=10:20:5 rules=paper,nupic --out runs.csv`.
+    Alone, it lists the tasks.
+
+    Parameters
+    ----------
+    words
+        Tasks, and then NAME=A,B,C or NAME=FIRST:LAST:STEP for any setting, and for rules, preset,
+        model and seed.
+    seeds
+        How many runs of each point. Without it: 3.
+    switches
+        Also change each paper-versus-code switch, one at a time. It needs no task.
+    measure
+        What the heat map shows. Without it: each task's first.
+    across
+        What the heat map's columns are. Without it: the last thing that varies.
+    full
+        Train the baselines as the paper does.
+    max_runs
+        A larger sweep is refused.
+    json
+        Print JSON, and nothing else.
+    out
+        Write a row for each run to this CSV file.
+    plot
+        Draw the heat map in this SVG or HTML file.
+    """
+    from htm.experiments import HeatMap, Sweep
+    from htm.experiments.spelling import read_grid
+    from htm.experiments.sweep import SWITCH_TASKS
+
+    if not (words or switches):
+        _list_tasks()
+        return
+    trials.require_writable("--out", out)
+    trials.require_writable("--plot", plot, ".svg", ".html")
+    tasks = [task for word in words if "=" not in word for task in trials.listed(word)]
+    grid = read_grid(word for word in words if "=" in word)
+    planned = Sweep(
+        tasks or SWITCH_TASKS * switches, grid, seeds=seeds, switches=switches, full=full,
+        max_runs=max_runs,
+    )  # fmt: skip
+    HeatMap.of(planned, {}, measure, across)  # Refuses a wrong name before the work.
+    results = running.results(planned.trials)
+    rows, heat_map = planned.table(results), HeatMap.of(planned, results, measure, across)
+    if out:
+        trials.write_table(out, rows)
+    if plot:
+        from htm.display import experiments
+
+        if plot.suffix.lower() == ".svg":
+            trials.write(plot, str(experiments.heat_picture(heat_map)).encode())
+        else:
+            trials.write(plot, experiments.page("sweep", [experiments.heat_map(heat_map)]))
+    if json:
+        print(json_text.dumps({"table": rows, "heat_map": heat_map.to_dict()}))
+    else:
+        _print(heat_map)
+    trials.end(rows)
+
+
+def _list_tasks() -> None:
+    from htm.experiments import TASKS
+
+    print("Each task, and its measures:")
+    print_wrapped(
+        f"    {name:23}{task.label} ({', '.join(task.measures)})" for name, task in TASKS.items()
+    )
+
+
+def _print(heat_map: "HeatMap") -> None:
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
+    from htm.display.experiments import heat_colour
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table.add_column(heat_map.row_label, overflow="fold")
+    for column in heat_map.columns:
+        table.add_column(f"{heat_map.column_label}\n{column}", justify="right", overflow="fold")
+    texts = [[Text() for _ in heat_map.columns] for _ in heat_map.rows]
+    for cell in heat_map.cells:
+        style = "" if cell.shade is None else f"#000000 on {heat_colour(cell.shade)}"
+        texts[cell.row][cell.column] = Text(cell.text, style)
+    for label, row in zip(heat_map.rows, texts, strict=True):
+        table.add_row(label, *row)
+    print_wrapped([heat_map.title, ""])
+    trials.console().print(table)
+    print_wrapped(["", heat_map.legend])
