@@ -35,6 +35,7 @@ class Detector(Fields):
     least_rows: ClassVar[int] = 2
     most_rows: ClassVar[int | None] = None  # Of more, a random sample is fitted.
     most_columns: ClassVar[int] = 2_000
+    recognises: ClassVar[bool] = False  # Whether normal means the very rows that it stored.
     takes_grids: ClassVar[bool] = False  # Whether a row may be a matrix, which is flattened.
 
     seed = Count(0, bounds=(0, 2**32 - 1), softbounds=(0, 99), label="Seed", doc="Decides chance.")
@@ -184,6 +185,9 @@ class Detector(Fields):
 
     def _normal_scores(self, rows: Floats) -> Iterable[Floats]:
         """Blocks of scores such as fresh normal rows would get. `rows` are in the data's units."""
+        if self.recognises:
+            yield self.novelty(rows)
+            return
         scored = 0
         for learnt, held_out in self._folds(rows):
             if len(learnt) >= self.least_rows and len(held_out) and scored < ENOUGH_SCORES:

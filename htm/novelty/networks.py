@@ -43,22 +43,32 @@ class Network(NamedTuple):
 
     @classmethod
     def trained(
-        cls, inputs: Floats, targets: Any, layers: tuple[int, ...], steps: int, seed: int
+        cls,
+        inputs: Floats,
+        targets: Any,
+        layers: tuple[int, ...],
+        steps: int,
+        seed: int,
+        starts: int = 1,
     ) -> Self:
-        """A classifier if the targets are truth values, and otherwise a regression."""
+        """A classifier if the targets are truth values, and otherwise a regression.
+
+        Of several starts, each gets a third of the steps, and the best then gets the rest.
+        """
         from sklearn.neural_network import MLPClassifier, MLPRegressor
 
         kind = MLPClassifier if targets.dtype == bool else MLPRegressor
-        model = kind(
-            hidden_layer_sizes=layers,
-            activation="tanh",
-            solver="lbfgs",
-            max_iter=steps,
-            tol=1e-6,
-            random_state=seed,
-        )
+        first = -(-steps // 3) if starts > 1 else steps
+        options = {"activation": "tanh", "solver": "lbfgs", "tol": 1e-6, "max_iter": first}
+        chance = np.random.RandomState(seed)
         with quietly():
-            model.fit(inputs, targets)
+            tried = [
+                kind(hidden_layer_sizes=layers, random_state=chance, **options).fit(inputs, targets)
+                for _ in range(starts)
+            ]
+            model = min(tried, key=lambda each: each.loss_)
+            if first < steps:
+                model.set_params(warm_start=True, max_iter=steps - first).fit(inputs, targets)
         return cls(model.coefs_, model.intercepts_)
 
     def __call__(self, rows: Floats) -> Floats:

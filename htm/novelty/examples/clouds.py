@@ -157,3 +157,10 @@ def turned(rng: Generator, rows: int) -> Split:
     """A slanted cloud comes to slant the other way. Each column by itself looks as before."""
     novel = rng.normal(size=(rows, 2)) @ TILT * [1, -1]
     return _split(lambda n: rng.normal(size=(n, 2)) @ TILT, rows, novel)
+
+
+@example("A cloud that shrinks", kind="sets")
+def shrunk(rng: Generator, rows: int) -> Split:
+    """A round cloud draws together at its centre. Each of its points is as normal as can be."""
+    train, normal, novel = rng.normal(size=(3, rows, 2))
+    return Split.of(train, normal, 0.3 * novel)

@@ -63,8 +63,9 @@ class AutoAssociator(Recalling, VectorDetector):
                 "Measure the squared error."
             )
         units, outer = self.units or int(np.clip(varying(rows).sum() // 2, 1, 8)), self.outer_units
-        layers = (outer, units, outer) if outer and units <= 2 else (units,)
-        self._network = Network.trained(rows, rows, layers, self.steps, self.seed)
+        # A curve that starts badly stays folded, so that gets several starts.
+        layers, starts = ((outer, units, outer), 4) if outer and units <= 2 else ((units,), 1)
+        self._network = Network.trained(rows, rows, layers, self.steps, self.seed, starts)
 
     def _recall(self, rows: Floats) -> Floats:
         return self._network(rows)

@@ -25,12 +25,13 @@ class Bend(NamedTuple):
     directions: Floats  # (columns, units), with zeros for the column itself.
     offsets: Floats
     weights: Floats
+    slopes: Floats  # Of its linear part.
 
     def features(self, rows: Floats) -> Floats:
         return np.tanh(rows @ self.directions + self.offsets)
 
     def apply(self, rows: Floats, sign: int = 1) -> None:
-        rows[:, self.column] -= sign * self.features(rows) @ self.weights
+        rows[:, self.column] -= sign * (self.features(rows) @ self.weights + rows @ self.slopes)
 
 
 def least_squares(features: Floats, targets: Floats) -> tuple[Floats, float]:
@@ -96,12 +97,16 @@ class MutualInformation(VectorDetector):
         drawn = rng.normal(0, len(others) ** -0.5, (len(others), self.units))
         directions[others] = drawn / deviation[:, None]
         offsets = rng.normal(size=self.units) - mean @ directions[others]
-        bend = Bend(column, directions, offsets, np.zeros(self.units))
+        bend = Bend(column, directions, offsets, np.zeros(self.units), np.zeros(self._columns))
         straight = (rows[:, others] - mean) / deviation
         weights, error = least_squares(np.c_[bend.features(rows), straight], rows[:, column])
         if error >= WORTHWHILE * least_squares(straight, rows[:, column])[1]:
             return None
-        return bend._replace(weights=weights[: self.units])  # The last map takes the linear part.
+        bend.weights[:], bend.slopes[others] = (
+            weights[: self.units],
+            weights[self.units :] / deviation,
+        )
+        return bend
 
     def _straightened(self, rows: Floats) -> Floats:
         rows = rows.copy()
