@@ -55,8 +55,13 @@ class PatternDetector(Detector):
     def _plane(self) -> None:
         return None
 
+    def _normal_scores(self, rows: Floats) -> Iterator[Floats]:
+        """If the stored patterns are all that is normal, even a few vouch for any rate."""
+        for scores in super()._normal_scores(rows):
+            yield np.tile(scores, -(-1_000 // max(len(scores), 1))) if self.recognises else scores
 
-class SeriesDetector(Standardising):
+
+class SeriesDetector(Detector):
     """Takes a flat series, as following on from what it has learnt.
 
     `_score` is given all of it at once. A sample's score may depend on no later sample.
@@ -72,10 +77,7 @@ class SeriesDetector(Standardising):
         return values.reshape(-1, 1)
 
     def _working(self, rows: Floats) -> Floats:
-        return self._scale.apply(rows)[:, 0]
-
-    def _plane(self) -> Scale:
-        return Scale(np.append(0.0, self._scale.centre), np.append(1.0, self._scale.unit))
+        return rows[:, 0]
 
     def _scores(self, rows: Floats) -> Floats:
         return np.asarray(self._score(rows), np.float64)

@@ -1,27 +1,32 @@
 """Detectors that go on learning, a row at a time and in bounded memory."""
 
 import math
+from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from htm.novelty.detector import Detector
-from htm.novelty.rows import LARGEST, Floats, named_row, numbers
+from htm.novelty.rows import Floats, Names, column_names, in_order, named_row, numbers
 
 
 class Online(Detector):
-    """Goes before the kind, as in `class Rce(Online, VectorDetector)`.
+    """Goes before the kind, as in `class Balls(Online, VectorDetector)`.
 
-    A method fills in `_begin`, `_learn` and `_score`. One that was never fitted takes its scale
-    from the first `warm_up` rows, and until it has seen them fits afresh after each.
+    A method fills in `_begin`, `_learn` and `_score`. One that was never fitted waits for `warm_up`
+    rows. Scale and widths from so few are rough, so each time that the rows have doubled, up to
+    `last_review`, it takes them afresh and learns all the rows again.
     """
 
     online = True
     least_rows = 1
-    warm_up: ClassVar[int] = 50
+    warm_up: ClassVar[int] = 8
+    last_review: ClassVar[int] = 512
     kept_rows: ClassVar[int] = 1_000  # The latest ones, from which thresholds are worked out.
 
     _first: tuple[Floats, ...] = ()  # The rows so far, while warming up.
+    _review = 0  # After how many rows it next starts afresh, if ever.
 
     def begin(self, normal: Any) -> Self:
         """Take scale, widths and starting state from these rows, but learn none of them yet."""
@@ -31,47 +36,34 @@ class Online(Detector):
         self._fitted = True
         return self
 
+    def order(self, rows: int) -> NDArray[np.intp]:
+        """Which of so many rows `fit` learns at each step, after it has begun."""
+        return np.arange(rows)
+
     def learn(self, rows: Any) -> Self:
         """Learn more rows, in order. Before any fit, this is `fit`."""
         if not self._fitted and not self._first:
             return self.fit(rows)
-        if self._first:
-            for row in rows.to_dict("records") if hasattr(rows, "columns") else rows:
-                self.learn_one(row)
-        elif len(checked := self._matching(rows)):
-            self._learn(self._working(checked))
-            self._remember(checked)
+        self._take(rows, self._learn)
         return self
 
     def learn_one(self, row: Any) -> None:
-        if self._first or not self._fitted:
-            self._warm(row)
-            return
-        checked = self._one(row)
-        self._learn(self._working(checked))
-        self._remember(checked)
+        """Learn a row: an array, a list, a dict, or for a series a number."""
+        values, names = named_row(row, self._known_names())
+        self._take([values], self._learn, names)
 
     def score_one(self, row: Any) -> float:
         """The row's novelty, or NaN while too little has been learnt."""
+        values = [named_row(row, self._known_names())[0]]
         if not self._fitted:
-            numbers(named_row(row, None)[0])
+            self._read(numbers([*self._first, *values]))
             return math.nan
-        return float(self._score(self._working(self._one(row)))[0])
+        return float(self._score(self._working(self._matching(values)))[0])
 
     def stream(self, rows: Any) -> Floats:
         """Score each row, and then learn it."""
-        if self._first or not self._fitted:
-            each = rows.to_dict("records") if hasattr(rows, "columns") else rows
-            early = []
-            for row in each[: self.warm_up - len(self._first)]:
-                early.append(self.score_one(row))
-                self.learn_one(row)
-            rest = getattr(rows, "iloc", rows)[len(early) :]
-            return np.append(early, self.stream(rest) if len(rest) else [])
-        checked = self._matching(rows)
-        scores = self._stream(self._working(checked)) if len(checked) else np.empty(0)
-        self._remember(checked)
-        return scores
+        early, parts = self._take(rows, self._stream)
+        return np.concatenate([np.full(early, np.nan), *parts])
 
     # What a method fills in.
 
@@ -85,7 +77,7 @@ class Online(Detector):
 
     def _fit(self, rows: Floats) -> None:
         self._begin(rows)
-        self._learn(rows)
+        self._learn(rows[self.order(len(rows))])
 
     def _stream(self, rows: Floats) -> Floats:
         scores = np.empty(len(rows))
@@ -96,28 +88,44 @@ class Online(Detector):
 
     # The rest.
 
-    def _one(self, row: Any) -> Floats:
-        # The usual cases first, since the full check takes longer than learning does.
-        if self.kind == "series":
-            if isinstance(row, float) and abs(row) <= LARGEST:
-                return np.array([[row]])
-        elif (
-            self.kind == "vectors"
-            and type(row) is np.ndarray
-            and row.shape == (self._columns,)
-            and row.dtype == np.float64
-            and np.vdot(row, row) <= LARGEST
-        ):
-            return row[None]
-        return self._matching([named_row(row, self._names)[0]])
+    def _known_names(self) -> Names | None:
+        return self._names if self._fitted or self._first else None
 
-    def _warm(self, row: Any) -> None:
-        values, names = named_row(row, self._names if self._first else None)
-        first = numbers([*self._first, values])
-        if len(first) >= self.least_rows:
-            self.fit(first)
+    def _take(
+        self, rows: Any, act: Callable[[Floats], Any], names: Names | None = None
+    ) -> tuple[int, list[Any]]:
+        """How many rows went into warming up, and what `act` made of each stretch of the others."""
+        early, results = 0 if self._fitted else self._warm(rows, names), []
+        left = self._matching(rows)[early:] if self._fitted else np.empty(0)
+        while len(left):
+            stop = self._review - self._seen if self._review else len(left)
+            part, left = left[:stop], left[stop:]
+            results.append(act(self._working(part)))
+            self._remember(part)
+            if self._seen == self._review:
+                self._start_afresh(self._kept(), self._names)
+        return early, results
+
+    def _warm(self, rows: Any, names: Names | None) -> int:
+        names = self._known_names() or names or column_names(rows)
+        values, needed = numbers(in_order(rows, names)), max(self.warm_up, self.least_rows)
+        self._read(values)
+        taken = values[: needed - len(self._first)]
+        first = numbers([*self._first, *taken])
+        if len(first) == needed:
+            self._start_afresh(first, names)
+        else:
+            self._first, self._names = tuple(first), names
+        return len(taken)
+
+    def _start_afresh(self, given: Floats, names: Names | None) -> None:
+        if self._fitted and self._grid:
+            given = given.reshape(-1, *self._grid)
+        rows = self.begin(given)._read(given)
+        self._learn(self._working(rows))
+        self._remember(rows)
         self._names = names
-        self._first = tuple(first) if len(first) < max(self.warm_up, self.least_rows) else ()
+        self._review = 2 * len(rows) if 2 * len(rows) <= self.last_review else 0
 
     def _keep(self, rows: Floats) -> None:
         self._latest = np.zeros((self.kept_rows, rows.shape[1]))
@@ -126,11 +134,8 @@ class Online(Detector):
 
     def _remember(self, rows: Floats) -> None:
         end = self._seen + len(rows)
-        if len(rows) == 1:
-            self._latest[self._seen % self.kept_rows] = rows
-        else:
-            rows = rows[-self.kept_rows :]
-            self._latest[np.arange(end - len(rows), end) % self.kept_rows] = rows
+        rows = rows[-self.kept_rows :]
+        self._latest[np.arange(end - len(rows), end) % self.kept_rows] = rows
         self._seen, self._calibration = end, None
 
     def _kept(self) -> Floats:
@@ -139,4 +144,4 @@ class Online(Detector):
 
     def _forget(self) -> None:
         super()._forget()
-        self._first = ()
+        self._first, self._review = (), 0

@@ -1,0 +1,118 @@
+"""HTM as a series detector, to stand beside those of the survey."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from htm.fields import Count
+from htm.novelty.card import Card, Failure
+from htm.novelty.rows import LARGEST, Floats
+from htm.novelty.shapes import Band, Chart, Curves, Shape
+from htm.novelty.tracing import EXPECTED, SAMPLE, Tracing, line
+from htm.pipeline import Pipeline, PipelineSettings, log_likelihood
+from htm.streams import Series
+
+
+class _OnThePipeline(Tracing):
+    """It goes by the clock if `trace` gives it one, and lets time pass in a gap."""
+
+    kept_rows = 4_000  # A threshold runs these through a copy.
+
+    def trace(self, series: Series) -> Floats:
+        if not self._fitted:
+            self.begin([0.0])
+        self._remember(series.values[~np.isnan(series.values), None].clip(-LARGEST, LARGEST))
+        return self._table(self._pipeline.feed(series.values, series.times).rows)
+
+    def _settings(self) -> PipelineSettings:
+        return PipelineSettings()
+
+    def _table(self, rows: Any) -> Floats:
+        raise NotImplementedError
+
+    def _begin(self, rows: Floats) -> None:
+        self._pipeline = Pipeline(self._settings(), seed=self.seed)
+
+    def _trace(self, values: Floats) -> Floats:
+        return self._table(self._pipeline.feed(values).rows)
+
+    def _foresee(self, values: Floats) -> Floats:
+        return self._table(self._pipeline.copy().feed(values).rows)
+
+
+class HtmLikelihood(_OnThePipeline):
+    key = "htm_likelihood"
+    card = Card(
+        title="HTM anomaly likelihood",
+        family="baselines",
+        idea="The sequence memory predicts the columns of each next value. The score says how "
+        "unusual its recent share of bursting columns is.",
+        equation=r"a_t = \frac{|\text{bursting}|}{|\text{active}|}, \quad "
+        r"L = 1 - Q\!\left(\frac{|\bar a_t - \mu|}{\sigma}\right)"
+        "\n"
+        r"\text{novelty} = \ln (1 - L) / \ln 10^{-10}",
+        section="",
+        chosen="Encoders are chosen from the values so far. Numenta's rule for values out of range "
+        "is left out, so that this is the memory alone.",
+        suits="wrong_order",
+        failure=Failure(
+            "level_shifts",
+            "In noise the memory bursts all the time, so a real change adds little.",
+            {"missed": (0.5, 1)},
+        ),
+    )
+
+    probation = Count(
+        150, bounds=(30, 100_000), softbounds=(30, 750), label="Rows before scores",
+        doc="The memory's bursts in the first half of these are left out of what counts as usual.",
+    )  # fmt: skip
+
+    def _settings(self) -> PipelineSettings:
+        return PipelineSettings(detector="likelihood", probation=self.probation)
+
+    def _table_columns(self) -> int:
+        return 2
+
+    def _table(self, rows: Any) -> Floats:
+        return np.c_[log_likelihood(rows["likelihood"]), rows["raw_anomaly"]]
+
+    def _own_threshold(self) -> float:
+        return 0.5
+
+    def _drawn(self, at: Any, values: Floats, table: Floats) -> Iterator[Shape | Chart]:
+        yield Curves("Raw anomaly", SAMPLE, "Share of columns", at, {"Bursting": table[:, 1]})
+
+
+class Htm(_OnThePipeline):
+    key = "htm"
+    card = Card(
+        title="HTM with habituation (the default of htm-explorer run)",
+        family="baselines",
+        idea="Watch several signs of trouble, the memory's bursts among them. Measure each against "
+        "a bar that rises with what it has got used to.",
+        equation=r"\text{novelty} = \max_{\text{signs}} \frac{\text{size}}{\text{size} + \text{bar}}",
+        section="",
+        suits="spikes",
+        failure=Failure(
+            "repeated_fault",
+            "It habituates, so a fault that keeps coming back soon raises no alarm.",
+            {"missed": (0.6, 1)},
+            own_threshold=True,
+        ),
+    )
+
+    def _table_columns(self) -> int:
+        return 4
+
+    def _table(self, rows: Any) -> Floats:
+        return np.column_stack([rows[name] for name in ("anomaly", "forecast", "lower", "upper")])
+
+    def _own_threshold(self) -> float:
+        return float(self._settings().threshold)
+
+    def _drawn(self, at: Any, values: Floats, table: Floats) -> Iterator[Shape | Chart]:
+        made = ~np.isnan(table).any(axis=1)
+        at, table = at[made], table[made]
+        yield Band("90% interval", np.c_[at, table[:, 2]], np.c_[at, table[:, 3]])
+        yield line("Forecast", at, table[:, EXPECTED])

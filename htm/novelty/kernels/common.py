@@ -1,0 +1,105 @@
+"""What several kernels need. Nodes are the columns of a matrix, so that loops run across them."""
+
+import functools
+import math
+
+from htm.compiled import inner, kernel
+from htm.novelty.rows import LARGEST, Floats
+
+# Sums may be taken in any order, which lets the processor take several terms at once.
+summing = functools.partial(inner, fastmath=True)
+
+
+@kernel
+def admit(one: Floats, centre: Floats, unit: Floats, latest: Floats, place: int) -> bool:
+    """Whether a table of one row is sound. If so, keep it at `place` (unless −1), and scale it."""
+    if one.shape[0] != 1 or one.shape[1] != centre.size:
+        return False
+    for j in range(centre.size):
+        if not abs(one[0, j]) <= LARGEST:
+            return False
+    for j in range(centre.size):
+        if place >= 0:
+            latest[place, j] = one[0, j]
+        one[0, j] = (one[0, j] - centre[j]) / unit[j]
+    return True
+
+
+@summing
+def dot(a: Floats, b: Floats) -> float:
+    total = 0.0
+    for i in range(b.size):
+        total += a[i] * b[i]
+    return total
+
+
+@inner
+def add(target: Floats, times: float, source: Floats) -> None:
+    for i in range(target.size):
+        target[i] += times * source[i]
+
+
+@inner
+def fill(target: Floats, value: float) -> None:
+    for i in range(target.size):
+        target[i] = value
+
+
+@inner
+def copy(target: Floats, source: Floats) -> None:
+    for i in range(target.size):
+        target[i] = source[i]
+
+
+@inner
+def push(history: Floats, value: float) -> None:
+    """The latest value comes first."""
+    for i in range(history.size - 1, 0, -1):
+        history[i] = history[i - 1]
+    history[0] = value
+
+
+@inner
+def least(values: Floats, count: int) -> int:
+    """Where the least of the first `count` values is; of equals, the first."""
+    place, lowest = 0, math.inf
+    for k in range(count):
+        if values[k] < lowest:
+            place, lowest = k, values[k]
+    return place
+
+
+@inner
+def nearest(nodes: Floats, count: int, x: Floats, squares: Floats) -> int:
+    """Eq. 50. Leaves each node's squared distance in `squares`."""
+    for k in range(count):
+        squares[k] = 0.0
+    for j in range(x.size):
+        value, line = x[j], nodes[j]
+        for k in range(count):
+            squares[k] += (line[k] - value) ** 2
+    return least(squares, count)
+
+
+@inner
+def vacancy(used: Floats, tally: Floats) -> int:
+    """A place for a new node: a free one, or else that of the node unused for longest.
+
+    `used` holds the step at which each node last won, and `tally` the counts of nodes and steps.
+    """
+    if tally[0] == used.size:
+        return least(used, used.size)
+    tally[0] += 1
+    return int(tally[0]) - 1
+
+
+@inner
+def touch(used: Floats, tally: Floats, node: int) -> None:
+    tally[1] += 1
+    used[node] = tally[1]
+
+
+@inner
+def note(table: Floats, row: int, column: int, value: float) -> None:
+    if table.shape[0]:
+        table[row, column] = value

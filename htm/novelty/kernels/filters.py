@@ -1,0 +1,141 @@
+"""Linear filters that pass only what is new in their input, and the settling of a Hopfield net."""
+
+import math
+
+from htm.compiled import inner, kernel
+from htm.novelty.kernels.common import add, copy, dot, fill, note
+from htm.novelty.rows import Floats
+
+ROUNDING = 1e-9  # A residual so small a part of its input is none.
+_LEAST_TILT = 0.01
+_STEP = 0.03  # The most by which one step of integration may change a gain.
+_MOST_STEPS = 3_000  # For one row. By then even a wild one has faded a hundredfold.
+
+
+@inner
+def _tilt(basis: Floats, x: Floats, residual: Floats, share: float, along: Floats) -> None:
+    """Turn the span by a share of its angle to x. The basis stays orthonormal."""
+    for k in range(len(basis)):
+        along[k] = dot(basis[k], x)
+    inside, outside = math.sqrt(dot(along, along[: len(basis)])), math.sqrt(dot(residual, residual))
+    if inside > ROUNDING * outside:
+        angle = share * math.atan2(outside, inside)
+        shrink, lift = (math.cos(angle) - 1) / inside, math.sin(angle) / outside
+        for j in range(x.size):
+            residual[j] = shrink * (x[j] - residual[j]) + lift * residual[j]
+        for k in range(len(basis)):
+            add(basis[k], along[k] / inside, residual)
+
+
+@kernel
+def span(
+    rows: Floats,
+    learn: bool,
+    table: Floats,
+    work: Floats,
+    basis: Floats,
+    tally: Floats,
+    rule: tuple[float, ...],
+) -> float:
+    """Eq. 16, on residuals of unit length. A `relative` score is eq. 73's.
+
+    `tally` counts the patterns that are stored, and all that were novel.
+    """
+    tolerance, relative = rule
+    out, rest, score = work[: rows.shape[1]], work[rows.shape[1] :], math.nan
+    for t in range(rows.shape[0]):
+        count, length = int(tally[0]), math.sqrt(dot(rows[t], rows[t]))
+        copy(out, rows[t])
+        for k in range(2 * count):  # The second round clears the rounding of the first.
+            add(out, -dot(basis[k % count], out), basis[k % count])
+        left = math.sqrt(dot(out, out))
+        left = left if left > ROUNDING * length else 0.0
+        score = left / length if relative and left else left
+        note(table, t, 0, score)
+        if learn and left > tolerance * length:
+            tally[1] += 1
+            if count < len(basis):
+                add(basis[count], 1 / left, out)
+                tally[0] += 1
+            else:
+                _tilt(basis, rows[t], out, max(count / tally[1], _LEAST_TILT), rest)
+    return score
+
+
+@inner
+def _settle(a: Floats, x: Floats, out: Floats, work: Floats) -> None:
+    """The output x̃ = x + Mx̃ of eq. 19, for a = I − M, by conjugate gradients."""
+    n = x.size
+    miss, way, turned = work[:n], work[n : 2 * n], work[2 * n :]
+    fill(out, 0.0)
+    copy(miss, x)
+    copy(way, x)
+    left = dot(x, x)
+    enough = 1e-20 * left
+    for _ in range(2 * n + 10):
+        if left <= enough:
+            break
+        for i in range(n):
+            turned[i] = dot(a[i], way)
+        length, before = left / dot(turned, way), left
+        add(out, length, way)
+        add(miss, -length, turned)
+        left = dot(miss, miss)
+        for i in range(n):
+            way[i] = miss[i] + left / before * way[i]
+
+
+@kernel
+def feedback(
+    rows: Floats, learn: bool, table: Floats, work: Floats, a: Floats, rule: tuple[float, ...]
+) -> float:
+    """Eq. 26, M′ = −αx̃x̃ᵀ − βM, while each row is held for a time. `a` is I − M."""
+    alpha, beta, exposure = rule
+    out, rest, score = work[: len(a)], work[len(a) :], math.nan
+    for t in range(rows.shape[0]):
+        _settle(a, rows[t], out, rest)
+        score, remaining = math.sqrt(dot(out, out)), exposure
+        note(table, t, 0, score)
+        for _ in range(_MOST_STEPS if learn else 0):
+            step = min(remaining, _STEP / (alpha * dot(out, out) + beta))
+            for i in range(out.size):
+                line = a[i]
+                for j in range(out.size):
+                    line[j] += step * (alpha * (out[i] * out[j]) - beta * line[j])
+                line[i] += step * beta
+            remaining -= step
+            if remaining <= 0:
+                break
+            _settle(a, rows[t], out, rest)
+    return score
+
+
+@kernel
+def single_layer(
+    rows: Floats, learn: bool, table: Floats, work: Floats, w: Floats, rule: tuple[float, ...]
+) -> float:
+    rate, decay = rule
+    score = math.nan
+    for t in range(rows.shape[0]):
+        x = rows[t]
+        for i in range(x.size):
+            work[i] = x[i] - dot(w[i], x)
+        score, square = math.sqrt(dot(work, work)), dot(x, x)
+        note(table, t, 0, score)
+        if learn and square > 1e-300:
+            for i in range(x.size):
+                line, error = w[i], rate * work[i] / square
+                for j in range(x.size):
+                    line[j] += error * x[j] - decay * line[j]
+    return score
+
+
+@kernel
+def sweep(states: Floats, weights: Floats, flips: Floats) -> None:
+    """Update each bit of each state in turn, and count those that flip. A tie leaves a bit be."""
+    for t in range(states.shape[0]):
+        state = states[t]
+        for i in range(state.size):
+            if state[i] * dot(weights[i], state) < 0:
+                state[i] = -state[i]
+                flips[t] += 1
