@@ -3,10 +3,12 @@
 import asyncio
 import base64
 import functools
+import gc
 import gzip
 import json
 import re
 import socket
+import weakref
 from concurrent.futures import Future
 from contextlib import asynccontextmanager
 
@@ -16,7 +18,7 @@ from tornado.httpclient import AsyncHTTPClient, HTTPClientError, HTTPRequest
 from tornado.websocket import websocket_connect
 
 from benchmarks.student import Student
-from explorer.hosting import room, tuning
+from explorer.hosting import addresses, room, tuning
 from explorer.hosting.addresses import listen
 from explorer.hosting.host import hosting
 from explorer.hosting.options import Options
@@ -197,3 +199,47 @@ async def test_the_short_cut_past_bokehs_defaults_sends_the_same_page(monkeypatc
         plain = [model.properties_with_values(include_defaults=False) for model in document.models]
         assert len(plain) > 100
         assert [list(values) for values in quick] == [list(values) for values in plain]
+
+
+@asynchronous
+async def test_twenty_pages_that_play_and_close_leave_nothing_behind(caplog):
+    models, threads = weakref.WeakSet(), set()
+    async with server() as (address, visitors):
+        for _ in range(20):
+            student = await Student(address).join("speed=max")
+            visit = next(iter(visitors.guests)).shell.visit
+            student.press("Play")
+            await student.until(lambda student=student: student.step() > 100)
+            models.add(visit.tabs["memory"].player.run.memory)
+            threads.add(visit.worker._thread)
+            await student.leave()
+            await eventually(lambda: not visitors.guests)
+        await eventually(lambda: not any(thread.is_alive() for thread in threads))
+        gc.collect()
+        assert sum(memory.n_segments for memory in models) == 0
+    assert [record for record in caplog.records if record.levelname == "ERROR"] == []
+
+
+@asynchronous
+async def test_flat_out_pauses_on_the_drawn_step_and_a_neighbour_is_served_meanwhile():
+    async with server() as (address, visitors):
+        racer = await Student(address).join("preset=table1&speed=max")
+        visit = next(iter(visitors.guests)).shell.visit
+        player, neighbour = visit.tabs["memory"].player, await Student(address).join("step=5")
+        racer.press("Play")
+        await racer.until(lambda: racer.step() > 10_000)
+        neighbour.press("Step")
+        await neighbour.until(lambda: neighbour.step() == 6)
+        assert player.playing
+        racer.press("Pause")
+        await eventually(lambda: formats.from_link(visit.fields["run"]).digest)
+        recipe = formats.from_link(visit.fields["run"])
+        await racer.until(lambda: racer.step() == recipe.step)
+        assert (recipe.step, recipe.digest) == (player.run.step, player.run.memory.digest())
+
+
+def test_a_free_port_is_taken_if_the_usual_one_is_busy(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        monkeypatch.setattr(addresses, "USUAL_PORT", taken.getsockname()[1])
+        with listen("127.0.0.1", None) as listener:
+            assert listener.getsockname()[1] not in (0, addresses.USUAL_PORT)

@@ -4,9 +4,11 @@ import io
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 
 from htm import Settings, TemporalMemory
@@ -106,3 +108,30 @@ def test_a_failed_save_leaves_the_older_file(saved, monkeypatch):
     with pytest.raises(OSError, match="disk full"):
         memory.save(path)
     assert [each.read_bytes() for each in path.parent.iterdir()] == [before]
+
+
+_SAVING_FOR_EVER = """
+import sys, htm
+memory = htm.TemporalMemory.load(sys.argv[1])
+while True:
+    memory.save(sys.argv[1])
+"""
+
+
+def test_killing_the_process_during_a_save_leaves_the_stored_model_whole(tmp_path):
+    memory, path = TemporalMemory(), tmp_path / "model.npz"
+    memory.run(np.random.default_rng(0).integers(2048, size=(300, 40)))
+    memory.save(path)
+    saver = psutil.Popen([sys.executable, "-c", _SAVING_FOR_EVER, path])
+    while True:  # Stopped first, so that the kill is sure to land within a save.
+        saver.suspend()
+        while saver.status() not in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE):
+            pass
+        assert saver.poll() is None
+        if any(draft.stat().st_size for draft in tmp_path.glob(".*.part")):
+            break
+        saver.resume()
+        time.sleep(0.003)
+    saver.kill()
+    saver.wait()
+    assert TemporalMemory.load(path).digest() == memory.digest()
