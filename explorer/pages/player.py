@@ -30,6 +30,8 @@ class Player:
     `on_change` runs on the worker after each command and each slice of a job.
     """
 
+    has_run = True  # False until a subclass has something to play.
+
     def __init__(self, worker: Worker, speed: float = 5.0) -> None:
         self.worker, self.speed = worker, speed
         self.on_change: Callable[[], object] = lambda: None

@@ -9,7 +9,8 @@ from panel.custom import JSComponent
 
 from explorer.worker import Worker
 
-FRAME_SECONDS = 1 / 33
+FRAME_SECONDS = 1 / 35
+_MOST_FRAMES_OWED = 2  # A frame that a slice made late is made up for.
 REPORT_SECONDS = 0.25
 # A report costs as much as a frame, so a crowd shares twenty a second, down to one each.
 _SHARED_REPORT_SECONDS, _SLOWEST_REPORT_SECONDS = 0.05, 1.0
@@ -56,7 +57,7 @@ class Painter:
         self._worker, self._post, self._frame, self._report = worker, post, frame, report
         self._wanted = False
         self._in_flight = True  # Until the view says that it is on the page.
-        self._framed = self._reported = 0.0
+        self._due = self._reported = 0.0
         view.on_painted = lambda has_frame: worker.submit(lambda: self._painted(has_frame))
 
     def changed(self) -> None:
@@ -73,9 +74,10 @@ class Painter:
             self._worker.start((self, "report"), self._reporting())
 
     def _framing(self) -> Iterator[float]:
-        if (wait := self._framed + FRAME_SECONDS - time.monotonic()) > 0:
+        if (wait := self._due - time.monotonic()) > 0:
             yield wait
-        self._wanted, self._framed = False, time.monotonic()
+        earliest = time.monotonic() - _MOST_FRAMES_OWED * FRAME_SECONDS
+        self._wanted, self._due = False, max(self._due, earliest) + FRAME_SECONDS
         if show := self._frame():
             self._in_flight = True
             self._post(show)

@@ -104,7 +104,8 @@ export function createGrid(canvas, {marks = MARKS, onPick} = {}) {
       .flatMap((column) => Array.from({length: scene.cells}, (_, i) => column * scene.cells + i));
     for (const [name, mark] of Object.entries(marks)) {
       // A burst fills its column. A single cell's mark is kept large enough to recognise.
-      const [cells, size] = name === "burst" ? [bursting, r] : [scene.marks[name] ?? [], Math.max(r, Math.min(3.5, across / 2))];
+      const [cells, size] = name === "burst" ? [bursting, r]
+        : [scene.marks[name] ?? [], name === "dead" ? r : Math.max(r, Math.min(3.5, across / 2))];
       for (const cell of cells) for (const [x, y] of placesOf(cell)) mark.draw(pen, x, y, size, colours);
     }
     if (scene.selected != null) drawSelection(pen, scene, placesOf, r, colours);

@@ -319,13 +319,17 @@ class TemporalMemory(Drawn):
                 found.append(Segment(cell, born, last_used, synapses, connected))
         return sorted(found, key=lambda segment: segment.born)
 
-    def permanence_counts(self) -> Array:
-        """How many synapses have each permanence, from 0 to 10,000 ten-thousandths."""
+    def permanence_counts(self, every: int = 1) -> Array:
+        """How many synapses have each permanence, from 0 to 10,000 ten-thousandths.
+
+        With `every`, it is an estimate from one segment in that many.
+        """
+        every = whole_number("every", every, 1, 2**31)
         counts = np.zeros((4, UNIT + 1), np.int64)
         with self._lock:
             segments = self._store.segments[: self._head("n_slots")]
-            storage.count_permanences(self._store.pool, segments, counts)
-        return counts.sum(axis=0)
+            storage.count_permanences(self._store.pool, segments, every, counts)
+        return every * counts.sum(axis=0)
 
     def _recount(self) -> None:
         if self._head("stale"):

@@ -44,6 +44,7 @@ def test_a_closed_tab_stops_and_frees_its_model(open_memory, tmp_path):
 
     with running_app(tmp_path) as app:
         server, watcher = psutil.Process(app.pid), open_memory(app.address)
+        watcher.recipe()  # Its digest starts the thread that all visitors share.
         resting, threads = megabytes(), server.num_threads()
         tab = open_memory(f"{app.address}?preset=table1&task=noise&speed=max")
         tab.press("Play")

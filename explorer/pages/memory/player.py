@@ -51,10 +51,11 @@ class MemoryPlayer(Player):
     def _has_stepped(self) -> bool:
         return self.run.step > self.run.first
 
-    def address(self, digest: bool) -> Address:
+    def address(self, digest: str | None) -> Address:
         cell = self.view.selection.cell if self.view.selection else None
         phase = PHASES[self.view.phase]
-        return Address(self.run.recipe(digest), self.speed, cell, phase, self.view.pinned_at)
+        recipe = replace(self.run.recipe(digest=False), digest=digest)
+        return Address(recipe, self.speed, cell, phase, self.view.pinned_at)
 
     # Moving.
 
@@ -202,12 +203,12 @@ class MemoryPlayer(Player):
             self.view.selection = Selection(address.cell)
         self.work("Replaying the link", opening(), lambda: self._look_as(address))
 
-    def open_address(self, address: Address) -> None:
+    def open_address(self, address: Address, why: str = "before a lesson") -> None:
         run = Run(address.recipe, self._budget)
         view = View(selection=None if address.cell is None else Selection(address.cell))
 
         def arrived() -> None:
-            self._replace_run(run, "before a lesson")
+            self._replace_run(run, why)
             self.view, self.speed = view, address.speed
             self._look_as(address)
 

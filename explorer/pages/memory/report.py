@@ -16,16 +16,19 @@ SERIES = {
     "ending_accuracy": Series(CURVE_LABELS["ending_accuracy"], "green", "dashed"),
     "accuracy": Series(CURVE_LABELS["accuracy"], "blue"),
 }
+_SAMPLED_SYNAPSES = 500_000
 
 
 @dataclass(frozen=True)
 class Report:
     curves: dict[str, Any]
     permanences: Any
+    synapses: int
     connected: float
 
     @classmethod
-    def of(cls, run: Run) -> Self:
+    def of(cls, run: Run, hurried: bool = False) -> Self:
+        """A `hurried` one estimates the permanences of a large model from a sample."""
         now = run.now
         edits = [(edit.step, _label(edit)) for edit in run.script.recipe.edits]
         if 0 < now.stream.swap_at <= run.end:
@@ -35,7 +38,9 @@ class Report:
             points["step"] = points["step"] - first
             edits = [(0, f"steps since step {first:,}"), *((at - first, k) for at, k in edits)]
         curves = chart(SERIES, points, run.step - first, run.end - first, sorted(edits), note)
-        return cls(curves, run.memory.permanence_counts(), now.settings.connected_permanence)
+        memory = run.memory
+        counts = memory.permanence_counts(1 + hurried * (memory.n_synapses // _SAMPLED_SYNAPSES))
+        return cls(curves, counts, memory.n_synapses, now.settings.connected_permanence)
 
 
 def _label(edit: Edit) -> str:

@@ -1,6 +1,5 @@
 """Wires the player to the stage, the curves, the controls and the address."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -17,20 +16,20 @@ from explorer.pages.memory.player import MemoryPlayer
 from explorer.pages.memory.report import Report
 from explorer.pages.memory.sidebar import Sidebar
 from explorer.pages.memory.toolbar import Toolbar
-from explorer.pages.tab import MAX_LINK, Export, Tab, Visit
+from explorer.pages.run_tab import Fields, OnLoop, RunTab
+from explorer.pages.tab import MAX_LINK, Export, Visit
 from explorer.views import palette
 from explorer.views.curves import Curves
-from explorer.views.frames import Painter, packed
 from explorer.views.memory.histogram import Histogram
 from explorer.views.memory.phases import PhaseStrip
 from explorer.views.memory.stage import Stage
 from explorer.views.sidebar import BAND, STACKED, when_narrow
 from htm.runs import PHASES, formats
 
-_ON_LOOP = Callable[[], None] | None
 
+class MemoryTab(RunTab):
+    player: MemoryPlayer
 
-class MemoryTab(Tab):
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
         problems: list[str] = []
@@ -61,16 +60,10 @@ class MemoryTab(Tab):
         self._settings_slot = pn.Column(
             sizing_mode="stretch_height", visible=False, stylesheets=[when_narrow(BAND)]
         )
-        self._life_slot = pn.Column(sizing_mode="stretch_both", visible=False)
         self._dialog_slot = pn.Column(width=0, height=0)
         self._layout = self._laid_out()
-        self._shown_step = 0
-        self._still_at: int | None = None  # The step of the latest frame, if the run stood still.
         hiding.watch(self._arrange)
-
-        self._stage.on_msg(lambda event: self._on_gesture(event.data))
-        painter = Painter(self._stage, visit.worker, visit.post, self._frame, self._report)
-        player.on_change = painter.changed
+        self._connect(self._stage, self._picture, self._toolbar.transport, self._toolbar.branches)
         player.do(player.open_first, start)
 
     def __panel__(self) -> pn.Column:
@@ -83,13 +76,6 @@ class MemoryTab(Tab):
         if formats.is_portable(self.player.run.script.recipe):
             return ""
         return " It opens only while this program runs. Export → Save experiment keeps the model."
-
-    def on_key(self, key: str, down: bool) -> None:
-        self._toolbar.transport.on_key(key, down)
-
-    def hide(self) -> None:
-        if self.player.playing:
-            self.player.do(self.player.pause)
 
     def _laid_out(self) -> pn.Column:
         self._charts = pn.Row(
@@ -135,10 +121,6 @@ class MemoryTab(Tab):
             self._settings_slot.visible = shown
             self._sidebar.column.visible = self._sidebar.at_side and not shown
 
-    def _show_life(self, card: Any) -> None:
-        self._picture.visible, self._life_slot.visible = card is None, card is not None
-        self._life_slot.objects = [] if card is None else [card]
-
     def _show_dialog(self, dialog: Any) -> None:
         dialog.open = True
         self._dialog_slot.objects = [dialog]
@@ -162,56 +144,28 @@ class MemoryTab(Tab):
             case _:
                 on_cells(message, self.visit, player, self._show_life)
 
-    # The next two run on the worker, and return what to do on the event loop.
+    def _fields(self, digest: str | None) -> Fields:
+        return self.player.address(digest).fields()
 
-    def _frame(self) -> _ON_LOOP:
-        player, view, fields = self.player, self.player.view, {}
-        if player.working and player.progress is None:
-            return None
-        if player.progress:
-            content: dict[str, Any] = {"progress": player.progress}
-        else:
-            content = frame(player.run, PHASES[view.phase], view.selection, view.pin)
-            if not player.playing:
-                fields = player.address(digest=False).fields()
-            link = fields.get("run", self.visit.fields.get("run"))
-            content["unlinked"] = len(link or "") > MAX_LINK
-        text, moving, phase = packed(content), player.moving, view.phase
-        step = player.run.step
-        self._still_at = None if moving else step
+    def _content(self, fields: Fields) -> dict[str, Any]:
+        run, view = self.player.run, self.player.view
+        link = fields.get("run", self.visit.fields.get("run"))
+        content = frame(run, PHASES[view.phase], view.selection, view.pin)
+        return content | {"unlinked": len(link or "") > MAX_LINK}
 
-        def show() -> None:
-            if fields:
-                self.visit.set_fields(fields)
-            if step != self._shown_step:
-                self._show_life(None)
-            self._shown_step = step
-            self._stage.show(text)
-            self._toolbar.transport.show(moving)
-            self._phases.light(phase)
+    def _around_frame(self) -> OnLoop:
+        return partial(self._phases.light, self.player.view.phase)
 
-        return show
-
-    def _report(self) -> _ON_LOOP:
-        player = self.player
-        if player.working:
-            return None
-        run, heard = player.run, self._editor.heard
-        report, now, seed = Report.of(run), run.now, run.script.recipe.seed
-        # The digest reads every synapse, so it waits until the run's last step has been drawn.
-        fields = player.address(digest=not player.playing and self._still_at == run.step).fields()
-        speed, by_phase = player.speed, player.view.by_phase
-        branches = list(player.branches.recipes)
+    def _own_report(self) -> OnLoop:
+        player, heard = self.player, self._editor.sender.heard
+        run, by_phase = player.run, player.view.by_phase
+        report, now, seed = Report.of(run, player.playing), run.now, run.script.recipe.seed
 
         def show() -> None:
-            with pn.io.hold():
-                self.visit.set_fields(fields)
-                self._editor.show(now, seed, heard)
-                self._toolbar.branches.show(branches)
-                self._toolbar.show_by_phase(by_phase)
-                self._toolbar.transport.show_speed(speed)
-                self._phases.show(now.settings)
-                self._curves.show(report.curves)
-                self._histogram.show(report.permanences, report.connected)
+            self._editor.show(now, seed, heard)
+            self._toolbar.show_by_phase(by_phase)
+            self._phases.show(now.settings)
+            self._curves.show(report.curves)
+            self._histogram.show(report.permanences, report.synapses, report.connected)
 
         return show

@@ -34,10 +34,11 @@ class SeriesPlayer(Player):
     def playable(self) -> SeriesRun:
         return self.run
 
-    def address(self, digest: bool) -> dict[str, str | None]:
+    def address(self, digest: str | None) -> dict[str, str | None]:
         cell = self.selection.cell if self.selection else None
         return address.write(
-            self.run.recipe(digest), replace(self.look, cell=cell, speed=self.speed)
+            replace(self.run.recipe(digest=False), digest=digest),
+            replace(self.look, cell=cell, speed=self.speed),
         )
 
     # Other runs.

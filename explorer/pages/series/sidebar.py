@@ -1,6 +1,5 @@
 """The tab's controls: the usual few at the side, and all the rest a click away."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -9,6 +8,7 @@ import panel_material_ui as pmui
 
 from explorer.pages.hiding import Hiding
 from explorer.pages.memory.sidebar import LEVERS, toggle
+from explorer.pages.sender import Sender
 from explorer.pages.series.player import SeriesPlayer
 from explorer.views import palette
 from explorer.views.controls import COMPACT, Controls, text
@@ -22,26 +22,23 @@ _IN_VIEW = ("horizon", "threshold", "encoding")  # The last goes with the config
 
 class Sidebar(Movable):
     def __init__(self, player: SeriesPlayer, hiding: Hiding, source: Any, upload: Any) -> None:
-        self._player = player
-        self.heard = 0  # Changes that the worker has dealt with.
-        self._sent, self._showing = 0, False
-        self._current: tuple[Stretch, str, int] | None = None
-        self._pipeline = Controls(PipelineSettings, partial(self._send, player.set_pipeline))
+        self.sender = sender = Sender(player)
+        self._pipeline = Controls(PipelineSettings, partial(sender.send, player.set_pipeline))
         self._memory = Controls(
-            Settings, lambda name, value: self._send(lambda: player.edit(settings={name: value}))
+            Settings, lambda name, value: sender.send(lambda: player.edit(settings={name: value}))
         )
-        self._preset = self._tied(
+        self._preset = sender.tie(
             pmui.Select(
                 label="Configuration", options={p.label: name for name, p in PRESETS.items()},
                 margin=(12, 10, 4, 10), **COMPACT,
             ),
             player.set_preset,
         )  # fmt: skip
-        self._readout = self._tied(
+        self._readout = sender.tie(
             toggle("Read-out", {"Ours": "ours", "The paper's": "paper"}),
             partial(player.set_option, "readout"),
         )
-        self.learning = self._tied(
+        self.learning = sender.tie(
             pmui.Switch(label="Learning", size="small", align="center", margin=(0, 4, 0, 14)),
             lambda learn: player.edit(learn=learn),
         )
@@ -78,34 +75,12 @@ class Sidebar(Movable):
         hiding.watch(lambda: self.arrange(partial(hiding.shows, "data")))
 
     def show(self, now: Stretch, readout: str, heard: int) -> None:
-        """A report from before the visitor's latest change would drag their slider back."""
-        shown = self._current
-        if heard != self._sent or (shown and shown[0] is now and shown[1:] == (readout, heard)):
-            return
-        self._current, self._showing = (now, readout, heard), True
-        try:
-            self._pipeline.show(now.pipeline.to_dict())
-            self._memory.show(now.settings.to_dict())
-            self._preset.value, self._readout.value = now.pipeline.encoding, readout
-            self.learning.value = now.learn
-        finally:
-            self._showing = False
-
-    def _send(self, command: Callable[..., object], *arguments: Any) -> None:
-        def carry_out() -> None:
-            self.heard = number
-            command(*arguments)
-
-        number = self._sent = self._sent + 1
-        self._player.do(carry_out)
-
-    def _tied(self, widget: Any, command: Callable[[Any], object]) -> Any:
-        def on_change(event: Any) -> None:
-            if not self._showing:
-                self._send(command, event.new)
-
-        widget.param.watch(on_change, "value")
-        return widget
+        if self.sender.is_news(heard, now, readout):
+            with self.sender.quietly():
+                self._pipeline.show(now.pipeline.to_dict())
+                self._memory.show(now.settings.to_dict())
+                self._preset.value, self._readout.value = now.pipeline.encoding, readout
+                self.learning.value = now.learn
 
     def _toggle(self, _: Any) -> None:
         opening = self._opener.label == "All settings"

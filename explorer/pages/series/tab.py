@@ -9,25 +9,27 @@ import panel_material_ui as pmui
 
 from explorer.pages.branches import BranchMenu
 from explorer.pages.memory.cell_gestures import on_cells
+from explorer.pages.run_tab import Fields, OnLoop, RunTab
 from explorer.pages.series.frame import frame, overview
 from explorer.pages.series.intake import Intake
 from explorer.pages.series.player import SeriesPlayer
 from explorer.pages.series.sidebar import Sidebar
-from explorer.pages.tab import Export, Tab, Visit
+from explorer.pages.tab import Export, Visit
 from explorer.pages.transport import IN_BAR, MENU_IN_BAR, Transport, bar, bar_button
-from explorer.views.frames import Painter, packed
+from explorer.views.frames import packed
 from explorer.views.series.stage import PARTS, SeriesStage
 from explorer.views.sidebar import STACKED, when_narrow
 from explorer.views.tables import as_csv
 from htm.runs.series import INJECTIONS, SeriesRun, formats
 
-_ON_LOOP = Callable[[], None] | None
 _UNLINKED = (
     " Your table is not in it, so it opens only while this program runs. Save it to keep it."
 )
 
 
-class SeriesTab(Tab):
+class SeriesTab(RunTab):
+    player: SeriesPlayer
+
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
         self.player = player = SeriesPlayer(visit.worker, visit.budget, visit.tell_soon)
@@ -37,19 +39,14 @@ class SeriesTab(Tab):
         self._branches = BranchMenu(visit.hiding, "data", partial(player.do, player.open_branch))
         both = {"sizing_mode": "stretch_both"}
         self._stage = SeriesStage(margin=0, styles={"min-height": "500px"}, **both)
-        self._life_slot = pn.Column(visible=False, **both)
         body = pn.Row(
             self._sidebar.column, self._stage, self._life_slot, **both,
             styles={"gap": "8px", "padding": "8px"}, stylesheets=[when_narrow(STACKED)],
         )  # fmt: skip
         self._layout = pn.Column(self._toolbar(), body, **both)
-        self._still_at: int | None = None  # The step of the latest frame, if the run stood still.
-        self._shown_step = 0
 
         visit.hiding.watch(self._arrange)
-        self._stage.on_msg(lambda event: self._on_gesture(event.data))
-        painter = Painter(self._stage, visit.worker, visit.post, self._frame, self._report)
-        player.on_change = painter.changed
+        self._connect(self._stage, self._stage, self._transport, self._branches)
         player.do(player.open_link, dict(visit.fields), visit.tell_soon)
 
     def __panel__(self) -> pn.Column:
@@ -65,13 +62,6 @@ class SeriesTab(Tab):
     def link_caveat(self) -> str:
         portable = not self.player.has_run or formats.is_portable(self.player.run.script.recipe)
         return "" if portable else _UNLINKED
-
-    def on_key(self, key: str, down: bool) -> None:
-        self._transport.on_key(key, down)
-
-    def hide(self) -> None:
-        if self.player.playing:
-            self.player.do(self.player.pause)
 
     def _toolbar(self) -> pn.Row:
         player, items = self.player, [{"label": v, "kind": k} for k, v in INJECTIONS.items()]
@@ -99,10 +89,6 @@ class SeriesTab(Tab):
     def _download(self, name: str, make: Callable[[SeriesRun], bytes]) -> None:
         self.player.do(lambda: self.visit.hand_over(name, make(self.player.run)))
 
-    def _show_life(self, card: Any) -> None:
-        self._stage.visible, self._life_slot.visible = card is None, card is not None
-        self._life_slot.objects = [] if card is None else [card]
-
     def _on_gesture(self, message: dict[str, Any]) -> None:
         player = self.player
         match message:
@@ -117,54 +103,21 @@ class SeriesTab(Tab):
             case _:
                 on_cells(message, self.visit, player, self._show_life)
 
-    # The next two run on the worker, and return what to do on the event loop.
+    def _fields(self, digest: str | None) -> Fields:
+        return self.player.address(digest)
 
-    def _frame(self) -> _ON_LOOP:
-        player, fields = self.player, {}
-        if not player.has_run or (player.working and player.progress is None):
-            return None
-        if player.progress:
-            content: dict[str, Any] = {"progress": player.progress}
-        else:
-            content = frame(player.run, player.look, player.selection)
-            content["unlinked"] = not formats.is_portable(player.run.script.recipe)
-            fields = {} if player.playing else player.address(digest=False)
-        text, moving, step = packed(content), player.moving, player.run.step
-        self._still_at = None if moving else step
-
-        def show() -> None:
-            self.visit.set_fields(fields)
-            if step != self._shown_step and self._life_slot.visible:
-                self._show_life(None)
-            self._shown_step = step
-            self._stage.show(text)
-            self._transport.show(moving)
-
-        return show
-
-    def _report(self) -> _ON_LOOP:
+    def _content(self, fields: Fields) -> dict[str, Any]:
         player = self.player
-        if player.working:
-            return None
-        run, heard, readout, speed = (
-            player.run,
-            self._sidebar.heard,
-            player.look.readout,
-            player.speed,
-        )
-        # The digest reads every synapse, so it waits until the run's last step has been drawn.
-        fields = player.address(digest=not player.playing and self._still_at == run.step)
+        content = frame(player.run, player.look, player.selection)
+        return content | {"unlinked": not formats.is_portable(player.run.script.recipe)}
+
+    def _own_report(self) -> OnLoop:
+        run, heard, readout = self.player.run, self._sidebar.sender.heard, self.player.look.readout
         now, whole, source = run.now, packed(overview(run)), self._intake.described(run)
-        branches = list(player.branches.recipes)
 
         def show() -> None:
-            with pn.io.hold():
-                self.visit.set_fields(fields)
-                self._sidebar.show(now, readout, heard)
-                self._stage.overview, self._intake.panel.source = whole, source
-                self._branches.show(branches)
-                self._transport.show_speed(speed)
-                self._transport.show(player.moving)
+            self._sidebar.show(now, readout, heard)
+            self._stage.overview, self._intake.panel.source = whole, source
 
         return show
 

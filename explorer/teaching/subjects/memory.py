@@ -142,7 +142,7 @@ class MemorySubject(Subject):
         self.player.open_address(address.read(start, refuse))
 
     def link(self) -> dict[str, str]:
-        return without_gaps(self.player.address(digest=True).fields())
+        return without_gaps(self.player.address(self.player.run.memory.digest()).fields())
 
     def frame(self) -> dict[str, Any]:
         run, view = self.player.run, self.player.view

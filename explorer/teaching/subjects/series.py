@@ -75,7 +75,7 @@ class SeriesSubject(Subject):
         self.player.open_link(start, refuse)
 
     def link(self) -> dict[str, str]:
-        return {"tab": "data", **without_gaps(self.player.address(digest=True))}
+        return {"tab": "data", **without_gaps(self.player.address(self.player.run.memory.digest()))}
 
     def frame(self) -> dict[str, Any]:
         return frame(self.player.run, self.player.look, self.player.selection)

@@ -21,11 +21,12 @@ class Histogram(JSComponent):
     _esm = scripts.module(Path(__file__).with_suffix(".js"))
     _stylesheets = [CHART_STYLE]
 
-    def show(self, counts: Any, connected: float) -> None:
+    def show(self, counts: Any, total: int, connected: float) -> None:
         """`counts` are those of `TemporalMemory.permanence_counts`."""
         starts = np.arange(0, UNIT + 1, _BIN)
         weak = np.where(np.arange(UNIT + 1) < round(connected * UNIT), counts, 0)
-        total = counts.sum()
-        share = f": {1 - weak.sum() / total:.0%} of {total:,} connected" if total else ""
+        share = (
+            f": {1 - weak.sum() / max(counts.sum(), 1):.0%} of {total:,} connected" if total else ""
+        )
         bars = {"weak": np.add.reduceat(weak, starts), "all": np.add.reduceat(counts, starts)}
         self.content = packed({**bars, "connected": connected, "title": f"Permanences{share}"})

@@ -192,8 +192,8 @@ def pack(pool: Array, segments: Array, slots: Array, synapses: Array) -> None:
 
 
 @kernel
-def count_permanences(pool: Array, segments: Array, counts: Array) -> None:
-    for slot in range(segments.size):
+def count_permanences(pool: Array, segments: Array, every: Int, counts: Array) -> None:
+    for slot in range(0, segments.size, every):
         kept = pool[segments[slot]["start"] :]
         for j in range(segments[slot]["size"]):
             # Neighbours mostly share a permanence, and adding to one counter would stall.

@@ -71,3 +71,9 @@ def test_one_symbol_repeated_respects_the_cap_on_segments():
     settings = Settings.preset("classroom", max_segments_per_cell=2)
     memory = run_of("loop", 2_000, settings, sequences="A").memory
     assert max(len(memory.segments(cell)) for cell in range(32)) in (1, 2)
+
+
+def test_a_sample_of_the_segments_estimates_the_permanences():
+    memory = run_of("fig4", 3_000, Settings()).memory
+    exact, sampled = (memory.permanence_counts(every).cumsum() for every in (1, 7))
+    assert 0 < np.abs(sampled - exact).max() < 0.02 * memory.n_synapses
