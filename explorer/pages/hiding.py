@@ -75,12 +75,12 @@ CONTROLS: dict[str, dict[str, dict[str, str]]] = {
         "views": {"card": "Detector's card"},
     },
     "reproduce": {
-        "toolbar": {"sections": "Figures, Sweep", "run": "Run, Cancel"},
+        "toolbar": {"figures": "Figures", "sweep": "Sweep", "run": "Run, Cancel"},
         "sidebar": {
-            "figures": "Figures", "rules": "Rule set", "seeds": "Seeds", "models": "Models",
-            "grid": "The sweep's grid",
+            "rules": "Rule set", "seeds": "Seeds", "settings": "Other settings",
+            "models": "Models", "grid": "Grid", "tasks": "Tasks", "command": "Command",
         },
-        "views": {"table": "Table", "command": "Command"},
+        "views": {"table": "Table", "notes": "Notes"},
     },
 }  # fmt: skip
 

@@ -1,0 +1,22 @@
+"""The whole Reproduce tab as one component, since each Material widget costs time to build."""
+
+from pathlib import Path
+
+import param
+
+from explorer.views import scripts
+from explorer.views.frames import FrameView
+
+_HERE = Path(__file__).parent
+
+
+class ReproduceStage(FrameView):
+    """Reports {choose}, {tick, item, on}, {press} and {open}."""
+
+    hidden_parts = param.List([], doc="Names of controls.")
+
+    _esm = scripts.module(_HERE / "stage.js")
+    _stylesheets = [
+        path.read_text(encoding="utf-8")
+        for path in (_HERE.with_name("button.css"), _HERE / "stage.css")
+    ]
