@@ -41,6 +41,7 @@ def run(
     column: str | None = None,
     horizon: int | None = None,
     season: int | None = None,
+    detector: str | None = None,
     threshold: float | None = None,
     authors: _Flag = False,
     set_: Annotated[tuple[str, ...], Parameter(name="--set", negative=(), show_default=False)] = (),
@@ -71,6 +72,10 @@ def run(
         How many rows earlier each forecast is made: 1, or 5 with --authors.
     season
         After how many rows the series repeats. Otherwise seasons are found.
+    detector
+        What scores the rows: habituating (the default), likelihood (Numenta's, on our encoders),
+        numenta (with NAB's settings, which read the whole file's range), range (the min/max rule),
+        or one of the survey's, such as kalman or gwr.
     threshold
         The anomaly score that raises an alarm. 0.5 unless given.
     authors
@@ -104,9 +109,12 @@ def run(
     """
     from htm.draws import MAX_SEED
     from htm.fields import whole_number
+    from htm.runs.series.detectors import settings_for
 
     given = {"horizon": horizon, "season": season, "threshold": threshold}
     settings = _settings(authors, set_, {k: v for k, v in given.items() if v is not None})
+    name = settings[0].detector if detector is None else detector
+    settings_for(name, settings[0])
     whole_number("--seed", seed, 0, MAX_SEED)
     _check_paths(file, out)
     if no_times and time_column is not None:
@@ -119,8 +127,12 @@ def run(
     )  # fmt: skip
     whole_number("--score-from", score_from, 0, len(table) - 1)
     lines = [f"{table.name}: {', '.join(table.facts())}.", *(note.text for note in table.notes)]
-    forecast = _words if table.kind == "words" else _numbers
-    _write(out, table, forecast(table, settings, seed, score_from, lines))
+    if table.kind != "words":
+        _write(out, table, _numbers(table, settings, name, seed, score_from, lines))
+    elif detector is None:
+        _write(out, table, _words(table, settings, seed, score_from, lines))
+    else:
+        raise ValueError("--detector is for numbers. Words are scored by the memory's bursting.")
     lines.append(f"Wrote {out}.")
     # Notes quote the file, whose control characters a terminal would obey.
     print_wrapped("".join(c if c.isprintable() else "?" for c in line) for line in lines)
@@ -176,18 +188,26 @@ def _flag(option: str, value: Any) -> str:
 
 
 def _numbers(
-    table: "Table", settings: "_Settings", seed: int, score_from: int, lines: list[str]
+    table: "Table",
+    settings: "_Settings",
+    detector: str,
+    seed: int,
+    score_from: int,
+    lines: list[str],
 ) -> Iterator[_Chunk]:
     """The rows. After the last, the summary is added to `lines`."""
     from htm.pipeline import Errors, Pipeline, summary, whole
+    from htm.runs.series import detectors
 
     pipeline, errors, done = Pipeline(*settings, seed), Errors(), 0
-    for rows in whole.chunks(pipeline, table.series):
+    for rows in detectors.chunks(detector, pipeline, table.series):
         errors += Errors.of(rows[max(0, score_from - done) :])
         done += rows.size
-        yield {name: rows[name] for name in whole.COLUMNS}
+        yield whole.as_columns(rows)
     if warning := summary.misfit(pipeline.settings, table.series.values):
         lines.append(f"{warning[:-1]}: --set low=… --set high=…")
+    if detector == "numenta":
+        lines.append("As in NAB, the detector was told the whole file's range and length.")
     lines += summary.of_numbers(pipeline, errors)
 
 

@@ -13,11 +13,12 @@ from htm.pipeline.explanation import Choices, Distribution, Explanation, Term
 from htm.pipeline.likelihood import AnomalyLikelihood, log_likelihood, raw_anomaly
 from htm.pipeline.pipeline import Pipeline
 from htm.pipeline.pooler import SpatialPooler
-from htm.pipeline.rows import METHODS, READ_OUTS, ROW, Errors
+from htm.pipeline.rows import EVIDENCE, METHODS, READ_OUTS, ROW, Errors
 from htm.pipeline.settings import LIVE, PRESETS, PipelineSettings
 from htm.pipeline.whole import forecast
 
 __all__ = [
+    "EVIDENCE",
     "LIVE",
     "METHODS",
     "PRESETS",

@@ -68,6 +68,8 @@ class Back(Stage):
     def follow(self, front: Front, past: Recalled, settings: PipelineSettings) -> None:
         """Replace whatever a review has made meaningless, and rehearse on the rows in `past`."""
         self._follow_coding(front.coding, settings)
+        if self._seasons != front.seasons:
+            self.detector.signs.forget_seasons()
         roots = bool(past.low[-1] >= 0)
         if self.forecaster and (self._seasons, self.forecaster.roots) == (front.seasons, roots):
             return
@@ -82,7 +84,7 @@ class Back(Stage):
     def _follow_coding(self, coding: Coding | None, settings: PipelineSettings) -> None:
         if coding and not (self.paper and self.paper.coding == coding):
             self.paper = PaperReadOut(coding, settings, self._size[0] * self._size[1])
-            self.detector.excuse_bursts()
+            self.detector.signs.excuse_bursts()
 
     def step(
         self,
@@ -107,7 +109,7 @@ class Back(Stage):
         for name, forecasts in zip(FORECASTS, due.T, strict=True):
             rows[name] = forecasts
         likelihood = self.likelihood.step(raw, past.values)
-        verdicts = self.detector.step(past, rows["forecast"].copy(), likelihood, settings)
+        verdicts = self.detector.step(past, likelihood, settings)
         rows["raw_anomaly"], rows["likelihood"] = raw, likelihood[0]
-        rows["anomaly"], rows["alarm"] = verdicts
+        rows["anomaly"], rows["alarm"], rows["evidence"] = verdicts
         return rows

@@ -6,9 +6,7 @@ import numpy as np
 
 from htm.fields import brief
 from htm.memory.kernels.layout import Array
-from htm.pipeline import detector
 from htm.pipeline.front import WARM_UP
-from htm.pipeline.likelihood import AVERAGED
 from htm.pipeline.pipeline import Pipeline
 from htm.pipeline.rows import READ_OUTS
 from htm.wording import counted, number
@@ -146,64 +144,4 @@ def _of_papers(pipeline: Pipeline, forecast: float, opening: str) -> Explanation
         f"{opening}: the {counted(n_cells, 'active cell')} give the bucket from {terms[0].name} "
         f"the highest probability, {terms[0].value:.0%}, {ending}.",
         terms,
-    )
-
-
-def of_alarm(pipeline: Pipeline, row: np.void, threshold: float, kind: str) -> Explanation:
-    """Why the latest `row` is an alarm or not. Each term is a score, and the highest counts.
-
-    `threshold` and `kind` are the settings of the detector that it met.
-    """
-    if np.isnan(row["value"]):
-        return Explanation("This row has no value, so it has no score.")
-    if np.isnan(row["anomaly"]):
-        wait = f"{pipeline.settings.probation:,}"
-        return Explanation(f"No score yet: the detector learns from the first {wait} values.")
-    terms = _signs(pipeline) if kind == "habituating" else _numentas(pipeline, row)
-    top = max(terms, key=lambda term: term.value)
-    score = f"The score is {row['anomaly']:.2f}"
-    if row["alarm"]:
-        sentence = f"Alarm: {top.note}. {score}, and the threshold {threshold:g}."
-    elif row["anomaly"] >= threshold:
-        sentence = "No new alarm: this is part of an event that has raised one, "
-        sentence += f"though {top.note}. {score}."
-    else:
-        sentence = f"No alarm. {score}, below the threshold of {threshold:g}."
-    return Explanation(sentence, terms)
-
-
-def _signs(pipeline: Pipeline) -> tuple[Term, ...]:
-    sizes, bars = pipeline.back.detector.sizes, pipeline.back.detector.bars
-    signs = {
-        detector.NEW_VALUE: ("New value", "the nearest earlier value is {} away"),
-        detector.MISS: ("Missed forecast", "our forecast missed by {}"),
-        detector.FLAT: ("Flat stretch", "the value has stayed flat for {} rows"),
-        detector.BURSTS: ("Bursting", "the memory's bursting is {} deviations above its usual"),
-    }
-    scores = detector.strengths(sizes, bars)
-    return tuple(
-        Term(
-            name,
-            float(scores[i]),
-            f"{note.format(number(sizes[i]))}, where {number(bars[i])} is unusual",
-        )
-        for i, (name, note) in signs.items()
-    )
-
-
-def _numentas(pipeline: Pipeline, row: np.void) -> tuple[Term, ...]:
-    fit, found = pipeline.back.likelihood.state[0], pipeline.back.detector
-    beyond, bar = found.sizes[detector.OUT_OF_RANGE], found.bars[detector.OUT_OF_RANGE]
-    bursting = (
-        f"{fit['average']:.0%} of columns burst in the last {AVERAGED} rows, where "
-        f"{fit['mean']:.0%} ± {min(fit['deviation'], 1):.0%} is usual"
-    )
-    outside = (
-        f"the value is {number(beyond)} outside the earlier range, where {number(bar)} is unusual"
-    )
-    return (
-        Term(
-            "Likelihood", float(np.nan_to_num(detector.log_likelihood(row["likelihood"]))), bursting
-        ),
-        Term("Out of range", float(beyond > bar > 0), outside),
     )

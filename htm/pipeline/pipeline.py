@@ -124,7 +124,7 @@ class Pipeline:
     def pretraining(self, series: Series) -> Iterator[float]:
         """If the settings ask for it, train the pooler on the series' first rows, in slices."""
         if self.needs_pretraining:
-            yield from self.front.pretraining(*_arrays(series))
+            yield from self.front.pretraining(*as_arrays(series))
 
     def feed(
         self, values: ArrayLike, times: Any = None, learn: bool = True, watch: Watch = None
@@ -133,7 +133,7 @@ class Pipeline:
         if self.needs_pretraining:
             raise ValueError("These settings pretrain the pooler: run `pretraining` first.")
         given = Series(np.atleast_1d(np.asarray(values, float)), times)
-        numbers, clock = _arrays(given)
+        numbers, clock = as_arrays(given)
         rows, changes, start = blank_rows(numbers.size), Changes([]), 0
         while start < numbers.size:
             self._review_if_due(bool(learn))
@@ -162,7 +162,8 @@ class Pipeline:
         return Fed(rows, done.changes)
 
 
-def _arrays(series: Series) -> tuple[Array, Array]:
+def as_arrays(series: Series) -> tuple[Array, Array]:
+    """The values, and the times in milliseconds or NaN."""
     timeless = series.times is None
     clock = np.full(len(series), np.nan) if timeless else milliseconds(series.times)  # type: ignore[arg-type]
     return series.values.clip(-LARGEST, LARGEST), clock

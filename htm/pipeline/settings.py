@@ -130,7 +130,7 @@ class PipelineSettings(Fields):
     detector = Choice(
         default="habituating", constant=True, label="Alarms come from",
         objects={"habituating surprise": "habituating", "Numenta's likelihood": "likelihood"},
-        doc="Ours asks whether a value, a miss or a flat stretch is larger than those that it has "
+        doc="Ours asks whether a value or a shape is further from all earlier ones than it has "
         "got used to. Numenta's asks whether the memory has lately burst more or less than usual.",
     )  # fmt: skip
     threshold = Amount(

@@ -7,7 +7,7 @@ import numpy as np
 
 from htm.memory.kernels.layout import Array
 from htm.pipeline.pipeline import Pipeline
-from htm.pipeline.rows import ROW, blank_rows
+from htm.pipeline.rows import EVIDENCE, ROW, blank_rows
 from htm.pipeline.settings import PRESETS, PipelineSettings
 from htm.streams import Series, read_table
 
@@ -15,24 +15,34 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _CHUNK = 1_024
-_LEADING = ("value", "forecast", "anomaly", "alarm", "lower", "upper")
+_LEADING = ("value", "forecast", "anomaly", "alarm", "evidence", "lower", "upper")
 COLUMNS = tuple(dict.fromkeys([*_LEADING, *(ROW.names or ())]))
+
+
+def stretches(series: Series) -> Iterator[slice]:
+    """The rows of each of `chunks`."""
+    return (slice(at, min(at + _CHUNK, len(series))) for at in range(0, len(series), _CHUNK))
 
 
 def chunks(pipeline: Pipeline, series: Series) -> Iterator[Array]:
     """The series' rows, a stretch at a time."""
     for _ in pipeline.pretraining(series):
         pass
-    for start in range(0, len(series), _CHUNK):
-        part = slice(start, start + _CHUNK)
+    for part in stretches(series):
         times = None if series.times is None else series.times[part]
         yield pipeline.feed(series.values[part], times).rows
+
+
+def as_columns(rows: Array) -> dict[str, Any]:
+    """In the order of `COLUMNS`, with the evidence in words."""
+    words = [EVIDENCE[place] for place in rows["evidence"].tolist()]
+    return {name: rows[name] for name in COLUMNS} | {"evidence": words}
 
 
 def as_table(rows: Array, times: Any) -> "pd.DataFrame":
     import pandas as pd
 
-    return pd.DataFrame({"time": times, **{name: rows[name] for name in COLUMNS}})
+    return pd.DataFrame({"time": times, **as_columns(rows)})
 
 
 def forecast(

@@ -9,6 +9,8 @@ import pytest
 
 from explorer.cli import main
 from htm.pipeline import forecast, whole
+from htm.runs.series import detectors
+from htm.streams import Series
 
 TIMES = pd.date_range("2024-01-01", periods=300, freq="h")
 pytestmark = pytest.mark.filterwarnings("ignore:Cyclopts application invoked without tokens")
@@ -44,7 +46,7 @@ def test_it_writes_what_the_library_gives_and_sums_up_beside_the_baselines(comma
     expected = forecast(tmp_path / "in.csv", horizon=5)
     assert list(written)[:4] == ["time", "value", "forecast", "anomaly"]
     assert (written.time == TIMES).all() and written.value.equals(expected.value)
-    for name in whole.COLUMNS:
+    for name in set(whole.COLUMNS) - {"evidence"}:
         np.testing.assert_allclose(written[name], expected[name], rtol=1e-11)
 
 
@@ -58,12 +60,44 @@ def test_cutting_the_file_short_changes_no_byte_of_what_remains(command, tmp_pat
         assert (tmp_path / "out.csv").read_bytes().splitlines() == kept
 
 
+@pytest.mark.parametrize(
+    ("name", "evidence"),
+    [
+        ("habituating", "new value"),
+        ("likelihood", "out of range"),
+        ("numenta", "out of range"),
+        ("range", "out of range"),
+        ("kalman", "novelty"),
+        ("mahalanobis", "novelty"),
+    ],
+)
+def test_each_detector_writes_the_scores_that_nab_gets_and_names_its_evidence(
+    command, name, evidence
+):
+    values = np.sin(np.arange(1_100) * np.pi / 12) + np.random.default_rng(0).normal(0, 0.05, 1_100)
+    values[[0, 400, 1_050]] = np.nan, np.nan, 6
+    pd.DataFrame({"row": range(1_100), "x": values}).to_csv("spike.csv", index=False)
+    assert command(f"spike.csv --out out.csv --column x --detector {name}")[0] == 0
+    written = pd.read_csv("out.csv")
+    scores = detectors.scores(name, Series(values))
+    np.testing.assert_allclose(written.anomaly, scores, atol=1e-11)
+    assert np.isnan(scores[400]) and ((scores[401:] >= 0) & (scores[401:] <= 1)).all()
+    assert written.evidence[1_050] == evidence and written.forecast[30:].notna().all()
+    assert (written.alarm == (scores >= 0.5)).all()
+    assert (written.alarm == written.evidence.notna()).all()
+    if name != "numenta":  # Which is told the range and the length.
+        for rows in (100, 700):
+            cut = detectors.scores(name, Series(values[:rows]))
+            np.testing.assert_array_equal(cut, scores[:rows])
+
+
 def test_words_run_as_symbols_and_stay_text(command, tmp_path):
     (tmp_path / "log.csv").write_text("event\n" + "=1+1\n@é\nlog in\n" * 40, "utf-8")
     status, said, _ = command("log.csv --out out.csv")
     last = pd.read_csv("out.csv")[-3:]
     assert status == 0 and "The memory" in said
     assert last.value.tolist() == last.forecast.tolist() == ["'=1+1", "'@é", "log in"]
+    assert "for numbers" in command("log.csv --out out.csv --detector range")[2]
 
 
 def test_a_question_names_the_options_that_answer_it(command, tmp_path):
@@ -94,6 +128,7 @@ def test_the_authors_configuration_says_when_its_range_does_not_fit(command):
         ("in.csv --out no/out.csv", "folder"),
         ("in.csv --out out.xlsx", "CSV"),
         ("in.csv --out out.csv --column lode", "lode"),
+        ("in.csv --out out.csv --detector best", "numenta, range"),
         ("in.csv --out out.csv --horizon 0", "horizon"),
         ("in.csv --out out.csv --set pooler", "NAME=VALUE"),
         ("in.csv --out out.csv --set pooler=odd", "'fixed'"),

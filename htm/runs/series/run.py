@@ -9,6 +9,7 @@ import numpy as np
 from htm.fields import whole_number
 from htm.memory import Settings
 from htm.pipeline import Errors, Field, Pipeline, PipelineSettings, explanation
+from htm.pipeline.evidence import explain_alarm
 from htm.pipeline.explanation import Choices, Distribution, Explanation
 from htm.pipeline.pipeline import Fed, State
 from htm.pipeline.rows import ROW
@@ -158,7 +159,7 @@ class SeriesRun(Timeline):
         if not self.step:
             return Explanation("No row has been read yet.")
         then, row = self.script.at(self.step - 1).pipeline, self.history.rows[self.step - 1]
-        return explanation.of_alarm(self.pipeline, row, then.threshold, then.detector)
+        return explain_alarm(self.pipeline, row, then.threshold, then.detector)
 
     # Moving.
 

@@ -73,7 +73,8 @@ def test_cutting_splitting_and_copying_change_nothing(seed, chosen, cuts):
     assert ((late["lower"] <= late["forecast"]) & (late["forecast"] <= late["upper"])).all()
     scores = late["anomaly"]
     assert (((scores >= 0) & (scores <= 1)) == np.isfinite(late["value"])).all()
-    assert (scores[late["alarm"]] >= chosen.threshold).all()
+    assert ((scores >= chosen.threshold) == late["alarm"]).all()
+    assert (late["evidence"] > 0).tolist() == late["alarm"].tolist()
     assert rows["segments"].max() <= (chosen.max_segments or np.inf)
 
 

@@ -101,17 +101,26 @@ def test_the_running_errors_are_those_of_the_rows():
 
 
 @pytest.mark.parametrize(
-    ("kind", "cause"), [("spike", "nearest earlier"), ("shift", "missed"), ("flat", "stayed flat")]
+    ("kind", "evidence", "cause"),
+    [
+        ("spike", "new value", "outside the earlier range"),
+        ("shift", "shape", "closest earlier stretch"),
+        ("flat", "flat", "stayed flat"),
+    ],
 )
-def test_an_injected_fault_raises_an_alarm_that_says_why(kind, cause):
+def test_an_injected_fault_raises_an_alarm_that_says_why(kind, evidence, cause):
     run = SeriesRun(SeriesRecipe.of("demand"))
     run.advance(1_012)
     assert not run.fork().advance_until_alarm(40)
     run.inject(kind)
     assert run.advance_until_alarm(40) and run.alarms()[-1] == run.step - 1
     sentence, terms = run.explain_alarm()
-    assert sentence.startswith("Alarm") and any(cause in t.note for t in terms if t.value >= 0.5)
-    assert max(term.value for term in terms) == run.window(run.step - 1)["anomaly"][0]
+    row = run.table().iloc[-1]
+    assert sentence.startswith("Alarm") and cause in sentence and row.evidence == evidence
+    assert sum(term.value for term in terms) == pytest.approx(row.anomaly)
+    if kind == "flat":
+        run.advance()
+        assert run.explain_alarm().sentence.startswith("No new alarm")
 
 
 def test_figure_11_changes_weekday_rush_hours_from_now_on():
