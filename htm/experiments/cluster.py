@@ -1,6 +1,7 @@
 """Runs trials on a Dask cluster, whose workers need this package but no data and no shared disk."""
 
 import logging
+import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from typing import Any
@@ -10,7 +11,7 @@ from htm.experiments.trial import Trial
 from htm.experiments.workers import attempt
 from htm.streams import Series
 
-_CONNECT_SECONDS = 10
+_CONNECT_SECONDS, _COUNT_SECONDS = 10, 0.5
 
 
 class Cluster:
@@ -32,16 +33,17 @@ class Cluster:
                 "scheduler`, and give its address, such as tcp://127.0.0.1:8786."
             ) from None
         self.address, self.megabytes, self._tell = address, megabytes, tell
-        self._threads = -1
+        self._threads, self._count_due = -1, 0.0
 
     def room(self) -> int:
         """How many trials to have under way. Workers come and go, and none should wait idle."""
         self.require_connection()
-        threads = sum(self.client.nthreads().values())
-        if not threads and self._threads:
-            self._tell(f"Waiting for a worker to join {self.address}.")
-        self._threads = threads
-        return 2 * threads
+        if time.monotonic() >= self._count_due:
+            threads = sum(self.client.nthreads().values())
+            if not threads and self._threads:
+                self._tell(f"Waiting for a worker to join {self.address}.")
+            self._threads, self._count_due = threads, time.monotonic() + _COUNT_SECONDS
+        return 2 * self._threads
 
     def require_connection(self) -> None:
         if self.client.status != "running":

@@ -127,7 +127,7 @@ class Reproduction:
         errors = _grouped((self.models[t.model].label, r.error) for t, r in mine if r and r.error)
         cuts = _grouped((m.label, m.cut) for m in self.models.values() if m.cut and not m.missing)
         if self.seeds < PAPERS_SEEDS:
-            cuts.insert(0, f"{counted(self.seeds, 'seed')}, where the authors mostly ran 10.")
+            cuts.insert(0, f"{counted(self.seeds, 'seed')}. The authors' Figures 4 and 9 have 10.")
         return Summary(
             figure.name, figure.title, figure.about, figure.claim, self._setup(), self.command,
             _LEGEND, [self._plot(panel, results) for panel in figure.panels], list(figure.notes),
