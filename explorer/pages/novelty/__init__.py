@@ -1,0 +1,1 @@
+"""The Novelty tab. Only `tab`, `player` and `work` load without the detectors."""

@@ -1,0 +1,1 @@
+"""The Novelty tab's pictures. Only `stage` loads without the detectors."""

@@ -1,0 +1,63 @@
+import {createBusy} from "../busy.js";
+import {button, element} from "../dom.js";
+import {receiveFrames} from "../frames.js";
+import {createNoveltyBoard} from "./board.js";
+import {createCard, createSide} from "./sheets.js";
+
+// While one gesture is unanswered, the next ones wait, and a later value replaces an earlier one.
+// `kept` true joins the values with commas instead, and "each" sends every one by itself.
+function createOutbox(post) {
+  const waiting = new Map();
+  let [sent, heard] = [0, 0];
+  const flush = () => {
+    waiting.forEach((message) => post({n: ++sent, ...message}));
+    waiting.clear();
+  };
+  return {
+    isCaughtUp: () => heard >= sent && !waiting.size,
+    send(bench, name, text = "", kept = false) {
+      const before = waiting.get(name);
+      if (before && kept === "each") flush();
+      waiting.delete(name);
+      waiting.set(name, {bench, do: name, text: before && kept === true ? `${before.text},${text}` : text});
+      if (heard >= sent) flush();
+    },
+    hear(number) {
+      [heard, sent] = [number, Math.max(sent, number)];
+      if (heard >= sent) flush();
+    },
+  };
+}
+
+export function render({model}) {
+  let [parts, painted] = [{}, 0];
+  const outbox = createOutbox((message) => model.send_msg(message));
+  const send = (...gesture) => {
+    outbox.send(parts.view.bench, ...gesture);
+    root.dataset.settled = false;
+  };
+  const [board, side, card] = [createNoveltyBoard(send, outbox.isCaughtUp), createSide(model.get_child("upload"), send), createCard(send)];
+  const busy = createBusy(() => send("cancel"));
+  const stopped = element("div", "busy", "Stopped before the end.", button("Go on", () => send("resume")));
+  const root = element("div", "playground", side.root, board.root, card.root);
+  board.root.append(busy.root, stopped);
+  side.root.hidden = card.root.hidden = stopped.hidden = true;
+  busy.root.firstChild.textContent = "Loading the detectors…";
+
+  model.send_msg({fresh: true});
+  receiveFrames(model, (frame) => {
+    parts = Object.fromEntries(frame.names.map((name) => [name, name in frame.parts ? frame.parts[name] : parts[name]]));
+    const {status, view} = parts;
+    outbox.hear(status.heard);
+    const caughtUp = outbox.isCaughtUp();
+    side.show(parts, caughtUp);
+    card.show(parts, caughtUp);
+    board.show(parts);
+    busy.show(status.playing ? null : status.doing);
+    stopped.hidden = !status.stopped || Boolean(status.doing);
+    const ready = caughtUp && !status.doing;
+    Object.assign(root.dataset, {bench: view.bench, step: view.step, frame: ++painted, ready, settled: ready && status.settled});
+  });
+  model.on("remove", () => [board, card].forEach(({remove}) => remove()));
+  return root;
+}

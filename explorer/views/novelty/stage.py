@@ -1,0 +1,30 @@
+"""The whole Novelty tab below its toolbar: the form, the open bench, and a detector's card."""
+
+from pathlib import Path
+
+from panel.custom import Child
+
+from explorer.views import scripts
+from explorer.views.frames import FrameView
+
+_HERE = Path(__file__).parent
+
+
+def _read(*paths: Path) -> list[str]:
+    return [path.read_text(encoding="utf-8") for path in paths]
+
+
+_SHARED = _HERE.with_name("dynamics")
+STYLES = _read(_SHARED / "common.css", _HERE.with_name("button.css"), _HERE / "board.css")
+
+
+class NoveltyStage(FrameView):
+    """A frame has the `names` of all its parts, and the `parts` that have changed.
+
+    Reports {n, bench, do, text} for the nth gesture, and {fresh} when it has no parts.
+    """
+
+    upload = Child()
+
+    _esm = scripts.module(_HERE / "stage.js")
+    _stylesheets = [*STYLES, *_read(_SHARED / "inputs.css", _HERE / "sheets.css")]
