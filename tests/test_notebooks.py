@@ -51,6 +51,14 @@ CLAIMS = {
         r"Row 24\d\. Alarm: the value has stayed flat",
         r"the error is [456]\d% of that without",
     ],
+    "5-choosing-a-detector": [
+        "Mahalanobis distance .* One-class SVM .* Support vector",
+        "on the ring False False in the hole False True far True True",
+        r"one_class_svm misses [89]\d% mahalanobis misses 100% robust misses 0%",
+        r"asked for 5%, got [3-6]\.\d% the shortcut gives (9\d|100)%",
+        r"mahalanobis 0\.95 0\.78 .* parzen 0\.95 0\.98 .* isolation_forest 0\.9[4-6] 0\.[34]",
+        r"\{'ok': 360, 'faulty': 40\} Regression residuals: 0\.9\d Leverage: 0\.[45]",
+    ],
 }
 
 

@@ -55,14 +55,14 @@ def _plane(shown: Detector, rows: Array, inside: list[Shape]) -> Node:
     low, high = np.array([charts.extent([column], 0.01) for column in rows.T]).T
     low, high = low - _MARGIN * (high - low), high + _MARGIN * (high - low)
     axes = Axes((low[0], high[0]), (low[1], high[1]), _SIDE, _SIDE + 74)
-    layers = [("normal rows", shapes.some(rows)[:, None], GREY, 3.0, "")]
+    layers = [("Training rows", shapes.some(rows)[:, None], GREY, 3.0, "")]
     for shape, (colour, dashes) in zip(inside, charts.PENS, strict=False):
         dots = isinstance(shape, Points)
         pen = (4.5, "") if dots else (1.0, dashes)
         layers.append((shape.label, shapes.paths_of(shape), colour, *pen))
     with suppress(ValueError):  # There may be too few rows for a threshold.
         boundary = contours(shown.novelty, low, high, shown.threshold(), 80)
-        layers.append(("threshold for 5% false alarms", boundary, INK, 1.8, ""))
+        layers.append(("Threshold for 5% false alarms", boundary, INK, 1.8, ""))
     marks, keys = [], []
     for label, paths, colour, width, dashes in layers:
         style = {"stroke_linecap": "round"}

@@ -73,6 +73,11 @@ def _curves(shown: shapes.Curves) -> Node:
     title, axis, xs = f"{shown.label} ({shown.y_label})", shown.x_label, np.asarray(shown.x, float)
     if shown.log_x:
         axis, xs = f"log₁₀ {axis}", np.log10(xs)
+    if shown.style == "bars":
+        half = np.diff(xs).min() / 2 if len(xs) > 1 else 0.5
+        across = (xs[:, None] + 0.8 * half * np.array([-1, -1, 1, 1])).ravel()
+        bars = {name: np.outer(ys, [0, 1, 1, 0]).ravel() for name, ys in shown.lines.items()}
+        return charts.curves(title, across, bars, axis=axis)
     if shown.style != "dots":
         return charts.curves(title, xs, shown.lines, axis=axis)
     axes = Axes(charts.extent([xs]), charts.extent(shown.lines.values()), 160, 320)

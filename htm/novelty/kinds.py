@@ -12,7 +12,8 @@ from htm.novelty.detector import FOLDS, Detector
 from htm.novelty.rows import Bools, Floats
 from htm.novelty.scaling import Scale
 
-SETS_A_SPLIT = 200
+SPLITS_A_FOLD = 5  # Sets from one split share many rows, so they vary too little.
+SETS_A_SPLIT = 40
 SET_VALUES = 1_000_000  # In the windows that are scored at a time.
 
 
@@ -43,10 +44,10 @@ class PatternDetector(Detector):
 
     def _read(self, values: Floats) -> Floats:
         rows = super()._read(values)
-        off = rows[rows != 1]
-        if (off == 0).all() or (off == -1).all():
-            return np.where(rows == 1, 1.0, -1.0)
-        odd = off[(off != 0) & (off != -1)]
+        lit = rows == 1
+        if (lit | (rows == 0)).all() or (lit | (rows == -1)).all():
+            return (2 * lit.view(np.int8) - 1).astype(float)
+        odd = rows[~lit & (rows != 0) & (rows != -1)]
         raise ValueError(
             f"{self.key} takes patterns of 0 and 1, or of −1 and 1, but these hold "
             f"{f'{odd[0]:g}' if odd.size else 'both 0 and −1'}. Cut them first, as in rows > 0."
@@ -145,10 +146,13 @@ class SetDetector(Standardising):
             )
         rng = self._rng()
         for _ in range(FOLDS):
-            held_out, learnt = np.split(rng.permutation(rows), [len(rows) // 3])
-            copy = self._copy().fit(learnt)
-            sets = [rng.choice(held_out, self.window, replace=False) for _ in range(SETS_A_SPLIT)]
-            yield copy._set_scores(copy._working(np.array(sets)))
+            yield np.concatenate([self._split_scores(rows, rng) for _ in range(SPLITS_A_FOLD)])
+
+    def _split_scores(self, rows: Floats, rng: np.random.Generator) -> Floats:
+        held_out, learnt = np.split(rng.permutation(rows), [len(rows) // 3])
+        copy = self._copy().fit(learnt)
+        sets = [rng.choice(held_out, self.window, replace=False) for _ in range(SETS_A_SPLIT)]
+        return copy._set_scores(copy._working(np.array(sets)))
 
 
 def _is_several(rows: Any) -> bool:

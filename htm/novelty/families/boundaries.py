@@ -53,7 +53,7 @@ class Boundary(VectorDetector):
 
     def _shapes(self, rows: Floats) -> Iterator[Shape]:
         shades = self._weights / self._weights.max()
-        yield Points("Support vector, stronger with α", self._support, shades)
+        yield Points("Support vector", self._support, shades)
 
 
 class OneClassSvm(Boundary):

@@ -145,6 +145,11 @@ class Robust(Mahalanobis):
             found = MinCovDet(support_fraction=share, random_state=self.seed).fit(blurred / unit)
         self._gaussian = Gaussian.of(found.location_ * unit, found.covariance_ * unit**2, 0)
         self._discounted = rows[~found.support_]
+        if len(self._discounted) > count / 10:
+            self._notes.append(
+                f"It discounts {len(self._discounted):,} of the {count:,} rows. A threshold from a "
+                "false-alarm rate still takes them for normal, and its own threshold does not."
+            )
 
     def _shapes(self, rows: Floats) -> Iterator[Shape]:
         yield self._gaussian.ellipse("Robust fit, 97.5%", chi_squared_cut(2))

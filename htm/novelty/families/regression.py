@@ -6,6 +6,7 @@ import numpy as np
 
 from htm.fields import Choice
 from htm.novelty.card import Card, Failure
+from htm.novelty.detector import FOLDS
 from htm.novelty.kinds import VectorDetector
 from htm.novelty.rows import Floats
 from htm.novelty.scaling import varying
@@ -74,6 +75,10 @@ class Leverage(LeastSquares):
 
     def _score(self, rows: Floats) -> Floats:
         return self._leverages(rows)
+
+    def _normal_scores(self, rows: Floats) -> Iterator[Floats]:
+        """Leverage goes as 1/n, and the copies were fitted on fewer rows."""
+        return (scores * (1 - 1 / FOLDS) for scores in super()._normal_scores(rows))
 
     def _own_threshold(self) -> float:
         return 2 * self._parameters / self._count

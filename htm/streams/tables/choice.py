@@ -28,6 +28,7 @@ _PLACE = "id lat latitude lon lng longitude zip postcode"
 _VALUE = "value values val y wert valeur valor"
 _EVENT = "event events symbol action activity state type"
 _LABEL = "label class target category species diagnosis anomaly outlier novel fault fraud klasse"
+_OUTCOME = "state status result outcome type"
 _DURATION = "s sec secs seconds ms min h elapsed"
 _MEASURED = 3  # The rank of a column of numbers that is no mere label.
 
@@ -87,10 +88,12 @@ class Candidate:
     def label_rank(self) -> int:
         """How surely it holds classes, if it has few different entries. 0: not at all."""
         if _is_called(self.name, _LABEL) and not self.name[-1].isdigit():
-            return 3
+            return 4
         worded = column_kind(self.texts) == "words"
         flags = self.named and set(self.texts) <= {"0", "1", "-1", "0.0", "1.0", "-1.0"}
         if (worded or flags) and (_mentions(self.name, _LABEL) or self.name.lower() == "y"):
+            return 3
+        if worded and _mentions(self.name, _OUTCOME):
             return 2
         return int(worded)
 

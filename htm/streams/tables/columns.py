@@ -1,5 +1,6 @@
 """Reads several columns of numbers, and the class of each row if the table has one."""
 
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from types import EllipsisType
@@ -12,6 +13,7 @@ from htm.fields import brief
 from htm.streams.tables.body import gather, is_summary, totals_among
 from htm.streams.tables.cells import TEXT, Cells, Mask, Texts
 from htm.streams.tables.choice import Candidate, candidates_in, find
+from htm.streams.tables.events import tidied
 from htm.streams.tables.findings import Column, Note, Notes
 from htm.streams.tables.kinds import column_kind
 from htm.streams.tables.limits import MAX_BYTES, MAX_ROWS, Limits
@@ -82,7 +84,10 @@ def read_columns(
 
     choices = [each for each in found if _has_classes(cells[each.name].texts)]
     named = None if columns is None else [find(each, found) for each in columns]
-    labelled = _label(label, found, [each for each in choices if each not in (named or ())], notes)
+    # Of two columns of words, one that says the same in every row is the less likely label.
+    free = [each for each in reversed(choices) if each not in (named or ())]
+    free.sort(key=lambda each: (cells[each.name].texts == cells[each.name].texts[0]).all())
+    labelled = _label(label, found, free, notes)
     kinds = {name: column_kind(each.first_filled()) for name, each in cells.items()}
     numeric = [each for each in found if kinds[each.name] == "numbers" and each is not labelled]
     taken = [each for each in numeric if not each.is_reference] if named is None else named
@@ -142,7 +147,7 @@ def _label(
                 "different entries, which recur, and must not be among the columns."
             )
         return label
-    best = max(reversed(choices), key=lambda each: each.label_rank, default=None)
+    best = max(choices, key=lambda each: each.label_rank, default=None)
     if best is None or not best.label_rank:
         return None
     notes.assume(f"{brief(best.name)} was taken as the label.")
@@ -168,9 +173,13 @@ def _classes(cells: Cells, mark: str | None) -> Texts:
     written = Cells(cells.name, np.array(list(counts), TEXT), np.zeros(len(counts), np.int64))
     numbers = read_values(written, Notes(""), mark or ".", None, None)
     plain = {
-        text: " ".join(text.split()) if np.isnan(number) or numbers.unit else f"{number:.15g}"
+        text: tidied(text) if np.isnan(number) or numbers.unit else f"{number:.15g}"
         for text, number in zip(counts, numbers.values, strict=True)
     }
-    usual = {plain[text].casefold(): plain[text] for text, _ in reversed(counts.most_common())}
-    spelt = {text: usual[plain[text].casefold()] or BLANK for text in counts}
+    usual = {_loose(plain[text]): plain[text] for text, _ in reversed(counts.most_common())}
+    spelt = {text: usual[_loose(plain[text])] or BLANK for text in counts}
     return np.array([spelt[text] for text in cells.texts.tolist()], TEXT)
+
+
+def _loose(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold().removesuffix(".")

@@ -16,6 +16,11 @@ from htm.streams.text import (
 )
 
 
+def tidied(text: str) -> str:
+    """Without a terminal's colour codes, and with single spaces."""
+    return " ".join(unicodedata.normalize("NFC", re.sub(r"\x1b\[[\d;]*m", "", text)).split())
+
+
 def event_symbols(cells: Cells) -> tuple[list[str], int]:
     """The symbols of as many rows as a stream holds, and how many rows that is."""
     symbols: dict[str, str] = {}
@@ -25,7 +30,7 @@ def event_symbols(cells: Cells) -> tuple[list[str], int]:
     for row, text in enumerate(cells.texts):
         if not text:
             continue
-        name = " ".join(unicodedata.normalize("NFC", re.sub(r"\x1b\[[\d;]*m", "", text)).split())
+        name = tidied(text)
         if name not in symbols:
             if len(symbols) == MAX_SYMBOLS:
                 raise ValueError(
