@@ -130,6 +130,8 @@ def _commas_among_digits(table: list[list[str]]) -> str:
     if first:
         return "," if len(table[first - 1]) > 1 and whole < 2 else ONE_COLUMN
     lefts = [row[0] for row in body]
+    if all(len(left) > len("00:00:00") and cell_kind(left) == "time" for left in lefts):
+        return ","  # Not a fraction of a second: dates alone would leave nothing to read.
     if all(left.isdecimal() for left in lefts):
         steps = {int(b) - int(a) for a, b in itertools.pairwise(lefts)}
         if steps == {1} or all(len(left) >= 8 for left in lefts):

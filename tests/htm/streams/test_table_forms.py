@@ -191,3 +191,8 @@ def test_the_samples():
     meter = read_table(SAMPLES / "meter.csv")
     assert (len(meter), meter.column, meter.time_parts) == (336, "Energy (kWh)", ("Date", "Time"))
     assert read_table(SAMPLES / "events.csv").symbols.parsed[0][:2] == ("log_in", "search")
+
+
+def test_whole_numbers_after_times_need_no_header():
+    content = "".join(f"2020-01-01T00:00:{second:02},{7 * second}\n" for second in range(30))
+    assert read_table(content.encode()).series.values.tolist() == list(range(0, 210, 7))
