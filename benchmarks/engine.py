@@ -1,6 +1,6 @@
 """The memory against NuPIC's C++ class, one `step()` call at a time, in one paired run.
 
-    python -m benchmarks.engine PYTHON2 [--streams fig4 cycle noise] [--seed N]
+    python -m benchmarks.engine PYTHON2 [--streams fig4 taxi cycle noise] [--seed N]
 
 PYTHON2 is a Python 2.7 with `numpy==1.12.1` and, without dependencies, `nupic.bindings==1.0.6`.
 Each engine has its own process. They take turns of 500 steps, so that load hits them alike.
@@ -8,7 +8,6 @@ Each engine has its own process. They take turns of 500 steps, so that load hits
 
 import argparse
 import json
-import resource
 import subprocess
 import sys
 import tempfile
@@ -18,14 +17,29 @@ from pathlib import Path
 import numpy as np
 
 import htm
+from benchmarks.measure import peak_megabytes
 
 TURN = 500
-STEPS = {"fig4": 20_000, "cycle": 20_000, "noise": 5_000}
+STEPS = {"fig4": 20_000, "taxi": 17_500, "cycle": 20_000, "noise": 10_000}
+
+
+def taxi_columns(seed: int) -> np.ndarray:
+    """What the authors' encoders and pooler make of the taxi year."""
+    from htm.pipeline import Pipeline, PipelineSettings
+    from htm.pipeline.encoders import milliseconds
+
+    series = htm.streams.DATASETS["taxi"].load()
+    pipeline = Pipeline(PipelineSettings.preset("authors"), seed=seed)
+    list(pipeline.pretraining(series))
+    columns = pipeline.front.step(series.values, milliseconds(series.times), learn=False).columns
+    return np.sort(columns.members.reshape(len(series), -1)).astype(np.uint32)
 
 
 def inputs_for(stream: str, seed: int) -> np.ndarray:
     from htm.runs.script import Script
 
+    if stream == "taxi":
+        return taxi_columns(seed)
     cycle = {"sequences": " ".join(map(str, range(100)))}
     task = htm.streams.task("loop", **cycle) if stream == "cycle" else htm.streams.task(stream)
     script, steps = Script(htm.runs.Recipe(stream=task, seed=seed)), STEPS[stream]
@@ -43,8 +57,7 @@ def serve_turns(settings: str, path: str) -> None:
         for columns in inputs[first:last]:
             _ = memory.step(columns).predictive_cells
         seconds = time.process_time() - began
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-        print(json.dumps([seconds, memory.n_segments, peak]), flush=True)
+        print(json.dumps([seconds, memory.n_segments, peak_megabytes()]), flush=True)
 
 
 def race(python2: str, stream: str, seed: int, folder: str) -> None:

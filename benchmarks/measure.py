@@ -2,13 +2,13 @@
 
 import functools
 import multiprocessing
-import resource
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -49,8 +49,10 @@ def command(feature: str, given: str, *arguments: object) -> None:
     report(feature, "command", given, _cost(time.perf_counter() - began, peak / 2**20))
 
 
-def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+def peak_megabytes(process: int | str = "self") -> float:
+    """From Linux's own count: that of `getrusage` starts from the parent's peak."""
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def _timed(prepare: Callable[[], Callable[[], object]]) -> tuple[float, float]:

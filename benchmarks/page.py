@@ -14,12 +14,13 @@ from typing import Any
 import numpy as np
 
 from benchmarks.browser import launch_chromium, running_app
+from benchmarks.measure import peak_megabytes, report, spread
 from htm import Settings, TemporalMemory
 from htm.runs import Recipe, Run
 from htm.runs.script import Script
 from htm.streams import task
 
-STEPS = 20_000
+STEPS, LONG_STEPS = 20_000, 100_000
 
 # Notes the time after each painted frame: a timer set in an animation frame fires after its paint.
 WATCH = """canvas => {
@@ -30,17 +31,20 @@ WATCH = """canvas => {
     }).observe(canvas, {attributeFilter: ["data-step"]});
 }"""
 CLICK = "button => { paints.length = 0; button.click(); return performance.now(); }"
+# On the first group of columns, which is the input's.
+CLICK_CELL = """(canvas, turn) => {
+    paints.length = 0;
+    const {left, top} = canvas.getBoundingClientRect(), began = performance.now();
+    const place = {clientX: left + 10 + 5 * turn, clientY: top + 60 + 6 * turn};
+    canvas.dispatchEvent(new MouseEvent("click", place));
+    return began;
+}"""
 SCRUB = """(slider, step) => {
     paints.length = 0;
     slider.value = step;
     slider.dispatchEvent(new Event("input"));
     return performance.now();
 }"""
-
-
-def spread(milliseconds: list[float]) -> str:
-    median, high, worst = np.percentile(milliseconds, [50, 95, 100])
-    return f"median {median:.0f} ms, 95th percentile {high:.0f} ms, worst {worst:.0f} ms"
 
 
 def library_speed(recipe: Recipe) -> float:
@@ -60,7 +64,8 @@ def library_seeks(recipe: Recipe, targets: list[int]) -> None:
         began = time.perf_counter()
         run.seek(target)
         times.append(1000 * (time.perf_counter() - began))
-    print(f"Seek, library: {spread(times)}; {run.budget.used / 2**20:.0f} MB held")
+    held = f"{run.budget.used / 2**20:.0f} MB held"
+    report("Seek", "library", "30 steps of Figure 4", f"{spread(times)}; {held}")
 
 
 class Tab:
@@ -71,6 +76,9 @@ class Tab:
 
     def press(self, name: str) -> float:
         return self.page.get_by_role("button", name=name, exact=True).evaluate(CLICK)
+
+    def click_cell(self, turn: int) -> float:
+        return self.page.locator("canvas[data-step]").evaluate(CLICK_CELL, turn)
 
     def paints(self, wait: int = 0) -> np.ndarray:
         self.page.wait_for_timeout(wait)
@@ -83,38 +91,51 @@ class Tab:
         return self.paints()
 
 
-def measure(tab: Tab, recipe: Recipe, targets: list[int]) -> None:
-    before = library_speed(recipe)
-    began = tab.press("Play")
-    paints = tab.wait_for(f"step >= {STEPS}")
+def flat_out(tab: Tab, last: int) -> np.ndarray:
+    """The paints from Play until step `last`."""
+    tab.press("Play")
+    paints = tab.wait_for(f"step >= {last}")
     tab.press("Pause")
-    paints = paints[: np.argmax(paints[:, 1] >= STEPS) + 1]
-    seconds = (paints[-1, 0] - began) / 1000
     tab.paints(1000)
-    library, speed = (before + library_speed(recipe)) / 2, paints[-1, 1] / seconds
-    print(
-        f"Flat out: {len(paints) / seconds:.1f} frames a second, {speed:,.0f} steps a second, "
-        f"{speed / library:.0%} of the library's {library:,.0f}"
-    )
+    return paints[: np.argmax(paints[:, 1] >= last) + 1]
+
+
+def rates(paints: np.ndarray) -> str:
+    seconds = (paints[-1, 0] - paints[0, 0]) / 1000
+    frames, steps = (len(paints) - 1) / seconds, (paints[-1, 1] - paints[0, 1]) / seconds
+    return f"{frames:.1f} frames and {steps:,.0f} steps a second"
+
+
+def gestures(tab: Tab, names: list[str], where: str) -> None:
+    for name in names:
+        found = []
+        for turn in range(20):
+            if name == "Pause":
+                tab.press("Play")
+                tab.paints(300 + 13 * turn)
+            began = tab.click_cell(turn) if name == "A cell" else tab.press(name)
+            found.append(tab.paints(350 + 17 * turn)[-1, 0] - began)
+        report(name, "browser", where, spread(found))
+
+
+def measure(tab: Tab, recipe: Recipe, targets: list[int]) -> None:
+    report("Flat out", "library", "Figure 4", f"{library_speed(recipe):,.0f} steps a second")
+    report("Flat out", "browser", "Figure 4", rates(flat_out(tab, STEPS)))
 
     seeks, slider = [], tab.page.get_by_role("slider", name="Timeline")
     for target in targets:
         began = slider.evaluate(SCRUB, target)
         seeks.append(tab.wait_for(f"step == {target}")[-1, 0] - began)
         tab.paints(400)
-    print(f"Seek: {spread(seeks)}")
+    report("Seek", "browser", "30 steps of Figure 4", spread(seeks))
 
     slider.evaluate(SCRUB, STEPS)
     tab.wait_for(f"step == {STEPS}")
-    times: dict[str, list[float]] = {"Back": [], "Step": [], "Pause": []}
-    for name, found in times.items():
-        for turn in range(20):
-            if name == "Pause":
-                tab.press("Play")
-                tab.paints(300 + 13 * turn)
-            began = tab.press(name)
-            found.append(tab.paints(600)[-1, 0] - began)
-        print(f"{name}: {spread(found)}")
+    gestures(tab, ["Back", "Step", "A cell", "Pause"], f"from step {STEPS:,}")
+    paints = flat_out(tab, LONG_STEPS + STEPS)
+    late = paints[paints[:, 1] >= LONG_STEPS]
+    report("Flat out", "browser", f"from step {LONG_STEPS:,}", rates(late))
+    gestures(tab, ["Step", "A cell", "Pause"], f"from step {LONG_STEPS + STEPS:,}")
 
 
 def taxi_year(page: Any, address: str) -> None:
@@ -124,33 +145,25 @@ def taxi_year(page: Any, address: str) -> None:
     seconds = (tab.wait_for("step == 17520")[-1, 0] - began) / 1000
     page.get_by_role("slider", name="Timeline").evaluate(SCRUB, 10_000)
     tab.wait_for("step == 10000")
-    steps = []
-    for _ in range(20):
-        began = tab.press("Step")
-        steps.append(tab.paints(400)[-1, 0] - began)
-    print(f"Data streams: the taxi year in {seconds:.1f} s. Step: {spread(steps)}")
+    report("To the end", "browser", "the taxi year", f"{seconds:.1f} s")
+    gestures(tab, ["Step"], "from taxi's row 10,000")
 
 
 def main(seed: int) -> None:
     recipe = Recipe(Settings(), task("fig4"), seed)
     targets = np.random.default_rng(seed).choice(STEPS, 30, replace=False).tolist()
     library_seeks(recipe, targets)
-    with tempfile.TemporaryDirectory() as folder, launch_chromium() as browser:
-        for label in ("first start", "with the cache"):
-            began = time.perf_counter()
-            with running_app(Path(folder), {"NUMBA_CACHE_DIR": folder}) as app:
-                page = browser.new_page(viewport={"width": 1366, "height": 768})
-                page.goto(app.address)
-                page.get_by_role("button", name="Play").wait_for()
-                appeared = time.perf_counter() - began
-                page.locator("canvas[data-step]").wait_for(timeout=300_000)
-                drawn = time.perf_counter() - began
-                print(f"Command to page {appeared:.1f} s, to model {drawn:.1f} s ({label})")
-                if label == "with the cache":
-                    page.goto(f"{app.address}?preset=table1&speed=max&seed={seed}")
-                    measure(Tab(page), recipe, targets)
-                    taxi_year(page, app.address)
-                page.close()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        running_app(Path(folder)) as app,
+        launch_chromium() as browser,
+    ):
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.set_default_timeout(120_000)
+        page.goto(f"{app.address}?preset=table1&speed=max&seed={seed}&hide=")
+        measure(Tab(page), recipe, targets)
+        report("All of these", "browser", "the server", f"{peak_megabytes(app.pid):.0f} MB peak")
+        taxi_year(page, app.address)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,78 @@
+"""How long it takes to begin: importing, the help, the first drawn model, and opening each tab.
+
+python -m benchmarks.start [--warm]
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from benchmarks.browser import launch_chromium, running_app
+from benchmarks.measure import report
+from explorer.app import TABS
+
+# What each tab shows only once its own results are drawn.
+_DRAWN = {
+    "memory": "canvas[data-step]",
+    "compare": "canvas[data-step]",
+    "dynamics": ".board[data-frame]",
+    "novelty": "[data-bench]",
+    "data": "canvas[data-step]",
+    "reproduce": "[data-figure]",
+}
+_LOOKING_SECONDS = 8  # How long a visitor stays in the first tab.
+
+
+def time_commands() -> None:
+    for given, arguments in (
+        ("import htm", ["-c", "import htm"]),
+        ("--help", ["-m", "explorer", "--help"]),
+    ):
+        began = time.perf_counter()
+        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+        report("Start", "command", given, f"{time.perf_counter() - began:.2f} s")
+
+
+def wait_until_drawn(page: Any, tab: str) -> None:
+    drawn = page.locator(_DRAWN[tab]).filter(visible=True)
+    while not drawn.count():  # Playwright's own waiting looks only twice a second.
+        page.wait_for_timeout(25)
+
+
+def time_tabs(page: Any, occasion: str) -> None:
+    for name, (label, _) in list(TABS.items())[1:]:
+        tab, left = page.get_by_role("tab", name=label), page.url
+        began = time.perf_counter()
+        tab.dispatch_event("click")
+        while f"tab={name}" not in page.url or page.url == left:
+            page.wait_for_timeout(10)
+        wait_until_drawn(page, name)
+        report(f"Open {label}", "browser", occasion, f"{time.perf_counter() - began:.2f} s")
+        page.wait_for_timeout(2000)
+
+
+def time_start(browser: Any, folder: Path, environment: dict[str, str], occasion: str) -> None:
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    began = time.perf_counter()
+    with running_app(folder, environment) as app:
+        page.goto(f"{app.address}?hide=")
+        wait_until_drawn(page, "memory")
+        report("First drawn model", "browser", occasion, f"{time.perf_counter() - began:.1f} s")
+        page.wait_for_timeout(1000 * _LOOKING_SECONDS)
+        time_tabs(page, occasion)
+        page.close()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--warm", action="store_true", help="use your cache, and no first start")
+    warm = parser.parse_args().warm
+    time_commands()
+    with tempfile.TemporaryDirectory() as name, launch_chromium() as chromium:
+        cache = {} if warm else {"NUMBA_CACHE_DIR": name}
+        for label in ("very first start", "with the cache")[warm:]:
+            time_start(chromium, Path(name), cache, label)
