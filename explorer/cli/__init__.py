@@ -9,6 +9,7 @@ from cyclopts import App, CycloptsError
 from explorer.cli.compare import compare
 from explorer.cli.diagnose import diagnose
 from explorer.cli.lessons import lessons, site
+from explorer.cli.nab import nab
 from explorer.cli.reproduce import reproduce
 from explorer.cli.run import run
 from explorer.cli.serve import serve
@@ -18,6 +19,7 @@ app = App(name="htm-explorer", help="Watch a learning system meet something new.
 app.command(compare)
 app.command(diagnose)
 app.command(lessons)
+app.command(nab)
 app.command(reproduce)
 app.command(run)
 app.command(site)
@@ -30,7 +32,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal or pipe takes θ.
     try:
-        app(exit_on_error=False, print_error=False)
+        app(sys.argv[1:], exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
