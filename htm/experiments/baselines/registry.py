@@ -3,9 +3,10 @@
 from htm.experiments.baselines.models import SymbolModel, TaxiModel
 
 _JAX = ("jax", "equinox", "optax")
-_ONE_NETWORK = "One network gives the forecast and, by a softmax, the probabilities, not two."
-_ONLINE = "It takes a step of Adam at every fourth {}, not a plain gradient step at each."
-_TDNN = "Each training is 256 batches with Adam, not {} epochs of one example at a time."
+_ONE_NETWORK = "One network, not two, gives the forecast and the probabilities."
+_STRONGER = "That is quicker, and usually trains it better than the paper did."
+_ONLINE = "It takes a step of Adam at every fourth {}, not a plain gradient step at each. "
+_TDNN = "Each training is 256 batches with Adam, not {} epochs of one example at a time. "
 
 
 def _symbol_lstm(window: int) -> SymbolModel:
@@ -13,7 +14,7 @@ def _symbol_lstm(window: int) -> SymbolModel:
         f"LSTM-{window}",
         f"20 cells, rebuilt every 1,000 elements on the latest {window:,}.",
         "networks.on_symbols.retrained_lstm", {"window": window}, _JAX,
-        "Each rebuild is 1,024 small steps of Adam, not 200 epochs of Rprop.",
+        f"Each rebuild is 1,024 small steps of Adam, not 200 epochs of Rprop. {_STRONGER}",
     )  # fmt: skip
 
 
@@ -22,7 +23,8 @@ def _taxi_lstm(window: int) -> TaxiModel:
         f"LSTM-{window}",
         f"20 cells, rebuilt each Monday on the latest {window:,} rows.",
         "networks.on_taxi.retrained_lstm", {"window": window}, _JAX,
-        f"Each rebuild is 512 small steps of Adam, not 100 epochs of Rprop. {_ONE_NETWORK}",
+        f"Each rebuild is 512 small steps of Adam, not 100 epochs of Rprop. {_ONE_NETWORK} "
+        + _STRONGER,
         probabilities=True,
     )  # fmt: skip
 
@@ -49,12 +51,12 @@ SYMBOL_MODELS = {
     "tdnn": SymbolModel(
         "TDNN",
         "200 units on the latest 10 elements, trained every 1,000 elements on the latest 3,000.",
-        "networks.on_symbols.tdnn", needs=_JAX, cut=_TDNN.format(40),
+        "networks.on_symbols.tdnn", needs=_JAX, cut=_TDNN.format(40) + _STRONGER,
     ),
     **{f"lstm-{window}": _symbol_lstm(window) for window in (1000, 3000, 9000)},
     "lstm-online": SymbolModel(
         "LSTM-online", "20 cells that keep learning from the latest 100 elements.",
-        "networks.on_symbols.online_lstm", needs=_JAX, cut=_ONLINE.format("element"),
+        "networks.on_symbols.online_lstm", needs=_JAX, cut=_ONLINE.format("element") + _STRONGER,
     ),
     "lstm-softmax": SymbolModel(
         "LSTM-9000, softmax",
@@ -83,12 +85,12 @@ TAXI_MODELS = {
     ),
     "tdnn": TaxiModel(
         "TDNN", "200 units on 100 counts and the time, trained weekly on the latest 3,000 rows.",
-        "networks.on_taxi.tdnn", needs=_JAX, cut=_TDNN.format(30),
+        "networks.on_taxi.tdnn", needs=_JAX, cut=_TDNN.format(30) + _STRONGER,
     ),
     **{f"lstm-{window}": _taxi_lstm(window) for window in (1000, 3000, 6000)},
     "lstm-online": TaxiModel(
         "LSTM-online", "20 cells that keep learning from the latest 100 rows.",
         "networks.on_taxi.online_lstm", needs=_JAX, probabilities=True,
-        cut=f"{_ONLINE.format('row')} {_ONE_NETWORK}",
+        cut=f"{_ONLINE.format('row')}{_ONE_NETWORK} {_STRONGER}",
     ),
 }  # fmt: skip

@@ -18,7 +18,6 @@ from htm.experiments.baselines.networks.layers import Network
 # Work goes to JAX in parts of a fixed size, so that no stream's length needs its own compile.
 _STEPS_AT_ONCE, _ROWS_AT_ONCE, _OUTPUTS_AT_ONCE = 256, 16_384, 256
 _THREADS = "PJRT_NPROC"
-_WARM_UP = 128  # Rows that set a network's state before its first output.
 
 
 class Descent(NamedTuple):
@@ -104,9 +103,9 @@ def _run(network: Network, state: Any, inputs: Array, resets: Array) -> Any:
     return network(state, inputs, resets)
 
 
-def run(network: Network, examples: Examples, start: int, stop: int) -> Array:
-    """The outputs for these rows, without learning."""
-    began, state, outputs = max(start - _WARM_UP, 0), network.blank(1), []
+def run(network: Network, examples: Examples, start: int, stop: int, window: int) -> Array:
+    """The outputs for these rows, without learning. The window before them sets the state."""
+    began, state, outputs = examples.known(start, window).start, network.blank(1), []
     for first in range(began, stop, _OUTPUTS_AT_ONCE):
         rows = np.minimum(first + np.arange(_OUTPUTS_AT_ONCE), stop - 1)[:, None]
         inputs = examples.inputs[rows].astype(np.float32)

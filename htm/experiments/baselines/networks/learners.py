@@ -20,7 +20,7 @@ from htm.experiments.baselines.networks.optimisers import PLAIN, adam, squared_e
 
 Plan = Callable[[int, Chance], Array]  # For a window's size, places in it: [step, time, lane].
 
-_ONLINE_WINDOW, _ROWS_BETWEEN_STEPS = 100, 4
+_ROWS_BETWEEN_STEPS = 4
 _TDNN_WINDOW, _TDNN_STEPS = 3_000, 256
 _TDNN_ADAM = adam(0.01, _TDNN_STEPS)
 
@@ -62,7 +62,7 @@ class Retrained:
         self, examples: Examples, method: Method, plan: Plan, seed: int, window: int, rebuilt: bool
     ) -> None:
         self.examples, self._method, self._plan, self._seed = examples, method, plan, seed
-        self._window, self._rebuilt = window, rebuilt
+        self.window, self._rebuilt = window, rebuilt
         self._network, self._trained_at = method.network(examples, seed, 0), 0
 
     def network_at(self, row: int) -> Network:
@@ -70,7 +70,7 @@ class Retrained:
         if row != self._trained_at:
             if self._rebuilt:
                 self._network = self._method.network(self.examples, self._seed, row)
-            known, descent = self.examples.known(row, self._window), self._method.descent
+            known, descent = self.examples.known(row, self.window), self._method.descent
             places = self._plan(len(known), Chance(self._seed, ORDER, row))
             batches = Batches(known.start + places, places == 0, np.ones(places.shape, bool))
             moments = fresh_moments(descent, self._network)
@@ -82,7 +82,7 @@ class Retrained:
         """It trains at `start`. At row 0 there is nothing to train on, and the outputs are NaN."""
         if not start:
             return np.full((stop, self.examples.targets.shape[1]), np.nan)
-        return run(self.network_at(start), self.examples, start, stop)
+        return run(self.network_at(start), self.examples, start, stop, self.window)
 
 
 def retrained_tdnn(examples: Examples, seed: int, full: bool, epochs: int) -> Retrained:
@@ -94,6 +94,8 @@ def retrained_tdnn(examples: Examples, seed: int, full: bool, epochs: int) -> Re
 
 class Online:
     """One pass over the latest rows gives both the next few outputs and then a step of descent."""
+
+    window = 100
 
     def __init__(self, examples: Examples, method: Method, seed: int, full: bool) -> None:
         self.examples, self._descent = examples, method.descent
@@ -108,10 +110,11 @@ class Online:
     def outputs(self, start: int, stop: int) -> Array:
         delay, every = self.examples.delay, self._every
         following = np.arange(start, stop, every)[:, None, None] + every
-        rows = following + np.arange(1 - delay - _ONLINE_WINDOW, 0)[:, None]
+        rows = following + np.arange(1 - delay - self.window, 0)[:, None]
         arrived = (rows >= 0) & (rows + delay <= np.minimum(following, stop))
         batches = Batches(rows.clip(0, stop - 1), rows == rows[:, :1], arrived)
         self._network, self._moments, made = descend(
             self._descent, self._network, self._moments, self.examples, batches
         )
-        return np.vstack(np.vstack(made)[:, -every:])[: stop - start]
+        latest = np.vstack([part[:, -every:] for part in made])
+        return latest.reshape(-1, latest.shape[-1])[: stop - start]

@@ -50,7 +50,9 @@ class _Scored:
 
     def frozen(self, start: int, alive: Array) -> Array:
         network = self._learner.network_at(start).only(alive)
-        outputs = run(network, self._learner.examples, start, self._stream.size)
+        outputs = run(
+            network, self._learner.examples, start, self._stream.size, self._learner.window
+        )
         return self._scores(self._stream.picked(outputs, start))
 
 

@@ -56,7 +56,7 @@ def test_the_lstm_agrees_with_equinoxs_cell(networks):
     from htm.experiments.baselines.networks.layers import LSTM
 
     ours, inputs = LSTM.new(25, 25, Chance(0, WEIGHTS), True), Chance(1, WEIGHTS).normal(300, 25)
-    made = run(ours, Examples(inputs, inputs, inputs, np.zeros(300, bool), 1), 0, 300)
+    made = run(ours, Examples(inputs, inputs, inputs, np.zeros(300, bool), 1), 100, 300, window=100)
     cell = eqx.tree_at(
         lambda cell: (cell.weight_ih, cell.weight_hh, cell.bias),
         eqx.filter_eval_shape(lambda: eqx.nn.LSTMCell(25, 20, key=jax.random.key(0))),
@@ -64,7 +64,7 @@ def test_the_lstm_agrees_with_equinoxs_cell(networks):
     )
     blank = (np.zeros(20, np.float32),) * 2
     _, (shown, _) = jax.lax.scan(lambda state, row: (cell(row, state),) * 2, blank, inputs)
-    np.testing.assert_allclose(made, ours.output(np.asarray(shown)), atol=1e-5)
+    np.testing.assert_allclose(made, ours.output(np.asarray(shown)[100:]), atol=1e-5)
 
 
 def test_rprops_step_grows_until_the_slope_flips(networks):
