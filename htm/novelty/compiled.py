@@ -1,53 +1,101 @@
 """Online detectors whose rows all go through one kernel, singly or in bulk."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from operator import itemgetter
 from typing import Any, ClassVar
 
 import numpy as np
 
+from htm.compiled import entry_point
 from htm.novelty.kernels.common import admit
 from htm.novelty.online import Online
 from htm.novelty.rows import Floats
 
 _NO_TABLE = np.empty((0, 1))
-_PLAIN = frozenset({float, np.float64, int, list, tuple})
-_FLOAT = np.dtype(float)
+_NUMBERS = frozenset({float, np.float64, int})
+
+
+def _bound(kernel: Any, *arguments: Any) -> Callable[[], Any]:
+    return partial(entry_point(kernel, *arguments), *arguments)
+
+
+class _Lane:
+    """A place for one row, with the kernels bound to it. It spares most of a call's cost."""
+
+    def __init__(self, detector: "Compiled") -> None:
+        one, work = np.empty((1, detector._columns)), np.empty(detector._room)
+        self._row, self._length = one[0], detector._columns
+        self._places = {
+            shape: one.reshape(shape) for shape in (one[0].shape, detector._grid) if shape
+        }
+        self._names = itemgetter(*detector._names) if detector._names else None
+        given = one, *detector._scale, detector.kind == "patterns", detector._latest
+        self._admit = partial(entry_point(admit, *given, 0), *given)
+        self.score, self.learn = (
+            _bound(type(detector)._kernel, one, learn, _NO_TABLE, work, *detector._state)
+            for learn in (False, True)
+        )
+
+    def takes(self, row: Any, place: int) -> bool:
+        """Whether the row is plain and sound. Any other goes the long way, for its error."""
+        form = type(row)
+        try:
+            if form is np.ndarray and row.dtype.kind in "fiub":
+                self._places[row.shape][:] = row
+            elif form in _NUMBERS and self._length == 1:
+                self._row[0] = row
+            elif (form is list or form is tuple) and len(row) == self._length:
+                self._row[:] = row
+            elif form is dict and self._names and len(row) == self._length:
+                self._row[:] = self._names(row)
+            else:
+                return False
+        except (KeyError, TypeError, ValueError, OverflowError):
+            return False
+        return self._admit(place)
+
+
+class _Lanes(list[_Lane]):
+    """Those not in use, so that two threads never score in one. A copy makes its own."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), ()
 
 
 class Compiled(Online):
-    """`_begin` sets `_state`, the kernel's last arguments, and `_room`, the scratch that it needs."""
+    """`_begin` sets `_state`, the kernel's last arguments, and `_room`, the scratch it needs."""
 
     _kernel: ClassVar[Callable[..., float]]  # See `htm.novelty.kernels`.
     _state: tuple[Any, ...]
     _room = 0
 
     def learn_one(self, row: Any) -> None:
-        if self._fitted and (seen := self._seen) + 1 != self._review:
-            one = self._admitted(row, seen % self.kept_rows)
-            if one is not None:
-                type(self)._kernel(one, True, _NO_TABLE, np.empty(self._room), *self._state)
-                own = self.__dict__  # Assigning in the usual way takes as long as the kernel.
-                own["_seen"], own["_calibration"] = seen + 1, None
-                return
-        super().learn_one(row)
+        own = self.__dict__  # Assigning in the usual way takes as long as a kernel.
+        if not self._fitted or own["_seen"] + 1 == self._review or self._quickly(row, True) is None:
+            super().learn_one(row)
+        else:
+            own["_seen"] += 1
+            own["_calibration"] = None
 
     def score_one(self, row: Any) -> float:
-        if self._fitted and (one := self._admitted(row, -1)) is not None:
-            return type(self)._kernel(one, False, _NO_TABLE, np.empty(self._room), *self._state)
-        return super().score_one(row)
+        score = self._quickly(row, False) if self._fitted else None
+        return super().score_one(row) if score is None else score
 
-    def _admitted(self, row: Any, place: int) -> Floats | None:
-        """A plain row, checked and scaled. Any other takes the long way, which explains faults."""
+    def _quickly(self, row: Any, learn: bool) -> float | None:
+        lanes, score = self._lanes, None
         try:
-            if type(row) is dict and len(row) == len(names := self._names or ()):
-                row = [row[name] for name in names]
-            elif not (row.dtype is _FLOAT if type(row) is np.ndarray else type(row) in _PLAIN):
-                return None
-            one = np.array(row, _FLOAT, order="C", ndmin=2)
-        except (KeyError, TypeError, ValueError, OverflowError):
-            return None
-        centre, unit = self._scale
-        return one if one.ndim == 2 and admit(one, centre, unit, self._latest, place) else None
+            lane = lanes.pop()
+        except IndexError:
+            lane = _Lane(self)
+        if lane.takes(row, self._seen % self.kept_rows if learn else -1):
+            score = lane.learn() if learn else lane.score()
+        lanes.append(lane)
+        return score
+
+    def _keep(self, rows: Floats) -> None:
+        super()._keep(rows)
+        self._lanes = _Lanes()
 
     def _table_columns(self) -> int:
         return 1

@@ -8,6 +8,7 @@ import param
 from numpy.lib.stride_tricks import sliding_window_view
 
 from htm.fields import Count, brief
+from htm.novelty.card import Card
 from htm.novelty.kinds import VectorDetector
 from htm.novelty.online import Online
 from htm.novelty.rows import Floats
@@ -32,7 +33,7 @@ class OverWindows(Tracing):
         bounds=(2, 100_000),
         softbounds=(50, 1_000),
         label="Windows to fit",
-        doc="On a stream that it was not fitted to, it fits the first so many, and scores the rest.",
+        doc="If it was never fitted, it fits the first so many of a stream, and scores the rest.",
     )
 
     def _unfitted(self) -> Any:
@@ -75,7 +76,8 @@ class OverWindows(Tracing):
 
     def _score(self, rows: Floats) -> Floats:
         if len(rows) == 1 and self._inner.fitted:  # Nothing need be learnt, and so nor copied.
-            return self._inner.novelty([np.append(self._held, rows)])
+            window, inner = np.append(self._held, rows), self._inner
+            return np.array([inner.score_one(window)]) if inner.online else inner.novelty([window])
         return super()._score(rows)
 
     def _own_threshold(self) -> float | None:
@@ -85,7 +87,7 @@ class OverWindows(Tracing):
 class Windowed(OverWindows):
     """
     >>> from htm.novelty import DETECTORS
-    >>> watcher = Windowed(DETECTORS["rce"](), window=3).fit(np.arange(300) % 5)
+    >>> watcher = Windowed(DETECTORS["rce"](radius=0.1), window=3).fit(np.arange(300) % 5)
     >>> (watcher.novelty([0, 1, 2, 3, 4, 0, 2]) > 0).tolist()  # In range, but out of order.
     [False, False, False, False, False, False, True]
     """
@@ -102,6 +104,10 @@ class Windowed(OverWindows):
     @property
     def key(self) -> str:  # type: ignore[override]
         return f"{self.detector.key} over a window"
+
+    @property
+    def card(self) -> Card:  # type: ignore[override]
+        return self.detector.card
 
     @property
     def notes(self) -> list[str]:

@@ -28,7 +28,7 @@ def _vigilance() -> Any:
     return Automatic(
         bounds=(0, 1), softbounds=(0.5, 0.99), step=0.01, label="ρ vigilance",
         doc="A box's sides are on average at most 1 − ρ long. By default that is enough for about "
-        "a 32nd of the rows.",
+        "a 32nd of the rows, or more if the match is the score.",
     )  # fmt: skip
 
 
@@ -94,7 +94,9 @@ class FuzzyArt(_Art, VectorDetector):
 
     def _begin(self, rows: Floats) -> None:
         def from_data() -> float:
-            return max(0.0, 1 - (1.5 * spacing(rows, self._rng(), norm=1) / rows.shape[1] or 0.1))
+            # Small boxes give finer distances, but normal rows would keep starting new ones.
+            sides = (1.5 if self.read_out == "distance" else 4) * spacing(rows, self._rng(), norm=1)
+            return max(0.0, 1 - (sides / rows.shape[1] or 0.1))
 
         vigilance = self._automatic("vigilance", from_data)
         self._start(2 * rows.shape[1], vigilance, self.read_out == "distance")
@@ -132,9 +134,6 @@ class Art1(Recalling, _Art, PatternDetector):
         doc="The share of a pattern's lit pixels that a category must hold.",
     )  # fmt: skip
 
-    def _admitted(self, row: Any, place: int) -> None:
-        """Patterns have a check of their own."""
-
     def _begin(self, rows: Floats) -> None:
         self._start(rows.shape[1], float(self.vigilance))
 
@@ -152,7 +151,7 @@ class CaudellNewman(OverWindows):
         idea="Sort each stretch of the series into ART's categories. While all is normal the same "
         "few are used in turn, and trouble shows as new ones.",
         chosen="Fuzzy ART on a sliding window, scored by one less the best match.",
-        suits="odd_shapes",
+        suits="spikes",
         failure=Failure(
             "repeated_fault",
             "A fault makes its categories the first time, and is at home in them ever after.",

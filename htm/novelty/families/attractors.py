@@ -1,15 +1,15 @@
 """Three ways to ask a Hopfield network whether it has met a pattern (sections 7.3-7.4)."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from htm.fields import Flag
 from htm.novelty.card import Card, Failure
-from htm.novelty.kernels.filters import sweep
+from htm.novelty.compiled import Compiled
+from htm.novelty.kernels import attractors
 from htm.novelty.kinds import PatternDetector
-from htm.novelty.online import Online
 from htm.novelty.recalling import Recalling
 from htm.novelty.rows import Floats
 from htm.novelty.shapes import Chart, Curves, HeatMap, Histogram
@@ -22,43 +22,41 @@ _WEIGHTS = r"w = \frac{1}{N} \sum_p x_p x_p^\top, \quad w_{ii} = 0"
 _RECALLED = "The weights are the usual Hebbian ones."
 
 
-class _Hebbian(Online, PatternDetector):
-    """Keeps N·w, whose entries are whole numbers and so exact."""
-
+class _Hebbian(Compiled, PatternDetector):
+    _kernel = attractors.hebbian
+    _read_out: ClassVar[int]
     warm_up = 1
     last_review = 0
+    most_columns = 1_024
     recognises = True
 
     def _begin(self, rows: Floats) -> None:
-        self._sums = np.zeros((rows.shape[1],) * 2)
+        self._room = bits = rows.shape[1]
+        self._sums = np.zeros((bits, bits))
+        self._state = self._sums, self._read_out
 
     def _learn(self, rows: Floats) -> None:
+        """One product stores them all, without the scores that the kernel would work out."""
         self._sums += rows.T @ rows
         np.fill_diagonal(self._sums, 0)
 
 
 class _Settling(Recalling, _Hebbian):
-    def _sweeps(self, rows: Floats) -> Iterator[tuple[Floats, Floats]]:
-        """The states after each sweep that changes any, and the flips. The energy falls: it ends."""
-        states, moving = rows.copy(), np.arange(len(rows))
-        while True:
-            part, flips = states[moving], np.zeros(len(rows))
-            sweep(part, self._sums, counted := np.zeros(len(moving)))
-            if not counted.any():
-                return
-            states[moving], flips[moving] = part, counted
-            moving = moving[counted > 0]
-            yield states, flips
+    def _states(self, row: Floats) -> Floats:
+        """The row, and the state after each sweep that changes it."""
+        states = [row]
+        while attractors.sweep(state := states[-1].copy(), self._sums):
+            states.append(state)
+        return np.array(states)
 
     def _recall(self, rows: Floats) -> Floats:
-        return [rows, *(states for states, _ in self._sweeps(rows))][-1]
+        return np.array([self._states(row)[-1] for row in rows])
 
     def _charts(self, rows: Floats) -> Iterator[Chart]:
         yield from super()._charts(rows)
         if not len(rows):
             return
-        states = np.vstack([rows[-1], *(state.copy() for state, _ in self._sweeps(rows[-1:]))])
-        changes = np.diff(states, axis=0) / 2
+        changes = np.diff(self._states(rows[-1]), axis=0) / 2
         for number, change in enumerate(changes[:_SHOWN_SWEEPS], 1):
             yield HeatMap(f"Flipped in sweep {number}", self._as_grid(change), (-1, 1))
         flips = np.append(np.abs(changes).sum(axis=1), 0)
@@ -85,9 +83,7 @@ class Hopfield(_Settling):
             own_threshold=True,
         ),
     )
-
-    def _score(self, rows: Floats) -> Floats:
-        return np.sum(rows * (rows @ self._sums) < 0, axis=1, dtype=float)
+    _read_out = attractors.UNSTABLE_BITS
 
     def _own_threshold(self) -> float:
         return 0.0
@@ -112,9 +108,7 @@ class SettlingTime(_Settling):
             {"missed": (1, 1)},
         ),
     )
-
-    def _score(self, rows: Floats) -> Floats:
-        return sum((flips > 0 for _, flips in self._sweeps(rows)), np.zeros(len(rows)))
+    _read_out = attractors.SWEEPS
 
 
 class Energies(NamedTuple):
@@ -144,6 +138,7 @@ class Fame(_Hebbian):
             own_threshold=True,
         ),
     )
+    _read_out = attractors.ENERGY
 
     as_printed = Flag(
         False, label="Eqs. 69–70 as printed", doc="Puts its own threshold at −N/2 instead of −N/4."
@@ -167,10 +162,6 @@ class Fame(_Hebbian):
             f"{CAPACITY * self._columns**2:,.0f}. At its own threshold, {found.rejected:.1%} of "
             f"them seem novel, and {found.accepted:.1%} of fresh random ones seem familiar."
         ]
-
-    def _score(self, rows: Floats) -> Floats:
-        """Eq. 68."""
-        return np.sum(rows * (rows @ self._sums), axis=1) / (-2 * self._columns)
 
     def _own_threshold(self) -> float:
         return -self._columns / (2 if self.as_printed else 4)

@@ -101,7 +101,7 @@ class Aravq(CompiledSeries, Growing):
     delta = Automatic(
         bounds=ANY_SIZE, softbounds=(0.01, 2), label="δ mismatch",
         doc="How much better than every model a new one must fit, in the series' units. By default "
-        "half a deviation.",
+        "half a deviation, and at least ε.",
     )  # fmt: skip
     alpha = Amount(
         0.05, bounds=(0, 1), step=0.01, label="α learning rate", doc="How far a close model moves."

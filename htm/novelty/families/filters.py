@@ -18,6 +18,10 @@ from htm.novelty.scaling import Scale, varying
 from htm.novelty.settings import Automatic
 from htm.novelty.shapes import Chart, Curves, HeatMap
 
+_WHEN_FULL = (
+    "Given more rows than columns, it stores only half as many patterns as there are columns, and "
+    "then tilts their span towards each novel one."
+)
 _IN_THE_HOLE = Failure(
     "ring_hole",
     "A linear filter's output is least at the centre, so the hole looks most familiar of all.",
@@ -64,12 +68,12 @@ class KohonenOja(_Span):
         "What is left is its novelty.",
         equation=r"\tilde x = (I - A A^+)\, x"
         "\n"
-        r"\tilde x_k = x_k - \sum_{i < k} \frac{x_k \cdot \tilde x_i}{\|\tilde x_i\|^2}\, \tilde x_i",
+        r"\tilde x_k = x_k - \sum_{i < k} "
+        r"\frac{x_k \cdot \tilde x_i}{\|\tilde x_i\|^2}\, \tilde x_i",
         section="3, eqs. 11–18",
         erratum="The I of eq. 14 is n × n. Eq. 16 needs the inner product, and sums over the "
         "residuals that are not 0. The filter projects, and does not pick a best match.",
-        chosen="Given more rows than columns, it stores only half as many patterns as there are columns, "
-        "and then tilts their span towards each novel one.",
+        chosen=_WHEN_FULL,
         suits="flat",
         failure=Failure(
             "line",
@@ -92,8 +96,7 @@ class IndependentComponents(_Span):
         "prototypes span. It then becomes a prototype itself.",
         equation=r"\text{novel if } \|x - x_{ct}\| / \|x\| > \rho",
         section="7.6, eq. 73",
-        chosen="One class. Given more rows than columns, it stores only half as many patterns as there are columns, "
-        "and then tilts their span towards each novel one.",
+        chosen=f"One class. {_WHEN_FULL}",
         suits="flat",
         failure=Failure(
             "line_beyond",
@@ -104,8 +107,8 @@ class IndependentComponents(_Span):
 
     vigilance = Automatic(
         bounds=(0.001, 0.999), softbounds=(0.01, 0.9), step=0.01, label="ρ vigilance",
-        doc="The sine of the widest angle that is still familiar. By default 95% of the rows lie so "
-        "close to the best span of half the columns, and it is at least 0.05. Eq. 73.",
+        doc="The sine of the widest angle that is still familiar. By default twice that of nearly "
+        "all rows from the best span of half the columns, within 0.05 to 0.9. Eq. 73.",
     )  # fmt: skip
     standardise = Flag(
         True, label="Standardise",
@@ -121,7 +124,7 @@ class IndependentComponents(_Span):
         def from_data() -> float:
             outside = rows @ principal_axes(rows)[1][:, max(rows.shape[1] // 2, 1) :]
             sines = np.linalg.norm(outside, axis=1) / np.linalg.norm(rows, axis=1).clip(1e-300)
-            return max(float(np.quantile(sines, 0.95)), 0.05)
+            return float(np.clip(2 * np.quantile(sines, 0.95), 0.05, 0.9))
 
         self._vigilance = self._automatic("vigilance", from_data)
         self._start(rows, self._vigilance, relative=True)

@@ -91,7 +91,9 @@ class NegativeSelection(Online, PatternDetector):
             self._watched = np.unique(self._codes)
 
     def _is_watched(self, codes: NDArray[np.int64]) -> NDArray[np.bool_]:
-        return np.append(self._watched, -1)[np.searchsorted(self._watched, codes)] == codes
+        return np.searchsorted(self._watched, codes) < np.searchsorted(
+            self._watched, codes, "right"
+        )
 
     def _score(self, rows: Floats) -> Floats:
         return self._is_watched(stretches(rows > 0, self._run)).sum(axis=1, dtype=float)

@@ -30,7 +30,7 @@ class Rce(Growing, VectorDetector):
         suits="ring",
         failure=Failure(
             "uneven",
-            "All spheres are of one size, so the one on the tight cluster takes in its surroundings.",
+            "All spheres are of one size, so the tight cluster's takes in all around it.",
             {"missed": (0.5, 1)},
         ),
     )

@@ -23,6 +23,7 @@ class _OnThePipeline(Tracing):
         if not self._fitted:
             self.begin([0.0])
         self._remember(series.values[~np.isnan(series.values), None].clip(-LARGEST, LARGEST))
+        self._twins.clear()
         return self._table(self._pipeline.feed(series.values, series.times).rows)
 
     def _settings(self) -> PipelineSettings:
@@ -33,12 +34,22 @@ class _OnThePipeline(Tracing):
 
     def _begin(self, rows: Floats) -> None:
         self._pipeline = Pipeline(self._settings(), seed=self.seed)
+        # A copy that has scored, with the values by which it is ahead. If those are then learnt,
+        # it can score again, which is far quicker than copying the memory for each `score_one`.
+        self._twins: list[tuple[Pipeline, list[float]]] = []
 
     def _trace(self, values: Floats) -> Floats:
+        self._twins = [(twin, []) for twin, lead in self._twins if lead == values.tolist()]
         return self._table(self._pipeline.feed(values).rows)
 
     def _foresee(self, values: Floats) -> Floats:
-        return self._table(self._pipeline.copy().feed(values).rows)
+        twin, lead = self._twins.pop() if self._twins else (None, [])
+        if twin is None or lead:
+            twin = self._pipeline.copy()
+        table = self._table(twin.feed(values).rows)
+        if len(values) == 1:
+            self._twins = [(twin, values.tolist())]
+        return table
 
 
 class HtmLikelihood(_OnThePipeline):
@@ -87,11 +98,14 @@ class HtmLikelihood(_OnThePipeline):
 class Htm(_OnThePipeline):
     key = "htm"
     card = Card(
-        title="HTM with habituation (the default of htm-explorer run)",
+        title="Default detector of htm-explorer run",
         family="baselines",
-        idea="Watch several signs of trouble, the memory's bursts among them. Measure each against "
-        "a bar that rises with what it has got used to.",
-        equation=r"\text{novelty} = \max_{\text{signs}} \frac{\text{size}}{\text{size} + \text{bar}}",
+        idea="Add up several signs of trouble: a new value, a broken season, a new shape, a flat "
+        "stretch and the memory's bursts. Measure each against a bar that rises with use.",
+        equation=r"r = \sum_{\text{signs}} \frac{\text{size}}{\text{bar}}, \quad "
+        r"\text{novelty} = \frac{r^4}{1 + r^4}",
+        chosen="Scores soon after an alarm are turned down, so it marks events and not all their "
+        "rows. The memory's bursts can give only a small part of an alarm.",
         section="",
         suits="spikes",
         failure=Failure(

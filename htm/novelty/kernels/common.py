@@ -11,17 +11,22 @@ summing = functools.partial(inner, fastmath=True)
 
 
 @kernel
-def admit(one: Floats, centre: Floats, unit: Floats, latest: Floats, place: int) -> bool:
+def admit(
+    one: Floats, centre: Floats, unit: Floats, binary: bool, latest: Floats, place: int
+) -> bool:
     """Whether a table of one row is sound. If so, keep it at `place` (unless −1), and scale it."""
-    if one.shape[0] != 1 or one.shape[1] != centre.size:
-        return False
-    for j in range(centre.size):
-        if not abs(one[0, j]) <= LARGEST:
+    row, zeros, negatives = one[0], 0, 0
+    for j in range(row.size):
+        if not abs(row[j]) <= LARGEST or (binary and row[j] and abs(row[j]) != 1):
             return False
-    for j in range(centre.size):
+        zeros, negatives = zeros + (row[j] == 0), negatives + (row[j] < 0)
+    if binary and zeros and negatives:
+        return False
+    for j in range(row.size):
+        value = -1.0 if binary and not row[j] else row[j]
         if place >= 0:
-            latest[place, j] = one[0, j]
-        one[0, j] = (one[0, j] - centre[j]) / unit[j]
+            latest[place, j] = value
+        row[j] = (value - centre[j]) / unit[j]
     return True
 
 

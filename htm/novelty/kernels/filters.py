@@ -1,4 +1,4 @@
-"""Linear filters that pass only what is new in their input, and the settling of a Hopfield net."""
+"""Linear filters that pass only what is new in their input."""
 
 import math
 
@@ -128,14 +128,3 @@ def single_layer(
                 for j in range(x.size):
                     line[j] += error * x[j] - decay * line[j]
     return score
-
-
-@kernel
-def sweep(states: Floats, weights: Floats, flips: Floats) -> None:
-    """Update each bit of each state in turn, and count those that flip. A tie leaves a bit be."""
-    for t in range(states.shape[0]):
-        state = states[t]
-        for i in range(state.size):
-            if state[i] * dot(weights[i], state) < 0:
-                state[i] = -state[i]
-                flips[t] += 1

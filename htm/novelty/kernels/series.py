@@ -46,6 +46,22 @@ def _deviation(square: float, m: Floats, value: float) -> float:
     return math.sqrt(square) + 1e-12 * max(abs(value), abs(m[MEAN])) + 1e-100
 
 
+@inner
+def _regress(
+    weights: Floats, spread: Floats, x: Floats, miss: float, memory: float, gain: Floats
+) -> None:
+    widest = 0.0
+    for i in range(x.size):
+        gain[i], widest = dot(spread[i], x), max(widest, spread[i, i])
+    growth = 1 + 1 / memory if widest < PRIOR else 1.0  # Else an idle input would let it explode.
+    share = 1 / (1 + dot(gain, x))
+    add(weights, share * miss, gain)
+    for i in range(x.size):
+        line = spread[i]
+        for j in range(x.size):
+            line[j] = (line[j] - gain[i] * gain[j] * share) * growth
+
+
 @kernel
 def predict(
     rows: Floats,
@@ -65,8 +81,10 @@ def predict(
     for t in range(rows.shape[0]):
         value, lessons = rows[t, 0], m[SEEN] - lags
         unit = _deviation(m[VARIANCE], m, value)
+        largest = 0.0
         for i in range(lags):
             x[i] = (history[i] - m[MEAN]) / unit
+            largest = max(largest, abs(x[i]))
         x[lags] = 1.0
         forecast = m[MEAN] + unit * dot(weights, x)
         miss, error = value - forecast, math.sqrt(usual[0]) + 1e-3 * unit
@@ -77,22 +95,12 @@ def predict(
             note(table, t, 2, error)
         if not learn:
             continue
-        if lessons >= 0:
+        if lessons >= 0 and largest < _WILD:
             # The first errors are those of a predictor that knew nothing, so they fade sooner.
             rate = max(3 / (lessons + 3), 1 / memory)
             usual[0] += rate * (_tamed(miss, error**2, lessons) ** 2 - usual[0])
-            widest, largest = 0.0, abs(miss / unit)
-            for i in range(x.size):
-                gain[i] = dot(spread[i], x)
-                widest, largest = max(widest, spread[i, i]), max(largest, abs(x[i]))
-            if largest < _WILD:
-                growth = 1 + 1 / memory if widest < PRIOR else 1.0
-                share = 1 / (1 + dot(gain, x))
-                add(weights, share * miss / unit, gain)
-                for i in range(x.size):
-                    line = spread[i]
-                    for j in range(x.size):
-                        line[j] = (line[j] - gain[i] * gain[j] * share) * growth
+            if abs(miss) < _WILD * unit:
+                _regress(weights, spread, x, miss / unit, memory, gain)
         push(history, value)
         _track(m, value)
     return score
@@ -261,7 +269,9 @@ def aravq(
             fit = work[best] if count else math.inf
             epsilon = 1.25 * (usual[0] or own) if math.isnan(given_epsilon) else given_epsilon
             delta = (
-                _deviation(m[VARIANCE] / 4, m, value) if math.isnan(given_delta) else given_delta
+                _deviation(max(m[VARIANCE] / 4, epsilon**2), m, value)
+                if math.isnan(given_delta)
+                else given_delta
             )
             score = fit / (epsilon + delta) if count else math.nan
             note(table, t, 0, score)

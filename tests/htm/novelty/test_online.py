@@ -1,0 +1,103 @@
+"""Starting from nothing, stepping, and the quick way for single rows."""
+
+import copy
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from htm.novelty import DETECTORS, EXAMPLES
+from htm.novelty.compiled import Compiled
+from htm.novelty.examples.patterns import GLYPHS
+from htm.novelty.trial import roc
+
+RING = EXAMPLES["ring"].draw(rows=600)
+COMPILED = [k for k, d in DETECTORS.items() if issubclass(d, Compiled) and d.kind == "vectors"]
+
+
+@pytest.mark.parametrize("key", COMPILED)
+def test_stepping_to_the_end_is_fitting_and_each_step_can_be_drawn(key):
+    rows = RING.train[:100]
+    stepped = DETECTORS[key]().begin(rows)
+    order = stepped.order(len(rows))
+    for number in order[:4]:
+        assert stepped.insides(rows[:1])
+        stepped.learn_one(rows[number])
+    stepped.learn(rows[order[4:]])
+    assert_array_equal(stepped.novelty(rows), DETECTORS[key]().fit(rows).novelty(rows))
+
+
+@pytest.mark.parametrize("key", COMPILED)
+def test_from_nothing_single_rows_and_blocks_agree_and_a_wild_row_is_survived(key):
+    rows = RING.train * [1e-6, 1e6]
+    rows[550] = 1e60
+    single, scores = DETECTORS[key](), []
+    for row in rows:
+        scores.append(single.score_one(row))
+        single.learn_one(row)
+    blocks = DETECTORS[key]()
+    assert_array_equal(np.concatenate([*map(blocks.stream, np.split(rows, [3, 20]))]), scores)
+    assert np.isnan(scores[:8]).all() and np.isfinite(scores[8:]).all()
+    assert_array_equal(single.normal_rows, rows)
+
+
+def test_a_stream_that_starts_flat_gets_its_scale_later():
+    gwr, units = DETECTORS["gwr"](), [1e-6, 1e6]
+    gwr.stream(np.vstack([np.zeros((60, 2)) + RING.train[0], RING.train]) * units)
+    assert roc(gwr.novelty(RING.test * units), RING.novel).auc > 0.99
+
+
+def test_every_form_of_a_row_gives_the_same():
+    frame = pd.DataFrame(RING.train[:40], columns=["x", "y"])
+    fitted, cold = DETECTORS["rce"]().fit(frame), DETECTORS["rce"]()
+    for record in frame.to_dict("records"):
+        cold.learn_one(record)
+    forms = [2, 1], (2.0, 1.0), np.array([2, 1]), np.array([2, 9, 1], "f4")[::2], {"y": 1, "x": 2}
+    for detector in fitted, cold:
+        scores = {detector.score_one(row) for row in (*forms, pd.Series({"y": 1, "x": 2}))}
+        assert scores == {detector.novelty([[2, 1]])[0]}
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [1.0, [1], [1, 2, 3], [1, None], ["a", 1], [1, np.inf], [1, 10**400], np.ones(2, complex),
+     np.ones((2, 2)), {"x": 1, "z": 2}, None],
+)  # fmt: skip
+def test_a_bad_row_is_refused_and_changes_nothing(bad):
+    rce = DETECTORS["rce"]().fit(pd.DataFrame(RING.train[:40], columns=["x", "y"]))
+    before = rce.normal_rows
+    for call in rce.score_one, rce.learn_one:
+        with pytest.raises(ValueError, match=r"shape|real numbers|finite|columns differ"):
+            call(bad)
+    assert_array_equal(rce.normal_rows, before)
+
+
+def test_single_patterns_are_read_as_tables_of_them_are():
+    grids, memory = np.array([*GLYPHS.values()]), DETECTORS["fame"]()
+    for grid in grids[0], grids[1] > 0, 2 * grids[2] - 1, grids[3].ravel():
+        memory.learn_one(grid)
+    expected = DETECTORS["fame"]().fit(grids[:4])
+    assert_array_equal(memory.normal_rows, expected.normal_rows)
+    assert_array_equal([*map(memory.score_one, grids)], expected.novelty(grids))
+    for bad in grids[0] / 2, grids[0] - grids[1]:
+        with pytest.raises(ValueError, match="patterns of 0 and 1"):
+            memory.learn_one(bad)
+
+
+def test_a_copy_learns_apart_from_its_original_and_the_threshold_follows():
+    original = DETECTORS["rce"]().fit(RING.train[:100])
+    far, threshold = original.score_one([9, 9]), original.threshold()
+    other = copy.deepcopy(original)
+    for row in RING.train[:100] * 9:
+        other.learn_one(row)
+    assert other.score_one([9, 9]) < far == original.score_one([9, 9])
+    assert other.threshold() != threshold
+
+
+def test_threads_may_score_at_once():
+    som = DETECTORS["som"](side=20, steps=600).fit(RING.train)
+    with ThreadPoolExecutor(4) as pool:
+        scores = pool.map(lambda rows: [*map(som.score_one, rows)], np.split(RING.test, 4))
+    assert_allclose(np.concatenate([*scores]), som.novelty(RING.test))
