@@ -15,7 +15,7 @@ from htm.experiments import Result, Trial
 from htm.wording import counted
 
 _LOOK_SECONDS = 0.3
-_SHARED_LOOK_SECONDS = 0.08  # For each visitor who is waiting: a class shares a dozen a second.
+_DRAWING_SHARE = 0.25  # Of a core, for the scenes of all the visitors who have a job.
 _SLICE_SECONDS = 0.01
 
 
@@ -38,6 +38,7 @@ class Bench:
         self._closed = False
         self.results: dict[Trial, Result] = {}
         self._scene: dict[str, Any] | None = None  # Until the results change.
+        self._scene_seconds = 0.0
         self._look_at(choices)
 
     @property
@@ -64,7 +65,7 @@ class Bench:
         except ValueError as error:
             self._study, self._problem = None, str(error)
         else:
-            known = self.results | self._order.results
+            known = self.results | self._order.results.copy()
             self.results = {trial: known[trial] for trial in self.study.trials if trial in known}
             self._worker.start((self, "archive"), self._recalling(self.study))
         self._on_change()
@@ -129,7 +130,8 @@ class Bench:
             self._on_change()
             if ended:
                 break
-            yield max(_LOOK_SECONDS, _SHARED_LOOK_SECONDS * len(self._scheduler.orders))
+            crowd = len(self._scheduler.orders)
+            yield max(_LOOK_SECONDS, crowd * self._scene_seconds / _DRAWING_SHARE)
         if order.why:
             self._tell(order.why)
 
@@ -138,7 +140,9 @@ class Bench:
     def frame(self) -> dict[str, Any]:
         """For stage.js."""
         if self._study and self._scene is None:
+            began = time.thread_time()
             self._scene = self._study.scene(self.results)
+            self._scene_seconds = time.thread_time() - began
         return {
             "form": form(self.choices),
             "problem": self._problem,

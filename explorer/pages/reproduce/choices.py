@@ -34,7 +34,7 @@ class Choices:
     models: tuple[str, ...] = _OPENING.models
     settings: str = ""
     tasks: tuple[str, ...] = ("fig4",)
-    grid: str = "activation_threshold=10,15,20,25\npunishment=0,0.01,0.02,0.05"
+    grid: str = "activation_threshold=10:25:5\npunishment=0,0.01,0.02,0.05"
     switches: bool = False
     measure: str = ""
     across: str = ""

@@ -14,7 +14,7 @@ from htm.fields import brief
 # Colour and dash. Those that share a dash differ to an eye that lacks red or green cones.
 STYLES = (
     ("blue", "solid"), ("ink", "solid"), ("amber", "solid"), ("green", "dashed"),
-    ("purple", "dotted"), ("red", "dotdash"), ("amber", "dashed"), ("muted", "dotdash"),
+    ("purple", "dotted"), ("red", "dotdash"), ("muted", "dotdash"), ("amber", "dashed"),
     ("red", "dotted"), ("blue", "dashed"), ("ink", "dotted"),
 )  # fmt: skip
 _HAVE_CONTROLS = ("rules", "seeds", "models", "full")

@@ -41,7 +41,7 @@ class SweepStudy:
     def scene(self, results: Results) -> dict[str, Any]:
         sweep, heat, runs = self._sweep, self._map(results), self.runs(results)
         running = {trial for trial, result in results.items() if not result.finished}
-        names = [name for name in next(iter(runs), ()) if any(r[name] is not None for r in runs)]
+        names = [name for name in next(iter(runs), ()) if any(_has(r, name) for r in runs)]
         labels = {name: measure.label for name, measure in sweep.measures.items()}
         words = ("title", "row_label", "column_label", "rows", "columns", "legend")
         return {
@@ -92,3 +92,7 @@ class SweepStudy:
             for point in [self._sweep.points[cell.point]]
             if cell.estimate.n
         ]
+
+
+def _has(run: Mapping[str, Any], name: str) -> bool:
+    return run[name] not in (None, "")

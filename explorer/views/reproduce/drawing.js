@@ -7,6 +7,7 @@ import {diamond, disc} from "../marks.js";
 const TICK_PIXELS = {across: 85, down: 50};
 const NAMES_WIDTH = 116;
 const TALLEST_BAR = 30;
+const ASIDE = 13;  // Between one of our points and the published one, which would otherwise hide it.
 
 const figured = (value) => value.toLocaleString("en", value >= 1000 ? {maximumFractionDigits: 0} : {maximumSignificantDigits: 3});
 const withSpread = (mean, sd) => figured(mean) + (sd ? ` ± ${sd.toLocaleString("en", {maximumSignificantDigits: 2})}` : "");
@@ -30,12 +31,12 @@ export function publishedMark(pen, [x, y], colour, colours) {
 }
 
 // HTM's tracks are its single runs, and come first.
-function tracksOf(plot, place, where) {
-  const spots = (points, say) => points.map((point) => ({x: point[0], at: place(point), words: say(point)}));
+function tracksOf(plot, place, where, placePublished = place) {
+  const spots = (points, say, put = place) => points.map((point) => ({x: point[0], at: put(point), words: say(point)}));
   return plot.lines.flatMap(({label, points, runs, published}, line) => [
     ...runs.map((run, seed) => ({line, seed, opens: true, spots: spots(run, ([x, y]) => `${label}, seed ${seed}${where(x)}: ${figured(y)}`)})),
     {line, seed: 0, spots: spots(runs.length ? [] : points, ([x, mean, sd]) => `${label}${where(x)}: ${withSpread(mean, sd)}`)},
-    {spots: spots(published, ([x, value, error, source]) => `${label}${where(x)}, published: ${withSpread(value, error)}, ${source}`)},
+    {spots: spots(published, ([x, value, error, source]) => `${label}${where(x)}, published: ${withSpread(value, error)}, ${source}`, placePublished)},
   ]).filter((track) => track.spots.length).sort((a, b) => !a.opens - !b.opens);
 }
 
@@ -76,13 +77,14 @@ export function drawLines(canvas, plot) {
   for (const [at] of plot.marks) strokeLine(pen, up.map((value) => place([at, value])), colours.muted, 1, "dashed");
   for (const line of plot.lines.toReversed()) drawLine(pen, line, colours[line.colour], place, dotted);
   for (const [at, words] of plot.marks) write(pen, words, place([at, 0])[0] + 6, y(0) - 9, {size: 12, bold: true, colour: colours.muted});
+  const beside = (point) => place(point).map((pixels, axis) => pixels + (dotted && !axis ? ASIDE : 0));
   for (const {published, colour} of plot.lines.toReversed()) {
     for (const [at, value, error] of published) {
-      if (error) whisker(pen, place([at, value - error]), place([at, value + error]), colours.muted);
-      publishedMark(pen, place([at, value]), colours[colour], colours);
+      if (error) whisker(pen, beside([at, value - error]), beside([at, value + error]), colours[colour]);
+      publishedMark(pen, beside([at, value]), colours[colour], colours);
     }
   }
-  return tracksOf(plot, place, (at) => ` at ${at.toLocaleString("en")}`);
+  return tracksOf(plot, place, (at) => ` at ${at.toLocaleString("en")}`, beside);
 }
 
 // Bars lie level, a row for each of `names`, so that plots side by side need the names only once.

@@ -7,6 +7,7 @@ import {heading, remarks, scrolling} from "./parts.js";
 import {createPlot} from "./plot.js";
 
 const BAR_ROOM = 18;
+const MOST_ABREAST = 3;
 
 function keyOf(label, draw) {
   const swatch = element("canvas");
@@ -68,6 +69,7 @@ export function createFigure(send) {
       showNotes([["Cut short, to run in minutes", scene.cuts], ["Notes", scene.notes]]);
       showTable(scene.table);
       const barred = scene.plots.some((plot) => plot.kind === "bars");
+      row.classList.toggle("many", scene.plots.length > MOST_ABREAST);
       row.style.setProperty("--bars", `${barred ? 70 + BAR_ROOM * scene.models.length : 0}px`);
       while (plots.length < scene.plots.length) {
         const plot = plots.length;
@@ -76,7 +78,7 @@ export function createFigure(send) {
       }
       plots.forEach((each, i) => { each.root.hidden = i >= scene.plots.length; });
       scene.plots.forEach((plot, i) => plots[i].show({
-        plot, names: scene.models, named: plot.kind === "bars" && scene.plots[i - 1]?.kind !== "bars", alone: scene.plots.length === 1,
+        plot, names: scene.models, first: plot.kind === "bars" && scene.plots[i - 1]?.kind !== "bars", alone: scene.plots.length === 1,
       }));
     },
     remove: () => [undo, ...plots.map((plot) => plot.remove)].forEach((each) => each()),

@@ -78,15 +78,20 @@ function createCommand() {
     copy.textContent = await copyText(text.textContent) ? "Copied" : "Select it, and copy";
   });
   const root = element("div", "command", element("div", "spread", element("span", "", "The same as a command"), copy), text);
-  return {root, show: whenChanged((command) => { [text.textContent, copy.textContent, copy.disabled] = [command, "Copy", !command]; })};
+  const show = whenChanged((command) => {
+    // A line may break between words, but not after an option's dashes.
+    text.replaceChildren(...command.split(" ").flatMap((word) => [" ", element("span", "", word)]).slice(1));
+    [copy.textContent, copy.disabled] = ["Copy", !command];
+  });
+  return {root, show};
 }
 
 export function createSidebar(send) {
   const choose = (name) => (value) => send({choose: {[name]: value}});
   const [rules, seeds] = [createSelect("Rule set", choose("rules")), createSelect("Seeds", choose("seeds"))];
   const [models, tasks] = [createTicks("models", "Models", send), createTicks("tasks", "Tasks", send)];
-  const settings = createText("Other settings", 1, "punishment=0.02", choose("settings"));
-  const grid = createText("Grid, a setting to a line", 3, "punishment=0:0.05:0.01", choose("grid"));
+  const settings = createText("Other settings", 1, "such as punishment=0.02", choose("settings"));
+  const grid = createText("Grid, a setting to a line", 3, "such as punishment=0:0.05:0.01", choose("grid"));
   const adding = createSelect("Add a setting", (line) => {
     grid.area.value = `${grid.area.value.trim()}\n${line}`.trim();
     grid.area.onchange();
@@ -97,7 +102,7 @@ export function createSidebar(send) {
   const showSwitches = whenChanged((text) => { switches.checked = text === "1"; });
   const ready = element("div", "ready");
   const showReady = whenChanged((sweeps) => ready.replaceChildren(element("span", "", "Ready-made"), ...sweeps.map(([label, texts]) =>
-    button(label, () => send({choose: {...texts, measure: "", across: ""}})))));
+    button(label, () => send({choose: texts})))));
   const gridding = element("div", "stack", ready, grid.root, adding.root, element("label", "tick", switches, "Also flip each switch in turn"));
   const command = createCommand();
   const only = (kind, node) => withAttributes(node, {"data-only": kind});

@@ -32,7 +32,8 @@ export function createPlot(onOpen) {
 
   function draw() {
     if (!content || !canvas.clientWidth) return;
-    const {plot, names, named} = content;
+    const {plot, names, first} = content;
+    const named = first || root.offsetWidth === root.parentElement.offsetWidth;  // On a narrow screen, each has a row.
     tracks = plot.kind === "bars" ? drawBars(canvas, plot, names, named) : drawLines(canvas, plot);
     canvas.dataset.runs = tracks.filter((track) => track.opens).length;
     choose(chosen);
@@ -84,9 +85,9 @@ export function createPlot(onOpen) {
   return {
     root,
     show(next) {
-      const {plot, named, alone} = content = next;
+      const {plot, first, alone} = content = next;
       [title.textContent, title.hidden] = [plot.title, alone];
-      root.className = `plot ${plot.kind} ${named ? "named" : ""}`;
+      root.className = `plot ${plot.kind} ${first ? "named" : ""}`;
       canvas.setAttribute("aria-label", `${plot.title}. ${KEYS}`);
       draw();
     },

@@ -35,6 +35,7 @@ function createMap(onOpen) {
       element("tbody", "", ...rows.map((label, row) =>
         element("tr", "", heading("row", 1, label), ...buttons[row].map((each) => element("td", "", each)))))));
     root.style.setProperty("--rows", rows.length);
+    root.style.setProperty("--columns", columns.length);
   });
 
   return {
