@@ -16,7 +16,13 @@ from explorer.views.lesson.card import LessonCard
 from htm.fields import brief
 
 # A link that has its tab's field is a student's own state, which the part's start must not replace.
-_STATE_FIELDS = {"memory": "run", "compare": "cmp.step", "dynamics": "dyn.v", "data": "data.run"}
+_STATE_FIELDS = {
+    "memory": "run",
+    "compare": "cmp.step",
+    "dynamics": "dyn.v",
+    "novelty": "nov.v",
+    "data": "data.run",
+}
 _CHECKLIST_SECONDS = 0.2
 
 

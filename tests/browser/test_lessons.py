@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import running_app
 from explorer.teaching import load_lessons, rehearsal
 from htm import Settings
-from htm.runs import Run, formats
+from htm.runs import Damage, Run, formats
 from htm.streams import SymbolStream
 
 LESSONS = load_lessons()
@@ -43,8 +43,13 @@ def set_by_hand(page, name, value):
         press(page, "count ≥ θ")
     elif name == "arousal":
         page.get_by_role("slider", name="I arousal").fill(value)
+    elif name == "outliers":
+        page.get_by_role("slider", name="Outliers in training").fill(value)
+    elif name == "landscapes":
+        page.get_by_role("checkbox", name="Show the landscapes").check()
     else:
-        declared = (Settings.param if name in Settings.param else SymbolStream.param)[name]
+        kinds = (Settings, SymbolStream, Damage)
+        declared = next(kind.param[name] for kind in kinds if name in kind.param)
         slider = page.get_by_role("slider", name=declared.label)
         expect(slider).not_to_have_value(value)  # It may still show the model before.
         slider.fill(value)
@@ -76,6 +81,8 @@ def solve_by_hand(page, part):
             page.get_by_role("combobox", name="Rules of B").click()
             page.get_by_role("menuitem", name="As printed").click()
             expect(page.locator(".checklist .met", has_text="Rules of B")).to_be_visible()
+        elif verb == "probe":
+            page.locator(".panel canvas[tabindex]").first.click()  # In the middle.
         elif verb == "pin":
             page.get_by_role("button", name=re.compile("^Pin( curve)?$")).click()
         else:

@@ -1,13 +1,11 @@
-"""The tab's fields of the address: `nov.v`, `nov.bench`, `nov.speed` and `nov.<bench>.<name>`."""
+"""The tab's fields of the address: `nov.v`, `nov.bench` and `nov.<bench>.<name>`."""
 
 from collections.abc import Mapping
 
 from explorer.pages.dynamics.fields import read_option
 from explorer.pages.novelty.benches import BENCHES
 from explorer.pages.novelty.benches.bench import OWN, Bench
-from explorer.pages.novelty.player import USUAL_SPEED
 from explorer.pages.tab import TOO_LARGE
-from explorer.pages.transport import read_speed, spelt_speed
 from htm.fields import brief
 
 PREFIX = "nov."
@@ -15,28 +13,26 @@ VERSION = "1"
 _MOST_COMPLAINTS = 5
 
 
-def write(opened: str, benches: Mapping[str, Bench], speed: float) -> dict[str, str]:
+def write(opened: str, benches: Mapping[str, Bench]) -> dict[str, str]:
     """The open bench, and the others that were changed.
 
     Every value is written out, so that a later release's defaults cannot change the picture.
     """
     fields = {"v": VERSION, "bench": opened}
-    if speed != USUAL_SPEED:
-        fields["speed"] = spelt_speed(speed)
     for name, bench in benches.items():
         if name == opened or bench.changed:
             fields |= {f"{name}.{field}": text for field, text in bench.fields().items()}
     return {PREFIX + name: text for name, text in fields.items()}
 
 
-def read(address: Mapping[str, str]) -> tuple[str, dict[str, Bench], float, list[str]]:
-    """The open bench, all benches, the speed, and a sentence for each field that was left out."""
+def read(address: Mapping[str, str]) -> tuple[str, dict[str, Bench], list[str]]:
+    """The open bench, all benches, and a sentence for each field that was left out."""
     given = {k.removeprefix(PREFIX): text for k, text in address.items() if k.startswith(PREFIX)}
     benches = {name: kind() for name, kind in BENCHES.items()}
-    opened, speed, complaints = next(iter(benches)), USUAL_SPEED, []
+    opened, complaints = next(iter(benches)), []
     if (version := given.pop("v", VERSION)) != VERSION:
         refusal = f"{PREFIX}v is {brief(version)}. This release reads only {VERSION}."
-        return opened, benches, speed, [refusal]
+        return opened, benches, [refusal]
     for name, bench in benches.items():
         if given.get(f"{name}.data") == OWN:
             complaints.append("A table of your own is not in a link. Open the file again.")
@@ -50,15 +46,13 @@ def read(address: Mapping[str, str]) -> tuple[str, dict[str, Bench], float, list
                 raise ValueError("It was too long for a link.")
             if field == "bench":
                 opened = read_option("It", text, benches)
-            elif field == "speed":
-                speed = read_speed(text)
             elif name in benches:
                 benches[name].set(own, text)
             else:
                 raise ValueError("That is not a known field.")
         except ValueError as error:
             complaints.append(f"{brief(PREFIX + field)}: {error}")
-    return opened, benches, speed, complaints
+    return opened, benches, complaints
 
 
 def summary(complaints: list[str]) -> str:

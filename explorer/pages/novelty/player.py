@@ -18,10 +18,9 @@ TITLES = {
     "series": "Series",
     "leaderboard": "Leaderboard",
 }
-USUAL_SPEED = 100.0
 _FLAT_OUT_FRAMES = 40
 _LONGEST_LEAP_SECONDS = 0.5
-_WEIGHING_SECONDS = 1.0
+_WEIGHING_SECONDS = 0.3
 _READING_COSTS = 4  # Times a file's size.
 # These leave cancelled work as it is.
 _ONLY_LOOKING = {"card", "toggle", "probe", "rate", "span", "step", "tests"}
@@ -34,7 +33,7 @@ class Playground(Player):
     """
 
     def __init__(self, worker: Worker, budget: Budget) -> None:
-        super().__init__(worker, USUAL_SPEED)
+        super().__init__(worker)
         self.benches: dict[str, Bench] = {}
         self.opened = next(iter(TITLES))
         self.runner = Runner(worker, lambda: self.playing)
@@ -63,21 +62,20 @@ class Playground(Player):
     def open_link(self, fields: Mapping[str, str], report: Callable[[str], None]) -> None:
         from explorer.pages.novelty import link
 
-        self.pause()
-        self.stopped.clear()
-        self.opened, self.benches, self.speed, complaints = link.read(fields)
+        opened, self.benches, complaints = link.read(fields)
+        self.open(opened)
         if complaints:
             report(link.summary(complaints))
 
     def address(self) -> dict[str, str]:
         from explorer.pages.novelty import link
 
-        return link.write(self.opened, self.benches, self.speed)
+        return link.write(self.opened, self.benches)
 
     def open(self, name: str) -> None:
         self.pause()
         self.stopped.clear()
-        self.opened = name
+        self.opened, self.speed = name, self.benches[name].speed
 
     # Changing things.
 
@@ -107,7 +105,8 @@ class Playground(Player):
         self.bench.fail(key)
 
     def open_file(self, name: str, content: bytes) -> None:
-        self._weigh(_READING_COSTS * len(content))
+        self._weigh()
+        self._budget.require_room(_READING_COSTS * len(content))
         self.pause()
         self.bench.open_file(name, content)
         self.stopped.clear()
@@ -116,11 +115,11 @@ class Playground(Player):
         self.pause()
         self.stopped.update(self.runner.awaited)
 
-    def finish_work(self) -> None:
+    def finish_work(self, extras: bool = False) -> None:
         """Catch up at once, for whoever needs the results now."""
         for job in self.bench.jobs().values():
             for task in job:
-                if task.extra:
+                if task.extra and not extras:
                     break
 
     def table(self) -> Any:
@@ -140,19 +139,21 @@ class Playground(Player):
             yield task
             if time.monotonic() > self._weighed + _WEIGHING_SECONDS and not task.extra:
                 self._weigh()
+                self._budget.require_room()
 
     def _after_slice(self) -> None:
         if not self.runner.playing:  # Over, or stopped by a limit.
             self.stopped.update(self.runner.awaited)
             self.runner.pending.clear()
+            if time.monotonic() > self._weighed + _WEIGHING_SECONDS:
+                self._weigh()
         self.on_change()
 
     # The visitor's memory.
 
-    def _weigh(self, wanted: int = 0) -> None:
+    def _weigh(self) -> None:
         held = [(bench.own, bench.memo) for bench in self.benches.values()]
         self.essential_bytes, self._weighed = weight(held), time.monotonic()
-        self._budget.require_room(wanted)
 
     def release(self) -> None:
         self.runner.pause()
@@ -163,6 +164,9 @@ class Playground(Player):
     @property
     def playable(self) -> "_Timeline":
         return _Timeline(self.bench, self.speed)
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = self.bench.speed = speed
 
     def play(self) -> None:
         timeline = self.playable

@@ -8,7 +8,7 @@ from explorer.pages.novelty.fields import described, spelt
 from explorer.pages.novelty.player import Playground
 from htm.novelty import DETECTORS, FAMILIES
 
-Shows = Callable[[str], bool]
+Shows = Callable[..., bool]  # Given a control's name, and any others that it goes by.
 
 _SETTINGS_IN_VIEW = 4
 _RARELY_SET = ("standardise", "seed")
@@ -46,6 +46,7 @@ def picture_of(bench: Bench, shows: Shows) -> dict[str, Any]:
         "step": bench.end if bench.step is None else min(bench.step, bench.end),
         "end": bench.end,
         "tools": shows("tools"),
+        "probing": shows("tools", "probe"),
         "failure": [f"{DETECTORS[key].card.title} fails.", DETECTORS[key].card.failure.sentence]
         if bench.is_failing(key)
         else None,
@@ -55,7 +56,7 @@ def picture_of(bench: Bench, shows: Shows) -> dict[str, Any]:
 
 def _side(bench: Bench, shows: Shows) -> dict[str, Any]:
     def controls(names: Any) -> list[dict[str, Any]]:
-        wanted = (name for name in names if shows(_HIDDEN_AS.get(name, "data")))
+        wanted = (name for name in names if shows(_HIDDEN_AS.get(name, "data"), name))
         return [bench.control(name) for name in wanted]
 
     options = [[label, key, group] for key, (label, group) in bench.sources().items()]
@@ -73,14 +74,16 @@ def _side(bench: Bench, shows: Shows) -> dict[str, Any]:
     for key in offered:
         if key not in first:
             families.setdefault(FAMILIES[DETECTORS[key].card.family], []).append(_entry(key))
+    in_view = controls(bench.IN_VIEW)
+    more = controls(name for name in bench.values if name not in bench.IN_VIEW)
     picking = bench.TELLING and shows("detectors")
     return {
         "bench": bench.name,
         "data": data | {"options": options} if shows("data") else None,
         "open": bool(bench.FILE) and shows("open"),
         "table": menus,
-        "controls": controls(bench.IN_VIEW),
-        "more": controls(name for name in bench.values if name not in bench.IN_VIEW),
+        "controls": in_view or more,
+        "more": more if in_view else [],
         "detectors": {"first": [*map(_entry, first)], "families": families} if picking else None,
     }
 

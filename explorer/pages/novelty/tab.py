@@ -8,6 +8,7 @@ import panel as pn
 import panel_material_ui as pmui
 
 from explorer.pages.novelty.player import TITLES, Playground
+from explorer.pages.novelty.work import SCENE
 from explorer.pages.tab import Export, Tab, Visit
 from explorer.pages.transport import IN_BAR, Transport, bar, bar_button
 from explorer.views.frames import Painter, packed
@@ -93,6 +94,7 @@ class NoveltyTab(Tab):
         self._sent.update(parts)
         frame = packed({"names": list(parts), "parts": changed})
         bench, timed, playing = player.opened, bool(player.bench.end), player.playing
+        timed = timed or SCENE in player.runner.awaited  # Not known yet.
 
         def show() -> None:
             self._stage.show(frame)
@@ -105,7 +107,7 @@ class NoveltyTab(Tab):
         if self._finish.disabled == timed:
             with pn.io.hold():
                 for widget in (*self._transport.controls, self._finish):
-                    widget.disabled = not timed
+                    widget.disabled = not timed and widget is not self._transport.speed
         # Only on a change, or a frame on its way would undo what the visitor has just chosen.
         if bench != self._shown_bench:
             self._shown_bench = self._chosen_bench = bench

@@ -17,6 +17,7 @@ import numpy as np
 from explorer.pages.player import Player
 from explorer.worker import Job, Worker
 
+SCENE = ""  # The job, and the owner in a memo, of what all detectors share.
 _SLICE_SECONDS = 0.04
 _QUICK_SECONDS = 0.08  # Slower work is announced first, which also lets a moving slider settle.
 _ANNOUNCING_SECONDS = 0.04

@@ -1,21 +1,20 @@
-"""Each tab's model, as a lesson sees it."""
+"""Each tab's model, as a lesson sees it. It is imported when a lesson first plays on that tab."""
 
-from explorer.teaching.subjects.compare import CompareSubject
-from explorer.teaching.subjects.dynamics import DynamicsSubject
-from explorer.teaching.subjects.memory import MemorySubject
-from explorer.teaching.subjects.series import SeriesSubject
+from pkgutil import resolve_name
+
 from explorer.teaching.subjects.subject import Subject
 from htm.fields import brief
 
 _SUBJECTS = {
-    "memory": MemorySubject,
-    "compare": CompareSubject,
-    "dynamics": DynamicsSubject,
-    "data": SeriesSubject,
+    "memory": "memory:MemorySubject",
+    "compare": "compare:CompareSubject",
+    "dynamics": "dynamics:DynamicsSubject",
+    "novelty": "novelty:NoveltySubject",
+    "data": "series:SeriesSubject",
 }
 
 
 def subject_for(tab: str) -> type[Subject]:
     if tab not in _SUBJECTS:
         raise ValueError(f"tab must be one of {', '.join(_SUBJECTS)}, not {brief(tab)}.")
-    return _SUBJECTS[tab]
+    return resolve_name(f"{__name__}.{_SUBJECTS[tab]}")

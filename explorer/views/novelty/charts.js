@@ -44,9 +44,9 @@ export function drawChart(canvas, {kind, x: given, lines: named, axes: [xLabel, 
   const across = along?.range ?? extentOf([...xs.map((x) => x - gap), ...xs.map((x) => x + gap)]);
   const [least, most] = extentOf([...lines.flat(), ...kind === "lines" || kind === "dots" ? [] : [0]]);
   const up = [least, most + 0.04 * (most - least)];
-  const bottom = along ? [] : roundTicks(across, Math.max(2, canvas.clientWidth / 75));
+  const bottom = along ? [] : roundTicks(across, Math.max(3, canvas.clientWidth / 75)).filter(([, label]) => !gap || !given.every(Number.isInteger) || !label.includes("."));
   const powers = bottom.filter(([, label]) => !label.includes(".")).map(([share, label]) => [share, (10 ** Number(label.replace("−", "-"))).toLocaleString("en")]);
-  const axes = drawAxes(canvas, along?.margins ?? [6, 12, 36, 52], {left: roundTicks(up, Math.max(2, canvas.clientHeight / 45)), bottom: log ? powers : bottom});
+  const axes = drawAxes(canvas, along?.margins ?? [6, 12, 36, 52], {left: roundTicks(up, Math.max(3, canvas.clientHeight / 45)), bottom: log ? powers : bottom});
   const {pen, colours} = axes;
   const [x, y] = [[axes.x, across], [axes.y, up]].map(([place, [low, high]]) => (value) => place((value - low) / (high - low)));
   nameAxes(axes, along ? "" : xLabel, yLabel, 29);

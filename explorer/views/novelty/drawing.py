@@ -26,6 +26,9 @@ class Window(NamedTuple):
     def places(self, shares: Floats) -> Floats:
         return self.low + shares * self.span
 
+    def holds(self, places: Floats) -> Any:
+        return (np.abs(self.shares(places) - 0.5) <= 0.501).all(axis=-1)
+
     def listed(self, places: Floats) -> list[float | None]:
         return flat(self.shares(places))
 
@@ -69,6 +72,18 @@ def progress(learnt: Any, count: int) -> dict[str, Any]:
     seen = np.bincount(learnt, minlength=count) > 0
     latest = int(learnt[-1]) if len(learnt) else None
     return {"seen": "".join(np.where(seen, "1", "0")), "latest": latest}
+
+
+def among(normal: Floats, threshold: float, score: float) -> list[dict[str, Any]]:
+    """A chart of where the threshold and one score fall among normal scores, if there are any."""
+    normal = normal[np.isfinite(normal)]
+    if not len(normal) or np.isnan([threshold, score]).any():
+        return []
+    low, high = min(normal.min(), threshold), max(np.quantile(normal, 0.995), threshold)
+    place = float(np.clip(score, low - 0.1 * (high - low), high + 0.5 * (high - low)))
+    marks = {"threshold": threshold, "probe" if place == score else "probe, or further": place}
+    groups = {"normal points": normal[normal <= high]}
+    return [_histogram(shapes.Histogram("How the verdict comes about", "Score", groups, marks))]
 
 
 def thinned_curve(across: Floats, up: Floats) -> list[Any]:
@@ -119,7 +134,7 @@ def _heat_map(chart: shapes.HeatMap, first: shapes.HeatMap) -> dict[str, Any]:
     values = np.nan_to_num(np.asarray(chart.values, float))
     low, high = map(float, chart.limits or (values.min(), values.max()))
     inked = chart.limits == first.limits and np.isin(first.values, first.limits or ()).all()
-    if signed := bool(low < 0 < high and not inked):
+    if signed := bool(low < 0 < high and (not inked or np.mean(values == 0) > 0.3)):
         low, high = -max(-low, high), max(-low, high)
     return {
         "kind": "map",

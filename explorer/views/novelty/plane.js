@@ -5,7 +5,7 @@ import {diamond} from "../marks.js";
 import {nameAxes} from "./charts.js";
 import {clipTo, drawShapes, pixelsOf} from "./shapes.js";
 
-const PLANE_MARGINS = {top: 4, right: 6, bottom: 34, left: 42};
+const PLANE_MARGINS = {top: 4, right: 6, bottom: 34, left: 44};
 const landImages = new WeakMap();
 
 const channelsOf = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
@@ -59,7 +59,7 @@ export function drawPlane(canvas, {scene, land, inside = {}, met, probe, sketch}
   const {top, right, bottom, left} = PLANE_MARGINS;
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
   const side = Math.max(10, Math.min(width - left - right, height - top - bottom));
-  const [across, up] = [0, 1].map((i) => roundTicks([scene.low[i], scene.low[i] + scene.span[i]], Math.max(3, side / 70)));
+  const [across, up] = [0, 1].map((i) => roundTicks([scene.low[i], scene.low[i] + scene.span[i]], Math.max(4, side / 70)));
   const axes = drawAxes(canvas, [top, width - left - side, height - top - side, left], {left: [], bottom: across});
   const {pen, x, y, colours} = axes;
   nameAxes(axes, ...scene.axes, 27);

@@ -15,6 +15,8 @@ const NUDGES = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDo
 const [NUDGE, SPRAY_GAP, SPRAY_WIDTH] = [0.02, 0.008, 0.05];
 export const MOST_WITH_CHARTS = 2;  // With more panels, the charts go to the card.
 
+export const chartsOf = (parts, key) => [...(parts[`met:${key}`] ?? parts[`inside:${key}`])?.charts ?? [], ...parts[`among:${key}`] ?? []];
+
 const withinPicture = (share) => Math.min(1, Math.max(0, share));
 
 function createPlanePanel(key, send, hand) {
@@ -28,10 +30,9 @@ function createPlanePanel(key, send, hand) {
     return [(across - x(0)) / (x(1) - x(0)), (down - y(0)) / (y(1) - y(0))].map(withinPicture);
   };
   Object.assign(canvas, {
-    tabIndex: 0,
     onmousedown: (event) => event.preventDefault(),  // Without the focus, the arrow keys still step.
     onpointerdown(event) {
-      if (!axes || event.button) return;
+      if (!axes || event.button || canvas.tabIndex < 0) return;
       canvas.setPointerCapture(event.pointerId);
       hand.use(sharesAt(event), true);
     },
@@ -45,7 +46,9 @@ function createPlanePanel(key, send, hand) {
     show(parts, marks) {
       const [land, inside, met] = ["land", "inside", "met"].map((name) => parts[`${name}:${key}`]);
       canvas.ariaLabel = reading.show(parts, root);
-      charts.show(parts.view.shown.length > MOST_WITH_CHARTS ? [] : (met ?? inside)?.charts);
+      if (parts.view.probing) canvas.tabIndex = 0;
+      else canvas.removeAttribute("tabindex");
+      charts.show(parts.view.shown.length > MOST_WITH_CHARTS ? [] : chartsOf(parts, key));
       showKeys([...shapeKeys(inside?.shapes ?? []), ...shapeKeys(met?.shapes ?? [], "red").map(([sign, colour, label]) => [sign, colour, `${label} (probe)`])]);
       const next = {scene: parts.scene, land, inside, met, ...marks};
       const changed = !content || Object.keys(next).some((name) => next[name] !== content[name]);
@@ -55,9 +58,10 @@ function createPlanePanel(key, send, hand) {
   };
 }
 
-function planeLegend({outliers, tests, stepping}) {
+function planeLegend({shaded, outliers, tests, stepping}) {
   return keysOf([
-    ["■", "blue", "normal"], ["■", "amber", "novel"], ["—", "ink", "boundary"], ["●", "muted", "training point"], ["⊕", "ink", "probe"],
+    ...shaded ? [["■", "blue", "normal"], ["■", "amber", "novel"], ["—", "ink", "boundary"]] : [],
+    ["●", "muted", "training point"], ["⊕", "ink", "probe"],
     ...outliers ? [["◆", "red", "outlier"]] : [],
     ...tests ? [["✕", "purple", "novel test point"]] : [],
     ...stepping ? [["●", "faint", "not yet learnt"], ["○", "red", "latest point"]] : [],
@@ -65,7 +69,7 @@ function planeLegend({outliers, tests, stepping}) {
 }
 
 export function createPoints(send, isCaughtUp) {
-  let [parts, tool, probe, probed, sketch, sprayed] = [null, "Probe", null, null, []];
+  let [parts, tool, probe, sketch, sprayed] = [null, "Probe", null, []];
   const placeOf = (shares) => shares.map((share, i) => {
     const [low, span] = [parts.scene.low[i], parts.scene.span[i]];
     return Number((low + share * span).toFixed(Math.min(100, Math.max(0, Math.ceil(2.5 - Math.log10(span))))));
@@ -108,28 +112,29 @@ export function createPoints(send, isCaughtUp) {
 
   function paint() {
     toolButtons.forEach((each) => { each.ariaPressed = each.textContent === tool; });
-    panels.dataset.tool = tool;
     painted.forEach((panel) => panel.show(parts, {probe, sketch}));
   }
 
   return {
     root: element("div", "bench", panels, legend),
     tools: element("div", "tools", clear, ...toolButtons, element("span", "note", "probe at"), ...boxes),
-    account: ({view, scene}) => view.end
-      ? `${(scene.points.length / 2).toLocaleString("en")} points. Step ${view.step.toLocaleString("en")} of ${view.end.toLocaleString("en")}.`
-      : `${(scene.points.length / 2).toLocaleString("en")} points.`,
+    account({view, scene}) {
+      const [points, step, end] = [scene.points.length / 2, view.step, view.end].map((count) => count.toLocaleString("en"));
+      return view.step < view.end ? `Learning ${points} points: step ${step} of ${end}.` : `${points} points are learnt as normal.${view.probing ? " Drag the probe." : ""}`;
+    },
     remove: () => arrange([]),
     show(next) {
       const {view, scene} = next;
       if (!parts || isCaughtUp()) {
-        if (next.probe !== probed || scene !== parts?.scene) probe = next.probe.map((value, i) => (value - scene.low[i]) / scene.span[i]);
-        [probed, sketch] = [next.probe, sketch.length ? [] : sketch];
+        const shares = next.probe.map((value, i) => (value - scene.low[i]) / scene.span[i]);
+        if (shares.join() !== probe?.join()) probe = shares;  // The same objects spare a redraw.
+        if (sketch.length) sketch = [];
       }
       parts = next;
       if (!view.tools) tool = "Probe";
       if (!boxes.some((box) => box.matches(":focus"))) placeOf(probe).forEach((value, i) => { boxes[i].value = value; });
       [panels.dataset.count, clear.hidden, note.textContent] = [view.shown.length, !scene.edited, scene.note];
-      showLegend({outliers: scene.outliers > 0, tests: scene.tests.length > 0, stepping: view.step < view.end});
+      showLegend({shaded: view.shown.some((key) => next[`land:${key}`]), outliers: scene.outliers > 0, tests: scene.tests.length > 0, stepping: view.step < view.end});
       painted = arrange(view.shown);
       paint();
     },

@@ -13,7 +13,7 @@ const shareOfRow = ({rows: [first, stop]}, row) => Math.min(1, Math.max(0, (row 
 
 // Axes with the normal start and the known faults shaded, and a line after the latest row.
 function drawLane(canvas, {scene, view}, heights, label, withRows) {
-  const ticks = {left: roundTicks(heights, Math.max(2, canvas.clientHeight / 45)), bottom: withRows ? roundTicks(scene.rows.map((row) => row + 0.5), Math.max(2, canvas.clientWidth / 110)) : []};
+  const ticks = {left: roundTicks(heights, Math.max(3, canvas.clientHeight / 35)), bottom: withRows ? roundTicks(scene.rows.map((row) => row + 0.5), Math.max(2, canvas.clientWidth / 80)) : []};
   const axes = drawAxes(canvas, withRows ? LANE_MARGINS.with(2, 34) : LANE_MARGINS, ticks);
   const {pen, x, y, colours} = axes;
   nameAxes(axes, withRows ? "Row" : "", label, 27);
@@ -123,7 +123,7 @@ export function createStreams(send) {
   return {
     root: element("div", "bench", lanes, legend),
     tools: element("div"),
-    account: ({view}) => `${view.step.toLocaleString("en")} of ${view.end.toLocaleString("en")} rows read.`,
+    account: ({view}) => `${view.step.toLocaleString("en")} of ${view.end.toLocaleString("en")} rows read. The verdicts are on the latest.`,
     remove: () => arrange([]),
     show(parts) {
       const {view, scene} = parts;

@@ -44,7 +44,7 @@ const SHAPE_PAINTERS = {
       pen.globalAlpha = 0.3 + 0.7 * (shades?.[i] ?? 1);
       if (groups) return disc(pen, ...place, 2.4, axes.colours[GROUP_COLOURS.at(groups[i] % GROUP_COLOURS.length)]);
       pen.beginPath();
-      pen.arc(...place, pixels.length > 150 ? 1.6 : 4.5, 0, 2 * Math.PI);
+      pen.arc(...place, pixels.length > 150 ? 1.6 : Math.min(4.5, (axes.x(1) - axes.x(0)) / 80), 0, 2 * Math.PI);
       Object.assign(pen, {strokeStyle: colour, lineWidth: pixels.length > 150 ? 1 : 1.8});
       pen.stroke();
     });

@@ -3,7 +3,7 @@ import {button, element, whenChanged} from "../dom.js";
 import {BUILDERS} from "../form-controls.js";
 import {createCharts} from "./charts.js";
 import {explained} from "./pieces.js";
-import {MOST_WITH_CHARTS} from "./points.js";
+import {chartsOf, MOST_WITH_CHARTS} from "./points.js";
 
 // Options are [label, value, group].
 function menu({label, options}, report) {
@@ -158,7 +158,7 @@ export function createCard(send) {
       const {card, texts, view} = parts;
       build(card);
       const here = view.bench === "series" || (view.bench === "points" && view.shown.length > MOST_WITH_CHARTS);
-      charts.show(here ? (parts[`met:${view.focus}`] ?? parts[`inside:${view.focus}`])?.charts : []);
+      charts.show(here ? chartsOf(parts, view.focus) : []);
       if (caughtUp) controls.show(texts.settings, texts.chosen);
     },
   };

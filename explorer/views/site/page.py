@@ -14,6 +14,7 @@ from explorer.views.frames import packed
 from explorer.views.guide import guide
 from explorer.views.lesson import card
 from explorer.views.memory import stage as memory
+from explorer.views.novelty import stage as novelty
 from explorer.views.recording import recording_page
 from explorer.views.series import stage as series
 
@@ -28,6 +29,7 @@ _STYLES = {
     "dynamics": dynamics.STYLES,
     "difference": sheets("difference"),
     "finding": [segments.STYLE, *sheets("finding")],
+    "novelty": novelty.STYLES,
     "series": series.STYLES,
     "curves": curves.STYLES,
 }

@@ -13,13 +13,13 @@ from explorer.pages.novelty.fields import (
     spelt_settings,
 )
 from explorer.pages.novelty.own_file import OwnFile
-from explorer.pages.novelty.work import Memo, Ongoing, Steps, Task
+from explorer.pages.novelty.work import SCENE, Memo, Ongoing, Steps, Task
+from explorer.pages.transport import read_speed, spelt_speed
 from htm.fields import Count, Fields, brief
 from htm.novelty import DETECTORS, EXAMPLES, Calibration, Detector, Example
 
 MOST_SHOWN = 4
 OWN, BLANK = "own", "blank"  # Among the names of the data.
-SCENE = ""  # The job, and the owner in the memo, of what all detectors share.
 LOADING = Task("Loading the data")
 _MOST_STEPS = 10**9
 
@@ -43,6 +43,7 @@ class Bench:
     TELLING: ClassVar[tuple[str, ...]] = ()  # The detectors that are offered first.
     OPENING: ClassVar[tuple[str, tuple[str, ...]]]  # The data, and the detectors.
     OF_THE_DATA: ClassVar[tuple[str, ...]] = ("step",)  # Fields that are emptied by other data.
+    SPEED: ClassVar[float] = 100.0
     FILE: ClassVar[type[OwnFile] | None] = None
 
     def __init__(self) -> None:
@@ -52,7 +53,7 @@ class Bench:
         self.settings: dict[str, dict[str, Any]] = {}  # Those that are not the defaults.
         self.own: OwnFile | None = None
         self.step: int | None = None  # None is the end.
-        self.end = 0
+        self.end, self.speed = 0, self.SPEED
         self.unscaled = False  # The data are best not standardised.
         self.memo = Memo()
         self.parts: dict[str, Any] = {}
@@ -119,6 +120,7 @@ class Bench:
         fields = {"data": self.data, "show": ",".join(self.shown), "card": self.focus}
         fields |= {name: spelt(value) for name, value in self.values.items()}
         optional = self._own_fields() | {"step": "" if self.step is None else str(self.step)}
+        optional["speed"] = "" if self.speed == self.SPEED else spelt_speed(self.speed)
         fields |= {name: text for name, text in optional.items() if text}
         for key in dict.fromkeys((*self.shown, *self.settings)):
             usual = _defaults(key)
@@ -172,6 +174,9 @@ class Bench:
 
     def set_step(self, text: str) -> None:
         self.step = read_number("The step", text, 0, _MOST_STEPS, whole=True) if text else None
+
+    def set_speed(self, text: str) -> None:
+        self.speed = read_speed(text)
 
     def _known(self, key: str) -> str:
         if key not in (offered := self.offered()):

@@ -14,10 +14,10 @@ from htm.novelty.rows import Floats
 
 MOST_POINTS = 2_000
 MOST_MARKS = 1_000  # Drawn points, and strokes of the eraser. Each takes 4 characters of a link.
-ERASER = 0.04  # Its radius, as a share of the picture's side.
+ERASER = 0.03  # Its radius, as a share of the window's side.
 FRESH_ROWS = 1_000
 _LEVELS = 2**12 - 1
-_MARGIN = 1.7  # Leaves room for strewn outliers.
+_WIDE, _CLOSE = 1.7, 1.2  # Times the cloud's size. The first leaves room for strewn outliers.
 
 
 def _none() -> Floats:
@@ -26,7 +26,10 @@ def _none() -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
-    """`fresh` normal points set thresholds. `normal` and `novel` ones then test them."""
+    """`fresh` normal points set thresholds. `normal` and `novel` ones then test them.
+
+    `window` holds every point, and places what is drawn by hand. `close` shows the cloud larger.
+    """
 
     window: Window
     train: Floats = field(default_factory=_none)
@@ -36,12 +39,17 @@ class Cloud:
     outliers: int = 0  # The last so many of `train`.
     axes: tuple[str, str] = ("x", "y")
     note: str = ""
+    close: Window | None = None
 
-    def edited(self, drawn: str, erased: str, outliers: int, clump: bool, seed: int) -> "Cloud":
-        """Nothing is known about fresh points of a cloud that has been changed by hand."""
+    def edited(
+        self, drawn: str, erased: str, outliers: int, clump: bool, seed: int, wide: bool
+    ) -> "Cloud":
+        """With the window that is shown. Of a cloud changed by hand, no fresh points are known."""
         kept = self.train[~rubbed_out(self.window.shares(self.train), unpacked(erased))]
         train = np.vstack([kept, self.window.places(unpacked(drawn))])
         cloud = replace(self, fresh=None, normal=_none()) if drawn or erased else self
+        if self.close and not (wide or outliers) and self.close.holds(train).all():
+            cloud = replace(cloud, window=self.close)
         if not len(train):
             return replace(cloud, train=train)
         added = plane.outliers(self.train if len(self.train) else train, outliers, seed, clump)
@@ -56,9 +64,11 @@ def of_example(example: Example, seed: int, rows: int) -> Cloud:
     """The window is that of the usual draw, so that what was drawn by hand stays in place."""
     split, usual = example.draw(seed, rows), example.draw()
     fresh, tests = (example.draw(seed + n, FRESH_ROWS) for n in (1, 2))
-    window = _window(usual.train, usual.test, square=True)
+    window, close = _window(usual.train, usual.test, _WIDE), _window(usual.train, _none(), _CLOSE)
     normal, novel = tests.test[~tests.novel], split.test[split.novel]
-    return Cloud(window, split.train, normal, novel, fresh.test[~fresh.novel])
+    telling = close.holds(novel[:1]).all()  # The probe starts on the first novel point.
+    cloud = Cloud(window, split.train, normal, novel, fresh.test[~fresh.novel])
+    return replace(cloud, close=close) if telling else cloud
 
 
 def of_file(own: OwnFile) -> Cloud:
@@ -80,16 +90,17 @@ def of_file(own: OwnFile) -> Cloud:
         notes.append(f"{MOST_POINTS:,} of {len(train):,} rows are learnt, evenly spread.")
     train, normal, novel = (_at_most(each) for each in (train, normal, novel))
     across, up = ((*table.names, *PRINCIPAL[::-1])[pick][:40] for pick in picks)
-    window = _window(train, np.vstack([normal, novel]), square=False)
-    return Cloud(window, train, normal, novel, axes=(across, up), note=" ".join(notes))
+    window = _window(train, np.vstack([normal, novel]), _WIDE, square=False)
+    close = None if len(novel) else _window(train, normal, _CLOSE, square=False)
+    return Cloud(window, train, normal, novel, axes=(across, up), note=" ".join(notes), close=close)
 
 
 def _at_most(rows: Floats) -> Floats:
     return rows[np.linspace(0, len(rows) - 1, min(len(rows), MOST_POINTS)).astype(int)]
 
 
-def _window(train: Floats, test: Floats, square: bool) -> Window:
-    middle, reach = (train.min(0) + train.max(0)) / 2, _MARGIN * np.ptp(train, axis=0) / 2
+def _window(train: Floats, test: Floats, margin: float, square: bool = True) -> Window:
+    middle, reach = (train.min(0) + train.max(0)) / 2, margin * np.ptp(train, axis=0) / 2
     corners = np.vstack([middle - reach, middle + reach, test])
     middle, span = (corners.min(0) + corners.max(0)) / 2, 1.1 * np.ptp(corners, axis=0)
     span = np.where(span > 1e-9 * np.abs(middle), span, np.maximum(1, np.abs(middle)))

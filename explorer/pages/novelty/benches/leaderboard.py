@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from explorer.pages.novelty.benches.bench import LOADING, OWN, SCENE, Bench, Drawn
+from explorer.pages.novelty.benches.bench import LOADING, OWN, Bench, Drawn
 from explorer.pages.novelty.benches.verdicts import Outcome, rate_field, share
 from explorer.pages.novelty.own_file import OwnColumns
-from explorer.pages.novelty.work import Steps, Task
+from explorer.pages.novelty.work import SCENE, Steps, Task
 from explorer.views.novelty import drawing
 from htm.novelty import (
     DETECTORS,

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.pages.novelty.benches.bench import BLANK, LOADING, SCENE, Bench, Drawn
+from explorer.pages.novelty.benches.bench import BLANK, LOADING, Bench, Drawn
 from explorer.pages.novelty.benches.verdicts import (
     Outcome,
     cut_field,
@@ -17,7 +17,7 @@ from explorer.pages.novelty.benches.verdicts import (
     share,
     verdicts,
 )
-from explorer.pages.novelty.work import Steps, Task
+from explorer.pages.novelty.work import SCENE, Steps, Task
 from explorer.views.novelty import drawing
 from htm.fields import Count, brief
 from htm.novelty import DETECTORS, EXAMPLES, Detector, Example, Recalling
@@ -27,6 +27,7 @@ from htm.novelty.rows import Floats
 MOST_STORED, MOST_OWN = 600, 40
 BLANK_SIDE = 8
 _THUMBNAILS = 12
+_COPIES, _SMUDGED = 200, 0.1  # Stand in for fresh normal patterns, with this share flipped.
 
 
 class Options(Drawn):
@@ -34,10 +35,10 @@ class Options(Drawn):
         3, bounds=(2, MOST_STORED), label="Patterns stored", doc="How many count as normal."
     )
     noise = Count(
-        0, bounds=(0, 25), label="Flipped pixels", doc="So many pixels of the input are inverted."
+        4, bounds=(0, 25), label="Flipped pixels", doc="So many pixels of the input are inverted."
     )
     rate = rate_field(5)
-    cut = cut_field("own", "folds")
+    cut = cut_field("own", "fresh", "folds")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,13 +59,12 @@ class Patterns(Bench):
     IN_VIEW = ("rows", "noise", "rate")
     TELLING = ("kohonen_oja", "hopfield", "fame", "art1", "mismatched_bits", "negative_selection")
     OPENING = "glyphs", ("kohonen_oja", "hopfield")
+    SPEED = 5.0
     OF_THE_DATA = ("step", "input", "own")
 
     def __init__(self) -> None:
         super().__init__()
         self.unscaled, self._most = True, MOST_STORED
-        self.values["noise"] = 4
-        self._opening = self.fields()
 
     def examples(self) -> Mapping[str, tuple[str, str]]:
         made = {e.key: (e.title, "Patterns") for e in EXAMPLES.values() if e.kind == "patterns"}
@@ -175,7 +175,9 @@ class Patterns(Bench):
 
         fitting = Task(f"Fitting {title}")
         detector, known, novel = yield from memo.later(key, "fit", basis, fitting, fit)
-        cut = yield from self._cut(key, basis, detector, None)
+        fresh, whence = memo.now(SCENE, "fresh", basis[:2], lambda: _fresh(gallery, len(stored)))
+        folds = self.values["cut"] == "folds"
+        cut = yield from self._cut(key, basis, detector, None if folds else _rows(fresh, kind))
 
         def meet() -> tuple[float, dict[str, Any]]:
             inside = drawing.insides(detector.insides(_rows(given, kind)))
@@ -189,7 +191,7 @@ class Patterns(Bench):
         if len(novel):
             shares["found"] = over(novel, cut)
             facts["Novel patterns found"] = share(shares["found"])
-        notes = tuple(detector.notes)
+        notes = ("" if folds or cut.normal is None else whence, *detector.notes)
         self._settle(key, Outcome(detector, cut, score, shares, facts, notes, detector.chosen))
 
     def table(self, outcomes: Mapping[str, Outcome]) -> Any:
@@ -209,6 +211,16 @@ class Patterns(Bench):
             scores = _scores(outcome.model, patterns)
             table |= {f"{key} score": scores, f"{key} verdict": verdicts(scores, outcome.cut)}
         return table
+
+
+def _fresh(gallery: Gallery, count: int) -> tuple[Floats, str]:
+    """Normal patterns that are not among the first so many stored ones, and what they are."""
+    stored, normal = gallery.stored, gallery.normal
+    if len(normal) and not np.array_equal(normal, stored[: len(normal)]):
+        return normal, ""
+    bits = round(_SMUDGED * stored[0].size)
+    copies = [flipped(stored[place % count], bits, place + 100) for place in range(_COPIES)]
+    return np.array(copies), f"Normal means: stored, with up to {bits} pixels flipped."
 
 
 def _spelt(pattern: Floats) -> str:

@@ -1,32 +1,30 @@
 """Points in the plane: each detector's landscape, boundary and insides, and a probe."""
 
-import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from explorer.pages.dynamics.fields import read_number
 from explorer.pages.novelty.benches import clouds
-from explorer.pages.novelty.benches.bench import BLANK, LOADING, OWN, SCENE, Bench, Drawn
+from explorer.pages.novelty.benches.bench import BLANK, LOADING, OWN, Bench, Drawn
 from explorer.pages.novelty.benches.clouds import Cloud
+from explorer.pages.novelty.benches.survey import Learner, Survey
 from explorer.pages.novelty.benches.verdicts import (
     Cut,
     Outcome,
     cut_field,
-    over,
     rate_field,
-    share,
     verdicts,
 )
 from explorer.pages.novelty.own_file import OwnPlane
-from explorer.pages.novelty.work import Ongoing, Steps, Task
+from explorer.pages.novelty.work import SCENE, Ongoing, Steps, Task
 from explorer.views.novelty import drawing, landscape
 from htm.fields import Count, Flag, brief
-from htm.novelty import DETECTORS, EXAMPLES, Detector, Example, shapes
+from htm.novelty import DETECTORS, EXAMPLES, Detector, Example
 from htm.novelty.rows import LARGEST, Floats
 
-COARSE, FINE, FINE_BANDS = 56, 144, 8
 _DRAWN_TESTS = 80
 
 
@@ -44,25 +42,12 @@ class Options(Drawn):
     tests = Flag(
         False, label="Show novel test points", doc="Points that a detector should call novel."
     )
+    landscapes = Flag(
+        True, label="Show the landscapes", doc="Without them, you can guess before you probe."
+    )
+    wide = Flag(False, label="Zoom out", doc="Outliers and test points do so by themselves.")
     rate = rate_field(5)
     cut = cut_field("fresh", "folds", "own")
-
-
-class Learner:
-    """An online detector on its way through the rows, in the order of its own `fit`."""
-
-    def __init__(self, detector: Any, rows: Floats) -> None:
-        self.order = detector.order(len(rows))
-        self._detector, self._rows = detector, rows
-        self._step = math.inf
-
-    def at(self, step: int) -> Detector:
-        if step < self._step:
-            self._detector.begin(self._rows)
-            self._step = 0
-        self._detector.learn(self._rows[self.order[int(self._step) : step]])
-        self._step = step
-        return self._detector
 
 
 class Points(Bench):
@@ -91,7 +76,11 @@ class Points(Bench):
 
     def fail(self, key: str) -> None:
         super().fail(key)
-        self.values["tests"] = True
+        self.values["tests"], self._failing = True, key
+
+    def picture(self) -> dict[str, Any]:
+        hidden = () if self.values["landscapes"] else ("land:",)
+        return {name: part for name, part in self.parts.items() if not name.startswith(hidden)}
 
     # The probe and the drawing.
 
@@ -101,6 +90,7 @@ class Points(Bench):
 
     def set_probe(self, text: str) -> None:
         """Without a place, it stands on a novel point."""
+        self._failing = ""  # The detector whose mistake the probe is yet to be put on.
         self.probe = tuple(_numbers(text, LARGEST, most=2)[0].tolist()) if text else None
 
     def set_drawn(self, text: str) -> None:
@@ -110,11 +100,16 @@ class Points(Bench):
         self.erased = clouds.packed(clouds.unpacked(text))
 
     def do_draw(self, text: str) -> None:
-        self.set_drawn(self.drawn + clouds.packed(_numbers(text, 1, 2 * clouds.MOST_MARKS)))
+        self.set_drawn(self.drawn + self._marks(text))
+
+    def _marks(self, text: str) -> str:
+        """From shares of the picture as it is shown."""
+        places = self._data().window.places(_numbers(text, 1, 2 * clouds.MOST_MARKS))
+        return clouds.packed(self._source().window.shares(places))
 
     def do_erase(self, text: str) -> None:
         """Only the strokes that take away a point of the ready-made cloud need to be kept."""
-        strokes, source = clouds.unpacked(clouds.packed(_numbers(text, 1, 2_000))), self._source()
+        strokes, source = clouds.unpacked(self._marks(text)), self._source()
         left = source.window.shares(source.train)
         left = left[~clouds.rubbed_out(left, clouds.unpacked(self.erased))]
         erased = self.erased
@@ -149,12 +144,17 @@ class Points(Bench):
         if not self.memo.holds(SCENE, "source", self._origin()) and self.data == OWN:
             yield LOADING
         source = self._source()
-        edits = self.drawn, self.erased, *(self.values[n] for n in ("outliers", "clump", "seed"))
+        spoilt = (self.values[name] for name in ("outliers", "clump", "seed"))
+        edits = self.drawn, self.erased, *spoilt, self.values["wide"] or self.values["tests"]
         cloud = self.memo.now(SCENE, "cloud", (source, edits), lambda: source.edited(*edits))
         online = [key for key in self.shown if DETECTORS[key].online and len(cloud.train)]
         self.end = max((len(self._learner(key, cloud).order) for key in online), default=0)
         basis = cloud, self.values["tests"]
         self.parts["scene"] = self.memo.now(SCENE, "drawn", basis, lambda: self._drawn(cloud))
+        if (key := self._failing) and self.is_failing(key):
+            survey, cut = yield from self._survey(key, cloud)
+            self.probe = survey.mistake(cut, "false_alarms" in DETECTORS[key].card.failure.expect)
+        self._failing = ""
         self.parts["probe"] = self.place(cloud).tolist()
         return cloud
 
@@ -167,7 +167,6 @@ class Points(Bench):
             "points": window.listed(cloud.train),
             "outliers": cloud.outliers,
             "tests": window.listed(tests[:: len(tests) // _DRAWN_TESTS + 1]),
-            "eraser": clouds.ERASER,
             "edited": bool(self.drawn or self.erased),
             "note": cloud.note,
         }
@@ -193,14 +192,13 @@ class Points(Bench):
             lambda: Learner(DETECTORS[key](**settings), cloud.train),
         )
 
-    def _panel(self, key: str) -> Steps[None]:
-        cloud = yield from self._scene()
+    def _survey(self, key: str, cloud: Cloud) -> Steps[tuple[Survey, Cut]]:
         kind, settings, memo = DETECTORS[key], self.resolved(key), self.memo
         if len(cloud.train) < kind.least_rows:
             raise ValueError("It needs more points to learn from. Draw some.")
-        title, step = kind.card.title, self.step
-        learner = self._learner(key, cloud) if kind.online and step is not None else None
-        step = step if learner and step is not None and step < len(learner.order) else None
+        learner = self._learner(key, cloud) if kind.online else None
+        midway = learner and self.step is not None and self.step < len(learner.order)
+        step, title = self.step if midway else None, kind.card.title
         basis = cloud, settings, step
 
         def fit() -> Detector:
@@ -208,49 +206,44 @@ class Points(Bench):
                 return learner.at(step)
             return kind(**settings).fit(cloud.train)
 
+        def survey() -> Survey:
+            learnt = learner.order[:step] if learner and midway else None
+            return Survey.of(detector, cloud, learnt)
+
         detector = yield from memo.later(key, "fit", basis, Task(f"Fitting {title}"), fit)
         fresh = None if self.values["cut"] == "folds" else cloud.fresh
-        if step is not None:  # Refitting would judge a detector that has finished.
+        if midway:  # Refitting would judge a detector that has finished.
             fresh = cloud.train if cloud.fresh is None else cloud.fresh
         cut = yield from self._cut(key, basis, detector, fresh)
+        return (yield from memo.later(key, "survey", basis, Task(f"Mapping {title}"), survey)), cut
 
-        def survey() -> tuple[Any, ...]:
-            scores = [detector.novelty(rows) for rows in (cloud.normal, cloud.novel)]
-            inside = drawing.insides(detector.insides(), cloud.window)
-            if learner and step is not None:
-                inside |= drawing.progress(learner.order[:step], len(cloud.train))
-            grid = None if kind.kind == "sets" else next(_mapped(detector, cloud, COARSE, 1))
-            return *scores, inside, grid
-
-        mapping = Task(f"Mapping {title}")
-        normal, novel, inside, grid = yield from memo.later(key, "survey", basis, mapping, survey)
-        met = self._met(detector, cloud)
-        probed = basis, met.tobytes()
-        score = yield from memo.later(
-            key, "score", probed, Task(f"Probing {title}"), lambda: _score(detector, met)
-        )
-        self._settle(key, self._outcome(detector, cut, score, normal, novel))
-        if self.parts.get(f"inside:{key}") is not inside:
+    def _panel(self, key: str) -> Steps[None]:
+        cloud = yield from self._scene()
+        survey, cut = yield from self._survey(key, cloud)
+        memo, title, met = self.memo, DETECTORS[key].card.title, self._met(survey.detector, cloud)
+        probed = survey, met.tobytes()
+        probing = Task(f"Probing {title}")
+        score = yield from memo.later(key, "score", probed, probing, lambda: survey.score(met))
+        self._settle(key, survey.outcome(cut, score, self.values["tests"]))
+        if self.parts.get(f"inside:{key}") is not survey.inside:
             self.parts.pop(f"met:{key}", None)
-        self.parts[f"inside:{key}"] = inside
+        self.parts[f"inside:{key}"] = survey.inside
+        normal = survey.normal if cut.normal is None else cut.normal
+        self.parts[f"among:{key}"] = drawing.among(normal, cut.threshold, score)
+        self._paint(key, survey, cut)
 
-        fine = memo.now(
-            key, "fine", basis, lambda: Ongoing(_mapped(detector, cloud, FINE, FINE_BANDS))
-        )
-        self._paint(key, basis, fine.latest if _whole(fine.latest) else grid, cut)
-        looking = Task(f"Looking into {title}", extra=kind.kind != "sets")
-        self.parts[f"met:{key}"] = yield from memo.later(
-            key, "met", probed, looking, lambda: _meeting(detector, met, cloud, inside)
-        )
-        if grid is not None:
-            grid = yield from fine.steps(lambda _: Task(f"Sharpening {title}", extra=True))
-            self._paint(key, basis, grid, cut)
+        looking = Task(f"Looking into {title}", extra=survey.grid is not None)
+        meeting = partial(survey.meeting, met)
+        self.parts[f"met:{key}"] = yield from memo.later(key, "met", probed, looking, meeting)
+        sharper = memo.now(key, "sharper", survey, lambda: Ongoing(survey.sharpening()))
+        yield from sharper.steps(lambda _: Task(f"Sharpening {title}", extra=True))
+        self._paint(key, survey, cut)
 
-    def _paint(self, key: str, basis: object, grid: Floats | None, cut: Cut) -> None:
-        if grid is not None:
-            painted = basis, len(grid), repr(cut.threshold)
+    def _paint(self, key: str, survey: Survey, cut: Cut) -> None:
+        if (grid := survey.grid) is not None:
+            basis = survey, len(grid), repr(cut.threshold)
             self.parts[f"land:{key}"] = self.memo.now(
-                key, "land", painted, lambda: landscape.painted(grid, cut.threshold)
+                key, "land", basis, lambda: landscape.painted(grid, cut.threshold)
             )
 
     def _met(self, detector: Any, cloud: Cloud) -> Floats:
@@ -261,23 +254,6 @@ class Points(Bench):
         pool = cloud.novel if of_sets else cloud.train if cloud.fresh is None else cloud.fresh
         rows = pool[np.linspace(0, len(pool) - 1, detector.window).astype(int)]
         return rows - pool.mean(axis=0) + self.place(cloud)
-
-    def _outcome(
-        self, detector: Detector, cut: Cut, score: float, normal: Floats, novel: Floats
-    ) -> Outcome:
-        shares, facts = {}, {}
-        if len(normal):
-            shares["false_alarms"] = over(normal, cut)
-            facts["False alarms on new normal points"] = share(shares["false_alarms"])
-        if len(novel):
-            shares["found"] = over(novel, cut)
-            if self.values["tests"]:
-                facts["Novel test points found"] = share(shares["found"])
-        notes = detector.notes
-        if detector.kind == "sets":
-            notes.append("It judges a whole set, which the probe carries. So it has no landscape.")
-        facts = {} if math.isnan(cut.threshold) else facts
-        return Outcome(detector, cut, score, shares, facts, tuple(notes), detector.chosen)
 
     def table(self, outcomes: Mapping[str, Outcome]) -> Any:
         cloud = self._data()
@@ -306,28 +282,3 @@ def _numbers(text: str, limit: float, most: int) -> Floats:
         raise ValueError(f"A place is two numbers, as in 0.5,-1, not {brief(text)}.")
     values = [read_number("A coordinate", word, -limit, limit) for word in words]
     return np.array(values, float).reshape(-1, 2)
-
-
-def _score(detector: Any, met: Floats) -> float:
-    return detector.compare(met) if detector.kind == "sets" else float(detector.novelty(met)[0])
-
-
-def _mapped(detector: Detector, cloud: Cloud, side: int, bands: int) -> Iterator[Floats]:
-    """The scores on a square grid, from the bottom up, with more of its rows each time."""
-    scores = np.empty((0, side))
-    for band in np.array_split(cloud.window.places(landscape.grid(side)), bands):
-        scores = np.vstack([scores, detector.novelty(band.reshape(-1, 2)).reshape(-1, side)])
-        yield scores
-
-
-def _whole(grid: Floats | None) -> bool:
-    return grid is not None and grid.shape[0] == grid.shape[1]
-
-
-def _meeting(
-    detector: Detector, met: Floats, cloud: Cloud, alone: Mapping[str, Any]
-) -> dict[str, Any]:
-    """What the insides have only because of the probe."""
-    carried = [shapes.Points("The set", met)] if len(met) > 1 else []
-    inside = drawing.insides([*carried, *detector.insides(met)], cloud.window)
-    return inside | {"shapes": [each for each in inside["shapes"] if each not in alone["shapes"]]}

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from explorer.pages.novelty.benches.bench import LOADING, OWN, SCENE, Bench, Drawn
+from explorer.pages.novelty.benches.bench import LOADING, OWN, Bench, Drawn
 from explorer.pages.novelty.benches.verdicts import (
     Cut,
     Outcome,
@@ -19,7 +19,7 @@ from explorer.pages.novelty.benches.verdicts import (
     verdicts,
 )
 from explorer.pages.novelty.own_file import OwnSeries
-from explorer.pages.novelty.work import Ongoing, Steps, Task
+from explorer.pages.novelty.work import SCENE, Ongoing, Steps, Task
 from explorer.views.novelty import drawing, strips
 from htm.fields import Choice, Count
 from htm.novelty import DETECTORS, EXAMPLES, Detector, Example
@@ -67,7 +67,7 @@ class Streams(Bench):
     OPTIONS = Options
     IN_VIEW = ("rate", "span")
     TELLING = ("prediction_error", "kalman", "hmm", "glr", "gwr", "htm")
-    OPENING = "odd_shapes", ("kalman", "prediction_error", "gwr")
+    OPENING = "odd_shapes", ("prediction_error", "gwr", "htm")
     FILE = OwnSeries
 
     def examples(self) -> Mapping[str, tuple[str, str]]:
@@ -160,7 +160,8 @@ class Streams(Bench):
         if math.isnan(cut.threshold):
             cut = Cut(note="No threshold: it gave no score in the normal start. Lengthen that.")
         scores = memo.now(key, "scores", basis, lambda: followed.scores)
-        self._settle(key, self._outcome(stream, scores, cut, window * (kind.kind == "vectors")))
+        outcome = self._outcome(stream, scores, cut, window * (kind.kind == "vectors"))
+        self._settle(key, replace(outcome, chosen=followed.detector.chosen))
         drawn = basis, rows, repr(cut.threshold)
         self.parts[f"strip:{key}"] = memo.now(
             key, "strip", drawn, lambda: strips.scores(scores, rows, cut.threshold, normal)
@@ -176,19 +177,26 @@ class Streams(Bench):
         )
 
     def _outcome(self, stream: Stream, scores: Any, cut: Cut, window: int) -> Outcome:
-        """Alarms count from the end of the normal start, up to the latest row."""
+        """Alarms count from the end of the normal start, up to the latest row.
+
+        A fault lasts for as long as it is in the window.
+        """
         read, start = self._read(), self._normal(stream)
         alarms, counted = scores > cut.threshold, np.zeros(self.end, bool)
         counted[start:read] = True
-        faults = [each for each in stream.faults if start <= each.start < read]
-        found = sum(bool((alarms & counted)[each.start : each.stop].any()) for each in faults)
-        for each in stream.faults:
+        known = [range(each.start, each.stop + max(0, window - 1)) for each in stream.faults]
+        faults = [each for each in known if start <= each.start < read]
+        during = [alarms[each.start : min(each.stop, read)] for each in faults]
+        found = sum(bool(each.any()) for each in during)
+        for each in known:
             counted[each.start : each.stop] = False
         shares = {"false_alarms": float(alarms[counted].mean()) if counted.any() else 0.0}
         facts = {}
         if stream.faults:
-            shares["found"] = found / max(1, len(faults))
-            facts["Faults found"] = f"{found} of {len(faults)}"
+            shares["found"] = float(np.mean(np.hstack(during))) if faults else 0.0
+            facts["Faults hit"] = (
+                f"{found} of {len(faults)} ({share(shares['found'])} of their rows)"
+            )
         others = "Alarms elsewhere" if stream.faults else "Alarms"
         facts[others] = f"{alarms[counted].sum():,} ({share(shares['false_alarms'])})"
         notes = (f"Over a window of {window} values.",) if window else ()

@@ -41,6 +41,7 @@ def cut_field(*names: str) -> Choice:
 class Cut(NamedTuple):
     threshold: float = math.nan  # NaN while there is none, so that nothing exceeds it.
     note: str = ""
+    normal: Any = None  # The scores that it was taken from.
 
 
 def cut_at(calibration: Calibration, percent: float, asked: str) -> Cut:
@@ -48,10 +49,10 @@ def cut_at(calibration: Calibration, percent: float, asked: str) -> Cut:
     if not (count := len(calibration.scores)):
         return Cut()
     rate = max(percent / 100, calibration.least_rate)
-    notes = ["It has no rule of its own, so the rate decides."] * (asked == "own")
+    notes = ["It has no rule of its own."] * (asked == "own")
     if rate > percent / 100:
         notes.append(f"With {counted(count, 'normal score')}, the least rate is {share(rate)}.")
-    return Cut(calibration.threshold(rate), " ".join(notes))
+    return Cut(calibration.threshold(rate), " ".join(notes), calibration.scores)
 
 
 def own_cut(threshold: float) -> Cut:
@@ -96,7 +97,7 @@ class Outcome:
     def reading(self) -> dict[str, Any]:
         """For reading.js."""
         sign = ">" if self.verdict == "novel" else "≤"
-        compared = f"score {number(self.score)} {sign} threshold {number(self.cut.threshold)}"
+        compared = f"score {number(self.score)} {sign}\xa0threshold\xa0{number(self.cut.threshold)}"
         return {
             "verdict": self.verdict,
             "compared": compared if self.verdict else "No score yet",
