@@ -69,7 +69,9 @@ class Back(Stage):
         """Replace whatever a review has made meaningless, and rehearse on the rows in `past`."""
         self._follow_coding(front.coding, settings)
         if self._seasons != front.seasons:
-            self.detector.signs.forget_seasons()
+            # Of the calendar's seasons, the shortest is enough to start with.
+            cycles = (s.rows for i, s in enumerate(front.seasons) if not (i and s.name))
+            self.detector.signs.forget_seasons(max(cycles, default=0))
         roots = bool(past.low[-1] >= 0)
         if self.forecaster and (self._seasons, self.forecaster.roots) == (front.seasons, roots):
             return
@@ -109,7 +111,7 @@ class Back(Stage):
         for name, forecasts in zip(FORECASTS, due.T, strict=True):
             rows[name] = forecasts
         likelihood = self.likelihood.step(raw, past.values)
-        verdicts = self.detector.step(past, likelihood, settings)
+        verdicts = self.detector.step(past, rows["forecast"], likelihood, settings)
         rows["raw_anomaly"], rows["likelihood"] = raw, likelihood[0]
         rows["anomaly"], rows["alarm"], rows["evidence"] = verdicts
         return rows

@@ -10,13 +10,14 @@ from htm.pipeline.rows import EVIDENCE
 from htm.pipeline.settings import PipelineSettings
 from htm.pipeline.signs import Measured, Signs
 from htm.pipeline.stage import Stage
-from htm.pipeline.stretches import Stretches
+from htm.pipeline.stretches import LENGTHS, Stretches
 
 # Each kind of evidence, and the first of its signs.
 KINDS = {
     "new value": signs.VALUE,
     "season": signs.SEASON,
     "shape": signs.SHORT_SHAPE,
+    "missed forecast": signs.MISS,
     "flat": signs.FLAT,
     "bursting": signs.BURSTS,
 }
@@ -25,8 +26,16 @@ _MOST = 1e6  # Bars. After a constant stretch the bar is 0.
 
 
 def shares(sizes: Array, bars: Array) -> Array:
-    """Each sign's part of an alarm. Together they are a row's strength."""
-    return sizes / np.maximum(bars, sizes / _MOST + 1e-300)
+    """Each sign's part of an alarm. Together they are a row's strength.
+
+    The shapes and the forecast's miss tell of the same thing, so only the stronger counts.
+    """
+    parts = sizes / np.maximum(bars, sizes / _MOST + 1e-300)
+    shapes, miss = parts[..., signs.SHORT_SHAPE : signs.MISS], parts[..., signs.MISS, None]
+    by_shapes = shapes.sum(axis=-1, keepdims=True) >= miss
+    shapes *= by_shapes
+    miss *= ~by_shapes
+    return parts
 
 
 def by_kind(parts: Array) -> Array:
@@ -44,15 +53,21 @@ class Detector(Stage):
         self.sizes, self.bars = np.full((2, len(signs.SIGNS)), np.nan)
         self.width = np.nan
 
-    def step(self, past: Recalled, likelihood: Array, settings: PipelineSettings) -> Verdicts:
+    def step(
+        self, past: Recalled, forecasts: Array, likelihood: Array, settings: PipelineSettings
+    ) -> Verdicts:
         """`likelihood` is what `AnomalyLikelihood` gave."""
         values, threshold = past.values, float(settings.threshold)
         counts = np.cumsum(known := ~np.isnan(values))
         scored = known & (counts > self._waiting)
         self._waiting = max(self._waiting - int(counts[-1]), 0)
         beyond, widths = self._range.step(values)
-        spans, *distances = self._stretches.step(values, past.low, past.high)
-        measured = Measured._make([values, spans, *distances, beyond, past.stray, likelihood[1]])
+        spans, nearest, short, medium, long = self._stretches.step(values, past.low, past.high)
+        # A miss is no news if the latest rows have come like this before.
+        misses = np.minimum(np.abs(values - forecasts), short * LENGTHS[0] ** 0.5)
+        measured = Measured(
+            values, spans, nearest, short, medium, long, beyond, past.stray, misses, likelihood[1]
+        )
         sizes, bars = self.signs.step(measured)
         self.sizes, self.bars, self.width = sizes[-1].copy(), bars[-1].copy(), float(widths[-1])
         kinds = by_kind(shares(sizes, bars))
@@ -60,4 +75,6 @@ class Detector(Stage):
         if settings.detector == "likelihood":
             return numentas_verdicts(likelihood[0], scored & is_outside(beyond, widths), threshold)
         alarms = scores >= threshold
-        return Verdicts(scores, alarms, _CODES[kinds.argmax(axis=1)] * alarms)
+        # A wild value spoils the shape too. If it is enough by itself, it is the plainer cause.
+        chief = np.where(kinds[:, 0] >= 1, 0, kinds.argmax(axis=1))
+        return Verdicts(scores, alarms, _CODES[chief] * alarms)

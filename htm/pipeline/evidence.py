@@ -8,6 +8,7 @@ from htm.pipeline.detector import Detector, by_kind, shares
 from htm.pipeline.explanation import Explanation, Term
 from htm.pipeline.likelihood import AVERAGED, log_likelihood
 from htm.pipeline.pipeline import Pipeline
+from htm.pipeline.rows import EVIDENCE
 from htm.pipeline.stretches import LENGTHS
 from htm.wording import counted, number
 
@@ -24,10 +25,10 @@ def explain_alarm(pipeline: Pipeline, row: np.void, threshold: float, kind: str)
         return Explanation(f"No score yet: the detector learns from the first {wait} values.")
     ours, detector = kind == "habituating", pipeline.back.detector
     terms = _ours(detector, float(row["anomaly"])) if ours else _numentas(pipeline, row)
-    top = max(terms, key=lambda term: term.value)
     score = f"{row['anomaly']:.2f}"
     if row["alarm"]:
-        sentence = f"Alarm: {top.note}. The score is {score}, and the threshold {threshold:g}."
+        cause = next(term for term in terms if term.name.lower() == EVIDENCE[row["evidence"]])
+        sentence = f"Alarm: {cause.note}. The score is {score}, and the threshold {threshold:g}."
     elif ours and detector.events.repeat:
         sentence = f"No new alarm: this event has raised one, so its score is cut to {score}."
     else:
@@ -49,6 +50,7 @@ def _ours(detector: Detector, score: float) -> tuple[Term, ...]:
         else "no earlier season to go by",
         "Shape": f"the last {LENGTHS[shape]} rows are {said[signs.SHORT_SHAPE + shape]} from the "
         "closest earlier stretch",
+        "Missed forecast": f"our forecast missed by at least {said[signs.MISS]}",
         "Flat": f"the value has stayed flat {counted(flat, 'row')} longer than is usual"
         if flat
         else "no flatter than is usual",
@@ -73,6 +75,6 @@ def _numentas(pipeline: Pipeline, row: np.void) -> tuple[Term, ...]:
         f"{number(RANGE_BAR * found.width)} is unusual"
     )
     return (
-        Term("Likelihood", float(np.nan_to_num(log_likelihood(row["likelihood"]))), bursting),
+        Term("Bursting", float(np.nan_to_num(log_likelihood(row["likelihood"]))), bursting),
         Term("Out of range", float(is_outside(beyond, width)), outside),
     )

@@ -25,7 +25,10 @@ FORECASTS = (*READ_OUTS["ours"], *READ_OUTS["paper"], "no_memory", *list(METHODS
 # `paper_probability` is what the classifier gave the bucket that came. NaN is "none" throughout.
 _MEASURES = ("paper_probability", "raw_anomaly", "likelihood", "anomaly")
 # What chiefly raised an alarm. A row's `evidence` is a place in this, and 0 without an alarm.
-EVIDENCE = ("", "new value", "season", "shape", "flat", "bursting", "out of range", "novelty")
+EVIDENCE = (
+    "", "new value", "season", "shape", "missed forecast", "flat", "bursting", "out of range",
+    "novelty",
+)  # fmt: skip
 ROW = np.dtype(
     [
         *((name, "f8") for name in ("value", *FORECASTS, *_MEASURES)),

@@ -12,12 +12,13 @@ from htm.compiled import inner, kernel
 from htm.memory.kernels.layout import Array
 from htm.pipeline.stage import Stage, record
 
-VALUE, RANGE, SEASON, SHORT_SHAPE, SHAPE, LONG_SHAPE, FLAT, BURSTS = SIGNS = range(8)
+VALUE, RANGE, SEASON, SHORT_SHAPE, SHAPE, LONG_SHAPE, MISS, FLAT, BURSTS = SIGNS = range(9)
 _LATE = 64  # Rows. Patterns' peaks learn this late, or a slow fault would lift its own bar.
 _WATCHED = 32  # Rows, before a pattern counts.
 _YOUNG = 100  # Rows. Bars are twice as high here, since few peaks have been seen.
-_SLOW_RATE, _RATE, _SEASON_RATE = 0.002, 0.02, 0.1  # Of running means.
-_UNREPEATED = 1.5  # With a mismatch of 1 / this of its deviation, a series has no rhythm.
+_SLOW_RATE, _NOISE_RATE, _SEASON_RATE = 0.002, 0.02, 0.1  # Of running means.
+_LATEST_PART = 5  # While a series is young, its spread is that of about its latest fifth.
+_UNREPEATED = 2.0  # A series has no rhythm if its stretches miss by half its deviation.
 _FLAT_FADING, _FLAT_PEAKS, _LEAST_FLAT = math.exp(-1 / 5_000), 2.0, 8.0
 _MOST_BURSTS = 5.0  # Deviations.
 _EXCUSED = 32  # Rows after a gap, in which the memory bursts with nothing amiss.
@@ -33,9 +34,9 @@ class Tuning(NamedTuple):
     value_memory: float = 100.0  # Rows, in which a peak fades by 1/e.
     pattern_memory: float = 1_500.0
     youth: float = 3.0  # Until then, a pattern's peak fades as its age, to this power.
-    growth: float = 2.0  # One event multiplies a peak by at most this.
-    noise_share: float = 1.5
-    rhythm_share: float = 1.0
+    growth: float = 1.7  # A sign lifts its peak to at most this many times what it met.
+    noise_share: float = 3.0  # See `_allowance`.
+    rhythm_share: float = 6.0
     bursts_share: float = 0.25  # Of an alarm, at the most: a memory bursts on clean cycles too.
 
 
@@ -50,6 +51,7 @@ class Measured(NamedTuple):
     long: Array
     beyond: Array  # The distance outside the earlier range.
     stray: Array  # The distance from earlier seasons.
+    misses: Array  # Of our forecast.
     bursts: Array  # In deviations above the usual.
 
 
@@ -69,7 +71,7 @@ def _pattern_bar(own: Array, waiting: Array, size: float, span: float, tuning: T
     age, learned = int(own["age"]), int(own["learned"])
     own["age"] += 1
     bar, lesson = math.inf, min(size, span)
-    if age >= _WATCHED:
+    if age >= _WATCHED + own["cycle"]:
         bar = tuning.pattern_bar * usual * (1 + _YOUNG / age)
         lesson = min(lesson, tuning.growth * usual)
     waiting[age % waiting.size] = lesson
@@ -93,14 +95,15 @@ def _allowance(s: Array, tuning: Tuning) -> float:
 @inner
 def _follow_spread(s: Array, value: float, span: float, mismatch: float, noise: float) -> None:
     s["rows"] += 1
-    rate, gap = max(_SLOW_RATE, 1 / s["rows"]), min(max(value - s["mean"], -span), span)
+    rate = max(_SLOW_RATE, _LATEST_PART / (s["rows"] + _LATEST_PART - 1))
+    gap = min(max(value - s["mean"], -span), span)
     s["mean"] += rate * gap
     s["variance"] += rate * (gap**2 - s["variance"])
     mismatch = abs(gap) if math.isnan(mismatch) else min(mismatch, span)
-    s["mismatch"] += max(rate, _RATE) * (mismatch**2 - s["mismatch"])
+    s["mismatch"] += rate * (mismatch**2 - s["mismatch"])
     if span and noise > 0:  # A geometric mean, which spikes hardly move.
         noise = min(noise, span)
-        s["noise"] = s["noise"] * (noise / s["noise"]) ** _RATE if s["noise"] else noise
+        s["noise"] = s["noise"] * (noise / s["noise"]) ** _NOISE_RATE if s["noise"] else noise
 
 
 @inner
@@ -140,7 +143,7 @@ def _weigh(
         if not math.isnan(stray):
             s["stray"] += _SEASON_RATE * (min(stray, 2 * span) - s["stray"])
             stray = s["stray"]
-        patterns = stray, rows.short[t], rows.medium[t], rows.long[t]
+        patterns = stray, rows.short[t], rows.medium[t], rows.long[t], rows.misses[t]
         for k in range(len(patterns)):
             if not math.isnan(patterns[k]):
                 size[SEASON + k] = patterns[k]
@@ -158,16 +161,17 @@ class Signs(Stage):
     def __init__(self, tuning: Tuning | None = None) -> None:
         self._tuning = tuning or Tuning()
         self._state = record("rows last flat longest mean variance mismatch noise stray excused")
-        self._peaks = record("age learned peak").repeat(LONG_SHAPE + 1)
-        self._waiting = np.zeros((LONG_SHAPE - SEASON + 1, _LATE + 1))
+        self._peaks = record("age learned peak cycle").repeat(MISS + 1)
+        self._waiting = np.zeros((MISS - SEASON + 1, _LATE + 1))
 
     def excuse_bursts(self) -> None:
         """New encoders make the memory burst, as a gap does, with nothing amiss in the data."""
         self._state["excused"] = 10 * _EXCUSED
 
-    def forget_seasons(self) -> None:
-        """Distances from other seasons are of another size."""
+    def forget_seasons(self, rows: int) -> None:
+        """Distances from new seasons are of another size: watch so many rows of them first."""
         self._peaks[SEASON] = 0
+        self._peaks["cycle"][SEASON] = rows
 
     def step(self, rows: Measured) -> tuple[Array, Array]:
         """Sizes and bars, as [row, sign]. A sign that meets its bar is enough for an alarm."""

@@ -104,7 +104,7 @@ def test_the_running_errors_are_those_of_the_rows():
     ("kind", "evidence", "cause"),
     [
         ("spike", "new value", "outside the earlier range"),
-        ("shift", "shape", "closest earlier stretch"),
+        ("shift", "missed forecast", "missed by"),
         ("flat", "flat", "stayed flat"),
     ],
 )
