@@ -12,7 +12,7 @@ from htm.novelty.detector import Detector
 from htm.novelty.rows import Floats
 from htm.novelty.shapes import Chart, Shape
 from htm.novelty.tracing import SCORE, Tracing
-from htm.novelty.windows import Windowed
+from htm.novelty.windows import MOST_WINDOW, Windowed
 from htm.streams import Series
 
 SLICE = 1_024
@@ -69,11 +69,12 @@ def follow(
     if normal is None:
         normal = min(len(series) // 3, MOST_NORMAL)
     normal = whole_number("normal", normal, 0, len(series))
+    fresh: Tracing
     if isinstance(detector, Tracing):
         fresh = detector.replace()
     else:
-        fresh = Windowed(detector, window=window)  # type: ignore[arg-type]
-        fresh.training = min(max(normal // 2 - window + 1, 2), MOST_NORMAL)
+        training = normal // 2 - whole_number("window", window, 1, MOST_WINDOW) + 1
+        fresh = Windowed(detector, window=window, training=min(max(training, 2), MOST_NORMAL))
     table = np.full((len(series), fresh._table_columns()), np.nan)
     for start in range(0, max(len(series), 1), SLICE):
         part = slice(start, min(start + SLICE, len(series)))

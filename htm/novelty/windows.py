@@ -9,12 +9,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from htm.fields import Count, brief
 from htm.novelty.card import Card
+from htm.novelty.detector import Detector
 from htm.novelty.kinds import VectorDetector
 from htm.novelty.online import Online
 from htm.novelty.rows import Floats
 from htm.novelty.shapes import Chart, Shape
 from htm.novelty.tracing import Tracing
 
+MOST_WINDOW = 1_000
 _FEW = 20  # Windows. With fewer, `fit` leaves it to wait for more.
 
 
@@ -23,7 +25,7 @@ class OverWindows(Tracing):
 
     window = Count(
         8,
-        bounds=(1, 1_000),
+        bounds=(1, MOST_WINDOW),
         softbounds=(1, 48),
         label="Window",
         doc="A value is scored together with those just before it, so many in all.",
@@ -54,9 +56,8 @@ class OverWindows(Tracing):
 
     def _fit(self, rows: Floats) -> None:
         self._begin(rows)
-        self._trace(
-            rows, max(len(rows) - self.window + 1, min(self.training, _FEW), self._inner.least_rows)
-        )
+        least = max(min(int(self.training), _FEW), self._inner.least_rows)
+        self._trace(rows, max(len(rows) - self.window + 1, least))
 
     def _trace(self, values: Floats, training: int = 0) -> Floats:
         table = np.full((len(values), self._table_columns()), np.nan)
@@ -94,7 +95,7 @@ class Windowed(OverWindows):
 
     detector = param.Parameter(constant=True, doc="It lends its settings, and is left as it is.")
 
-    def __init__(self, detector: VectorDetector, **settings: Any) -> None:
+    def __init__(self, detector: Detector, **settings: Any) -> None:
         if not isinstance(detector, VectorDetector):
             raise ValueError(
                 f"Give a vector detector, such as DETECTORS['gwr'](), not {brief(detector)}."

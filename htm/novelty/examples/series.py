@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from htm.novelty.examples import Example, Maker, Split, example
 from htm.novelty.rows import Bools, Floats
@@ -19,16 +20,18 @@ def _series(title: str) -> Callable[[Maker], Example]:
 def _during(rows: int, length: int, *starts: int) -> Bools:
     """Stretches, counted from where the scored part begins."""
     since = np.arange(-rows, SCORED)[:, None] - starts
-    return ((since >= 0) & (since < length)).any(axis=1)
+    return np.asarray(((since >= 0) & (since < length)).any(axis=1))
 
 
 def _phase(rows: int) -> Floats:
     return 2 * np.pi * np.arange(-rows, SCORED) / PERIOD
 
 
-def _split(rng: Generator, values: Floats, novel: Bools, noise: float = 0.05) -> Split:
-    values = values + rng.normal(0, noise, len(values))
-    return Split(values[:-SCORED], values[-SCORED:], novel[-SCORED:])
+def _split(
+    rng: Generator, values: NDArray[np.floating], novel: Bools, noise: float = 0.05
+) -> Split:
+    noisy = rng.normal(values, noise)
+    return Split(noisy[:-SCORED], noisy[-SCORED:], novel[-SCORED:])
 
 
 @_series("A rhythm with spikes")

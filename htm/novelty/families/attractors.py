@@ -146,7 +146,7 @@ class Fame(_Hebbian):
 
     def energies(self) -> Energies:
         self._require_fit()
-        random = np.random.default_rng([self.seed, 1]).random((_SAMPLED, self._columns))
+        random = self._rng().spawn(1)[0].random((_SAMPLED, self._columns))
         stored, fresh = self._score(self._kept()), self._score(np.where(random < 0.5, 1.0, -1.0))
         cut = self._own_threshold()
         rejected = np.sum(stored > cut) / max(len(stored), 1)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from htm.fields import Amount, Flag
 from htm.novelty.card import Card, Failure
@@ -18,6 +19,7 @@ from htm.novelty.scaling import Scale, varying
 from htm.novelty.settings import Automatic
 from htm.novelty.shapes import Chart, Curves, HeatMap
 
+_LEAST_SHOWINGS = 100
 _WHEN_FULL = (
     "Given more rows than columns, it stores only half as many patterns as there are columns, and "
     "then tilts their span towards each novel one."
@@ -225,6 +227,10 @@ class SingleLayer(_Filter):
         0.005, bounds=(0, 0.5), softbounds=(0, 0.05), step=0.001, label="λ decay",
         doc="The share of the weights that is lost at each row.",
     )  # fmt: skip
+
+    def order(self, rows: int) -> NDArray[np.intp]:
+        """A few patterns are shown again and again, since each showing removes only a share."""
+        return np.tile(np.arange(rows), max(1, _LEAST_SHOWINGS // max(rows, 1)))
 
     def _begin(self, rows: Floats) -> None:
         self._room = columns = rows.shape[1]

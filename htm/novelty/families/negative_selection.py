@@ -80,7 +80,7 @@ class NegativeSelection(Online, PatternDetector):
         distinct = len(np.unique(np.packbits(rows > 0, axis=1), axis=0))
         spared = (run for run in runs if distinct * match_chance(length, run) <= math.log(3))
         self._run = min(int(self._automatic("run", lambda: next(spared, runs[-1]))), length)
-        strings = np.random.default_rng([self.seed, 1]).integers(0, 2, (self.drawn, length), bool)
+        strings = self._rng().spawn(1)[0].integers(0, 2, (self.drawn, length), bool)
         self._codes = stretches(strings, self._run)
         self._watched = np.unique(self._codes)
 

@@ -19,6 +19,11 @@ class _OnThePipeline(Tracing):
 
     kept_rows = 4_000  # A threshold runs these through a copy.
 
+    max_segments = Count(
+        PipelineSettings.max_segments, bounds=(100, 10**7), softbounds=(1_000, 200_000),
+        label="Segments in all", doc="The memory drops its least recently used ones beyond these.",
+    )  # fmt: skip
+
     def trace(self, series: Series) -> Floats:
         if not self._fitted:
             self.begin([0.0])
@@ -27,7 +32,7 @@ class _OnThePipeline(Tracing):
         return self._table(self._pipeline.feed(series.values, series.times).rows)
 
     def _settings(self) -> PipelineSettings:
-        return PipelineSettings()
+        return PipelineSettings(max_segments=self.max_segments)
 
     def _table(self, rows: Any) -> Floats:
         raise NotImplementedError
@@ -80,7 +85,7 @@ class HtmLikelihood(_OnThePipeline):
     )  # fmt: skip
 
     def _settings(self) -> PipelineSettings:
-        return PipelineSettings(detector="likelihood", probation=self.probation)
+        return super()._settings().replace(detector="likelihood", probation=self.probation)
 
     def _table_columns(self) -> int:
         return 2

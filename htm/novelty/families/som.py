@@ -93,7 +93,7 @@ class Som(Compiled, MapSettings, VectorDetector):
         self._used, self._tally = np.zeros(count), np.zeros(2)
         self._synapses, steps = self._new_synapses()
         sign = 1 if self.as_printed else -1
-        rule = floats(self.rate, self.radius, max(self.steps, len(rows)), sign)
+        rule = floats(self.rate, self.radius, max(int(self.steps), len(rows)), sign)
         self._state = self._nodes, self._used, self._tally, self._synapses, rule, steps
         self._room = count + 2 * self.side
 

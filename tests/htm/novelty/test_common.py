@@ -16,6 +16,8 @@ from htm.novelty.trial import roc
 
 # Fewer models and steps, for the checks in which accuracy plays no part.
 QUICK = {
+    "htm": {"max_segments": 2_000},
+    "htm_likelihood": {"max_segments": 2_000},
     "bootstrap": {"members": 2},
     "committee": {"members": 2, "steps": 5},
     "isolation_forest": {"trees": 5},
