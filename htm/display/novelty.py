@@ -55,7 +55,7 @@ def _plane(shown: Detector, rows: Array, inside: list[Shape]) -> Node:
     low, high = np.array([charts.extent([column], 0.01) for column in rows.T]).T
     low, high = low - _MARGIN * (high - low), high + _MARGIN * (high - low)
     axes = Axes((low[0], high[0]), (low[1], high[1]), _SIDE, _SIDE + 74)
-    layers = [("Training rows", shapes.some(rows)[:, None], GREY, 3.0, "")]
+    layers = [("Training rows", list(shapes.some(rows)[:, None]), GREY, 3.0, "")]
     for shape, (colour, dashes) in zip(inside, charts.PENS, strict=False):
         dots = isinstance(shape, Points)
         pen = (4.5, "") if dots else (1.0, dashes)

@@ -43,6 +43,7 @@ class Detector(Fields):
     _drawing = "novelty:detector"
     _fitted = False
     _names: Names | None = None
+    _calibration: Calibration | None = None
 
     def fit(self, normal: Any) -> Self:
         """Forget all else, and learn these rows as normal."""
@@ -255,7 +256,7 @@ class Detector(Fields):
 
     def _forget(self) -> None:
         self._fitted = False
-        self._calibration: Calibration | None = None
+        self._calibration = None
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name[0] == "_":

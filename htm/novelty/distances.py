@@ -7,6 +7,7 @@ from htm.novelty.scaling import varying
 
 QUERIES = 300  # Rows whose neighbours are looked at to choose a width.
 NEIGHBOURS = 5_000  # Rows among which they are sought.
+CACHED_TERMS = 100_000  # So many stay in the processor's cache between passes.
 
 
 def squared_distances(rows: Floats, others: Floats) -> Floats:
@@ -44,13 +45,22 @@ def log_kernel_sum(
     rows: Floats, centres: Floats, widths: Floats | float, log_weights: Floats | float
 ) -> Floats:
     """ln Σ weight · exp(−‖row − centre‖² / 2 width²), which is finite however far the row is."""
-    terms = squared_distances(rows, centres)
-    terms *= -0.5 / np.square(widths)
-    terms += log_weights
-    largest = terms.max(axis=1)
-    terms -= largest[:, None]
-    np.maximum(terms, -60, out=terms)  # Smaller terms add nothing, and underflow is slow.
-    return largest + np.log(np.exp(terms, out=terms).sum(axis=1))
+    # With the square multiplied out, all the terms are one matrix product. Measuring from the
+    # median keeps that accurate, whatever the data's offset and outliers.
+    origin = np.median(thinned(centres, 100), axis=0)
+    rows, centres = rows - origin, centres - origin
+    rates = np.broadcast_to(-0.5 / np.square(widths), len(centres))
+    left = np.c_[rows, np.square(rows).sum(axis=1), np.ones(len(rows))]
+    right = np.c_[-2 * centres, np.ones(len(centres)), np.square(centres).sum(axis=1)].T * rates
+    right[-1] += log_weights
+    sums, step = np.empty(len(rows)), max(1, CACHED_TERMS // len(centres))
+    for at in range(0, len(rows), step):
+        terms = left[at : at + step] @ right
+        largest = terms.max(axis=1)
+        terms -= largest[:, None]
+        np.maximum(terms, -60, out=terms)  # Smaller terms add nothing, and underflow is slow.
+        sums[at : at + step] = largest + np.log(np.exp(terms, out=terms).sum(axis=1))
+    return sums
 
 
 def _to_the_others(rows: Floats, queries: int) -> Floats:

@@ -3,8 +3,8 @@
 import math
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from importlib import import_module
 
 import numpy as np
 
@@ -18,8 +18,6 @@ from htm.novelty.trial import Roc, roc
 SECONDS = 10.0
 FIRST_ROWS = 1_000  # So many are fitted and scored first, to see what more would cost.
 GROWTH = 4
-
-_LIBRARIES = ("cluster", "covariance", "ensemble", "metrics", "mixture", "neural_network", "svm")
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +70,6 @@ def _made(key: str, split: Split, seed: int) -> Detector:
 
 
 def _entries(detectors: list[Detector], split: Split, seconds: float, seed: int) -> Iterator[Entry]:
-    for library in _LIBRARIES:  # Or the first to need one would be charged for loading it.
-        import_module(f"sklearn.{library}")
     for detector in detectors:
         try:
             yield _entry(detector, split, seconds, np.random.default_rng(seed))
@@ -87,6 +83,8 @@ def _entry(detector: Detector, split: Split, seconds: float, rng: np.random.Gene
     if detector.kind == "vectors" and not detector.takes_grids:
         train, test = train.reshape(len(train), -1), test.reshape(len(test), -1)
     in_order = detector.kind in ("series", "sets")
+    with suppress(ValueError):  # A rehearsal, so that loading and compiling are not timed.
+        detector.fit(train[:20]).novelty(test[:2])
     spent, learnt = _fit(detector, train, seconds / 2, rng)
     began = time.thread_time()
     scored = np.arange(len(test)) if in_order else _both_classes_first(novel, rng)

@@ -104,7 +104,8 @@ class Robust(Mahalanobis):
         r"D^2 = (x - \mu_H)^\top \Sigma_H^{-1} (x - \mu_H)",
         section="2",
         chosen="The survey only names M-, L- and R-estimates. This is scikit-learn's minimum "
-        "covariance determinant, refitted to all the rows that it accepts.",
+        "covariance determinant, refitted to all the rows that it accepts. A threshold that "
+        "is taken from the training rows still counts the others as normal; its own does not.",
         suits="contaminated",
         failure=Failure(
             "uneven",
@@ -146,10 +147,7 @@ class Robust(Mahalanobis):
         self._gaussian = Gaussian.of(found.location_ * unit, found.covariance_ * unit**2, 0)
         self._discounted = rows[~found.support_]
         if len(self._discounted) > count / 10:
-            self._notes.append(
-                f"It discounts {len(self._discounted):,} of the {count:,} rows. A threshold from a "
-                "false-alarm rate still takes them for normal, and its own threshold does not."
-            )
+            self._notes.append(f"It discounts {len(self._discounted):,} of the {count:,} rows.")
 
     def _shapes(self, rows: Floats) -> Iterator[Shape]:
         yield self._gaussian.ellipse("Robust fit, 97.5%", chi_squared_cut(2))

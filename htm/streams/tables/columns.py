@@ -158,7 +158,7 @@ def _whole_rows(read: dict[str, Any], cells: dict[str, Cells], notes: Notes) -> 
     if not read:
         raise ValueError("The table has no column of measurements: only words, times or ids.")
     gaps = np.column_stack([np.isnan(values) for values in read.values()])
-    lacking = gaps.any(axis=1)
+    lacking = np.asarray(gaps.any(axis=1))
     worst = cells[list(read)[gaps.sum(axis=0).argmax()]]
     if lacking.all():
         raise ValueError(f"No row has all its numbers. {brief(worst.name)} lacks the most.")
