@@ -117,8 +117,8 @@ class Scheduler:
             worker.close()
 
     def _turn(self) -> None:
-        for trial in list(self._busy):
-            self._attend(trial)
+        for under_way in list(self._busy):
+            self._attend(under_way)
         while len(self._busy) < self._slots and (trial := self._next()):
             self.archive.renew_claim(trial)
             self._busy[trial] = busy = _Busy(self._idle.pop() if self._idle else self._hire())

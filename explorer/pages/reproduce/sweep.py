@@ -6,7 +6,7 @@ from typing import Any
 
 from explorer.pages.reproduce.choices import Choices
 from explorer.pages.reproduce.study import MOST_RUNS, Results, Rows, require_few_steps, words_of
-from htm.experiments import HeatMap, Sweep
+from htm.experiments import TASKS, HeatMap, Sweep
 from htm.experiments.spelling import read_grid, spelt
 from htm.fields import whole_number
 
@@ -59,18 +59,10 @@ class SweepStudy:
             "seeds": [(place, spelt(seed)) for place, seed in enumerate(sweep.seeds)],
             "table": {
                 "columns": [labels.get(name, name) for name in names],
-                "rows": [
-                    [self._worded(n, run[n]) for n in names] for run in runs[:_MOST_ROWS_SHOWN]
-                ],
+                "rows": [[_worded(run, n) for n in names] for run in runs[:_MOST_ROWS_SHOWN]],
                 "more": max(0, len(runs) - _MOST_ROWS_SHOWN),
             },
         }
-
-    def _worded(self, name: str, value: Any) -> str:
-        measure = self._sweep.measures.get(name)
-        if value is None:
-            return ""
-        return f"{value:,.{measure.digits}f}" if measure else spelt(value)
 
     def recipe(self, point: Mapping[str, Any], results: Results) -> Any:
         points = self._sweep.points
@@ -96,3 +88,10 @@ class SweepStudy:
 
 def _has(run: Mapping[str, Any], name: str) -> bool:
     return run[name] not in (None, "")
+
+
+def _worded(run: Mapping[str, Any], name: str) -> str:
+    measure, value = TASKS[run["task"]].measures.get(name), run[name]
+    if value is None:
+        return measure.absent if measure and not run["error"] else ""
+    return f"{value:,.{measure.digits}f}" if measure else spelt(value)
