@@ -21,11 +21,13 @@ from benchmarks.browser import App, launch_chromium, running_app
 from explorer.app import TABS
 
 SPELL = 120  # Gestures.
-_PATIENCE_SECONDS = 90
+_PATIENCE_SECONDS = 40
 _TYPED = ("0", "1", "7", "-1", "0.5", "0,25", "40", "300", "1e9", "nan", "", "A B C", "<b>é\"'</b>")
 _KEYS = ("Space", "ArrowLeft", "ArrowRight", "ArrowUp", "Escape", "Tab")
 # These leave the tab, or take the controls away.
-_SPARED = {"Hide controls, or embed…", "Take the tour", "Lessons", "Fork and compare"}
+_SPARED = ("or embed…", "Take the tour", "Lessons", "Fork and compare")
+_SPARED += tuple(label for label, _ in TABS.values())
+_UNLINKED = {"By phase", "Disturb"}  # Ways of looking, which change no model.
 
 
 class Monkey:
@@ -41,7 +43,7 @@ class Monkey:
         page.on("console", lambda entry: entry.type == "error" and self._fault(entry.text))
         page.on("filechooser", lambda _: None)
         page.goto(f"{app.address}?hide=")
-        page.locator("canvas[data-step]").wait_for(timeout=1000 * _PATIENCE_SECONDS)
+        page.locator("canvas[data-step]").wait_for(timeout=240_000)
 
     def spell(self, tab: str, gestures: int = SPELL) -> None:
         self._open(tab)
@@ -51,6 +53,7 @@ class Monkey:
         self._open(tab)
         if not self._eventually(self._comes_to_rest):
             self._fault("The tab never came to rest.")
+            self._page.screenshot(path=Path(tempfile.gettempdir(), f"monkey-{tab}.png"))
         log = self._app.log()[self._log_start :]
         self._log_start += len(log)
         if "Traceback" in log:
@@ -63,7 +66,9 @@ class Monkey:
 
         def differences() -> dict[str, Any]:
             mine, theirs = page.evaluate("monkey.state()"), twin.evaluate("monkey.state()")
-            shared = (name for name in mine if name in theirs or name.startswith("picture"))
+            shared = (
+                name for name in {*mine} - _UNLINKED if name in theirs or name.startswith("picture")
+            )
             return {n: (mine[n], theirs.get(n)) for n in shared if mine[n] != theirs.get(n)}
 
         twin.get_by_role("tab").first.wait_for()
@@ -85,8 +90,7 @@ class Monkey:
 
     def _gesture(self) -> None:
         page, chance = self._page, self._chance
-        spared = _SPARED | {label for label, _ in TABS.values()}
-        targets = [each for each in page.evaluate("monkey.targets()") if each["name"] not in spared]
+        targets = [t for t in page.evaluate("monkey.targets()") if not t["name"].endswith(_SPARED)]
         self.gestures += 1
         if not targets or chance.random() < 0.1:
             self._latest.append(key := chance.choice(_KEYS))
