@@ -26,6 +26,7 @@ _ARGUMENTS = {
     "novelty_page": [],
     "experiments": [],
     "baselines": [],
+    "reproduce": [],
     "limits": [],
     "classroom": [],
 }

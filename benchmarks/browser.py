@@ -32,13 +32,14 @@ def running_app(
     log_file = folder / "server.log"
     port = [] if "--port" in options else ["--port", "0"]
     command = ["-m", "explorer", "--no-browser", "--host", "127.0.0.1", *port, *options]
+    own_folders = {"XDG_STATE_HOME": str(folder), "HTM_EXPLORER_RESULTS": str(folder / "results")}
     with log_file.open("w") as log:
         process = subprocess.Popen(
             [sys.executable, *command],
             cwd=folder,
             stdout=log,
             stderr=log,
-            env={**os.environ, "XDG_STATE_HOME": str(folder), **(environment or {})},
+            env={**os.environ, **own_folders, **(environment or {})},
         )
     try:
         while not (
