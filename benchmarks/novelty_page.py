@@ -27,7 +27,8 @@ CHANGING = """async (box, values) => {
     box.dispatchEvent(new Event("change"));
     while (stage.dataset.frame === before || stage.dataset.ready !== "true") {
       await frame();
-      if (progress.checkVisibility({visibilityProperty: true})) answered ??= performance.now() - began;
+      const seen = progress.checkVisibility({visibilityProperty: true});
+      if (seen) answered ??= performance.now() - began;
     }
     times.push([performance.now() - began, answered ?? performance.now() - began]);
   }

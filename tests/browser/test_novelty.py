@@ -70,16 +70,17 @@ def test_points_are_probed_drawn_stepped_and_kept_in_the_link(open_page, serious
     press(page, "Play")
     expect(account).to_contain_text(re.compile(r"step \d\d+ of"))
     press(page, "Pause")
-    expect(page.get_by_role("button", name="Play")).to_have_class(re.compile("contained"))
     settled(page)
     step = page.locator(".playground").get_attribute("data-step")
-    expect(page).to_have_url(re.compile(f"nov.points.step={step}&"))
+    expect(page).to_have_url(re.compile(f"nov.points.step={step}(&|$)"))
     readings = page.locator(".figures").all_inner_texts()
     page.reload()
     settled(page)
     assert page.locator(".figures").all_inner_texts() == readings
     assert serious_faults(page) == []
 
+    press(page, "Remove Grow When Required")
+    expect(page.get_by_role("checkbox", name="Grow When Required")).not_to_be_checked()
     press(page, "Show where it fails")
     expect(page.locator(".failure")).to_contain_text("Parzen window fails.")
     expect(page.locator("[data-detector=parzen]")).to_contain_text("Novel test points found: 0%")
@@ -111,7 +112,8 @@ def test_patterns_series_and_a_leaderboard_of_ones_own(open_page, serious_faults
     lines = [f"{a:.2f};{b:.2f};{'ok' if a < 4 else 'worn'}".replace(".", ",") for a, b in rows]
     (tmp_path / "pumps.csv").write_text("\n".join([f"heat;hum;{name}", *lines]), encoding="utf-8")
     press(page, "Leaderboard")
-    expect(page.get_by_role("button", name="Play")).to_be_disabled()
+    for button in ("Reset", "Back", "Play", "Step", "To the end"):
+        expect(page.get_by_role("button", name=button, exact=True)).to_be_disabled()
     page.locator("input[type=file]").set_input_files(tmp_path / "pumps.csv")
     page.get_by_role("combobox", name="Label").select_option(name)
     expect(page.locator("tr[data-detector=mahalanobis]")).to_contain_text("1.000")

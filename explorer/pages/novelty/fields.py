@@ -49,4 +49,4 @@ def _control(kind: type[Fields], name: str) -> Control:
     declared, most = kind.param[name], math.inf
     if isinstance(declared, param.Integer) and name != "seed":
         most = max(declared.get_soft_bounds()[1], declared.default)
-    return Control("", kind, name, most)
+    return Control("", kind, name, most, whole=getattr(declared, "step", None) == 1)

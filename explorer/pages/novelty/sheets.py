@@ -12,7 +12,7 @@ Shows = Callable[..., bool]  # Given a control's name, and any others that it go
 
 _SETTINGS_IN_VIEW = 4
 _RARELY_SET = ("standardise", "seed")
-_HIDDEN_AS = {"rate": "rate", "cut": "rate", "outliers": "outliers", "clump": "outliers"}
+_HIDDEN_AS = {"rate": "rate", "cut": "rate", "outliers": "outliers"}
 
 
 def parts_of(player: Playground, shows: Shows) -> dict[str, Any]:
@@ -28,7 +28,7 @@ def parts_of(player: Playground, shows: Shows) -> dict[str, Any]:
             "doing": runner.doing(),
             "awaited": [*runner.awaited, *sorted(player.stopped)],
             "stopped": bool(player.stopped),
-            "settled": not runner.pending,
+            "settled": not (runner.pending or player.playing),
             "playing": player.playing,
             "speed": str(player.speed),
         },

@@ -58,7 +58,7 @@ class NoveltySubject(Subject):
         "false_alarms": _share("Per cent of false alarms of {}", "false_alarms"),
         "auc": _share("AUC of {}", "auc", 1),
     }
-    CONTROL_OF = {"clump": "outliers", "cut": "rate", "show": "detectors"}
+    CONTROL_OF = {"cut": "rate", "show": "detectors"}
 
     @classmethod
     def of_tab(cls, tab: Any) -> Self:

@@ -46,7 +46,8 @@ export function drawChart(canvas, {kind, x: given, lines: named, axes: [xLabel, 
   const up = [least, most + 0.04 * (most - least)];
   const bottom = along ? [] : roundTicks(across, Math.max(3, canvas.clientWidth / 75)).filter(([, label]) => !gap || !given.every(Number.isInteger) || !label.includes("."));
   const powers = bottom.filter(([, label]) => !label.includes(".")).map(([share, label]) => [share, (10 ** Number(label.replace("−", "-"))).toLocaleString("en")]);
-  const axes = drawAxes(canvas, along?.margins ?? [6, 12, 36, 52], {left: roundTicks(up, Math.max(3, canvas.clientHeight / 45)), bottom: log ? powers : bottom});
+  const left = roundTicks(up, Math.max(3, canvas.clientHeight / 45));
+  const axes = drawAxes(canvas, along?.margins ?? [6, 12, 36, roomFor(left)], {left, bottom: log ? powers : bottom});
   const {pen, colours} = axes;
   const [x, y] = [[axes.x, across], [axes.y, up]].map(([place, [low, high]]) => (value) => place((value - low) / (high - low)));
   nameAxes(axes, along ? "" : xLabel, yLabel, 29);
@@ -75,6 +76,9 @@ export function drawChart(canvas, {kind, x: given, lines: named, axes: [xLabel, 
     strokeLine(pen, [[x(place), axes.y(0)], [x(place), axes.y(1)]], colours[colour], 1.8, dash);
   });
 }
+
+// The left margin that these ticks need, beside the axis's name.
+export const roomFor = (ticks) => 26 + 6.2 * Math.max(3, ...ticks.map(([, label]) => label.length));
 
 export function nameAxes({pen, x, y, colours}, across, up, below) {
   const style = {size: 11, colour: colours.muted, align: "center"};

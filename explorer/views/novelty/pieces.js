@@ -39,19 +39,21 @@ export function keyedList(container, create) {
 export function createReading(key, send) {
   const name = explained(button("", () => send("card", key)), "Detector", "Shows its card and its settings.");
   const [verdict, compared, rest] = [element("b", "verdict"), element("div", "compared"), element("div")];
-  name.className = "name";
+  const close = explained(button("×", () => send("toggle", key, "each")), "Remove", "Takes this detector off the bench.");
+  [name.className, close.className] = ["name", "close"];
   const showRest = whenChanged(({facts = [], notes = [], trouble}) => rest.replaceChildren(
     ...trouble ? [element("p", "trouble", trouble)] : [],
     ...facts.map(([label, value]) => element("div", "fact", `${label}: `, element("b", "", value))),
     ...notes.map((note) => element("div", "note", note))));
   return {
-    head: element("div", "head", name, verdict),
+    head: element("div", "head", name, verdict, close),
     body: element("div", "figures", compared, rest),
     // Returns the reading in one sentence, for a screen reader.
     show(parts, root) {
       const {view, status} = parts;
       const reading = parts[`reading:${key}`] ?? {};
       name.textContent = view.titles[view.shown.indexOf(key)];
+      [close.hidden, close.ariaLabel] = [!parts.side?.detectors, `Remove ${name.textContent}`];
       root.classList.toggle("chosen", Boolean(parts.card) && view.focus === key && view.shown.length > 1);
       root.classList.toggle("awaited", Boolean(status?.awaited.includes(key)));
       Object.assign(root.dataset, {detector: key, verdict: reading.verdict ?? ""});

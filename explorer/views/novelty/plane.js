@@ -2,10 +2,10 @@
 import {drawAxes, roundTicks, strokeLine} from "../axes.js";
 import {write} from "../canvas.js";
 import {diamond} from "../marks.js";
-import {nameAxes} from "./charts.js";
+import {nameAxes, roomFor} from "./charts.js";
 import {clipTo, drawShapes, pixelsOf} from "./shapes.js";
 
-const PLANE_MARGINS = {top: 4, right: 6, bottom: 34, left: 44};
+const PLANE_MARGINS = {top: 4, right: 6, bottom: 34};
 const landImages = new WeakMap();
 
 const channelsOf = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
@@ -15,12 +15,13 @@ function landImage(land, colours) {
   if (landImages.get(land)?.colours === colours) return landImages.get(land).image;
   const [blue, amber] = [colours.blue, colours.amber].map(channelsOf);
   const [levels, {side}] = [atob(land.levels), land];
+  const strength = channelsOf(colours.card)[0] < 128 ? 320 : 255;  // A dark page needs more.
   const pixels = new ImageData(side, side);
   for (let i = 0; i < levels.length; i++) {
     const level = levels.charCodeAt(i) / 127.5 - 1;
     const at = 4 * (side * (side - 1 - Math.floor(i / side)) + i % side);
     pixels.data.set(level > 0 ? amber : blue, at);
-    pixels.data[at + 3] = 255 * (level > 0 ? 0.07 + 0.45 * level : 0.12 - 0.3 * level);
+    pixels.data[at + 3] = strength * (level > 0 ? 0.07 + 0.45 * level : 0.12 - 0.3 * level);
   }
   const image = new OffscreenCanvas(side, side);
   image.getContext("2d").putImageData(pixels, 0, 0);
@@ -56,14 +57,15 @@ function drawProbe(pen, [x, y], colours) {
 
 // Returns the axes. `probe` and `sketch`, the points just drawn by hand, are shares of the picture.
 export function drawPlane(canvas, {scene, land, inside = {}, met, probe, sketch}) {
-  const {top, right, bottom, left} = PLANE_MARGINS;
+  const {top, right, bottom} = PLANE_MARGINS;
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+  const [across, up] = [0, 1].map((i) => roundTicks([scene.low[i], scene.low[i] + scene.span[i]], Math.max(4, Math.min(width, height) / 80)));
+  const left = roomFor(up);
   const side = Math.max(10, Math.min(width - left - right, height - top - bottom));
-  const [across, up] = [0, 1].map((i) => roundTicks([scene.low[i], scene.low[i] + scene.span[i]], Math.max(4, side / 70)));
   const axes = drawAxes(canvas, [top, width - left - side, height - top - side, left], {left: [], bottom: across});
   const {pen, x, y, colours} = axes;
   nameAxes(axes, ...scene.axes, 27);
-  for (const [share, label] of up) write(pen, label, left - 5, y(share), {size: 11, colour: colours.muted, align: "right", fit: left - 16});
+  for (const [share, label] of up) write(pen, label, left - 5, y(share), {size: 11, colour: colours.muted, align: "right"});
   pen.save();
   clipTo(pen, axes);
   if (land) {

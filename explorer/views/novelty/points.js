@@ -13,9 +13,14 @@ const POINT_TOOLS = {
 };
 const NUDGES = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1]};
 const [NUDGE, SPRAY_GAP, SPRAY_WIDTH] = [0.02, 0.008, 0.05];
-export const MOST_WITH_CHARTS = 2;  // With more panels, the charts go to the card.
 
-export const chartsOf = (parts, key) => [...(parts[`met:${key}`] ?? parts[`inside:${key}`])?.charts ?? [], ...parts[`among:${key}`] ?? []];
+// A detector's charts, as [those that its panel has room for, those that go to its card].
+export function chartsOf(parts, key) {
+  const [own, among] = [(parts[`met:${key}`] ?? parts[`inside:${key}`])?.charts ?? [], parts[`among:${key}`] ?? []];
+  const {bench, shown} = parts.view;
+  if (bench !== "points") return [[], bench === "series" ? own : []];
+  return shown.length === 1 ? [[...own, ...among], []] : shown.length < 4 ? [among, own] : [[], [...own, ...among]];
+}
 
 const withinPicture = (share) => Math.min(1, Math.max(0, share));
 
@@ -48,7 +53,7 @@ function createPlanePanel(key, send, hand) {
       canvas.ariaLabel = reading.show(parts, root);
       if (parts.view.probing) canvas.tabIndex = 0;
       else canvas.removeAttribute("tabindex");
-      charts.show(parts.view.shown.length > MOST_WITH_CHARTS ? [] : chartsOf(parts, key));
+      charts.show(chartsOf(parts, key)[0]);
       showKeys([...shapeKeys(inside?.shapes ?? []), ...shapeKeys(met?.shapes ?? [], "red").map(([sign, colour, label]) => [sign, colour, `${label} (probe)`])]);
       const next = {scene: parts.scene, land, inside, met, ...marks};
       const changed = !content || Object.keys(next).some((name) => next[name] !== content[name]);

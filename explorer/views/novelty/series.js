@@ -7,7 +7,7 @@ import {chartKeys, drawChart, nameAxes} from "./charts.js";
 import {createCanvas, createReading, keyedList} from "./pieces.js";
 import {clipTo, drawShapes, keysOf, pixelsOf, shapeKeys} from "./shapes.js";
 
-const LANE_MARGINS = [8, 14, 6, 60];
+const LANE_MARGINS = [8, 18, 6, 72];
 
 const shareOfRow = ({rows: [first, stop]}, row) => Math.min(1, Math.max(0, (row - first) / (stop - first)));
 

@@ -50,9 +50,9 @@ const SHAPE_PAINTERS = {
     });
   },
   graph(pen, {places, edges, shades}, axes, colour) {
-    const pixels = pixelsOf(places, axes);
-    strokeLine(pen, edges.flatMap((node, i) => i % 2 ? [pixels[node], null] : [pixels[node]]), colour, 1.5);
-    drawNodes(pen, pixels, shades, colour, axes.colours, Math.min(3.4, Math.max(2, (axes.x(1) - axes.x(0)) / 130)));
+    const [pixels, radius] = [pixelsOf(places, axes), Math.min(3.4, Math.max(1.4, (axes.x(1) - axes.x(0)) / 140))];
+    strokeLine(pen, edges.flatMap((node, i) => i % 2 ? [pixels[node], null] : [pixels[node]]), colour, radius / 2);
+    drawNodes(pen, pixels, shades, colour, axes.colours, radius);
   },
   segments(pen, shape, axes, colour) {
     const pairs = pairsOf(shape, axes).filter(Boolean);

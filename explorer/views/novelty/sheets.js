@@ -3,7 +3,7 @@ import {button, element, whenChanged} from "../dom.js";
 import {BUILDERS} from "../form-controls.js";
 import {createCharts} from "./charts.js";
 import {explained} from "./pieces.js";
-import {chartsOf, MOST_WITH_CHARTS} from "./points.js";
+import {chartsOf} from "./points.js";
 
 // Options are [label, value, group].
 function menu({label, options}, report) {
@@ -90,6 +90,7 @@ export function createSide(upload, send) {
     const families = Object.entries(detectors?.families ?? {}).flatMap(([family, members]) => [element("div", "family", family), ...members.map(pick)]);
     const count = boxes.length;
     root.hidden = !(data || open || inView.length || detectors);
+    root.classList.toggle("few", !(data || detectors) && inView.length < 3);
     refill(root, [
       ...data ? [Object.assign(control(data), {className: "control strong"}), about, notes] : [],
       ...table.map((spec) => controls.build(spec, `table ${spec.option}`, (text) => send("choose", `${spec.option}:${text}`, "each"))),
@@ -114,6 +115,13 @@ export function createSide(upload, send) {
   };
 }
 
+// Equations that share a line are parted, so that they can wrap.
+function equationsIn(line) {
+  const pieces = line.split(/,?\s*\\q?quad\s*/);
+  const isWhole = (piece) => piece.split(/\{|\\left\b|\\begin/).length === piece.split(/\}|\\right\b|\\end/).length;
+  return pieces.every(isWhole) ? pieces : [line];
+}
+
 function typeset(tex) {
   const formula = element("div", "formula");
   window.katex.render(`\\displaystyle ${tex}`, formula, {output: "mathml", throwOnError: false});
@@ -123,8 +131,7 @@ function typeset(tex) {
 // A long equation is set smaller, so that it is seen whole.
 function fitFormulae(sheet) {
   for (const formula of sheet.querySelectorAll(".formula")) {
-    formula.style.fontSize = "15px";
-    formula.style.fontSize = `${Math.min(15, 14.6 * formula.clientWidth / formula.scrollWidth)}px`;
+    if (formula.scrollWidth > formula.clientWidth + 2) formula.style.fontSize = `${14.6 * formula.clientWidth / formula.scrollWidth}px`;
   }
 }
 
@@ -143,9 +150,9 @@ export function createCard(send) {
     const [first, rest] = [settings.slice(0, card.in_view), settings.slice(card.in_view)];
     refill(root, [
       element("h2", "", title, card.stand_in ? element("span", "badge", "stand-in") : ""),
-      ...words ? [element("div", "note", words.source), element("p", "", words.idea), ...words.equations.map(typeset), fail] : [],
-      charts.root,
+      ...words ? [element("div", "note", words.source), element("p", "", words.idea), ...words.equations.map((line) => element("div", "formulae", ...equationsIn(line).map(typeset))), fail] : [],
       ...first.map(control),
+      charts.root,
       rest.length && fold("More settings", ...rest.map(control), defaults),
       caveats.length && fold(caveats.map(([heading]) => heading).join(" · "), ...caveats.map(([heading, text]) => element("p", "", element("b", "", `${heading}. `), text))),
     ]);
@@ -157,8 +164,7 @@ export function createCard(send) {
     show(parts, caughtUp) {
       const {card, texts, view} = parts;
       build(card);
-      const here = view.bench === "series" || (view.bench === "points" && view.shown.length > MOST_WITH_CHARTS);
-      charts.show(here ? chartsOf(parts, view.focus) : []);
+      charts.show(chartsOf(parts, view.focus)[1]);
       if (caughtUp) controls.show(texts.settings, texts.chosen);
     },
   };

@@ -87,6 +87,13 @@ def test_the_false_alarm_rate_holds_on_points_that_set_no_threshold(playground, 
         assert outcome.shares["false_alarms"] == pytest.approx(percent / 100, abs=0.008, rel=0.3)
 
 
+def test_setting_the_rate_takes_over_from_a_methods_own_rule(playground):
+    player = playground("patterns", show="hopfield")
+    assert player.drawn()["reading:hopfield"]["verdict"] == "novel"
+    player.edit("rate", "4")
+    assert player.drawn()["reading:hopfield"]["verdict"] == "normal"
+
+
 def test_back_is_exact_and_the_last_step_is_the_fit(playground):
     player = playground(show="gwr,mahalanobis")
 

@@ -5,8 +5,6 @@ import sys
 import threading
 import time
 
-import pytest
-
 
 def until(condition):
     for _ in range(6_000):

@@ -198,6 +198,12 @@ class Bench:
         )
         self.focus = key
 
+    def do_rate(self, text: str) -> None:
+        """Whoever sets the rate wants it to decide."""
+        self.set("rate", text)
+        if self.values.get("cut") == "own":
+            self.values["cut"] = "fresh"
+
     def do_defaults(self, key: str) -> None:
         self.settings.pop(key, None)
 

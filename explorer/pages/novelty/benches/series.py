@@ -49,7 +49,7 @@ class Options(Drawn):
         label="Normal start, %",
         doc="This much of the series is taken to be normal. Its later half sets the thresholds.",
     )
-    cut = cut_field("fresh", "own")
+    cut = cut_field("own", "fresh")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ class Streams(Bench):
     name = "series"
     OPTIONS = Options
     IN_VIEW = ("rate", "span")
-    TELLING = ("prediction_error", "kalman", "hmm", "glr", "gwr", "htm")
+    TELLING = ("prediction_error", "kalman", "hmm", "gwr", "htm_likelihood", "htm")
     OPENING = "odd_shapes", ("prediction_error", "gwr", "htm")
     FILE = OwnSeries
 
