@@ -11,7 +11,7 @@ from benchmarks.measure import report, spread
 FOUR = "mahalanobis,parzen,one_class_svm,gwr"
 SLOW = "committee,bootstrap"
 CASES = [(50, FOUR), (500, "mahalanobis,gwr"), (500, FOUR), (2_000, FOUR), (500, SLOW)]
-CHANGES = 6
+CHANGES = 5
 
 # Milliseconds from each new value until all is repainted, and until that or progress is shown.
 CHANGING = """async (box, values) => {

@@ -31,7 +31,9 @@ def drag(page, canvas, *shares):
 def exported(page):
     with page.expect_download() as download:
         page.get_by_role("button", name="Export").click()
-        page.locator("li", has_text="Results as CSV").click()
+        entry = page.locator("li", has_text="Results as CSV")
+        entry.click()
+    entry.wait_for(state="detached")
     return list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
 
 

@@ -40,5 +40,5 @@ def painted(scores: Floats, threshold: float) -> dict[str, Any] | None:
     return {
         "side": len(scores),
         "levels": base64.b64encode(levels.round().astype(np.uint8).tobytes()).decode(),
-        "boundary": [np.round(line, 4).ravel().tolist() for line in lines],
+        "boundary": [np.asarray(line).round(4).ravel().tolist() for line in lines],
     }

@@ -6,7 +6,7 @@ import {nameAxes, roomFor} from "./charts.js";
 import {clipTo, drawShapes, pixelsOf} from "./shapes.js";
 
 const PLANE_MARGINS = {top: 4, right: 6, bottom: 34};
-const landImages = new WeakMap();
+const [landImages, grounds] = [new WeakMap(), new WeakMap()];
 
 const channelsOf = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
 
@@ -55,8 +55,28 @@ function drawProbe(pen, [x, y], colours) {
   }
 }
 
+// All that stays as it is while the probe moves.
+function drawGround(axes, side, {scene, land, inside, sketch}) {
+  const {pen, x, y, colours} = axes;
+  if (land) {
+    const half = side / (land.side - 1) / 2;
+    pen.drawImage(landImage(land, colours), x(0) - half, y(1) - half, side + 2 * half, side + 2 * half);
+  }
+  const points = pixelsOf(scene.points, axes);
+  const [radius, own] = [Math.min(2.2, Math.max(1.2, side / 210)), points.length - scene.outliers];
+  const isSeen = (i) => inside?.seen?.[i] !== "0";
+  drawDots(pen, points.filter((_, i) => i < own && !isSeen(i)), radius, colours.ink, 0.16);
+  drawDots(pen, [...points.filter((_, i) => i < own && isSeen(i)), ...pixelsOf(sketch, axes)], radius, colours.ink, 0.62);
+  points.slice(own).forEach((place, i) => diamond(pen, ...place, radius + 2.2, isSeen(own + i) ? colours.red : colours.faint));
+  const crosses = pixelsOf(scene.tests, axes).flatMap(([a, b]) => [[a - 3, b - 3], [a + 3, b + 3], null, [a - 3, b + 3], [a + 3, b - 3], null]);
+  strokeLine(pen, crosses, colours.purple, 1.3);
+  drawShapes(pen, inside?.shapes ?? [], axes);
+  land?.boundary.forEach((line) => strokeLine(pen, pixelsOf(line, axes), colours.ink, 1.5));
+  if (points[inside?.latest]) drawRing(pen, points[inside.latest], 6, colours.red, 2.5);
+}
+
 // Returns the axes. `probe` and `sketch`, the points just drawn by hand, are shares of the picture.
-export function drawPlane(canvas, {scene, land, inside = {}, met, probe, sketch}) {
+export function drawPlane(canvas, {scene, land, inside, met, probe, sketch}) {
   const {top, right, bottom} = PLANE_MARGINS;
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
   const [across, up] = [0, 1].map((i) => roundTicks([scene.low[i], scene.low[i] + scene.span[i]], Math.max(4, Math.min(width, height) / 80)));
@@ -68,22 +88,21 @@ export function drawPlane(canvas, {scene, land, inside = {}, met, probe, sketch}
   for (const [share, label] of up) write(pen, label, left - 5, y(share), {size: 11, colour: colours.muted, align: "right"});
   pen.save();
   clipTo(pen, axes);
-  if (land) {
-    const half = side / (land.side - 1) / 2;
-    pen.drawImage(landImage(land, colours), x(0) - half, y(1) - half, side + 2 * half, side + 2 * half);
+  const basis = [scene, land, inside, sketch, colours, canvas.width, canvas.height];
+  const kept = grounds.get(canvas);
+  if (kept?.basis.every((each, i) => each === basis[i])) {
+    pen.save();
+    pen.resetTransform();
+    pen.clearRect(0, 0, canvas.width, canvas.height);
+    pen.drawImage(kept.image, 0, 0);
+    pen.restore();
+  } else {
+    drawGround(axes, side, {scene, land, inside, sketch});
+    const image = Object.assign(kept?.image ?? new OffscreenCanvas(1, 1), {width: canvas.width, height: canvas.height});
+    image.getContext("2d").drawImage(canvas, 0, 0);
+    grounds.set(canvas, {basis, image});
   }
-  const points = pixelsOf(scene.points, axes);
-  const [radius, own] = [Math.min(2.2, Math.max(1.2, side / 210)), points.length - scene.outliers];
-  const isSeen = (i) => inside.seen?.[i] !== "0";
-  drawDots(pen, points.filter((_, i) => i < own && !isSeen(i)), radius, colours.ink, 0.16);
-  drawDots(pen, [...points.filter((_, i) => i < own && isSeen(i)), ...pixelsOf(sketch, axes)], radius, colours.ink, 0.62);
-  points.slice(own).forEach((place, i) => diamond(pen, ...place, radius + 2.2, isSeen(own + i) ? colours.red : colours.faint));
-  const crosses = pixelsOf(scene.tests, axes).flatMap(([a, b]) => [[a - 3, b - 3], [a + 3, b + 3], null, [a - 3, b + 3], [a + 3, b - 3], null]);
-  strokeLine(pen, crosses, colours.purple, 1.3);
-  drawShapes(pen, inside.shapes ?? [], axes);
-  land?.boundary.forEach((line) => strokeLine(pen, pixelsOf(line, axes), colours.ink, 1.5));
   drawShapes(pen, met?.shapes ?? [], axes, "red");
-  if (points[inside.latest]) drawRing(pen, points[inside.latest], 6, colours.red, 2.5);
   drawProbe(pen, [x(probe[0]), y(probe[1])], colours);
   pen.restore();
   Object.assign(pen, {strokeStyle: colours.line, lineWidth: 1});

@@ -87,12 +87,11 @@ class Leaderboard(Bench):
 
     def _scene(self) -> Steps[tuple[Split, str, list[str]]]:
         loaded = yield from self.memo.later(SCENE, "split", self._basis(), LOADING, self._load)
-        split, _, keys = loaded
+        split = loaded[0]
         self.unscaled = split.scaled
         self.parts["scene"] = {
             "account": f"Each learns {counted(len(split.train), 'normal row')}, and then scores "
             f"{(~split.novel).sum():,} more and {split.novel.sum():,} novel ones.",
-            "entrants": len(keys),
             "rate": self.values["rate"] / 100,
             "found": f"Found at {self.values['rate']:g}%",
         }

@@ -145,7 +145,7 @@ class Points(Bench):
             yield LOADING
         source = self._source()
         spoilt = (self.values[name] for name in ("outliers", "clump", "seed"))
-        edits = self.drawn, self.erased, *spoilt, self.values["wide"] or self.values["tests"]
+        edits: Any = self.drawn, self.erased, *spoilt, self.values["wide"] or self.values["tests"]
         cloud = self.memo.now(SCENE, "cloud", (source, edits), lambda: source.edited(*edits))
         online = [key for key in self.shown if DETECTORS[key].online and len(cloud.train)]
         self.end = max((len(self._learner(key, cloud).order) for key in online), default=0)
