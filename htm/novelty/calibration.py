@@ -19,8 +19,8 @@ class Calibration:
     (18.0, 17.0, 0.05)
     """
 
-    def __init__(self, scores: Floats) -> None:
-        self.scores = np.sort(scores[~np.isnan(scores)])
+    def __init__(self, scores: Floats, floor: float = -math.inf) -> None:
+        self.scores = np.sort(scores[~np.isnan(scores)].clip(floor))
 
     @property
     def least_rate(self) -> float:

@@ -36,6 +36,7 @@ class Detector(Fields):
     most_rows: ClassVar[int | None] = None  # Of more, a random sample is fitted.
     most_columns: ClassVar[int] = 2_000
     recognises: ClassVar[bool] = False  # Whether normal means the very rows that it stored.
+    least_threshold: ClassVar[float] = -math.inf  # For one whose quiet scores drift up to this.
     takes_grids: ClassVar[bool] = False  # Whether a row may be a matrix, which is flattened.
 
     seed = Count(0, bounds=(0, 2**32 - 1), softbounds=(0, 99), label="Seed", doc="Decides chance.")
@@ -90,11 +91,11 @@ class Detector(Fields):
             for block in self._normal_scores(self._kept()):
                 blocks.append(block)
                 yield min(1, (len(blocks) - 1) / FOLDS)
-            self._calibration = Calibration(np.hstack(blocks))
+            self._calibration = Calibration(np.hstack(blocks), self.least_threshold)
 
     def calibrate(self, fresh_normal: Any) -> Self:
         """Take thresholds from normal rows that were not fitted, which is quicker and exact."""
-        self._calibration = Calibration(self.novelty(fresh_normal))
+        self._calibration = Calibration(self.novelty(fresh_normal), self.least_threshold)
         return self
 
     def insides(self, rows: Any = None) -> list[Shape | Chart]:

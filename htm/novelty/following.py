@@ -39,7 +39,8 @@ class Followed:
     @property
     def calibration(self) -> Calibration:
         """The scores of the later half of the normal rows, each given before it was learnt."""
-        return Calibration(self.table[self.normal // 2 : min(self.normal, self.done), SCORE])
+        scores = self.table[self.normal // 2 : min(self.normal, self.done), SCORE]
+        return Calibration(scores, self.detector.least_threshold)
 
     @property
     def own_threshold(self) -> float | None:

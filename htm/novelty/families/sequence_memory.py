@@ -102,10 +102,12 @@ class HtmLikelihood(_OnThePipeline):
 
 class Htm(_OnThePipeline):
     key = "htm"
+    least_threshold = PipelineSettings.threshold  # Its bars tighten as it learns.
     card = Card(
-        title="Default detector of htm-explorer run",
+        title="HTM with habituation",
         family="baselines",
-        idea="Add up several signs of trouble: a new value, a broken season, a new shape, a flat "
+        idea="The default of htm-explorer run. "
+        "Add up several signs of trouble: a new value, a broken season, a new shape, a flat "
         "stretch and the memory's bursts. Measure each against a bar that rises with use.",
         equation=r"r = \sum_{\text{signs}} \frac{\text{size}}{\text{bar}}, \quad "
         r"\text{novelty} = \frac{r^4}{1 + r^4}",
