@@ -3,7 +3,7 @@
 import logging
 import math
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
@@ -13,6 +13,7 @@ import param
 from panel.io.state import set_curdoc
 
 from explorer.pages.hiding import Hiding
+from explorer.pages.links import TOO_LARGE, summary
 from explorer.turns import Turns
 from explorer.views.browser import Browser
 from explorer.worker import Worker
@@ -21,7 +22,6 @@ from htm.runs.budget import DEFAULT_MEGABYTES, Budget
 # Servers, mail and chat programs begin to refuse or cut addresses at about 8,000 characters.
 MAX_LINK = 6_000  # One field.
 MAX_ADDRESS = 7_500
-TOO_LARGE = "too-large"  # What the address shows for a field that it has no room for.
 _SHORT_FIELD = 200
 
 _log = logging.getLogger(__name__)
@@ -59,9 +59,13 @@ class Visit(param.Parameterized):
         self._loop: Any = None
         pn.state.onload(self._on_load)
 
-    def set_fields(self, fields: Mapping[str, str | None]) -> None:
-        """Change these fields of the address and keep the others. None removes a field."""
-        merged = {**self.fields, **fields}
+    def set_fields(self, fields: Mapping[str, str | None], replacing: str | None = None) -> None:
+        """Change these fields of the address. None removes a field.
+
+        The others are kept, unless they start with `replacing`.
+        """
+        stale = [name for name in self.fields if replacing and name.startswith(replacing)]
+        merged = {**self.fields, **dict.fromkeys(stale), **fields}
         kept = {name: value for name, value in merged.items() if value is not None}
         if kept != self.fields:
             self.fields = kept
@@ -72,6 +76,11 @@ class Visit(param.Parameterized):
         with param.discard_events(self):
             self.message = message
         self.param.trigger("message")
+
+    def complain(self, complaints: Sequence[str]) -> None:
+        """Tell what was left out of a link, if anything."""
+        if complaints:
+            self.tell(summary(complaints))
 
     def tell_soon(self, message: str) -> None:
         """`tell`, from any thread."""

@@ -6,9 +6,9 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from explorer.pages.fields import read_option
 from explorer.pages.hiding import Hiding
 from explorer.pages.player import Player
-from htm.fields import brief
 
 SPEEDS = {
     "1 a second": 1.0,
@@ -30,9 +30,7 @@ def spelt_speed(speed: float) -> str:
 
 def read_speed(text: str) -> float:
     speeds = {spelt_speed(speed): speed for speed in SPEEDS.values()}
-    if text not in speeds:
-        raise ValueError(f"It must be one of {', '.join(speeds)}, not {brief(text)}.")
-    return speeds[text]
+    return speeds[read_option(text, speeds)]
 
 
 def bar_button(label: str, action: Any, **params: Any) -> pmui.Button:
@@ -44,6 +42,13 @@ def bar_button(label: str, action: Any, **params: Any) -> pmui.Button:
         **params,
     }
     return pmui.Button(label=label, on_click=lambda _: action(), **params)
+
+
+def section_menu(options: dict[str, str], value: str) -> pmui.RadioButtonGroup:
+    """The parts of a tab, at the start of its bar."""
+    style = {"& .MuiToggleButton-root": {"height": "32px", "padding": "0 12px", "fontSize": "14px"}}
+    placed = IN_BAR | {"margin": (0, 24, 0, 3)}
+    return pmui.RadioButtonGroup(options=options, value=value, sx=style, **placed)
 
 
 def bar(*controls: Any) -> pn.Row:

@@ -16,7 +16,7 @@ _MOST_NAMED = 4
 _MORE_THAN_CHANCE = 0.125
 
 
-def counted(number: int, noun: str) -> str:
+def amount(number: int, noun: str) -> str:
     return wording.counted(number, noun) if number else f"no {noun}"
 
 
@@ -56,24 +56,24 @@ def sentence(run: Run, phase: str, expected: Expected) -> str:
     if phase == "input":
         start = "A boundary clears the active cells, and then " if moment.boundary else ""
         return (
-            f"{start}{symbol} arrives as {counted(moment.columns.size, 'column')}, to find "
-            f"{counted(moment.was_predictive.size, 'cell')} predictive."
+            f"{start}{symbol} arrives as {amount(moment.columns.size, 'column')}, to find "
+            f"{amount(moment.was_predictive.size, 'cell')} predictive."
         )
     if phase == "activate":
         bursting = moment.bursting_columns.size - _dead_columns(run, moment)
         return (
-            f"{symbol} fires {counted(moment.right_cells.size, 'predicted cell')}, and bursts "
-            f"{counted(bursting, 'column')} that had none."
+            f"{symbol} fires {amount(moment.right_cells.size, 'predicted cell')}, and bursts "
+            f"{amount(bursting, 'column')} that had none."
         )
     if not moment.learned:
         return "Learning is off, so no synapse changes."
     count = moment.changes.count
     if phase == "reinforce":
-        old, new = (counted(count(cause), "segment") for cause in ("reinforced", "created"))
+        old, new = (amount(count(cause), "segment") for cause in ("reinforced", "created"))
         return f"The winners learn what came before {symbol}: {old} reinforced, {new} created."
     return (
-        f"With {counted(moment.wrong_columns.size, 'column')} predicted in vain, the step "
-        f"punishes {counted(count('punished'), 'segment')}."
+        f"With {amount(moment.wrong_columns.size, 'column')} predicted in vain, the step "
+        f"punishes {amount(count('punished'), 'segment')}."
     )
 
 
@@ -81,7 +81,7 @@ def _at_start(run: Run, expected: Expected) -> str:
     if run.script.recipe.start is None:
         return "The model is new and expects nothing: press Play or Step."
     latest = "" if run.symbol in (None, NOISE_LABEL) else f", the last of them {run.symbol}"
-    return f"Taken over after {counted(run.step, 'step')}{latest}; {outlook(run, expected)}."
+    return f"Taken over after {amount(run.step, 'step')}{latest}; {outlook(run, expected)}."
 
 
 def _arrival(symbol: str, moment: Moment, dead: int) -> str:
@@ -92,7 +92,7 @@ def _arrival(symbol: str, moment: Moment, dead: int) -> str:
         return f"{symbol} arrived, but no cell of its columns is alive"
     if dead:
         others = f"{bursting - dead or 'none'} of the other {total - dead} burst"
-        return f"{symbol} has {counted(dead, 'column')} with no living cell, and {others}"
+        return f"{symbol} has {amount(dead, 'column')} with no living cell, and {others}"
     if not bursting:
         return f"{symbol} arrived as predicted"
     if bursting < total:
@@ -110,7 +110,7 @@ def outlook(run: Run, expected: Expected) -> str:
     nothing = "no known symbol" if run.memory.predictive_cells.size else "nothing"
     expects = f"the model now expects {listed or nothing}"
     if disputed := run.memory.disputed_cells.size:
-        cells = counted(disputed, "cell")
+        cells = amount(disputed, "cell")
         if settings.strict:
             return f"{expects}, though {cells} would predict under ≥"
         return f"{expects}, though {cells} would not predict under >"

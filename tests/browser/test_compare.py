@@ -122,7 +122,7 @@ def test_forking_from_the_memory_tab(open_page):
 
 def test_a_link_of_version_1_with_a_bad_field(open_page):
     page = open_page(f"?{urlsplit(KEPT['link']).query}&cmp.show=<b>x</b>")
-    expect(page.get_by_role("alert")).to_contain_text("cmp.show must be one of")
+    expect(page.get_by_role("alert")).to_contain_text("cmp.show was left out. It must be one of")
     expect(page.get_by_role("alert")).to_contain_text("'<b>x</b>'")
     expect_step(page, KEPT["step"])
     counts = "{only_a:,} only in A, {only_b:,} only in B, {changed:,} with".format(

@@ -138,7 +138,7 @@ def test_a_restart_brings_back_a_playing_run_that_is_too_large_for_a_link(new_pa
         run.seek(step)
         assert json.loads(saved_experiment(page))["digest"] == run.memory.digest()
         page.goto(f"{app.address}?run=too-large")  # As if it were someone else's link.
-        expect(page.get_by_text("That run was too large for a link")).to_be_visible()
+        expect(page.get_by_text("It was too large for a link")).to_be_visible()
 
 
 @contextmanager

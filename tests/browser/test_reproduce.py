@@ -72,7 +72,7 @@ def test_a_figure_and_a_sweep_from_the_link_to_their_runs(open_page, server, ser
     page = open_page(FIGURE)
     table = page.get_by_role("region", name="Ours beside the published")
     expect(table).to_contain_text("0.984")
-    expect(page.get_by_text("'rep.sedes' was left out")).to_be_visible()
+    expect(page.get_by_text("rep.sedes was left out")).to_be_visible()
     expect(page.get_by_text("0 of 4 runs done")).to_be_visible()
     assert runners(server) == []
 

@@ -1,11 +1,13 @@
 """A comparison, and what is being looked at in it, as fields of the address."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 
-from explorer.pages.tab import MAX_LINK, TOO_LARGE
+from explorer.pages.fields import read_option
+from explorer.pages.links import LinkReader, Report
+from explorer.pages.tab import MAX_LINK
 from htm.fields import brief
 from htm.runs.comparison import GALLERY, LEVELS, Plan
 
@@ -50,20 +52,13 @@ def bounded(plan: Plan) -> Plan:
     return plan
 
 
-def read(fields: Mapping[str, str], report: Callable[[str], None]) -> tuple[Plan, Focus]:
+def read(fields: Mapping[str, str], report: Report) -> tuple[Plan, Focus]:
     """With no comparison in the address, the default one opens at its first difference."""
-
-    def choice(name: str, options: Collection[str]) -> str | None:
-        text = fields.get(f"cmp.{name}")
-        if text is None or text in options:
-            return text
-        report(f"cmp.{name} must be one of {', '.join(options)}, not {brief(text)}.")
-        return None
-
-    if fields.get("cmp.run") == TOO_LARGE:
-        report("That comparison was too large for a link. Open its saved file instead.")
-        fields = {}
-    case, find = choice("case", GALLERY), choice("find", LEVELS)
+    link = LinkReader(fields, report, "cmp.")
+    if link.take("run", None, str) is None and "cmp.run" in fields:  # The rest hangs on the run.
+        fields, link.unread = {}, {}
+    case = link.take("case", None, read_option, GALLERY)
+    find = link.take("find", None, read_option, LEVELS)
     plan = Plan.from_fields(fields, report)
     if not fields.keys() & _PLAN_FIELDS:
         plan, focus = of_scenario(case) if case else (plan, Focus(find="synapses"))
@@ -77,14 +72,16 @@ def read(fields: Mapping[str, str], report: Callable[[str], None]) -> tuple[Plan
     except ValueError as error:
         report(str(error))
         plan = replace(plan, step=0) if plan.base.step <= MAX_LINK_STEPS else Plan.default()
-    focus = Focus(choice("show", LAYERS) or LAYER_OF[find or "synapses"], find, case)
+    layer = link.take("show", LAYER_OF[find or "synapses"], read_option, LAYERS)
+    chosen = link.take("cell", (), _read_cell, plan.base.settings.n_cells)
+    return plan, Focus(layer, find, case, *chosen)
 
-    if (text := fields.get("cmp.cell")) is not None:
-        found = re.fullmatch(r"([0-9]{1,6}):([0-9]{1,6})", text)
-        if found and int(found[1]) < plan.base.settings.n_cells:
-            return plan, replace(focus, cell=int(found[1]), segment=int(found[2]))
-        report(f"cmp.cell must be a cell and a segment, such as 12:0, not {brief(text)}.")
-    return plan, focus
+
+def _read_cell(text: str, n_cells: int) -> tuple[int, int]:
+    found = re.fullmatch(r"([0-9]{1,6}):([0-9]{1,6})", text)
+    if not found or int(found[1]) >= n_cells:
+        raise ValueError(f"It must be a cell and a segment, such as 12:0, not {brief(text)}.")
+    return int(found[1]), int(found[2])
 
 
 def fits(fields: Mapping[str, str | None], address: Mapping[str, str]) -> bool:

@@ -3,26 +3,24 @@
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 
 from explorer.pages.compare import link
 from explorer.pages.compare.bench import Bench
 from explorer.pages.compare.player import ComparisonPlayer
 from explorer.pages.diagnose import DiagnosePanel
+from explorer.pages.fields import read_option
+from explorer.pages.links import LinkReader
 from explorer.pages.tab import Export, Tab, Visit
-from explorer.pages.transport import IN_BAR, bar
+from explorer.pages.transport import bar, section_menu
 from explorer.views import equations
 from explorer.views.compare.gallery import GalleryView
-from htm.fields import brief
 from htm.runs import series, traces
 from htm.runs.comparison import GALLERY
 from htm.runs.comparison.gallery import GROUPS, SOURCES
 
 SECTIONS = {"Compare": "compare", "Gallery": "gallery", "Diagnose": "diagnose"}
-_MOST_PROBLEMS = 5
 # With `contents`, the bar takes a wrapper's children as its own, so that they wrap one by one.
 _SHOWN, _HIDDEN = (f":host {{ display: {how}; }}" for how in ("contents", "none"))
-_MENU = {"& .MuiToggleButton-root": {"height": "32px", "padding": "0 12px", "fontSize": "14px"}}
 
 
 class CompareTab(Tab):
@@ -32,9 +30,7 @@ class CompareTab(Tab):
         self.bench = bench = Bench(visit, *link.read(visit.fields, problems.append))
         self._sections: dict[str, Any] = {"compare": bench}
         self._holders = {"compare": pn.Column(bench, sizing_mode="stretch_both")}
-        self._menu = pmui.RadioButtonGroup(
-            options=SECTIONS, value="compare", sx=_MENU, **{**IN_BAR, "margin": (0, 24, 0, 3)}
-        )
+        self._menu = section_menu(SECTIONS, "compare")
         self._controls = pn.Row(*bench.controls, stylesheets=[_SHOWN])
         self._layout = pn.Column(
             bar(self._menu, self._controls), self._holders["compare"], sizing_mode="stretch_both"
@@ -42,14 +38,14 @@ class CompareTab(Tab):
         visit.hiding.watch(self._arrange)
         self._menu.param.watch(lambda event: self._open(event.new), "value")
 
-        if (section := visit.fields.get("cmp.view", "compare")) in self._menu.options.values():
-            self._menu.value = section
-        else:
-            offered = ", ".join(self._menu.options.values())
-            problems.append(f"cmp.view must be one of {offered}, not {brief(section)}.")
+        views, reader = (
+            self._menu.options.values(),
+            LinkReader(visit.fields, problems.append, "cmp."),
+        )
+        self._menu.value = section = reader.take("view", "compare", read_option, views)
+        if section == "compare":
             visit.set_fields({"cmp.view": None})
-        if problems:
-            visit.tell("\n".join(["Part of the link was left out.", *problems[:_MOST_PROBLEMS]]))
+        visit.complain(problems)
 
     def __panel__(self) -> pn.Column:
         return self._layout

@@ -6,8 +6,8 @@ from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, ClassVar
 
-from explorer.pages.dynamics.fields import Control, as_text
 from explorer.pages.dynamics.recipe import Recipe, Values
+from explorer.pages.fields import Control, as_text
 from explorer.views.dynamics.scene import Plot, Scene, Series
 from htm.dynamics.protocols import Switch
 from htm.fields import Fields

@@ -153,7 +153,7 @@ class Lab(Player):
     def edit(self, key: str, text: str) -> None:
         control = self.bench.controls[key]
         try:
-            value = control.read(control.declared.label, text)
+            value = control.read(text, control.declared.label)
         except ValueError:
             self.revision += 1
             raise

@@ -1,15 +1,16 @@
 """The tab's fields of the address: `dyn.v`, `dyn.bench`, and `dyn.<bench>.<name>`."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode
 
 from explorer.pages.dynamics.bench import Bench
 from explorer.pages.dynamics.benches import BENCHES
-from explorer.pages.dynamics.fields import as_text, read_number, read_option
 from explorer.pages.dynamics.lab import Shelf
 from explorer.pages.dynamics.recipe import MAX_CLOCK, MAX_GESTURES, MAX_PINS, Recipe, Values
+from explorer.pages.fields import as_text, read_number, read_option
+from explorer.pages.links import VERSION, LinkReader
 from explorer.pages.tab import MAX_LINK
 from explorer.pages.transport import SPEEDS as ALL_SPEEDS
 from htm.dynamics.model import MAX_DURATION
@@ -17,7 +18,6 @@ from htm.dynamics.protocols import Switch
 from htm.fields import brief
 
 PREFIX = "dyn."
-VERSION = "1"
 # Flat out would be over at once, since any time of a run is worked out directly.
 SPEEDS = {label: speed for label, speed in ALL_SPEEDS.items() if speed < math.inf}
 
@@ -47,67 +47,49 @@ def _fields(name: str, recipe: Recipe) -> dict[str, str]:
 
 def read(address: Mapping[str, str]) -> tuple[str, Shelf, list[str]]:
     """The open bench, every bench's recipe, and a sentence for each field that was left out."""
-    reader, shelf, first = _Reader(address), Shelf(), next(iter(BENCHES))
-    if (version := reader.unread.pop("v", VERSION)) != VERSION:
-        return first, shelf, [f"{PREFIX}v is {brief(version)}. This release reads only {VERSION}."]
-    opened = reader.take("bench", first, read_option, BENCHES)
+    complaints: list[str] = []
+    link, shelf = LinkReader(address, complaints.append, PREFIX, versioned=True), Shelf()
+    opened = link.take("bench", next(iter(BENCHES)), read_option, BENCHES)
     for name, bench in BENCHES.items():
-        shelf[name] = reader.recipe(bench, shelf[name])
-    unknown = [f"{brief(PREFIX + key)} is not a known field." for key in reader.unread]
-    return opened, shelf, reader.complaints + unknown
+        shelf[name] = _recipe(link, bench, shelf[name])
+    link.refuse_the_rest()
+    return opened, shelf, complaints
 
 
-class _Reader:
-    def __init__(self, address: Mapping[str, str]) -> None:
-        own = (key for key in address if key.startswith(PREFIX))
-        self.unread = {key.removeprefix(PREFIX): address[key] for key in own}
-        self.complaints: list[str] = []
+def _recipe(link: LinkReader, bench: Bench, start: Recipe) -> Recipe:
+    def values(prefix: str, otherwise: Values) -> Values:
+        return {
+            key: link.take(f"{bench.name}.{prefix}{key}", otherwise[key], control.read)
+            for key, control in bench.controls.items()
+        }
 
-    def take(self, key: str, otherwise: Any, parse: Callable[..., Any], *limits: Any) -> Any:
-        if key not in self.unread:
-            return otherwise
-        try:
-            return parse(PREFIX + key, self.unread.pop(key), *limits)
-        except ValueError as error:
-            self.complaints.append(str(error))
-            return otherwise
+    def own(name: str, *how: Any) -> Any:
+        return link.take(f"{bench.name}.{name}", getattr(start, name), *how)
 
-    def recipe(self, bench: Bench, start: Recipe) -> Recipe:
-        def values(prefix: str, otherwise: Values) -> Values:
-            return {
-                key: self.take(f"{bench.name}.{prefix}{key}", otherwise[key], control.read)
-                for key, control in bench.controls.items()
-            }
-
-        def own(name: str, *how: Any) -> Any:
-            return self.take(f"{bench.name}.{name}", getattr(start, name), *how)
-
-        current = values("", start.values)
-        pins = self.take(f"{bench.name}.pins", None, read_number, 0, MAX_PINS, True)
-        return Recipe(
-            current,
-            start.pins
-            if pins is None
-            else tuple(values(f"pin{n + 1}.", current) for n in range(pins)),
-            live=own("live", read_option, bench.modes),
-            gestures=own("gestures", _gestures, bench),
-            cursor=own("cursor", read_number, 0, int(MAX_DURATION), True),
-            clock=own("clock", read_number, 0, MAX_CLOCK, True),
-            speed=own("speed", read_option, SPEEDS.values()),
-        )
+    current = values("", start.values)
+    pins = link.take(f"{bench.name}.pins", None, read_number, 0, MAX_PINS, True)
+    return Recipe(
+        current,
+        start.pins if pins is None else tuple(values(f"pin{n + 1}.", current) for n in range(pins)),
+        live=own("live", read_option, bench.modes),
+        gestures=own("gestures", _gestures, bench),
+        cursor=own("cursor", read_number, 0, int(MAX_DURATION), True),
+        clock=own("clock", read_number, 0, MAX_CLOCK, True),
+        speed=own("speed", read_option, SPEEDS.values()),
+    )
 
 
-def _gestures(called: str, text: str, bench: Bench) -> tuple[Switch, ...]:
+def _gestures(text: str, bench: Bench) -> tuple[Switch, ...]:
     entries = text.split(",") if text else []
     if len(entries) > MAX_GESTURES:
-        raise ValueError(f"{called} may hold {MAX_GESTURES} gestures, not {len(entries):,}.")
+        raise ValueError(f"It may hold {MAX_GESTURES} gestures, not {len(entries):,}.")
     gestures: list[Switch] = []
     for entry in entries:
         match entry.split(":"):
             case [time, name, "0" | "1" as on] if bench.knows_switch(name):
                 earliest = gestures[-1].time if gestures else 0
-                at = read_number(f"A time in {called}", time, earliest, MAX_CLOCK, whole=True)
+                at = read_number(time, earliest, MAX_CLOCK, whole=True, called="A time")
                 gestures.append(Switch(at, name, on == "1"))
             case _:
-                raise ValueError(f"{called} must list time:stimulus:0 or 1, not {brief(entry)}.")
+                raise ValueError(f"It must list time:stimulus:0 or 1, not {brief(entry)}.")
     return tuple(gestures)

@@ -8,9 +8,9 @@ import panel as pn
 
 from explorer.pages.dynamics import link
 from explorer.pages.dynamics.bench import Bench
-from explorer.pages.dynamics.fields import as_text
 from explorer.pages.dynamics.lab import Lab
 from explorer.pages.dynamics.toolbar import Toolbar
+from explorer.pages.fields import as_text
 from explorer.pages.tab import Export, Tab, Visit
 from explorer.views import palette
 from explorer.views.dynamics.inputs import ACROSS, Form
@@ -18,8 +18,6 @@ from explorer.views.dynamics.stage import Stage, frame_of
 from explorer.views.frames import Painter
 from explorer.views.sidebar import BAND, FEW, FULL_WIDTH, STACKED, when_narrow
 from explorer.views.tables import as_csv
-
-_MOST_COMPLAINTS = 5
 
 
 class DynamicsTab(Tab):
@@ -48,10 +46,7 @@ class DynamicsTab(Tab):
         visit.param.watch(lambda _: lab.do(lambda: None), "dark")
         visit.hiding.watch(self._arrange)
         lab.do(lab.scene)  # Loads the kernels while the browser loads the page.
-        if complaints:
-            more = len(complaints) - _MOST_COMPLAINTS
-            told = complaints[:_MOST_COMPLAINTS] + [f"And {more} more."] * (more > 0)
-            visit.tell("\n".join(["Part of the link was left out.", *told]))
+        visit.complain(complaints)
 
     def __panel__(self) -> Any:
         return pn.Column(self._toolbar, self._body, sizing_mode="stretch_both")
@@ -124,12 +119,7 @@ class DynamicsTab(Tab):
 
     def _report(self) -> Callable[[], None]:
         fields = link.write(self.lab.bench.name, self.lab.shelf)
-
-        def show() -> None:
-            stale = dict.fromkeys(key for key in self.visit.fields if key.startswith(link.PREFIX))
-            self.visit.set_fields(stale | fields)
-
-        return show
+        return partial(self.visit.set_fields, fields, replacing=link.PREFIX)
 
     def _export_csv(self) -> None:
         self.visit.hand_over(f"{self.lab.bench.name}.csv", as_csv(self.lab.table()))

@@ -1,15 +1,18 @@
 """The tab's fields of the address: the recipe, short forms for writing by hand, and the view."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import param
 
-from explorer.pages.tab import MAX_LINK, TOO_LARGE
+from explorer.pages.fields import read_option
+from explorer.pages.links import LinkReader, Report
+from explorer.pages.tab import MAX_LINK
 from explorer.pages.transport import read_speed, spelt_speed
-from htm.fields import brief, read_value, whole_number
+from htm.fields import read_value, whole_number
 from htm.memory import Settings
 from htm.runs import PHASES, Recipe, formats, shelf
 from htm.runs.script import Script
@@ -65,25 +68,19 @@ class Held:
     nbytes: int
 
 
-def read(fields: Mapping[str, str], report: Callable[[str], None]) -> Address:
+def read(fields: Mapping[str, str], report: Report) -> Address:
     """A bad field is reported, and the others are kept."""
-    address = Address()
-    for name in FIELDS:
-        if name in fields:
-            try:
-                address = _with_field(address, name, fields[name], report)
-            except ValueError as error:
-                report(f"The link's {name} was left out. {error}")
+    address = LinkReader(fields, report).fold(Address(), FIELDS, partial(_with_field, report))
     if address.recipe is OPENING and address.cell is None:
         return replace(address, cell=OPENING_CELL)
     return address
 
 
-def _with_field(address: Address, name: str, text: str, report: Callable[[str], None]) -> Address:
+def _with_field(report: Report, address: Address, name: str, text: str) -> Address:
     if name == "speed":
         return replace(address, speed=read_speed(text))
     if name == "phase":
-        return replace(address, phase=_one_of(PHASES, text))
+        return replace(address, phase=read_option(text, PHASES))
     if name == "cell":
         last = address.recipe.settings.n_cells - 1
         return replace(address, cell=whole_number(name, read_value(text), 0, last))
@@ -96,8 +93,6 @@ def _with_field(address: Address, name: str, text: str, report: Callable[[str], 
         recipe = _shortened(address.recipe, name, text)
         Script(recipe)
         return replace(address, recipe=recipe)
-    if text == TOO_LARGE:
-        raise ValueError("That run was too large for a link. Open its saved experiment instead.")
     return replace(address, recipe=formats.from_link(text, report))
 
 
@@ -126,12 +121,6 @@ def _shortened(recipe: Recipe, name: str, text: str) -> Recipe:
     else:
         stream = stream.replace(**{name: _field_value(SymbolStream, name, text)})
     return replace(recipe, settings=settings, stream=stream, digest=None)
-
-
-def _one_of(options: Any, text: str) -> str:
-    if text not in options:
-        raise ValueError(f"It must be one of {', '.join(options)}, not {brief(text)}.")
-    return text
 
 
 def _field_value(kind: Any, name: str, text: str) -> Any:

@@ -11,7 +11,7 @@ from explorer.views import palette
 from explorer.views.controls import text
 from explorer.views.tables import as_csv
 from htm.memory import Change
-from htm.runs.account import counted
+from htm.runs.account import amount
 from htm.runs.life import described, synapse_changes
 
 _MOST_LISTED = 500
@@ -38,7 +38,7 @@ def _card(
     visit: Visit, life: list[Change], changes: Any, plots: list[Any], close: Callable[[], object]
 ) -> pn.Column:
     lines = [f"Step {change.step:,}, {described(change)}" for change in life[-_MOST_LISTED:]]
-    heading = counted(len(life), "change") + f", the latest {len(lines)}" * (len(lines) < len(life))
+    heading = amount(len(life), "change") + f", the latest {len(lines)}" * (len(lines) < len(life))
     title = f"The life of the segment that cell {life[0].cell} made at step {life[0].born + 1:,}"
     small = {"size": "small", "margin": (8, 10, 0, 0)}
     save = pmui.Button(label="Every change as CSV", variant="outlined", **small)

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.views.segments import segment_card
 from htm.memory import Segment, Settings
 from htm.runs import PHASES, Moment, Run
-from htm.runs.account import counted
+from htm.runs.account import amount
 from htm.runs.life import described
 
 
@@ -61,7 +61,7 @@ def inspection(run: Any, phase: str, selection: Selection) -> dict[str, Any]:
             segment, active, settings,
             before=before.get(segment.born, {}), after=after.get(segment.born, {}),
             title=f"Segment made at step {segment.born + 1:,}, with "
-            + counted(len(segment.synapses), "synapse"),
+            + amount(len(segment.synapses), "synapse"),
             note=note,
         )  # fmt: skip
     return {

@@ -34,8 +34,7 @@ class MemoryTab(RunTab):
         super().__init__(visit)
         problems: list[str] = []
         start = address.read(visit.fields, problems.append)
-        if problems:
-            visit.tell("\n".join(problems[:5]))
+        visit.complain(problems)
         self.player = player = MemoryPlayer(visit.worker, visit.budget, visit.tell_soon, start)
         self._editor = Editor(player)
         self._keeping = Keeping(visit, player, self._show_dialog)

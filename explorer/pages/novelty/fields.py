@@ -6,7 +6,7 @@ from typing import Any
 
 import param
 
-from explorer.pages.dynamics.fields import Control, as_text
+from explorer.pages.fields import Control, as_text
 from htm.fields import Fields
 from htm.novelty.settings import Automatic
 
@@ -22,7 +22,7 @@ def read_setting(kind: type[Fields], name: str, text: str) -> Any:
     control = _control(kind, name)
     if isinstance(control.declared, Automatic) and text == AUTOMATIC:
         return None
-    return control.read(control.declared.label, text)
+    return control.read(text, control.declared.label)
 
 
 def read_settings(kind: type[Fields], text: str) -> dict[str, Any]:

@@ -1,16 +1,14 @@
 """The tab's fields of the address: `nov.v`, `nov.bench` and `nov.<bench>.<name>`."""
 
 from collections.abc import Mapping
+from functools import partial
 
-from explorer.pages.dynamics.fields import read_option
+from explorer.pages.fields import read_option
+from explorer.pages.links import VERSION, LinkReader
 from explorer.pages.novelty.benches import BENCHES
 from explorer.pages.novelty.benches.bench import OWN, Bench
-from explorer.pages.tab import TOO_LARGE
-from htm.fields import brief
 
 PREFIX = "nov."
-VERSION = "1"
-_MOST_COMPLAINTS = 5
 
 
 def write(opened: str, benches: Mapping[str, Bench]) -> dict[str, str]:
@@ -27,35 +25,18 @@ def write(opened: str, benches: Mapping[str, Bench]) -> dict[str, str]:
 
 def read(address: Mapping[str, str]) -> tuple[str, dict[str, Bench], list[str]]:
     """The open bench, all benches, and a sentence for each field that was left out."""
-    given = {k.removeprefix(PREFIX): text for k, text in address.items() if k.startswith(PREFIX)}
+    complaints: list[str] = []
+    link = LinkReader(address, complaints.append, PREFIX, versioned=True)
     benches = {name: kind() for name, kind in BENCHES.items()}
-    opened, complaints = next(iter(benches)), []
-    if (version := given.pop("v", VERSION)) != VERSION:
-        refusal = f"{PREFIX}v is {brief(version)}. This release reads only {VERSION}."
-        return opened, benches, [refusal]
+    opened = link.take("bench", next(iter(benches)), read_option, benches)
     for name, bench in benches.items():
-        if given.get(f"{name}.data") == OWN:
+        if link.unread.get(f"{name}.data") == OWN:
             complaints.append("A table of your own is not in a link. Open the file again.")
             for lost in ("data", *bench.OF_THE_DATA):
-                given.pop(f"{name}.{lost}", None)
-    # Choosing the data resets what belongs to it, so that comes first.
-    for field in sorted(given, key=lambda field: not field.endswith(".data")):
-        text, (name, _, own) = given[field], field.partition(".")
-        try:
-            if text == TOO_LARGE:
-                raise ValueError("It was too long for a link.")
-            if field == "bench":
-                opened = read_option("It", text, benches)
-            elif name in benches:
-                benches[name].set(own, text)
-            else:
-                raise ValueError("That is not a known field.")
-        except ValueError as error:
-            complaints.append(f"{brief(PREFIX + field)}: {error}")
+                link.unread.pop(f"{name}.{lost}", None)
+        # Choosing the data resets what belongs to it, so that comes first.
+        for field in [f"{name}.data", *link.unread]:
+            if field.startswith(f"{name}."):
+                link.take(field, None, partial(bench.set, field.removeprefix(f"{name}.")))
+    link.refuse_the_rest()
     return opened, benches, complaints
-
-
-def summary(complaints: list[str]) -> str:
-    more = len(complaints) - _MOST_COMPLAINTS
-    told = complaints[:_MOST_COMPLAINTS] + [f"And {more} more."] * (more > 0)
-    return "\n".join(["Part of the link was left out.", *told])

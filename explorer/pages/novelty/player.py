@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+from explorer.pages.links import summary
 from explorer.pages.novelty.work import Runner, Task, weight
 from explorer.pages.player import Player
 from explorer.worker import Worker
@@ -65,7 +66,7 @@ class Playground(Player):
         opened, self.benches, complaints = link.read(fields)
         self.open(opened)
         if complaints:
-            report(link.summary(complaints))
+            report(summary(complaints))
 
     def address(self) -> dict[str, str]:
         from explorer.pages.novelty import link

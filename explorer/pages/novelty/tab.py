@@ -5,18 +5,16 @@ from functools import partial
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 
 from explorer.pages.novelty.player import TITLES, Playground
 from explorer.pages.novelty.work import SCENE
 from explorer.pages.tab import Export, Tab, Visit
-from explorer.pages.transport import IN_BAR, Transport, bar, bar_button
+from explorer.pages.transport import Transport, bar, bar_button, section_menu
 from explorer.views.frames import Painter, packed
 from explorer.views.novelty.stage import NoveltyStage
 from explorer.views.tables import as_csv
 from explorer.views.upload import Upload
 
-_MENU = {"& .MuiToggleButton-root": {"height": "32px", "padding": "0 12px", "fontSize": "14px"}}
 _UNLINKED = " Your table is not in it."
 
 
@@ -29,12 +27,8 @@ class NoveltyTab(Tab):
         self._transport = Transport(player, visit.hiding)
         self._finish = bar_button("To the end", lambda: player.do(player.finish))
         self._shown_bench = self._chosen_bench = player.opened
-        self._benches = pmui.RadioButtonGroup(
-            options={title: name for name, title in TITLES.items()},
-            value=player.opened,
-            sx=_MENU,
-            **{**IN_BAR, "margin": (0, 24, 0, 3)},
-        )
+        sections = {title: name for name, title in TITLES.items()}
+        self._benches = section_menu(sections, player.opened)
         upload = Upload(
             partial(player.do, player.open_file), visit.tell, label="Open a table…", margin=0
         )
@@ -117,8 +111,7 @@ class NoveltyTab(Tab):
         fields, speed = self.player.address(), self.player.speed
 
         def show() -> None:
-            stale = dict.fromkeys(key for key in self.visit.fields if key.startswith("nov."))
-            self.visit.set_fields(stale | fields)
+            self.visit.set_fields(fields, replacing="nov.")
             self._transport.show_speed(speed)
 
         return show

@@ -1,15 +1,17 @@
 """What the visitor has chosen. The link's `rep.` fields and the controls spell it alike."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, Self
 
+from explorer.pages.fields import read_option
+from explorer.pages.links import VERSION, LinkReader, Report
 from htm.experiments import FIGURES, TASKS
 from htm.experiments.reproduction import USUAL_SEEDS
-from htm.fields import brief, read_value, whole_number
+from htm.fields import read_value, whole_number
 from htm.memory import RULE_LABELS
 
-PREFIX, VERSION = "rep.", "1"
+PREFIX = "rep."
 MOST_SEEDS, LONGEST_TEXT = 20, 600
 
 _OF_FIGURES = ("rules", "models", "settings")
@@ -44,24 +46,24 @@ class Choices:
         value: Any
         match name:
             case "figure":
-                figure = _one_of(FIGURES, text)
+                figure = read_option(text, FIGURES)
                 models = self.models if figure == self.figure else FIGURES[figure].models
                 return replace(self, figure=figure, models=models)
             case "sweep" | "switches":
-                value = _one_of(("0", "1"), text) == "1"
+                value = read_option(text, ("0", "1")) == "1"
             case "seeds":
                 value = whole_number("The number of seeds", read_value(text), 1, MOST_SEEDS)
             case "rules":
-                value = _one_of(RULE_LABELS, text)
+                value = read_option(text, RULE_LABELS)
             case "models" | "tasks":
                 known = TASKS if name == "tasks" else models_of(self.figure)
-                chosen = {_one_of(known, word) for word in text.split(",") if word}
+                chosen = {read_option(word, known) for word in text.split(",") if word}
                 value = tuple(word for word in known if word in chosen)
             case "settings" | "grid" | "measure" | "across":
                 if len(value := text.strip()) > LONGEST_TEXT:
                     raise ValueError(f"It must have at most {LONGEST_TEXT} characters.")
             case _:
-                raise ValueError("There is no such field.")
+                raise ValueError("That is not a known field.")
         return replace(self, **{str(name): value})
 
     def spelt(self) -> dict[str, str]:
@@ -77,26 +79,12 @@ class Choices:
         return {PREFIX + name: text for name, text in {"v": VERSION, **written}.items()}
 
 
-def read(address: Mapping[str, str], report: Callable[[str], None]) -> Choices:
+def read(address: Mapping[str, str], report: Report) -> Choices:
     """A bad field is reported, and the others are kept."""
-    given = {k.removeprefix(PREFIX): v for k, v in address.items() if k.startswith(PREFIX)}
-    choices = Choices()
-    if (version := given.pop("v", VERSION)) != VERSION:
-        report(f"{PREFIX}v is {brief(version)}. This release reads only {VERSION}.")
-        return choices
-    in_order = [field.name for field in fields(Choices) if field.name in given]
-    for name in dict.fromkeys([*in_order, *given]):
-        try:
-            choices = choices.having(name, given[name])
-        except ValueError as error:
-            report(f"The link's {brief(PREFIX + name)} was left out. {error}")
+    link = LinkReader(address, report, PREFIX, versioned=True)
+    choices = link.fold(Choices(), (field.name for field in fields(Choices)), Choices.having)
+    link.refuse_the_rest()
     return choices
-
-
-def _one_of(options: Collection[str], text: str) -> str:
-    if text not in options:
-        raise ValueError(f"It must be one of {', '.join(options)}, not {brief(text)}.")
-    return text
 
 
 def _spelt(value: Any) -> str:

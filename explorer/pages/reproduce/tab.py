@@ -57,10 +57,8 @@ class ReproduceTab(Tab):
 
         visit, problems = self.visit, list[str]()
         chosen = choices.read(fields, problems.append)
-        if problems:
-            visit.tell_soon("\n".join(problems[:5]))
-        own = dict.fromkeys(name for name in fields if name.startswith(choices.PREFIX))
-        visit.post(lambda: visit.set_fields(own | chosen.link()))
+        visit.post(partial(visit.complain, problems))
+        visit.post(partial(visit.set_fields, chosen.link(), replacing=choices.PREFIX))
         scheduler = shared_scheduler(visit.processes)
         self._bench = Bench(visit.worker, scheduler, chosen, visit.tell_soon, self._painter.changed)
 

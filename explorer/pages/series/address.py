@@ -1,15 +1,17 @@
 """The tab's fields of the address: the recipe, short forms for writing by hand, and the view."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from explorer.pages.tab import TOO_LARGE
+from explorer.pages.fields import read_number
+from explorer.pages.links import LinkReader, Report
 from explorer.pages.transport import read_speed, spelt_speed
-from htm.fields import brief, read_value, whole_number
+from htm.fields import brief, read_value
 from htm.pipeline import METHODS, PRESETS, READ_OUTS
 from htm.runs.series import SeriesRecipe, Source, formats
 
@@ -67,32 +69,20 @@ def write(recipe: SeriesRecipe, look: Look) -> dict[str, str | None]:
     return {PREFIX + name: value for name, value in fields.items()}
 
 
-def read(fields: Mapping[str, str], report: Callable[[str], None]) -> tuple[SeriesRecipe, Look]:
+def read(fields: Mapping[str, str], report: Report) -> tuple[SeriesRecipe, Look]:
     """A bad field is reported, and the others are kept. A public data set may be downloaded."""
     recipe = replace(SeriesRecipe.of(OPENING_SET, horizon=USUAL_HORIZON), step=OPENING_STEP)
-    look = Look()
-    for field in filter(fields.__contains__, FIELDS):
-        name, text = field.removeprefix(PREFIX), fields[field]
-        try:
-            if name in _OPTIONS:
-                look = look.with_option(name, read_value(text))
-            elif name == "speed":
-                look = replace(look, speed=read_speed(text))
-            elif name == "cell":
-                last = recipe.settings.n_cells - 1
-                look = replace(look, cell=whole_number(name, read_value(text), 0, last))
-            else:
-                recipe = _changed(recipe, name, text, report)
-        except ValueError as error:
-            report(f"The link's {field} was left out. {error}")
-    return recipe, look
+    link, look = LinkReader(fields, report, PREFIX), Look()
+    recipe = link.fold(recipe, ("run", *_SHORT_FORMS), partial(_changed, report))
+    look = link.fold(
+        look, _OPTIONS, lambda old, name, text: old.with_option(name, read_value(text))
+    )
+    speed = link.take("speed", look.speed, read_speed)
+    cell = link.take("cell", None, read_number, 0, recipe.settings.n_cells - 1, True)
+    return recipe, replace(look, speed=speed, cell=cell)
 
 
-def _changed(
-    recipe: SeriesRecipe, name: str, text: str, report: Callable[[str], None]
-) -> SeriesRecipe:
-    if name == "run" and text == TOO_LARGE:
-        raise ValueError("That run was too large for a link. Open its saved experiment instead.")
+def _changed(report: Report, recipe: SeriesRecipe, name: str, text: str) -> SeriesRecipe:
     if name == "run":
         return formats.from_link(text, report)
     if name == "set":

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from explorer.pages import links
 from explorer.pages.branches import Branches
 from explorer.pages.memory.inspection import Selection
 from explorer.pages.player import Player
@@ -44,7 +45,10 @@ class SeriesPlayer(Player):
     # Other runs.
 
     def open_link(self, fields: Mapping[str, str], report: Callable[[str], None]) -> None:
-        recipe, look = address.read(fields, report)
+        complaints: list[str] = []
+        recipe, look = address.read(fields, complaints.append)
+        if complaints:
+            report(links.summary(complaints))
 
         def arrived() -> None:
             self.look, self.speed = look, look.speed

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explorer.pages.dynamics.benches import BENCHES
-from explorer.pages.dynamics.fields import as_text
 from explorer.pages.dynamics.lab import Lab, Shelf
+from explorer.pages.fields import as_text
 from explorer.views.dynamics.stage import frame_of
 from explorer.views.tables import as_csv
 from explorer.worker import Worker

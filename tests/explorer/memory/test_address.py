@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from explorer.pages.links import TOO_LARGE
 from explorer.pages.memory import address
 from explorer.pages.tab import Visit
 from htm import Settings
@@ -43,7 +44,7 @@ def test_what_is_written_reads_back():
         ("step", "[" * 5000),
         ("width", "999"),
         ("run", "abc"),
-        ("run", address.TOO_LARGE),
+        ("run", TOO_LARGE),
     ],
     ids=range(11),
 )
@@ -68,5 +69,5 @@ def test_a_recipe_too_large_for_a_link_is_marked():
         run.feed(f"w{number**3 % 9973}x{number}")
     fields, visit = address.Address(run.recipe()).fields(), Visit({})
     visit.set_fields(fields)
-    assert visit.browser.query == f"run={address.TOO_LARGE}"
+    assert visit.browser.query == f"run={TOO_LARGE}"
     assert visit.aside == {"run": fields["run"]}

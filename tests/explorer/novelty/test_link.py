@@ -59,7 +59,7 @@ def test_a_link_of_the_first_format_opens_as_it_did(playground):
         ("nov.points.probe", "1", "two numbers"),
         ("nov.points.probe", "1,inf", "coordinate"),
         ("nov.points.drawn", "abc", "damaged"),
-        ("nov.points.drawn", "too-large", "too long"),
+        ("nov.points.drawn", "too-large", "too large"),
         ("nov.points.step", "-1", "whole number"),
         ("nov.points.parzen", "sigma:1", "No setting is called 'sigma'"),
         ("nov.points.isolation_forest", "trees:9000", "whole number"),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
-from explorer.pages.dynamics.fields import read_number
+from explorer.pages.fields import read_number
 from explorer.pages.novelty.benches.verdicts import Cut, Outcome, cut_at, own_cut
 from explorer.pages.novelty.fields import (
     described,
@@ -173,7 +173,7 @@ class Bench:
         self.focus = self._known(text)
 
     def set_step(self, text: str) -> None:
-        self.step = read_number("The step", text, 0, _MOST_STEPS, whole=True) if text else None
+        self.step = read_number(text, 0, _MOST_STEPS, True, "The step") if text else None
 
     def set_speed(self, text: str) -> None:
         self.speed = read_speed(text)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.pages.dynamics.fields import read_number
+from explorer.pages.fields import read_number
 from explorer.pages.novelty.benches import clouds
 from explorer.pages.novelty.benches.bench import BLANK, LOADING, OWN, Bench, Drawn
 from explorer.pages.novelty.benches.clouds import Cloud
@@ -280,5 +280,5 @@ def _numbers(text: str, limit: float, most: int) -> Floats:
     words = text.split(",")
     if len(words) % 2 or len(words) > most:
         raise ValueError(f"A place is two numbers, as in 0.5,-1, not {brief(text)}.")
-    values = [read_number("A coordinate", word, -limit, limit) for word in words]
+    values = [read_number(word, -limit, limit, called="A coordinate") for word in words]
     return np.array(values, float).reshape(-1, 2)

@@ -17,8 +17,8 @@ def as_text(value: Any) -> str:
     return value if isinstance(value, str) else repr(float(value)).removesuffix(".0")
 
 
-def read_number(called: str, text: str, low: Any, high: Any, whole: bool = False) -> Any:
-    """Errors here and below start with `called`: a control's label, or a field of the link."""
+def read_number(text: str, low: Any, high: Any, whole: bool = False, called: str = "It") -> Any:
+    """Errors here and below start with `called`, such as a control's label."""
     value: Any = text
     with suppress(ValueError):
         value = float(text)
@@ -26,7 +26,7 @@ def read_number(called: str, text: str, low: Any, high: Any, whole: bool = False
     return (whole_number if whole else number)(called, value, low, high)
 
 
-def read_option(called: str, text: str, options: Iterable[Any]) -> Any:
+def read_option(text: str, options: Iterable[Any], called: str = "It") -> Any:
     by_text = {as_text(each): each for each in options}
     if text not in by_text:
         raise ValueError(f"{called} must be one of {', '.join(by_text)}, not {brief(text)}.")
@@ -50,15 +50,15 @@ class Control:
     def declared(self) -> Any:
         return self.kind.param[self.name]
 
-    def read(self, called: str, text: str) -> Any:
+    def read(self, text: str, called: str = "It") -> Any:
         declared = self.declared
         if isinstance(declared, param.Boolean):
-            return read_option(called, text, (False, True))
+            return read_option(text, (False, True), called)
         if isinstance(declared, param.Selector):
-            return read_option(called, text, declared.objects)
+            return read_option(text, declared.objects, called)
         if isinstance(declared, param.Number):
             (low, high), whole = declared.bounds, isinstance(declared, param.Integer)
-            value = read_number(called, text, low, min(high, self.most), whole)
+            value = read_number(text, low, min(high, self.most), whole, called)
             self.kind.check_values({self.name: value})
             return value
         if len(text) > MAX_TEXT:
