@@ -1,22 +1,21 @@
 """The figures of docs/series.md.
 
-    python -m benchmarks.series {taxi,others,speed} [--seeds N] [--horizon N] [--rows N]
+    python -m benchmarks.series [speed|taxi|others] [--seeds N] [--horizon N] [--rows N]
 
 `others` runs every second file of NAB in sorted order, and the real series that statsmodels ships.
 The other half of NAB is left for judging detectors. Public files are downloaded if need be.
 """
 
 import argparse
-import json
-import resource
 import time
 from collections.abc import Iterator
 
 import numpy as np
 
+from benchmarks.measure import peak_megabytes
+from htm.experiments.nab.corpus import DEVELOPMENT
 from htm.pipeline import METHODS, PRESETS, Errors, Pipeline, PipelineSettings, whole
 from htm.streams import DATASETS, Series
-from htm.streams.datasets import fetch
 
 FIRST_SCORED = 10_005  # The target of the forecast made at row 10,000.
 TAXI = {
@@ -49,24 +48,14 @@ def taxi(options: argparse.Namespace) -> None:
 
 
 def development_series() -> Iterator[tuple[str, str, Series]]:
-    nab = sorted(name for name in DATASETS if name.startswith("nab/"))
-    names = [*nab[::2], *(name for name, each in DATASETS.items() if each.group == "bundled")]
+    nab = [f"nab/{file.removesuffix('.csv')}" for file in DEVELOPMENT]
+    names = [*nab, *(name for name, each in DATASETS.items() if each.group == "bundled")]
     for name in names:
         yield "NAB" if name in nab else "statsmodels", name, DATASETS[name].load()
 
 
-def alarm_counts(series: Series, alarms: np.ndarray, windows: list[list[str]]) -> np.ndarray:
-    """Windows, those with an alarm, and alarms outside all. NAB ignores the first 15% of a file."""
-    times = series.times[alarms[alarms >= min(int(0.15 * len(series)), 750)]]
-    spans = np.array(windows, "M8[ms]").reshape(-1, 2)
-    inside = (spans[:, :1] <= times) & (times <= spans[:, 1:])
-    return np.array([len(spans), inside.any(axis=1).sum(), (~inside.any(axis=0)).sum()])
-
-
 def others(options: argparse.Namespace) -> None:
-    windows = json.loads(fetch("nab/labels/combined_windows.json").read_text())
     found: dict[str, list[list[float]]] = {}
-    alarms, nab_rows = np.zeros(3, int), 0
     rivals = "last_value", "seasonal_naive", "seasonal_rls", "no_memory"
     print(f"{'Our mean error over that of':44}", *(f"{name:>14}" for name in rivals), " coverage")
     for group, name, series in development_series():
@@ -78,11 +67,6 @@ def others(options: argparse.Namespace) -> None:
         ]
         found.setdefault(group, []).append(figures)
         print(f"{name.split('/')[-1]:44}", *(f"{figure:14.3f}" for figure in figures))
-        if group == "NAB":
-            alarms += alarm_counts(
-                series, np.flatnonzero(rows["alarm"]), windows[f"{name[4:]}.csv"]
-            )
-            nab_rows += len(series)
     for group, table in found.items():
         for label, pick in (("lowest", np.min), ("median", np.median), ("highest", np.max)):
             print(f"{f'{group}, {label}':44}", *(f"{x:14.3f}" for x in pick(table, axis=0)))
@@ -90,8 +74,6 @@ def others(options: argparse.Namespace) -> None:
             f"{f'{group}, lost of {len(table)}':44}",
             *(f"{n:14}" for n in np.sum(np.array(table)[:, :-1] > 1, axis=0)),
         )
-    n_windows, hit, outside = alarms
-    print(f"NAB: alarms in {hit} of {n_windows} windows, {outside} outside, in {nab_rows:,} rows")
 
 
 def speed(options: argparse.Namespace) -> None:
@@ -115,15 +97,13 @@ def speed(options: argparse.Namespace) -> None:
                 f"{label}, to row {part.stop:7,}: {micros:4.0f} µs a row, "
                 f"{pipeline.memory.n_segments:7,} segments, {pipeline.nbytes / 2**20:3.0f} MB"
             )
-    print(
-        f"Peak of the process: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"
-    )
+    print(f"Peak of the process: {peak_megabytes():.0f} MB")
 
 
 def main() -> None:
     parts = {"taxi": taxi, "others": others, "speed": speed}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=parts)
+    parser.add_argument("part", nargs="?", choices=parts, default="speed")
     parser.add_argument("--seeds", type=int, default=3, help="for taxi")
     parser.add_argument("--horizon", type=int, default=1, help="for others")
     parser.add_argument("--rows", type=int, default=175_200, help="for speed")

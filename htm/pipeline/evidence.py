@@ -45,17 +45,21 @@ def _ours(detector: Detector, score: float) -> tuple[Term, ...]:
         "New value": f"the value is {said[signs.RANGE]} outside the earlier range"
         if sizes[signs.RANGE]
         else f"the nearest earlier value is {said[signs.VALUE]} away",
-        "Season": f"values have lately been {said[signs.SEASON]} from those of earlier seasons"
+        "Season": f"recent values are {said[signs.SEASON]} from earlier seasons'"
         if np.isfinite(detector.bars[signs.SEASON])
         else "no earlier season to go by",
         "Shape": f"the last {LENGTHS[shape]} rows are {said[signs.SHORT_SHAPE + shape]} from the "
         "closest earlier stretch",
-        "Missed forecast": f"our forecast missed by at least {said[signs.MISS]}",
+        "Missed forecast": f"the forecast is at least {said[signs.MISS]} off",
         "Flat": f"the value has stayed flat {counted(flat, 'row')} longer than is usual"
         if flat
         else "no flatter than is usual",
         "Bursting": f"the memory's bursting is {said[signs.BURSTS]} deviations above its usual",
     }
+    if parts[signs.MISS]:
+        notes["Shape"] += "; the miss counts instead"
+    elif sizes[signs.MISS]:
+        notes["Missed forecast"] += "; the shape counts instead"
     kinds = by_kind(parts) * score / (parts.sum() or 1)
     return tuple(
         Term(name, float(part), note)

@@ -71,7 +71,7 @@ def _pattern_bar(own: Array, waiting: Array, size: float, span: float, tuning: T
     age, learned = int(own["age"]), int(own["learned"])
     own["age"] += 1
     bar, lesson = math.inf, min(size, span)
-    if age >= _WATCHED + own["cycle"]:
+    if age >= _WATCHED + own["wait"]:
         bar = tuning.pattern_bar * usual * (1 + _YOUNG / age)
         lesson = min(lesson, tuning.growth * usual)
     waiting[age % waiting.size] = lesson
@@ -161,7 +161,8 @@ class Signs(Stage):
     def __init__(self, tuning: Tuning | None = None) -> None:
         self._tuning = tuning or Tuning()
         self._state = record("rows last flat longest mean variance mismatch noise stray excused")
-        self._peaks = record("age learned peak cycle").repeat(MISS + 1)
+        self._peaks = record("age learned peak wait").repeat(MISS + 1)
+        self._peaks["wait"][MISS] = _YOUNG  # The forecaster is still learning.
         self._waiting = np.zeros((MISS - SEASON + 1, _LATE + 1))
 
     def excuse_bursts(self) -> None:
@@ -171,7 +172,7 @@ class Signs(Stage):
     def forget_seasons(self, rows: int) -> None:
         """Distances from new seasons are of another size: watch so many rows of them first."""
         self._peaks[SEASON] = 0
-        self._peaks["cycle"][SEASON] = rows
+        self._peaks["wait"][SEASON] = rows
 
     def step(self, rows: Measured) -> tuple[Array, Array]:
         """Sizes and bars, as [row, sign]. A sign that meets its bar is enough for an alarm."""

@@ -1,4 +1,4 @@
-"""NAB's scoring rules (Lavin and Ahmad 2015), at every threshold at once."""
+"""NAB's scoring rules, at every threshold at once."""
 
 import math
 from collections.abc import Iterable, Sequence

@@ -69,7 +69,7 @@ def _apart(name: str, series: Series, settings: PipelineSettings, seed: int) -> 
     if name == "range":
         cause, parts = "out of range", _outside(series, settings.probation)
     else:
-        events, opening = Events(), max(settings.probation, _OPENING)
+        events, opening = Events(), max(int(settings.probation), _OPENING)
         strengths = _strengths(name, series, opening, seed)
         cause, parts = "novelty", (events.step(part, threshold) for part in strengths)
     for part in parts:

@@ -104,7 +104,7 @@ def test_the_running_errors_are_those_of_the_rows():
     ("kind", "evidence", "cause"),
     [
         ("spike", "new value", "outside the earlier range"),
-        ("shift", "missed forecast", "missed by"),
+        ("shift", "missed forecast", "forecast is at least"),
         ("flat", "flat", "stayed flat"),
     ],
 )
