@@ -216,7 +216,7 @@ def test_a_bad_field_of_a_link_is_named_and_the_others_are_kept():
     link = {"rep.models": "rls", "rep.figure": "fig10", "rep.seeds": "0", "rep.sedes": "2"}
     choices = read(link, told.append)
     assert (choices.figure, choices.models, choices.seeds) == ("fig10", ("rls",), 3)
-    assert [words.split()[2] for words in told] == ["'rep.seeds'", "'rep.sedes'"]
+    assert [words.split()[2] for words in told] == ["rep.seeds", "rep.sedes"]
     assert read({"rep.v": "2", "rep.figure": "fig9"}, told.append) == Choices()
     assert "reads only 1" in told[-1]
 
