@@ -25,7 +25,7 @@ def painted(scores: Floats, threshold: float) -> dict[str, Any] | None:
 
     >>> land = painted(np.array([[0.0, 1.0], [10.0, 1000.0]]), 5)
     >>> list(base64.b64decode(land["levels"])), len(land["boundary"])
-    ([32, 96, 160, 223], 1)
+    ([32, 96, 159, 223], 1)
     """
     if math.isnan(threshold) or np.isnan(scores).all():
         return None

@@ -4,6 +4,9 @@ import {receiveFrames} from "../frames.js";
 import {createNoveltyBoard} from "./board.js";
 import {createCard, createSide} from "./sheets.js";
 
+// Work that ends sooner after its gesture shows no progress. The toolbar's gestures get the least.
+const [QUIET_MILLISECONDS, LEAST_QUIET] = [230, 60];
+
 // While one gesture is unanswered, the next ones wait, and a later value replaces an earlier one.
 // `kept` true joins the values with commas instead, and "each" sends every one by itself.
 function createOutbox(post) {
@@ -30,11 +33,11 @@ function createOutbox(post) {
 }
 
 export function render({model}) {
-  let [parts, painted] = [{}, 0];
+  let [parts, painted, askedAt] = [{}, 0, 0];
   const outbox = createOutbox((message) => model.send_msg(message));
   const send = (...gesture) => {
     outbox.send(parts.view.bench, ...gesture);
-    root.dataset.settled = false;
+    [root.dataset.settled, askedAt] = [false, performance.now()];
   };
   const [board, side, card] = [createNoveltyBoard(send, outbox.isCaughtUp), createSide(model.get_child("upload"), send), createCard(send)];
   const busy = createBusy(() => send("cancel"));
@@ -53,6 +56,7 @@ export function render({model}) {
     side.show(parts, caughtUp);
     card.show(parts, caughtUp);
     board.show(parts);
+    if (busy.root.hidden) busy.root.style.animationDuration = `${Math.max(LEAST_QUIET, askedAt + QUIET_MILLISECONDS - performance.now())}ms`;
     busy.show(status.playing ? null : status.doing);
     stopped.hidden = !status.stopped || Boolean(status.doing);
     const ready = caughtUp && !status.doing;
