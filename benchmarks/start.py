@@ -20,9 +20,9 @@ _DRAWN = {
     "memory": "canvas[data-step]",
     "compare": "canvas[data-step]",
     "dynamics": ".board[data-frame]",
-    "novelty": "[data-bench]",
+    "novelty": "[data-bench][data-ready=true]",
     "data": "canvas[data-step]",
-    "reproduce": "[data-figure]",
+    "reproduce": "[data-ready] canvas[data-runs]",
 }
 _LOOKING_SECONDS = 8  # How long a visitor stays in the first tab.
 

@@ -15,19 +15,20 @@ _TAB_STYLE = {
     "& .MuiTab-root.Mui-selected": {"color": "#fff"},
     "& .MuiTabs-indicator": {"background": palette.LIGHT["amber"], "height": "3px"},
 }
-# Beside six tabs, a laptop has room only for the icons. The words stay, for a screen reader.
+# On a narrow screen only the icons are left. The words stay, for a screen reader.
 _ICON_ONLY = {
     "fontSize": "0 !important", "minWidth": "40px",
     "& .MuiButton-startIcon": {"margin": 0},
     "& .MuiButton-startIcon > *": {"fontSize": "22px !important"},
     "& .MuiButton-endIcon": {"display": "none"},
 }  # fmt: skip
-_BUTTON = {
-    "variant": "text",
-    "margin": (0, 2),
-    "align": "center",
-    "sx": {"color": "#fff", "whiteSpace": "nowrap", "@media (max-width: 1560px)": _ICON_ONLY},
-}
+_LONGEST_NAMED = ("Lessons", "Export")  # Beside six tabs, a laptop has room for two names.
+
+
+def _look(label: str) -> dict[str, Any]:
+    narrow = f"@media (max-width: {1320 if label in _LONGEST_NAMED else 1560}px)"
+    style = {"color": "#fff", "whiteSpace": "nowrap", narrow: _ICON_ONLY}
+    return {"label": label, "variant": "text", "margin": (0, 2), "align": "center", "sx": style}
 
 
 def page_style(header: bool) -> dict[str, Any]:
@@ -57,12 +58,12 @@ def tab_menu(labels: Iterable[str]) -> pmui.TabMenu:
 
 
 def header_button(label: str, icon: str, action: Callable[[], object], **params: Any) -> Any:
-    return pmui.Button(label=label, icon=icon, on_click=lambda _: action(), **_BUTTON, **params)
+    return pmui.Button(icon=icon, on_click=lambda _: action(), **_look(label), **params)
 
 
 class Menu:
     def __init__(self, label: str, icon: str, actions: Actions) -> None:
-        self.widget = pmui.MenuButton(label=label, icon=icon, **_BUTTON)
+        self.widget = pmui.MenuButton(icon=icon, **_look(label))
         self.widget.on_click(lambda item: self._actions.get(item["label"], lambda: None)())
         self.offer(actions)
 
