@@ -41,7 +41,7 @@ def timings() -> None:
     for rows in (4_000, 365_558, 3_655_580):
         measure.library("NAB's scorer", f"{rows:,} distinct scores, 3 profiles", scoring, rows)
     for name in ("habituating", "numenta"):
-        for rows in (1_000, 10_000, 100_000):
+        for rows in (1_000, 4_000, 40_000):
             measure.library(f"Detector {name}", f"{rows:,} rows, noisy sine", detecting, name, rows)
     measure.command("nab", "29 files, 174,651 rows", "nab", "--development", "--json")
 
