@@ -106,8 +106,9 @@ def _print(heat_map: "HeatMap") -> None:
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column(heat_map.row_label, overflow="fold")
-    for column in heat_map.columns:
-        table.add_column(f"{heat_map.column_label}\n{column}", justify="right", overflow="fold")
+    for place, column in enumerate(heat_map.columns):
+        above = "" if place else heat_map.column_label
+        table.add_column(f"{above}\n{column}", justify="right", overflow="fold")
     texts = [[Text() for _ in heat_map.columns] for _ in heat_map.rows]
     for cell in heat_map.cells:
         style = "" if cell.shade is None else f"#000000 on {heat_colour(cell.shade)}"

@@ -1,5 +1,6 @@
 """What `reproduce` and `sweep` share: where the runs go, their progress, and the files."""
 
+import logging
 import sys
 from contextlib import closing
 from dataclasses import dataclass
@@ -49,6 +50,8 @@ class Running:
 
         if self.jobs and self.scheduler:
             raise ValueError("--jobs does not apply to --scheduler, whose workers have their own.")
+        if self.scheduler:
+            logging.disable(logging.ERROR)  # Dask logs tracebacks for what is told here in a line.
         store, errors = experiments.Store(self.store), Console(stderr=True)
         found: dict[Trial, Result] = {}
         updates = experiments.results(

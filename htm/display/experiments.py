@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # Light enough for black text throughout, and told apart without red or green.
 _WORST, _BEST = np.array([253, 236, 200]), np.array([92, 164, 226])
+_COLOURS = (*(colour for colour, _ in PENS), "#d1495b", "#8c6d31", "#14a0b4")
 _LETTER, _ROW = 6.6, 22  # About a character's width, and a row's height.
 _BAR_LEFT, _BAR_RIGHT = 120, 100
 
@@ -62,8 +63,7 @@ def _highest(plot: "Plot") -> float:
 def _lines(plot: "Plot") -> Node:
     low, high = plot.x_range
     axes = Axes((low, high if high > low else low + 1), plot.y_range or (0, _highest(plot)), 200)
-    # Colours and dashes shift against each other, so that no two of 25 lines look alike.
-    pens = ((PENS[i % 5][0], PENS[(i + i // 5) % 5][1]) for i in itertools.count())
+    pens = zip(itertools.cycle(_COLOURS), itertools.cycle(dashes for _, dashes in PENS))
     marks, keys, colours = [], [], {}
     for line, (colour, dashes) in zip(plot.lines, pens, strict=False):
         marks.append(_line(axes, line, colour, dashes, plot.kind == "points"))

@@ -1,6 +1,5 @@
 """Runs trials on a Dask cluster, whose workers need this package but no data and no shared disk."""
 
-import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
@@ -22,7 +21,6 @@ class Cluster:
             raise ValueError(
                 'A cluster needs Dask: in the project\'s folder, run pip install -e ".[cluster]"'
             ) from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Failures are told in a line.
         try:
             self.client = distributed.Client(
                 address, timeout=_CONNECT_SECONDS, set_as_default=False

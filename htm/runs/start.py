@@ -20,7 +20,7 @@ class Start:
 
     def __init__(self, snapshot: Snapshot) -> None:
         snapshot.check(Settings(columns=MAX_CELLS, cells_per_column=1))
-        arrays = {name: array.copy() for name, array in snapshot.arrays.items()}
+        arrays: dict[str, Any] = {name: array.copy() for name, array in snapshot.arrays.items()}
         self.snapshot = own = replace(snapshot, **arrays)
         self.step, self.nbytes, self.digest = int(own.steps), own.nbytes, own.digest()
         self.highest_cell = max(

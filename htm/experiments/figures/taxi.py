@@ -50,7 +50,7 @@ def _figure_10() -> Figure:
         ),
         (
             _MAPE, _LEAK,
-            "The published HTM kept only its 8 likeliest buckets, which raises its NLL. The "
+            "The published HTM kept only its 8 likeliest buckets, which can raise its NLL. The "
             "plotted ARIMA was scored against its own one-step forecasts, not the counts.",
         ),
     )  # fmt: skip
@@ -81,7 +81,7 @@ def _figure_11() -> Figure:
         (
             _MAPE, _LEAK,
             "The published bars appear to mix windows. Going by the saved results, the baselines' "
-            "cover two weeks, and HTM's a longer time.",
+            "cover two weeks, but HTM's NLL covers all the rows to the end.",
         ),
     )  # fmt: skip
 
