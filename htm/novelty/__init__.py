@@ -6,16 +6,16 @@
 [False, True]
 """
 
+from htm.novelty.bases.detector import Detector
+from htm.novelty.bases.kinds import PatternDetector, SeriesDetector, SetDetector, VectorDetector
+from htm.novelty.bases.online import Online
+from htm.novelty.bases.recalling import Recalling
 from htm.novelty.calibration import Calibration
 from htm.novelty.card import FAMILIES, Card, Failure
 from htm.novelty.catalogue import DETECTORS, EXAMPLES
-from htm.novelty.detector import Detector
 from htm.novelty.examples import Example, Split
-from htm.novelty.kinds import PatternDetector, SeriesDetector, SetDetector, VectorDetector
-from htm.novelty.labelled import LABELLED
-from htm.novelty.online import Online
+from htm.novelty.examples.labelled import LABELLED
 from htm.novelty.ranking import Entry, entrants, leaderboard
-from htm.novelty.recalling import Recalling
 from htm.novelty.trial import Trial, judge
 
 __all__ = [

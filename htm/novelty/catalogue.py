@@ -7,8 +7,8 @@ from types import ModuleType
 from typing import Any
 
 from htm.novelty import examples, families
+from htm.novelty.bases.detector import Detector
 from htm.novelty.card import FAMILIES
-from htm.novelty.detector import Detector
 from htm.novelty.examples import Example
 
 

@@ -10,9 +10,9 @@ from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from htm.fields import brief
+from htm.novelty.bases.detector import Detector
 from htm.novelty.calibration import FALSE_ALARMS, checked_rate
 from htm.novelty.catalogue import DETECTORS
-from htm.novelty.detector import Detector
 from htm.novelty.rows import Floats
 
 _NESTED = "detector__"

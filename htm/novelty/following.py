@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from htm.fields import whole_number
+from htm.novelty.bases.detector import Detector
 from htm.novelty.calibration import FALSE_ALARMS, Calibration
-from htm.novelty.detector import Detector
 from htm.novelty.rows import Floats
 from htm.novelty.shapes import Chart, Shape
 from htm.novelty.tracing import SCORE, Tracing

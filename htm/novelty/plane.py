@@ -7,8 +7,8 @@ import numpy as np
 
 from htm.fields import whole_number
 from htm.novelty.examples import MOST_ROWS
+from htm.novelty.parts.scaling import Scale
 from htm.novelty.rows import Floats, numbers
-from htm.novelty.scaling import Scale
 
 
 class Plane(NamedTuple):

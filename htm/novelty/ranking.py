@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from htm.fields import brief
+from htm.novelty.bases.detector import Detector
 from htm.novelty.catalogue import DETECTORS
-from htm.novelty.detector import Detector
 from htm.novelty.examples import Split
 from htm.novelty.rows import Floats
 from htm.novelty.trial import Roc, roc

@@ -11,8 +11,8 @@ from typing import Any, ClassVar, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from htm.novelty.parts.scaling import Scale
 from htm.novelty.rows import Floats
-from htm.novelty.scaling import Scale
 
 
 @dataclass(frozen=True, eq=False)

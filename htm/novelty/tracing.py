@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from htm.novelty.compiled import Compiled
-from htm.novelty.kinds import SeriesDetector
-from htm.novelty.online import Online
+from htm.novelty.bases.kernel_driven import KernelDriven
+from htm.novelty.bases.kinds import SeriesDetector
+from htm.novelty.bases.online import Online
 from htm.novelty.rows import LARGEST, Floats
 from htm.novelty.shapes import Band, Chart, Paths, Points, Shape
 from htm.streams import Series
@@ -77,7 +77,7 @@ class Tracing(Online, SeriesDetector):
         self._trace(rows)
 
 
-class CompiledSeries(Tracing, Compiled):
+class KernelSeries(Tracing, KernelDriven):
     def _trace(self, values: Floats) -> Floats:
         return self._run(values, True)
 

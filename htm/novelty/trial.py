@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from htm.novelty.bases.detector import Detector
 from htm.novelty.calibration import FALSE_ALARMS
-from htm.novelty.detector import Detector
 from htm.novelty.examples import Split
 from htm.novelty.rows import Bools, Floats
 

@@ -8,10 +8,10 @@ import param
 from numpy.lib.stride_tricks import sliding_window_view
 
 from htm.fields import Count, brief
+from htm.novelty.bases.detector import Detector
+from htm.novelty.bases.kinds import VectorDetector
+from htm.novelty.bases.online import Online
 from htm.novelty.card import Card
-from htm.novelty.detector import Detector
-from htm.novelty.kinds import VectorDetector
-from htm.novelty.online import Online
 from htm.novelty.rows import Floats
 from htm.novelty.shapes import Chart, Shape
 from htm.novelty.tracing import Tracing

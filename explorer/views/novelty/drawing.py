@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from htm.novelty import shapes
+from htm.novelty.parts.scaling import Scale
 from htm.novelty.rows import Floats
-from htm.novelty.scaling import Scale
 
 _MOST_MARKS = 2_000
 _MOST_IN_CHART = 800

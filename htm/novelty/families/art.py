@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from htm.fields import Amount, Choice
+from htm.novelty.bases.growing import Growing, spacing
+from htm.novelty.bases.kernel_driven import floats
+from htm.novelty.bases.kinds import PatternDetector, VectorDetector
+from htm.novelty.bases.recalling import Recalling
 from htm.novelty.card import Card, Failure
-from htm.novelty.compiled import floats
-from htm.novelty.growing import Growing, spacing
 from htm.novelty.kernels import prototypes
-from htm.novelty.kinds import PatternDetector, VectorDetector
-from htm.novelty.recalling import Recalling
+from htm.novelty.parts.scaling import Scale
 from htm.novelty.rows import Floats
-from htm.novelty.scaling import Scale
 from htm.novelty.settings import Automatic
 from htm.novelty.shapes import Boxes, Chart, Curves, Shape
 from htm.novelty.tracing import SAMPLE, coloured

@@ -3,12 +3,12 @@
 import numpy as np
 
 from htm.fields import Choice, Count
+from htm.novelty.bases.kinds import PatternDetector, VectorDetector
+from htm.novelty.bases.recalling import Recalling
 from htm.novelty.card import Card, Failure
-from htm.novelty.kinds import PatternDetector, VectorDetector
-from htm.novelty.networks import MOST_ROWS, Network, steps_setting, units_setting
-from htm.novelty.recalling import Recalling
+from htm.novelty.parts.networks import MOST_ROWS, Network, steps_setting, units_setting
+from htm.novelty.parts.scaling import varying
 from htm.novelty.rows import Floats
-from htm.novelty.scaling import varying
 
 
 def correlations(rows: Floats, others: Floats) -> Floats:

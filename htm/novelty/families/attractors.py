@@ -6,11 +6,11 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from htm.fields import Flag
+from htm.novelty.bases.kernel_driven import KernelDriven
+from htm.novelty.bases.kinds import PatternDetector
+from htm.novelty.bases.recalling import Recalling
 from htm.novelty.card import Card, Failure
-from htm.novelty.compiled import Compiled
 from htm.novelty.kernels import attractors
-from htm.novelty.kinds import PatternDetector
-from htm.novelty.recalling import Recalling
 from htm.novelty.rows import Floats
 from htm.novelty.shapes import Chart, Curves, HeatMap, Histogram
 from htm.wording import counted
@@ -22,7 +22,7 @@ _WEIGHTS = r"w = \frac{1}{N} \sum_p x_p x_p^\top, \quad w_{ii} = 0"
 _RECALLED = "The weights are the usual Hebbian ones."
 
 
-class _Hebbian(Compiled, PatternDetector):
+class _Hebbian(KernelDriven, PatternDetector):
     _kernel = attractors.hebbian
     _read_out: ClassVar[int]
     warm_up = 1

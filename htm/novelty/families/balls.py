@@ -5,16 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from htm.fields import Count
+from htm.novelty.bases.kernel_driven import KernelDriven
+from htm.novelty.bases.kinds import VectorDetector
 from htm.novelty.card import Card, Failure
-from htm.novelty.distances import spacings, squared_distances
-from htm.novelty.kinds import VectorDetector
-from htm.novelty.online import Online
+from htm.novelty.kernels import prototypes
+from htm.novelty.parts.distances import spacings
 from htm.novelty.rows import Floats, thinned
 from htm.novelty.settings import Automatic
 from htm.novelty.shapes import Ellipses, Shape
 
 
-class Balls(Online, VectorDetector):
+class Balls(KernelDriven, VectorDetector):
     key = "balls"
     card = Card(
         title="Support by balls",
@@ -32,6 +33,7 @@ class Balls(Online, VectorDetector):
             {"missed": (0.9, 1)},
         ),
     )
+    _kernel = prototypes.balls
 
     radius = Automatic(
         softbounds=(0.01, 1),
@@ -48,31 +50,19 @@ class Balls(Online, VectorDetector):
     )
 
     def _begin(self, rows: Floats) -> None:
-        self._chance, self._met = self._rng(), 0
-        self._centres = np.zeros((self.capacity, rows.shape[1]))
+        self._nodes, self._met = np.zeros((rows.shape[1], self.capacity)), np.zeros(1)
+        self._state, self._room = (self._nodes, self._met, int(self.seed)), self.capacity
         stored = thinned(rows, self.capacity)
         self._radius = self._automatic("radius", lambda: np.quantile(spacings(stored), 0.95))
-
-    def _learn(self, rows: Floats) -> None:
-        """Reservoir sampling."""
-        numbers, capacity = self._met + np.arange(len(rows)), len(self._centres)
-        drawn = (self._chance.random(len(rows)) * (numbers + 1)).astype(np.int64)
-        places = np.where(numbers < capacity, numbers, drawn)
-        self._centres[places[places < capacity]] = rows[places < capacity]
-        self._met += len(rows)
 
     def _fit(self, rows: Floats) -> None:
         super()._fit(rows)
         if len(rows) > self.capacity:
             self._notes.append(f"Keeps {self.capacity:,} of {len(rows):,} rows, at random.")
 
-    def _score(self, rows: Floats) -> Floats:
-        if not self._met:
-            return np.full(len(rows), np.nan)
-        return np.sqrt(squared_distances(rows, self._centres[: self._met]).min(axis=1))
-
     def _own_threshold(self) -> float:
         return self._radius
 
     def _shapes(self, rows: Floats) -> Iterator[Shape]:
-        yield Ellipses.discs("Ball of radius ρ", self._centres[: self._met], self._radius)
+        centres = self._nodes.T[: int(self._met[0])].copy()
+        yield Ellipses.discs("Ball of radius ρ", centres, self._radius)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from htm.fields import Count
+from htm.novelty.bases.kinds import VectorDetector
 from htm.novelty.card import Card, Failure
-from htm.novelty.distances import distinct
-from htm.novelty.kinds import VectorDetector
+from htm.novelty.parts.distances import distinct
 from htm.novelty.rows import Floats
 from htm.novelty.shapes import Boxes, Ellipses, Shape
 

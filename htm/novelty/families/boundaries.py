@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from htm.fields import Amount, Choice
+from htm.novelty.bases.kinds import VectorDetector
 from htm.novelty.card import Card, Failure
-from htm.novelty.distances import distinct, likeliest_width, log_kernel_sum, squared_distances
-from htm.novelty.kinds import VectorDetector
+from htm.novelty.parts.distances import distinct, likeliest_width, log_kernel_sum, squared_distances
 from htm.novelty.rows import Floats
 from htm.novelty.settings import Automatic
 from htm.novelty.shapes import Ellipses, Points, Shape

@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 
 from htm.fields import Amount, Count
+from htm.novelty.bases.growing import Growing, most_units
+from htm.novelty.bases.kernel_driven import floats
 from htm.novelty.card import Card, Failure
-from htm.novelty.compiled import floats
-from htm.novelty.growing import Growing, most_units
-from htm.novelty.kernels import series
+from htm.novelty.kernels import change
+from htm.novelty.kernels.moments import MOMENTS
 from htm.novelty.rows import Floats
 from htm.novelty.settings import Automatic
 from htm.novelty.shapes import Chart, Curves, Shape
-from htm.novelty.tracing import ANY_SIZE, EXPECTED, SCORE, CompiledSeries, coloured, line
+from htm.novelty.tracing import ANY_SIZE, EXPECTED, SCORE, KernelSeries, coloured, line
 
 _GROUP = 2  # A column of the table.
 
@@ -22,7 +23,7 @@ def _window(default: int, doc: str) -> Any:
     return Count(default, bounds=(2, 10_000), softbounds=(2, 4 * default), label="Window", doc=doc)
 
 
-class Glr(CompiledSeries):
+class Glr(KernelSeries):
     key = "glr"
     card = Card(
         title="Generalised likelihood ratio",
@@ -42,7 +43,7 @@ class Glr(CompiledSeries):
             {"auc": (0, 0.8)},
         ),
     )
-    _kernel = series.glr
+    _kernel = change.glr
 
     window = _window(50, "The change is looked for among so many of the latest values.")
     noise = Automatic(
@@ -52,7 +53,7 @@ class Glr(CompiledSeries):
 
     def _begin(self, rows: Floats) -> None:
         self._room = self.window
-        self._state = np.zeros(series.MOMENTS), np.zeros(self.window - 1), *floats(self.noise)
+        self._state = np.zeros(MOMENTS), np.zeros(self.window - 1), *floats(self.noise)
 
     def _table_columns(self) -> int:
         return 4
@@ -62,14 +63,14 @@ class Glr(CompiledSeries):
         peak = int(table[:, SCORE].argmax())
         if (size := min(self.window, peak + 1)) > 1:
             window, ratios = values[peak + 1 - size : peak + 1], np.zeros(size)
-            state = np.zeros(series.MOMENTS), np.zeros(size - 1), float(table[peak, 3])
-            series.glr(window[:, None].copy(), True, np.empty((0, 1)), ratios, *state)
+            state = np.zeros(MOMENTS), np.zeros(size - 1), float(table[peak, 3])
+            change.glr(window[:, None].copy(), True, np.empty((0, 1)), ratios, *state)
             label = f"Each split of the window that ends at sample {at[peak]:,}"
             firsts = at[peak + 2 - size : peak + 1]
             yield Curves(label, "First sample after the split", "G", firsts, {"G": ratios[:0:-1]})
 
 
-class Aravq(CompiledSeries, Growing):
+class Aravq(KernelSeries, Growing):
     key = "aravq"
     card = Card(
         title="Adaptive resource-allocating vector quantiser (ARAVQ)",
@@ -89,7 +90,7 @@ class Aravq(CompiledSeries, Growing):
             {"missed": (0.6, 1)},
         ),
     )
-    _kernel = series.aravq
+    _kernel = change.aravq
 
     max_units = most_units(64)
     window = _window(10, "The buffer holds so many of the latest values.")
@@ -109,7 +110,7 @@ class Aravq(CompiledSeries, Growing):
 
     def _begin(self, rows: Floats) -> None:
         self._room = self.max_units
-        past = np.zeros(series.MOMENTS), np.zeros(self.window - 1)
+        past = np.zeros(MOMENTS), np.zeros(self.window - 1)
         rule = floats(self.epsilon, self.delta, self.alpha)
         self._state = *past, np.zeros(self.max_units), *self._no_units(), np.zeros(1), rule
 
@@ -124,7 +125,7 @@ class Aravq(CompiledSeries, Growing):
         yield line("Its level", at, table[:, EXPECTED])
 
 
-class CompetitiveTree(CompiledSeries):
+class CompetitiveTree(KernelSeries):
     key = "competitive_tree"
     card = Card(
         title="Competitive tree (stand-in for Martinez)",
@@ -143,7 +144,7 @@ class CompetitiveTree(CompiledSeries):
             {"missed": (0.7, 1)},
         ),
     )
-    _kernel = series.tree
+    _kernel = change.tree
 
     window = _window(50, "So many of the latest values are counted.")
     depth = Count(
@@ -157,7 +158,7 @@ class CompetitiveTree(CompiledSeries):
     def _begin(self, rows: Floats) -> None:
         cuts, visits, counts = (np.zeros(2**self.depth) for _ in range(3))
         window = np.zeros(self.window), counts
-        self._state = np.zeros(series.MOMENTS), cuts, visits, *window, float(self.memory)
+        self._state = np.zeros(MOMENTS), cuts, visits, *window, float(self.memory)
 
     def _table_columns(self) -> int:
         return 3

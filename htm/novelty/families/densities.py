@@ -6,12 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from htm.fields import Choice, Count
+from htm.novelty.bases.kinds import VectorDetector
 from htm.novelty.card import Card, Failure
-from htm.novelty.distances import distinct, likeliest_width, log_kernel_sum, spacings
-from htm.novelty.kinds import VectorDetector
-from htm.novelty.networks import quietly, steps_setting
+from htm.novelty.parts.distances import distinct, likeliest_width, log_kernel_sum, spacings
+from htm.novelty.parts.networks import quietly, steps_setting
+from htm.novelty.parts.scaling import varying
 from htm.novelty.rows import Floats
-from htm.novelty.scaling import varying
 from htm.novelty.settings import Automatic
 from htm.novelty.shapes import Ellipses, Points, Shape
 

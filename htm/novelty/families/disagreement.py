@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from htm.fields import Choice, Count
+from htm.novelty.bases.detector import Detector
+from htm.novelty.bases.kinds import VectorDetector
 from htm.novelty.card import Card, Failure
-from htm.novelty.detector import Detector
-from htm.novelty.distances import likeliest_width
 from htm.novelty.families.balls import Balls
 from htm.novelty.families.densities import GeneralisedRbf, Parzen
 from htm.novelty.families.regression import Predicting
-from htm.novelty.kinds import VectorDetector
-from htm.novelty.networks import Network, steps_setting, units_setting
+from htm.novelty.parts.distances import likeliest_width
+from htm.novelty.parts.networks import Network, steps_setting, units_setting
 from htm.novelty.plane import contours
 from htm.novelty.rows import Floats, thinned
 from htm.novelty.settings import Automatic

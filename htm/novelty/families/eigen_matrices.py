@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from htm.novelty.bases.kinds import VectorDetector
+from htm.novelty.bases.recalling import Recalling
 from htm.novelty.card import Card, Failure
-from htm.novelty.kinds import VectorDetector
-from htm.novelty.recalling import Recalling
 from htm.novelty.rows import Floats
 from htm.novelty.settings import Automatic
 from htm.novelty.shapes import Chart, HeatMap

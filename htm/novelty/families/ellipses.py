@@ -6,11 +6,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from htm.fields import Amount
+from htm.novelty.bases.kinds import VectorDetector
 from htm.novelty.card import Card, Failure
-from htm.novelty.kinds import VectorDetector
-from htm.novelty.networks import quietly
+from htm.novelty.parts.networks import quietly
+from htm.novelty.parts.scaling import varying
 from htm.novelty.rows import Floats
-from htm.novelty.scaling import varying
 from htm.novelty.shapes import Ellipses, Points, Shape
 
 COVERED = 0.975

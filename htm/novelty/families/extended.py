@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from htm.fields import Amount, Count
+from htm.novelty.bases.kinds import VectorDetector
 from htm.novelty.card import Card, Failure
-from htm.novelty.distances import spacings, squared_distances
-from htm.novelty.kinds import VectorDetector
-from htm.novelty.networks import Network, steps_setting, units_setting
+from htm.novelty.parts.distances import spacings, squared_distances
+from htm.novelty.parts.networks import Network, steps_setting, units_setting
+from htm.novelty.parts.scaling import varying
 from htm.novelty.rows import Floats
-from htm.novelty.scaling import varying
 from htm.novelty.settings import Automatic
 from htm.novelty.shapes import Boxes, Points, Shape
 

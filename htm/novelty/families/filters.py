@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from htm.fields import Amount, Flag
+from htm.novelty.bases.kernel_driven import KernelDriven, floats
+from htm.novelty.bases.kinds import VectorDetector
+from htm.novelty.bases.recalling import Recalling
 from htm.novelty.card import Card, Failure
-from htm.novelty.compiled import Compiled, floats
 from htm.novelty.kernels import filters
-from htm.novelty.kinds import VectorDetector
+from htm.novelty.parts.scaling import Scale, varying
 from htm.novelty.plane import principal_axes
-from htm.novelty.recalling import Recalling
 from htm.novelty.rows import Floats
-from htm.novelty.scaling import Scale, varying
 from htm.novelty.settings import Automatic
 from htm.novelty.shapes import Chart, Curves, HeatMap
 
@@ -31,7 +31,7 @@ _IN_THE_HOLE = Failure(
 )
 
 
-class _Filter(Recalling, Compiled, VectorDetector):
+class _Filter(Recalling, KernelDriven, VectorDetector):
     takes_grids = True
     most_columns = 1_024  # The state is a square matrix.
 

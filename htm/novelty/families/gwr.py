@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from htm.fields import Amount, Choice, Count
+from htm.novelty.bases.growing import Growing, spacing
+from htm.novelty.bases.kernel_driven import floats
+from htm.novelty.bases.kinds import VectorDetector
 from htm.novelty.card import Card, Failure
-from htm.novelty.compiled import floats
-from htm.novelty.growing import Growing, spacing
 from htm.novelty.kernels import maps
-from htm.novelty.kinds import VectorDetector
+from htm.novelty.parts.synapses import HABITUATION, NEIGHBOUR, WINNER, step
 from htm.novelty.rows import Floats
 from htm.novelty.settings import Automatic
 from htm.novelty.shapes import Graph, Shape
-from htm.novelty.synapses import HABITUATION, NEIGHBOUR, WINNER, step
 
 USUAL_ACTIVITY = 0.8
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from htm.fields import Count
+from htm.novelty.bases.kinds import VectorDetector
 from htm.novelty.card import Card, Failure
 from htm.novelty.families.ellipses import Gaussian, chi_squared_cut, ridge_setting
-from htm.novelty.kinds import VectorDetector
-from htm.novelty.networks import MOST_ROWS, units_setting
+from htm.novelty.parts.networks import MOST_ROWS, units_setting
+from htm.novelty.parts.scaling import varying
 from htm.novelty.rows import Floats, thinned
-from htm.novelty.scaling import varying
 from htm.novelty.shapes import Chart, Curves, Paths, Shape
 
 WORTHWHILE = 0.8  # A bend is kept if it leaves less than this share of a straight fit's error.

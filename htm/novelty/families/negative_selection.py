@@ -8,9 +8,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from htm.fields import Count
+from htm.novelty.bases.kernel_driven import KernelDriven
+from htm.novelty.bases.kinds import PatternDetector
 from htm.novelty.card import Card, Failure
-from htm.novelty.kinds import PatternDetector
-from htm.novelty.online import Online
+from htm.novelty.kernels.negative_selection import NONE, select
 from htm.novelty.rows import Floats
 from htm.novelty.settings import Automatic
 from htm.novelty.shapes import Chart, HeatMap
@@ -33,7 +34,7 @@ def stretches(bits: NDArray[np.bool_], run: int) -> NDArray[np.int64]:
     return codes
 
 
-class NegativeSelection(Online, PatternDetector):
+class NegativeSelection(KernelDriven, PatternDetector):
     key = "negative_selection"
     card = Card(
         title="Negative selection (Dasgupta–Forrest)",
@@ -53,6 +54,7 @@ class NegativeSelection(Online, PatternDetector):
             {"missed": (0.9, 1)},
         ),
     )
+    _kernel = select
     warm_up = 1
     recognises = True
 
@@ -67,7 +69,7 @@ class NegativeSelection(Online, PatternDetector):
 
     @property
     def survivors(self) -> int:
-        return len(self._codes) if self._fitted else 0
+        return int(np.sum(self._places[0] != NONE)) if self._fitted else 0
 
     def _begin(self, rows: Floats) -> None:
         length = rows.shape[1]
@@ -79,39 +81,29 @@ class NegativeSelection(Online, PatternDetector):
         runs = range(1, min(length, LONGEST_RUN) + 1)
         distinct = len(np.unique(np.packbits(rows > 0, axis=1), axis=0))
         spared = (run for run in runs if distinct * match_chance(length, run) <= math.log(3))
-        self._run = min(int(self._automatic("run", lambda: next(spared, runs[-1]))), length)
+        run = self._automatic("run", lambda: next(spared, runs[-1]))
+        self._run_length = min(int(run), length)
         strings = self._rng().spawn(1)[0].integers(0, 2, (self.drawn, length), bool)
-        self._codes = stretches(strings, self._run)
-        self._watched = np.unique(self._codes)
-
-    def _learn(self, rows: Floats) -> None:
-        met = np.unique(stretches(rows > 0, self._run))
-        if len(killing := met[self._is_watched(met)]):
-            self._codes = self._codes[~np.isin(self._codes, killing).any(axis=1)]
-            self._watched = np.unique(self._codes)
-
-    def _is_watched(self, codes: NDArray[np.int64]) -> NDArray[np.bool_]:
-        return np.searchsorted(self._watched, codes) < np.searchsorted(
-            self._watched, codes, "right"
-        )
-
-    def _score(self, rows: Floats) -> Floats:
-        return self._is_watched(stretches(rows > 0, self._run)).sum(axis=1, dtype=float)
+        drawn = stretches(strings, self._run_length).T
+        self._codes, places, self._cover = np.unique(drawn, return_inverse=True, return_counts=True)
+        self._places, self._room = np.array(places.reshape(drawn.shape), order="C"), len(drawn)
+        self._state = self._codes, self._cover, self._places, self._run_length
 
     def _own_threshold(self) -> float:
         return 0.0
 
     def _charts(self, rows: Floats) -> Iterator[Chart]:
+        watched, run = self._codes[self._cover > 0], self._run_length
         if len(rows):
             yield HeatMap("Input", self._as_grid(rows[-1]), (-1, 1))
-            matched = self._is_watched(stretches(rows[-1:] > 0, self._run))[0]
+            matched = np.isin(stretches(rows[-1:] > 0, run)[0], watched)
             yield HeatMap("Bits that a detector matches", self._spread(matched).clip(0, 1), (0, 1))
-        starts = self._columns - self._run + 1
-        cover = np.bincount(self._watched >> self._run, minlength=starts) / 2**self._run
+        starts = self._columns - run + 1
+        cover = np.bincount(watched >> run, minlength=starts) / 2**run
         label = f"Share of stretches that the {self.survivors:,} detectors cover"
         yield HeatMap(label, self._spread(cover) / self._spread(np.ones(starts)), (0, 1))
 
     def _spread(self, by_start: NDArray[np.generic]) -> Floats:
         """For each bit, the sum over the stretches that it lies in."""
-        padded = np.pad(by_start.astype(float), self._run - 1)
-        return self._as_grid(sliding_window_view(padded, self._run).sum(axis=1))
+        padded = np.pad(by_start.astype(float), self._run_length - 1)
+        return self._as_grid(sliding_window_view(padded, self._run_length).sum(axis=1))

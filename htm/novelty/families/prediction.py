@@ -6,19 +6,20 @@ from typing import Any
 import numpy as np
 
 from htm.fields import Amount, Count
+from htm.novelty.bases.kernel_driven import floats
 from htm.novelty.card import Card, Failure
-from htm.novelty.compiled import floats
-from htm.novelty.kernels import series
+from htm.novelty.kernels import prediction
+from htm.novelty.kernels.moments import MOMENTS
 from htm.novelty.rows import Floats
 from htm.novelty.settings import Automatic
 from htm.novelty.shapes import Chart, Curves, Shape
-from htm.novelty.tracing import ANY_SIZE, EXPECTED, SAMPLE, CompiledSeries, band, line
+from htm.novelty.tracing import ANY_SIZE, EXPECTED, SAMPLE, KernelSeries, band, line
 
 DEVIATIONS = 3.0
 _DEVIATION = 2  # A column of the table.
 
 
-class _Forecasting(CompiledSeries):
+class _Forecasting(KernelSeries):
     def _own_threshold(self) -> float:
         return DEVIATIONS
 
@@ -47,7 +48,7 @@ class PredictionError(_Forecasting):
             {"missed": (0.9, 1)},
         ),
     )
-    _kernel = series.predict
+    _kernel = prediction.predict
 
     lags = Count(
         8, bounds=(1, 128), softbounds=(1, 48), label="p values looked at",
@@ -67,8 +68,8 @@ class PredictionError(_Forecasting):
     def _begin(self, rows: Floats) -> None:
         size = self.lags + 1
         self._weights, self._room = np.eye(size)[0].copy(), 2 * size  # At first, the last value.
-        learnt = self._weights, series.PRIOR * np.eye(size), np.zeros(1)
-        self._state = np.zeros(series.MOMENTS), np.zeros(self.lags), *learnt, float(self.memory)
+        learnt = self._weights, prediction.PRIOR * np.eye(size), np.zeros(1)
+        self._state = np.zeros(MOMENTS), np.zeros(self.lags), *learnt, float(self.memory)
 
     def _table_columns(self) -> int:
         return 3
@@ -94,7 +95,7 @@ class Kalman(_Forecasting):
             {"missed": (0.85, 1)},
         ),
     )
-    _kernel = series.kalman
+    _kernel = prediction.kalman
 
     drift = Automatic(
         bounds=ANY_SIZE, softbounds=(0.001, 1), label="q drift",
@@ -106,7 +107,7 @@ class Kalman(_Forecasting):
     )  # fmt: skip
 
     def _begin(self, rows: Floats) -> None:
-        self._state = np.zeros(series.MOMENTS), np.zeros(2), floats(self.drift, self.noise)
+        self._state = np.zeros(MOMENTS), np.zeros(2), floats(self.drift, self.noise)
 
     def _table_columns(self) -> int:
         return 4
@@ -126,7 +127,7 @@ def _levels(values: Floats, count: int) -> tuple[Floats, Floats]:
     return means, np.bincount(cluster, (values - means[cluster]) ** 2, count) / sizes
 
 
-class Hmm(CompiledSeries):
+class Hmm(KernelSeries):
     key = "hmm"
     card = Card(
         title="Hidden Markov model with an unknown state",
@@ -146,7 +147,7 @@ class Hmm(CompiledSeries):
             own_threshold=True,
         ),
     )
-    _kernel = series.hmm
+    _kernel = prediction.hmm
     warm_up = 32
     last_review = 512
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from htm.fields import Count, Flag
+from htm.novelty.bases.kinds import VectorDetector
+from htm.novelty.bases.recalling import Recalling
 from htm.novelty.card import Card, Failure
 from htm.novelty.families.ellipses import Gaussian, ridge_setting
-from htm.novelty.kinds import VectorDetector
+from htm.novelty.parts.scaling import varying
 from htm.novelty.plane import principal_axes
-from htm.novelty.recalling import Recalling
 from htm.novelty.rows import Floats
-from htm.novelty.scaling import varying
 from htm.novelty.shapes import Chart, Curves
 
 EXPLAINED = 0.9

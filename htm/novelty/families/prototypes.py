@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from htm.novelty.bases.growing import Growing, most_units, spacing
+from htm.novelty.bases.kernel_driven import floats
+from htm.novelty.bases.kinds import VectorDetector
 from htm.novelty.card import Card, Failure
-from htm.novelty.compiled import floats
-from htm.novelty.growing import Growing, most_units, spacing
 from htm.novelty.kernels import prototypes
-from htm.novelty.kinds import VectorDetector
 from htm.novelty.rows import Floats
 from htm.novelty.settings import Automatic
 from htm.novelty.shapes import Ellipses, Points, Shape

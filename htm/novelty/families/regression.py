@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from htm.fields import Choice
+from htm.novelty.bases.detector import FOLDS
+from htm.novelty.bases.kinds import VectorDetector
 from htm.novelty.card import Card, Failure
-from htm.novelty.detector import FOLDS
-from htm.novelty.kinds import VectorDetector
+from htm.novelty.parts.scaling import varying
 from htm.novelty.rows import Floats
-from htm.novelty.scaling import varying
 from htm.novelty.shapes import Paths, Points, Segments, Shape
 
 

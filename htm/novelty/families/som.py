@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from htm.fields import Amount, Choice, Count, Flag
+from htm.novelty.bases.detector import Detector
+from htm.novelty.bases.kernel_driven import KernelDriven, floats
+from htm.novelty.bases.kinds import VectorDetector
 from htm.novelty.card import Card, Failure
-from htm.novelty.compiled import Compiled, floats
-from htm.novelty.detector import Detector
 from htm.novelty.kernels import maps
-from htm.novelty.kinds import VectorDetector
+from htm.novelty.parts.synapses import HABITUATION, NEIGHBOUR, UNCHANGED, WINNER, step
 from htm.novelty.plane import principal_axes
 from htm.novelty.rows import Floats
 from htm.novelty.shapes import Chart, Graph, HeatMap, Segments, Shape
-from htm.novelty.synapses import HABITUATION, NEIGHBOUR, UNCHANGED, WINNER, step
 
 LEARNING = r"w_i \leftarrow w_i + \eta(t)\,\Lambda(i, \mathrm{BMU})\,(x - w_i)"
 ERRATUM = (
@@ -61,7 +61,7 @@ class MapSettings(Detector):
     )  # fmt: skip
 
 
-class Som(Compiled, MapSettings, VectorDetector):
+class Som(KernelDriven, MapSettings, VectorDetector):
     key = "som"
     card = Card(
         title="Self-organising map (Taylor–MacIntyre)",

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from htm.novelty.bases.kinds import SetDetector, VectorDetector
 from htm.novelty.card import Failure
 from htm.novelty.families.som import LEARNING, MapSettings, Som, grid_edges
-from htm.novelty.kinds import SetDetector, VectorDetector
 from htm.novelty.rows import Floats
 from htm.novelty.shapes import Chart, Curves, HeatMap, Histogram, Paths, Points, Shape
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from htm.novelty.bases.kinds import SetDetector
 from htm.novelty.card import Card, Failure
-from htm.novelty.kinds import SetDetector
 from htm.novelty.rows import Floats
 from htm.novelty.shapes import Chart, Curves
 

@@ -1,13 +1,33 @@
-"""Networks that answer a novel input with a new unit: RCE, ART and the growing mixture."""
+"""Networks that answer a novel input with a new unit: balls, RCE, ART and the growing mixture."""
 
 import math
 
 from htm.compiled import inner, kernel
+from htm.draws import below, mix
 from htm.novelty.kernels.common import add, copy, dot, fill, least, nearest, note, touch, vacancy
 from htm.novelty.rows import Floats
 
 _CHOICE = 0.001  # ART's α: of two boxes that hold the input, the smaller is tried first.
 _LEAST_SHARE = 1e-6  # A Gaussian with less responsibility is not worth updating.
+
+
+@kernel
+def balls(
+    rows: Floats, learn: bool, table: Floats, work: Floats, nodes: Floats, met: Floats, seed: int
+) -> float:
+    """Reservoir sampling. Learning needs no search, so it makes none unless there is a table."""
+    capacity, score = nodes.shape[1], math.nan
+    for t in range(rows.shape[0]):
+        count = int(met[0])
+        if count and (table.shape[0] or not learn):
+            score = math.sqrt(work[nearest(nodes, min(count, capacity), rows[t], work)])
+            note(table, t, 0, score)
+        if learn:
+            node = count if count < capacity else below(mix(seed, count), count + 1)
+            for j in range(nodes.shape[0] if node < capacity else 0):
+                nodes[j, node] = rows[t, j]
+            met[0] += 1
+    return score
 
 
 @kernel

@@ -11,8 +11,8 @@ from sklearn.neighbors import KernelDensity
 from sklearn.svm import OneClassSVM
 
 from htm.novelty import DETECTORS, EXAMPLES
-from htm.novelty.distances import likeliest_width
 from htm.novelty.families.extremes import centre_and_spread
+from htm.novelty.parts.distances import likeliest_width
 from htm.novelty.trial import roc
 
 RNG = np.random.default_rng(0)

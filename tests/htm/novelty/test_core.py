@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from htm.novelty import DETECTORS, EXAMPLES, Calibration, plane
-from htm.novelty.scaling import Scale
+from htm.novelty.parts.scaling import Scale
 
 RING = EXAMPLES["ring"].draw().train
 MANUAL = (Path(__file__).parents[3] / "docs/detectors.md").read_text(encoding="utf-8")

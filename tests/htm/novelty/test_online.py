@@ -9,12 +9,12 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from htm.novelty import DETECTORS, EXAMPLES
-from htm.novelty.compiled import Compiled
+from htm.novelty.bases.kernel_driven import KernelDriven
 from htm.novelty.examples.patterns import GLYPHS
 from htm.novelty.trial import roc
 
 RING = EXAMPLES["ring"].draw(rows=600)
-COMPILED = [k for k, d in DETECTORS.items() if issubclass(d, Compiled) and d.kind == "vectors"]
+COMPILED = [k for k, d in DETECTORS.items() if issubclass(d, KernelDriven) and d.kind == "vectors"]
 
 
 @pytest.mark.parametrize("key", COMPILED)

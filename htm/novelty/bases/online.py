@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from htm.novelty.detector import Detector
+from htm.novelty.bases.detector import Detector
 from htm.novelty.rows import Floats, Names, column_names, in_order, named_row, numbers
 
 

@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from htm.compiled import entry_point
+from htm.novelty.bases.online import Online
 from htm.novelty.kernels.common import admit
-from htm.novelty.online import Online
 from htm.novelty.rows import Floats
 
 _NO_TABLE = np.empty((0, 1))
@@ -23,7 +23,7 @@ def _bound(kernel: Any, *arguments: Any) -> Callable[[], Any]:
 class _Lane:
     """A place for one row, with the kernels bound to it. It spares most of a call's cost."""
 
-    def __init__(self, detector: "Compiled") -> None:
+    def __init__(self, detector: "KernelDriven") -> None:
         one, work = np.empty((1, detector._columns)), np.empty(detector._room)
         self._row, self._length = one[0], detector._columns
         self._places = {
@@ -63,7 +63,7 @@ class _Lanes(list[_Lane]):
         return type(self), ()
 
 
-class Compiled(Online):
+class KernelDriven(Online):
     """`_begin` sets `_state`, the kernel's last arguments, and `_room`, the scratch it needs."""
 
     _kernel: ClassVar[Callable[..., float]]  # See `htm.novelty.kernels`.
@@ -100,15 +100,15 @@ class Compiled(Online):
     def _table_columns(self) -> int:
         return 1
 
-    def _run(self, rows: Floats, learn: bool) -> Floats:
+    def _run(self, rows: Floats, learn: bool, noting: bool = True) -> Floats:
         """The kernel's table."""
-        table = np.full((len(rows), self._table_columns()), np.nan)
+        table = np.full((len(rows), self._table_columns()), np.nan) if noting else _NO_TABLE
         rows = np.require(rows[:, None] if rows.ndim == 1 else rows, float, ["C", "W"])
         type(self)._kernel(rows, learn, table, np.empty(self._room), *self._state)
         return table
 
     def _learn(self, rows: Floats) -> None:
-        self._run(rows, True)
+        self._run(rows, True, noting=False)
 
     def _score(self, rows: Floats) -> Floats:
         return self._run(rows, False)[:, 0]

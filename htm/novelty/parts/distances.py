@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from htm.novelty.parts.scaling import varying
 from htm.novelty.rows import Floats, thinned
-from htm.novelty.scaling import varying
 
 QUERIES = 300  # Rows whose neighbours are looked at to choose a width.
 NEIGHBOURS = 5_000  # Rows among which they are sought.

@@ -9,8 +9,8 @@ import numpy as np
 from htm.fields import Count, Fields
 from htm.novelty.calibration import FALSE_ALARMS, Calibration, checked_rate
 from htm.novelty.card import Card
+from htm.novelty.parts.scaling import Scale
 from htm.novelty.rows import Bools, Floats, Names, column_names, in_order, numbers
-from htm.novelty.scaling import Scale
 from htm.novelty.shapes import Chart, Shape
 from htm.wording import counted
 

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from htm.fields import Count, Flag
+from htm.novelty.bases.detector import FOLDS, Detector
 from htm.novelty.calibration import FALSE_ALARMS
-from htm.novelty.detector import FOLDS, Detector
+from htm.novelty.parts.scaling import Scale
 from htm.novelty.rows import Bools, Floats
-from htm.novelty.scaling import Scale
 
 SPLITS_A_FOLD = 5  # Sets from one split share many rows, so they vary too little.
 SETS_A_SPLIT = 40

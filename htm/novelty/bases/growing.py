@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from htm.fields import Count
-from htm.novelty.compiled import Compiled
+from htm.novelty.bases.kernel_driven import KernelDriven
 from htm.novelty.rows import Floats
 
 _SAMPLED, _PROBES = 512, 64
@@ -38,7 +38,7 @@ def spacing(rows: Floats, rng: np.random.Generator, patches: int = 32, norm: int
     return float(np.median(radii)) if radii else 0.0
 
 
-class Growing(Compiled):
+class Growing(KernelDriven):
     """Its kernel's state begins with the units, and the two arrays that `_no_units` makes."""
 
     max_units = most_units(500)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from htm.novelty.detector import Detector
+from htm.novelty.bases.detector import Detector
 from htm.novelty.rows import Floats
 from htm.novelty.shapes import Chart, HeatMap, Points, Segments, Shape
 

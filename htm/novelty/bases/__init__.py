@@ -1,0 +1,1 @@
+"""What detectors inherit: the interface, the four kinds of input, and ways of learning online."""
