@@ -41,7 +41,7 @@ def main() -> None:
     command("Sweep", "100 small runs", *_TINY, "--seeds", 10, "--fresh")
     command("Sweep", "1,000 small runs", *_TINY, "--seeds", 100, "--fresh")
     command("Sweep", "the same, all stored", *_TINY, "--seeds", 100)
-    for values in (10, 100):
+    for values in (2, 20):
         library("Planning a sweep", f"{100 * values:,} points", planning, values)
 
 
