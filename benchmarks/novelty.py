@@ -1,6 +1,6 @@
 """The novelty detectors: `python -m benchmarks.novelty` times them.
 
-With `aucs` or `rates`, it prints those tables of docs/detectors.md instead. Keys may follow.
+With `aucs`, `rates` or `streams`, it prints those tables of the docs instead. Keys may follow.
 """
 
 import sys
@@ -113,8 +113,24 @@ def rates(keys: list[str]) -> None:
         print(f"| `{key}` |", *(f"{100 * mean:.1f} |" for mean in means), flush=True)
 
 
+def streams(keys: list[str]) -> None:
+    """False alarms at 5%, after a fit to 300 rows and a stream of 10,000 more."""
+    print("| Detector | Steady | Moved, and four times as wide |")
+    for key in (key for key in keys if DETECTORS[key].online and DETECTORS[key].kind == "vectors"):
+        shares = []
+        for seed in range(REPEATS):
+            rng = np.random.default_rng(seed)
+            for mean, deviation in (0, 1), (3, 4):
+                later, fresh = np.split(rng.normal(mean, deviation, (11_000, 4)), [10_000])
+                detector = DETECTORS[key](seed=seed).fit(rng.normal(size=(300, 4)))
+                shares.append(detector.learn(later).verdict(fresh).mean())
+        means = np.reshape(shares, (REPEATS, -1)).mean(axis=0)
+        print(f"| `{key}` |", *(f"{100 * mean:.1f} |" for mean in means), flush=True)
+
+
 if __name__ == "__main__":
     if len(sys.argv) > 1:
-        {"aucs": aucs, "rates": rates}[sys.argv[1]](sys.argv[2:] or list(DETECTORS))
+        tables = {"aucs": aucs, "rates": rates, "streams": streams}
+        tables[sys.argv[1]](sys.argv[2:] or list(DETECTORS))
     else:
         timings()

@@ -20,6 +20,7 @@ class Calibration:
     """
 
     def __init__(self, scores: Floats, floor: float = -math.inf) -> None:
+        self.floor = floor
         self.scores = np.sort(scores[~np.isnan(scores)].clip(floor))
 
     @property

@@ -15,7 +15,6 @@ from htm.streams import Series
 
 SAMPLE = "Sample"  # The x label of a chart that shares the series' axis.
 SCORE, EXPECTED = range(2)  # The first columns of a table.
-ANY_SIZE = (1e-90, 1e100)  # Bounds of a setting that is in the series' own units.
 
 
 class Tracing(Online, SeriesDetector):

@@ -38,6 +38,14 @@ class OverWindows(Tracing):
         doc="If it was never fitted, it fits the first so many of a stream, and scores the rest.",
     )
 
+    @property
+    def chosen(self) -> dict[str, float]:
+        return self._inner.chosen if self._fitted else {}
+
+    @property
+    def notes(self) -> list[str]:
+        return self._inner.notes if self._fitted else []
+
     def _unfitted(self) -> Any:
         raise NotImplementedError
 
@@ -62,11 +70,8 @@ class OverWindows(Tracing):
     def _trace(self, values: Floats, training: int = 0) -> Floats:
         table = np.full((len(values), self._table_columns()), np.nan)
         held, before = np.append(self._held, values), self.window - 1
-        if (
-            not self._inner.fitted
-            and len(held)
-            >= (fitted := training or max(self.training, self._inner.least_rows)) + before
-        ):
+        fitted = training or max(self.training, self._inner.least_rows)
+        if not self._inner.fitted and len(held) >= fitted + before:
             self._inner.fit(sliding_window_view(held[: fitted + before], self.window))
             held = held[fitted:]
         if self._inner.fitted and len(held) > before:
@@ -109,10 +114,6 @@ class Windowed(OverWindows):
     @property
     def card(self) -> Card:  # type: ignore[override]
         return self.detector.card
-
-    @property
-    def notes(self) -> list[str]:
-        return self._inner.notes if self._fitted else []
 
     def _unfitted(self) -> Any:
         return self.detector.replace()

@@ -45,6 +45,7 @@ class Detector(Fields):
     _fitted = False
     _names: Names | None = None
     _calibration: Calibration | None = None
+    _lent_scale: Scale | None = None  # Used instead of one from the data.
 
     def fit(self, normal: Any) -> Self:
         """Forget all else, and learn these rows as normal."""
@@ -112,7 +113,7 @@ class Detector(Fields):
 
     @property
     def normal_rows(self) -> Floats:
-        """A copy of the rows that it keeps for thresholds: all, or if online, the latest."""
+        """A copy of the rows that it keeps for thresholds: all, or if online, a bounded number."""
         self._require_fit()
         return self._kept().copy()
 
@@ -231,7 +232,7 @@ class Detector(Fields):
         self._forget()
         self._names, self._columns = column_names(normal), rows.shape[1]
         self._grid = values.shape[1:] if values.ndim == 3 else ()
-        self._scale = self._scale_for(rows)
+        self._scale = self._lent_scale or self._scale_for(rows)
         self._chosen: dict[str, float] = {}
         self._notes: list[str] = []
         return rows

@@ -53,6 +53,9 @@ class PatternDetector(Detector):
             f"{f'{odd[0]:g}' if odd.size else 'both 0 and −1'}. Cut them first, as in rows > 0."
         )
 
+    def _working(self, rows: Floats) -> Floats:
+        return rows
+
     def _plane(self) -> None:
         return None
 

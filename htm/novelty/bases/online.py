@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 
 from htm.novelty.bases.detector import Detector
 from htm.novelty.rows import Floats, Names, column_names, in_order, named_row, numbers
+from htm.wording import counted
+
+_FEW = 32  # A scale from a first block of fewer rows is taken afresh later.
 
 
 class Online(Detector):
@@ -23,7 +26,7 @@ class Online(Detector):
     least_rows = 1
     warm_up: ClassVar[int] = 8
     last_review: ClassVar[int] = 512
-    kept_rows: ClassVar[int] = 1_000  # The latest ones, from which thresholds are worked out.
+    kept_rows: ClassVar[int] = 1_000  # For thresholds: a sample of a fit's, and then the latest.
 
     _first: tuple[Floats, ...] = ()  # The rows so far, while warming up.
     _review = 0  # After how many rows it next starts afresh, if ever.
@@ -42,9 +45,10 @@ class Online(Detector):
 
     def learn(self, rows: Any) -> Self:
         """Learn more rows, in order. Before any fit, this is `fit`."""
-        if not self._fitted and not self._first:
-            return self.fit(rows)
-        self._take(rows, self._learn)
+        if self._fitted or self._first:
+            self._take(rows, self._learn)
+        elif self.fit(rows)._seen < _FEW:
+            self._plan_review()
         return self
 
     def learn_one(self, row: Any) -> None:
@@ -103,7 +107,7 @@ class Online(Detector):
             results.append(act(self._working(part)))
             self._remember(part)
             if self._seen == self._review:
-                self._start_afresh(self._kept(), self._names)
+                self._hold_review()
         return early, results
 
     def _warm(self, rows: Any, names: Names | None) -> int:
@@ -125,12 +129,32 @@ class Online(Detector):
         self._learn(self._working(rows))
         self._remember(rows)
         self._names = names
-        self._review = 2 * len(rows) if 2 * len(rows) <= self.last_review else 0
+        self._plan_review()
+
+    def _plan_review(self) -> None:
+        self._review = 2 * self._seen if 2 * self._seen <= self.last_review else 0
+
+    def _hold_review(self) -> None:
+        rows = self._kept()
+        if 4 * len(rows) > self.last_review and (rows == rows[0]).all():
+            self._seen //= 2  # A stream that has not yet moved has no scale. Wait for one.
+        else:
+            self._start_afresh(rows, self._names)
+
+    def _copy(self) -> Self:
+        """The kept rows may have another spread than those that gave the scale."""
+        copy = super()._copy()
+        if self._seen > self._scaled_by:
+            copy._lent_scale = self._scale
+        return copy
 
     def _keep(self, rows: Floats) -> None:
         self._latest = np.zeros((self.kept_rows, rows.shape[1]))
-        self._seen = 0
-        self._remember(rows)
+        self._scaled_by = min(len(rows), self.kept_rows)
+        self._seen = len(rows) - self._scaled_by
+        if self._seen and self.kind != "series":  # The end of a sorted table is no fair sample.
+            rows = rows[np.sort(self._rng().choice(len(rows), self.kept_rows, replace=False))]
+        self._remember(rows[-self.kept_rows :])
 
     def _remember(self, rows: Floats) -> None:
         end = self._seen + len(rows)
@@ -141,6 +165,15 @@ class Online(Detector):
     def _kept(self) -> Floats:
         places = np.arange(max(0, self._seen - self.kept_rows), self._seen)
         return self._latest[places % self.kept_rows]
+
+    def _require_fit(self) -> None:
+        if not self._fitted and self._first:
+            needed = max(self.warm_up, self.least_rows)
+            raise ValueError(
+                f"{self.key} has learnt {counted(len(self._first), 'row')}, and needs {needed} "
+                "to take its scale. Let it learn more, or call fit."
+            )
+        super()._require_fit()
 
     def _forget(self) -> None:
         super()._forget()

@@ -162,10 +162,6 @@ class CaudellNewman(OverWindows):
 
     vigilance = _vigilance()
 
-    @property
-    def chosen(self) -> dict[str, float]:
-        return self._inner.chosen if self._fitted else {}
-
     def _unfitted(self) -> FuzzyArt:
         return FuzzyArt(vigilance=self.vigilance, read_out="match", seed=self.seed)
 

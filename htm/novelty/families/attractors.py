@@ -112,7 +112,7 @@ class SettlingTime(_Settling):
 
 
 class Energies(NamedTuple):
-    stored: Floats  # Of the latest thousand patterns at most.
+    stored: Floats  # Of a thousand patterns at most.
     fresh: Floats  # Of a thousand random ones.
     rejected: float  # The share of the former that seem novel, by FamE's own threshold.
     accepted: float  # The share of the latter that seem stored.

@@ -12,9 +12,9 @@ from htm.novelty.card import Card, Failure
 from htm.novelty.kernels import change
 from htm.novelty.kernels.moments import MOMENTS
 from htm.novelty.rows import Floats
-from htm.novelty.settings import Automatic
+from htm.novelty.settings import InSeriesUnits
 from htm.novelty.shapes import Chart, Curves, Shape
-from htm.novelty.tracing import ANY_SIZE, EXPECTED, SCORE, KernelSeries, coloured, line
+from htm.novelty.tracing import EXPECTED, SCORE, KernelSeries, coloured, line
 
 _GROUP = 2  # A column of the table.
 
@@ -46,8 +46,8 @@ class Glr(KernelSeries):
     _kernel = change.glr
 
     window = _window(50, "The change is looked for among so many of the latest values.")
-    noise = Automatic(
-        bounds=ANY_SIZE, softbounds=(0.01, 2), label="σ noise",
+    noise = InSeriesUnits(
+        softbounds=(0.01, 2), label="σ noise",
         doc="The standard deviation of a value about the mean, in the series' units.",
     )  # fmt: skip
 
@@ -94,13 +94,13 @@ class Aravq(KernelSeries, Growing):
 
     max_units = most_units(64)
     window = _window(10, "The buffer holds so many of the latest values.")
-    epsilon = Automatic(
-        bounds=ANY_SIZE, softbounds=(0.01, 2), label="ε steadiness",
+    epsilon = InSeriesUnits(
+        softbounds=(0.01, 2), label="ε steadiness",
         doc="The most that a steady buffer scatters, in the series' units. By default a quarter "
         "more than is usual.",
     )  # fmt: skip
-    delta = Automatic(
-        bounds=ANY_SIZE, softbounds=(0.01, 2), label="δ mismatch",
+    delta = InSeriesUnits(
+        softbounds=(0.01, 2), label="δ mismatch",
         doc="How much better than every model a new one must fit, in the series' units. By default "
         "half a deviation, and at least ε.",
     )  # fmt: skip

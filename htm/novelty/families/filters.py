@@ -49,6 +49,11 @@ class _Span(_Filter):
     def n_stored(self) -> int:
         return int(self._tally[0]) if self._fitted else 0
 
+    @property
+    def notes(self) -> list[str]:
+        full = "Its patterns span every direction, so nothing is novel."
+        return super().notes + [full] * (self._fitted and self.n_stored == self._columns)
+
     def _start(self, rows: Floats, tolerance: float, relative: bool) -> None:
         columns, self._room = rows.shape[1], 2 * rows.shape[1]
         most = self._automatic(

@@ -11,9 +11,9 @@ from htm.novelty.card import Card, Failure
 from htm.novelty.kernels import prediction
 from htm.novelty.kernels.moments import MOMENTS
 from htm.novelty.rows import Floats
-from htm.novelty.settings import Automatic
+from htm.novelty.settings import InSeriesUnits
 from htm.novelty.shapes import Chart, Curves, Shape
-from htm.novelty.tracing import ANY_SIZE, EXPECTED, SAMPLE, KernelSeries, band, line
+from htm.novelty.tracing import EXPECTED, SAMPLE, KernelSeries, band, line
 
 DEVIATIONS = 3.0
 _DEVIATION = 2  # A column of the table.
@@ -51,7 +51,7 @@ class PredictionError(_Forecasting):
     _kernel = prediction.predict
 
     lags = Count(
-        8, bounds=(1, 128), softbounds=(1, 48), label="p values looked at",
+        8, bounds=(1, 128), softbounds=(1, 48), label="Values looked at, p",
         doc="The forecast is a weighted sum of so many of the latest values.",
     )  # fmt: skip
     memory = Count(
@@ -97,12 +97,12 @@ class Kalman(_Forecasting):
     )
     _kernel = prediction.kalman
 
-    drift = Automatic(
-        bounds=ANY_SIZE, softbounds=(0.001, 1), label="q drift",
+    drift = InSeriesUnits(
+        power=2, softbounds=(0.001, 1), label="q drift",
         doc="The variance of the level's change in a step, in the series' units.",
     )  # fmt: skip
-    noise = Automatic(
-        bounds=ANY_SIZE, softbounds=(0.001, 4), label="r noise",
+    noise = InSeriesUnits(
+        power=2, softbounds=(0.001, 4), label="r noise",
         doc="The variance of a value about the level, in the series' units.",
     )  # fmt: skip
 
@@ -166,8 +166,8 @@ class Hmm(KernelSeries):
         100.0, bounds=(2, 1e12), softbounds=(10, 10_000), step=10, label="Steps between failures",
         doc="The chance of entering the unknown state is one over this. Eq. 59.",
     )  # fmt: skip
-    width = Automatic(
-        bounds=ANY_SIZE, softbounds=(1, 100), label="Width of the unknown",
+    width = InSeriesUnits(
+        softbounds=(1, 100), label="Width of the unknown",
         doc="Its density is one over this, in the series' units. By default, 20 deviations.",
     )  # fmt: skip
     adaptation = Amount(

@@ -17,13 +17,13 @@ class Scale(NamedTuple):
 
     @classmethod
     def of(cls, rows: Floats) -> Self:
-        """Each column's mean and standard deviation. A constant column keeps its unit."""
-        deviation, varies = rows.std(axis=0), varying(rows)
+        """Each column's mean and deviation. A constant one's unit is 1, or its size if less."""
+        deviation, varies, size = rows.std(axis=0), varying(rows), np.abs(rows[0])
         if share_a_range(rows):
             # Else a pixel that is nearly always blank would outweigh all the others.
             unit = np.full_like(deviation, np.sqrt(np.mean(deviation[varies] ** 2)))
         else:
-            unit = np.where(varies, deviation, 1.0)
+            unit = np.where(varies, deviation, np.where(size > 1e-12, size.clip(max=1), 1.0))
         return cls(np.where(varies, rows.mean(axis=0), rows[0]), unit)
 
     def apply(self, rows: Floats) -> Floats:

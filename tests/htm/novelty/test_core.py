@@ -95,7 +95,7 @@ def test_pixels_share_a_unit_and_other_columns_do_not():
     pixels = (rng.random((200, 9)) < np.linspace(0.02, 0.5, 9)) * 16.0
     assert np.ptp(Scale.of(pixels).unit) == 0
     mixed = np.c_[pixels, rng.normal(5e4, 1e4, 200), np.full(200, 0.1)]
-    assert_allclose(Scale.of(mixed).unit, [*mixed[:, :-1].std(axis=0), 1])
+    assert_allclose(Scale.of(mixed).unit, [*mixed[:, :-1].std(axis=0), 0.1])
 
 
 def test_shapes_are_in_the_datas_own_units():

@@ -128,6 +128,15 @@ def test_the_chance_of_matching_in_r_contiguous_bits():
     assert (codes == codes[12_345]).any(axis=1).mean() == match_chance(16, 8) == 5 / 256
 
 
+def test_negative_selection_agrees_with_comparing_every_string():
+    stored, others = np.split(random_patterns(40, 20), [10])
+    immune = DETECTORS["negative_selection"](drawn=300, run=6).fit(stored)
+    drawn = stretches(np.random.default_rng(0).spawn(1)[0].integers(0, 2, (300, 20), bool), 6)
+    alive = drawn[~np.isin(drawn, stretches(stored, 6)).any(axis=1)]
+    assert immune.survivors == len(alive) > 0
+    assert_array_equal(immune.novelty(others), np.isin(stretches(others, 6), alive).sum(axis=1))
+
+
 def test_negative_selection_never_flags_what_it_has_learnt():
     stored, others = np.split(random_patterns(60, 64), [20])
     immune = DETECTORS["negative_selection"]().fit(stored)

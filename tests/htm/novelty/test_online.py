@@ -43,9 +43,10 @@ def test_from_nothing_single_rows_and_blocks_agree_and_a_wild_row_is_survived(ke
     assert_array_equal(single.normal_rows, rows)
 
 
-def test_a_stream_that_starts_flat_gets_its_scale_later():
+@pytest.mark.parametrize("flat", [60, 2_000])
+def test_a_stream_that_starts_flat_gets_its_scale_later(flat):
     gwr, units = DETECTORS["gwr"](), [1e-6, 1e6]
-    gwr.stream(np.vstack([np.zeros((60, 2)) + RING.train[0], RING.train]) * units)
+    gwr.stream(np.vstack([np.zeros((flat, 2)) + RING.train[0], RING.train]) * units)
     assert roc(gwr.novelty(RING.test * units), RING.novel).auc > 0.99
 
 
@@ -101,3 +102,30 @@ def test_threads_may_score_at_once():
     with ThreadPoolExecutor(4) as pool:
         scores = pool.map(lambda rows: [*map(som.score_one, rows)], np.split(RING.test, 4))
     assert_allclose(np.concatenate([*scores]), som.novelty(RING.test))
+
+
+@pytest.mark.parametrize("key", ["balls", "gwr", "kohonen_oja", "single_layer"])
+def test_the_rate_holds_after_a_streams_spread_has_changed(key):
+    rng = np.random.default_rng(0)
+    detector = DETECTORS[key]().fit(rng.normal(size=(300, 4))).learn(rng.normal(3, 4, (3_000, 4)))
+    assert 0.005 < detector.verdict(rng.normal(3, 4, (1_000, 4))).mean() < 0.1
+
+
+def test_the_threshold_of_a_long_sorted_table_stands_for_all_of_it():
+    rng = np.random.default_rng(0)
+    train, fresh = (rng.normal(np.repeat([[0, 0], [20, 0], [0, 20]], 1_000, axis=0)) for _ in "ab")
+    assert 0.005 < DETECTORS["som"]().fit(train).verdict(fresh).mean() < 0.1
+
+
+def test_a_first_block_of_few_rows_does_not_fix_the_scale():
+    rce, units = DETECTORS["rce"](), [1e-6, 1e6]
+    for row in RING.train * units:
+        rce.learn([row])
+    assert roc(rce.novelty(RING.test * units), RING.novel).auc > 0.99
+
+
+def test_while_it_warms_up_it_says_how_many_rows_it_needs():
+    gwr = DETECTORS["gwr"]()
+    gwr.stream(RING.train[:3])
+    with pytest.raises(ValueError, match="learnt 3 rows, and needs 8"):
+        gwr.threshold()
