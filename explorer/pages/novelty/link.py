@@ -6,7 +6,8 @@ from functools import partial
 from explorer.pages.fields import read_option
 from explorer.pages.links import VERSION, LinkReader
 from explorer.pages.novelty.benches import BENCHES
-from explorer.pages.novelty.benches.bench import OWN, Bench
+from explorer.pages.novelty.benches.bench import Bench
+from explorer.pages.novelty.benches.setup import OWN
 
 PREFIX = "nov."
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from explorer.pages.novelty.benches.bench import OWN, Bench
-from explorer.pages.novelty.fields import described, spelt
+from explorer.pages.novelty.benches.bench import Bench
+from explorer.pages.novelty.benches.setup import OWN
+from explorer.pages.novelty.fields import spelt
 from explorer.pages.novelty.player import Playground
 from htm.novelty import DETECTORS, FAMILIES
 
@@ -113,7 +114,7 @@ def _card(bench: Bench, shows: Shows) -> dict[str, Any] | None:
         "stand_in": bool(card.stand_in),
         "in_view": min(_SETTINGS_IN_VIEW, sum(name not in _RARELY_SET for name in names)),
         "words": words if shows("card") else None,
-        "settings": [described(kind, name) for name in names] if shows("settings") else [],
+        "settings": [bench.setting(kind.key, name) for name in names] if shows("settings") else [],
     }
 
 

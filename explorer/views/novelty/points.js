@@ -121,7 +121,7 @@ export function createPoints(send, isCaughtUp) {
   }
 
   return {
-    root: element("div", "bench", panels, legend),
+    root: element("div", "bench", legend, panels),
     tools: element("div", "tools", clear, ...toolButtons, element("span", "note", "probe at"), ...boxes),
     account({view, scene}) {
       const [points, step, end] = [scene.points.length / 2, view.step, view.end].map((count) => count.toLocaleString("en"));

@@ -121,7 +121,7 @@ export function createStreams(send) {
     ["—", "blue", "score, cut off at the top"], ["┄", "red", "threshold"], ["◆", "red", "alarm"],
   ]), note));
   return {
-    root: element("div", "bench", lanes, legend),
+    root: element("div", "bench", legend, lanes),
     tools: element("div"),
     account: ({view}) => `${view.step.toLocaleString("en")} of ${view.end.toLocaleString("en")} rows read. The verdicts are on the latest.`,
     remove: () => arrange([]),

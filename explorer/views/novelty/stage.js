@@ -33,11 +33,17 @@ function createOutbox(post) {
 }
 
 export function render({model}) {
-  let [parts, painted, askedAt] = [{}, 0, 0];
+  let [parts, painted, askedAt, unanswered] = [{}, 0, 0, 0];
   const outbox = createOutbox((message) => model.send_msg(message));
   const send = (...gesture) => {
     outbox.send(parts.view.bench, ...gesture);
     [root.dataset.settled, askedAt] = [false, performance.now()];
+    // A busy worker may not even say that it is busy in time.
+    unanswered ||= setTimeout(() => busy.root.hidden && showProgress(["Working", 0], 0), QUIET_MILLISECONDS);
+  };
+  const showProgress = (progress, quiet) => {
+    if (busy.root.hidden) busy.root.style.animationDuration = `${quiet}ms`;
+    busy.show(progress);
   };
   const [board, side, card] = [createNoveltyBoard(send, outbox.isCaughtUp), createSide(model.get_child("upload"), send), createCard(send)];
   const busy = createBusy(() => send("cancel"));
@@ -56,8 +62,9 @@ export function render({model}) {
     side.show(parts, caughtUp);
     card.show(parts, caughtUp);
     board.show(parts);
-    if (busy.root.hidden) busy.root.style.animationDuration = `${Math.max(LEAST_QUIET, askedAt + QUIET_MILLISECONDS - performance.now())}ms`;
-    busy.show(status.playing ? null : status.doing);
+    clearTimeout(unanswered);
+    unanswered = 0;
+    showProgress(status.playing ? null : status.doing, Math.max(LEAST_QUIET, askedAt + QUIET_MILLISECONDS - performance.now()));
     stopped.hidden = !status.stopped || Boolean(status.doing);
     const ready = caughtUp && !status.doing;
     Object.assign(root.dataset, {bench: view.bench, step: view.step, frame: ++painted, ready, settled: ready && status.settled});

@@ -48,6 +48,13 @@ def test_the_leaderboard_needs_labels_and_follows_the_choice_of_normal(playgroun
     assert auc()[1] == "Each learns 5 normal rows, and then scores 4 more and 80 novel ones."
 
 
+def test_a_setting_in_the_series_units_gets_a_slider_of_its_size(playground):
+    player = playground("series", show="kalman")
+    player.open_file("load.csv", "\n".join(["watts", *map(str, ROWS[:80, 1] * 200)]).encode())
+    noise = next(each for each in player.drawn()["card"]["settings"] if each["key"] == "noise")
+    assert noise["low"] < np.var(ROWS[:80, 1] * 200) < noise["high"]
+
+
 def test_a_series_with_gaps_keeps_its_rows(playground):
     values = [f"{np.sin(row / 3):.3f}" for row in range(600)]
     values[450], values[500] = "n/a", "7"

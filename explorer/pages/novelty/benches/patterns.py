@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from explorer.pages.novelty.benches.bench import BLANK, LOADING, Bench, Drawn
+from explorer.pages.novelty.benches.bench import LOADING, Bench
+from explorer.pages.novelty.benches.setup import BLANK, Drawn
 from explorer.pages.novelty.benches.verdicts import (
     Outcome,
     cut_field,
@@ -56,7 +57,7 @@ class Patterns(Bench):
 
     name = "patterns"
     OPTIONS = Options
-    IN_VIEW = ("rows", "noise", "rate")
+    IN_VIEW = ("rows", "noise", "cut", "rate")
     TELLING = ("kohonen_oja", "hopfield", "fame", "art1", "mismatched_bits", "negative_selection")
     OPENING = "glyphs", ("kohonen_oja", "hopfield")
     SPEED = 5.0

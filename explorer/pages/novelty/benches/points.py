@@ -8,8 +8,9 @@ import numpy as np
 
 from explorer.pages.fields import read_number
 from explorer.pages.novelty.benches import clouds
-from explorer.pages.novelty.benches.bench import BLANK, LOADING, OWN, Bench, Drawn
+from explorer.pages.novelty.benches.bench import LOADING, Bench
 from explorer.pages.novelty.benches.clouds import Cloud
+from explorer.pages.novelty.benches.setup import BLANK, OWN, Drawn
 from explorer.pages.novelty.benches.survey import Learner, Survey
 from explorer.pages.novelty.benches.verdicts import (
     Cut,

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from explorer.pages.novelty.benches.bench import LOADING, OWN, Bench, Drawn
+from explorer.pages.novelty.benches.bench import LOADING, Bench
+from explorer.pages.novelty.benches.setup import OWN, Drawn
 from explorer.pages.novelty.benches.verdicts import (
     Cut,
     Outcome,
@@ -24,7 +26,8 @@ from explorer.views.novelty import drawing, strips
 from htm.fields import Choice, Count
 from htm.novelty import DETECTORS, EXAMPLES, Detector, Example
 from htm.novelty.following import MOST_NORMAL, Followed, follow
-from htm.novelty.settings import Automatic
+from htm.novelty.rows import LARGEST
+from htm.novelty.settings import Automatic, InSeriesUnits
 from htm.streams import DATASETS, Series
 
 MOST_ROWS = 25_000
@@ -49,7 +52,7 @@ class Options(Drawn):
         label="Normal start, %",
         doc="This much of the series is taken to be normal. Its later half sets the thresholds.",
     )
-    cut = cut_field("own", "fresh")
+    cut = cut_field("fresh", "own")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +61,11 @@ class Stream:
     faults: tuple[range, ...] = ()  # The rows of each that is known.
     normal: int | None = None
     note: str = ""
+
+    @cached_property
+    def deviation(self) -> float:
+        known = self.series.values[~np.isnan(self.series.values)].clip(-LARGEST, LARGEST)
+        return float(known.std()) if len(known) else 0.0
 
 
 class Streams(Bench):
@@ -69,6 +77,8 @@ class Streams(Bench):
     TELLING = ("prediction_error", "kalman", "hmm", "gwr", "htm_likelihood", "htm")
     OPENING = "odd_shapes", ("prediction_error", "gwr", "htm")
     FILE = OwnSeries
+
+    _deviation = 1.0  # Of the series.
 
     def examples(self) -> Mapping[str, tuple[str, str]]:
         made = (each for each in EXAMPLES.values() if each.kind == "series")
@@ -86,6 +96,12 @@ class Streams(Bench):
 
     def about(self) -> str:
         return super().about() or DATASETS[self.data].about
+
+    def setting(self, key: str, name: str) -> dict[str, Any]:
+        control, declared = super().setting(key, name), DETECTORS[key].param[name]
+        if isinstance(declared, InSeriesUnits):
+            control["low"], control["high"] = declared.span_for(self._deviation)
+        return control
 
     def _case(self, example: Example, own_threshold: bool) -> dict[str, str]:
         plain = {"normal": "auto", "cut": "own" if own_threshold else "fresh"}
@@ -127,7 +143,7 @@ class Streams(Bench):
     def _scene(self) -> Steps[Stream]:
         basis = (self.own,) if self.data == OWN else (self.data, self.values["seed"])
         stream = yield from self.memo.later(SCENE, "stream", basis, LOADING, self._load)
-        self.end = len(stream.series)
+        self.end, self._deviation = len(stream.series), stream.deviation
         rows, normal = self._in_view(), self._normal(stream)
 
         def draw() -> dict[str, Any]:
@@ -161,7 +177,8 @@ class Streams(Bench):
             cut = Cut(note="No threshold: it gave no score in the normal start. Lengthen that.")
         scores = memo.now(key, "scores", basis, lambda: followed.scores)
         outcome = self._outcome(stream, scores, cut, window * (kind.kind == "vectors"))
-        self._settle(key, replace(outcome, chosen=followed.detector.chosen))
+        notes = (*outcome.notes, *followed.detector.notes)
+        self._settle(key, replace(outcome, notes=notes, chosen=followed.detector.chosen))
         drawn = basis, rows, repr(cut.threshold)
         self.parts[f"strip:{key}"] = memo.now(
             key, "strip", drawn, lambda: strips.scores(scores, rows, cut.threshold, normal)

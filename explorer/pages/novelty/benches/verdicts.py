@@ -12,9 +12,9 @@ from htm.novelty import Calibration
 from htm.wording import counted, number
 
 _CUTS = {
-    "fresh": "Normal data that it has not seen",
-    "folds": "Cross-validation",
-    "own": "The method's own rule",
+    "fresh": "The rate, on unseen data",
+    "folds": "The rate, cross-validated",
+    "own": "Each method's own rule",
 }
 
 
@@ -24,7 +24,8 @@ def rate_field(percent: float) -> Amount:
         bounds=(0.01, 50),
         softbounds=(0.2, 30),
         label="False alarms, %",
-        doc="The share of normal data that may be called novel. It sets every threshold.",
+        doc="The share of normal data that may be called novel. It sets the thresholds. Moving it "
+        "overrules the methods' own rules.",
     )
 
 
@@ -49,10 +50,12 @@ def cut_at(calibration: Calibration, percent: float, asked: str) -> Cut:
     if not (count := len(calibration.scores)):
         return Cut()
     rate = max(percent / 100, calibration.least_rate)
-    notes = ["It has no rule of its own."] * (asked == "own")
+    notes = ["By the rate, as it has no rule of its own."] * (asked == "own")
     if rate > percent / 100:
         notes.append(f"With {counted(count, 'normal score')}, the least rate is {share(rate)}.")
-    return Cut(calibration.threshold(rate), " ".join(notes), calibration.scores)
+    if (threshold := calibration.threshold(rate)) == calibration.floor:
+        notes.append("No rate sets it lower than this.")
+    return Cut(threshold, " ".join(notes), calibration.scores)
 
 
 def own_cut(threshold: float) -> Cut:
