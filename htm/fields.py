@@ -107,6 +107,11 @@ class Fields(param.Parameterized, Drawn):
         return [name for name in cls.param if name != "name"]
 
     @classmethod
+    def required(cls) -> list[str]:
+        """The fields that a stored group must name."""
+        return cls.names()
+
+    @classmethod
     def require_known(cls, values: Mapping[str, Any]) -> None:
         names = cls.names()
         for name in values:

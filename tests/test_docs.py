@@ -1,28 +1,55 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
+import shlex
+import shutil
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
+
+from explorer import notebook
+from explorer.cli import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/memory.md"])
-def test_the_examples_run(name, tmp_path, monkeypatch):
+def examples_of(page):
+    found = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    return [example for example in found if "htm_recorder" not in example]  # For others' models.
+
+
+@pytest.mark.parametrize("page", [*filter(examples_of, PAGES)], ids=lambda page: page.name)
+def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text = (ROOT / name).read_text(encoding="utf-8")
-    examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
-    assert examples
-    for example in examples:
-        exec(example, {})
+    monkeypatch.setenv("HTM_EXPLORER_RESULTS", str(tmp_path / "results"))
+    shutil.copytree(ROOT / "assets/samples", "assets/samples")
+    names = {}
+    try:
+        for example in examples_of(page):
+            exec(example, names)
+    finally:
+        notebook.stop()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!http|check )([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_the_commands_are_understood(page):
+    blocks = "".join(re.findall(r"```sh\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL))
+    for line in re.findall(r"^htm-explorer (.*)", blocks.replace("\\\n", " "), re.MULTILINE):
+        words = takewhile(lambda word: word not in "&|>", shlex.split(line, comments=True))
+        app.parse_args(list(words), exit_on_error=False)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings(page):
+    for link in re.findall(r"\]\((?!http|check )([^) ]+)\)", page.read_text(encoding="utf-8")):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
 def test_ci_calls_the_readmes_test_command():

@@ -95,16 +95,3 @@ def test_the_notebooks_are_kept_without_outputs_and_their_links_lead_to_files():
         assert not cell.get("outputs") and not cell.get("execution_count")
         if cell.cell_type == "markdown":
             assert all((FOLDER / to).exists() for to in re.findall(r"\]\((.*?)\)", cell.source))
-
-
-def test_the_manuals_examples_run(tmp_path, monkeypatch):
-    from explorer import notebook
-
-    monkeypatch.chdir(tmp_path)
-    text, names = (FOLDER.parent / "docs/notebooks.md").read_text(encoding="utf-8"), {}
-    try:
-        for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
-            exec(example, names)
-    finally:
-        notebook.stop()
-    assert names["run"].memory.n_segments

@@ -66,7 +66,7 @@ def _read_archive(archive: zipfile.ZipFile, max_bytes: int) -> tuple[Snapshot, S
         raise ValueError(
             f"it has format {brief(header['format'])}, and this release reads format {FORMAT}."
         )
-    if missing := [name for name in Settings.names() if name not in header["settings"]]:
+    if missing := [name for name in Settings.required() if name not in header["settings"]]:
         raise ValueError(f"its settings lack {missing[0]}.")
     settings = Settings(**header["settings"])
     names = array_types([name.removesuffix(".npy") for name in archive.namelist()])

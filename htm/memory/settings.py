@@ -9,19 +9,6 @@ MAX_CELLS = 2**18  # A synapse is 32 bits: 18 for its source cell, 14 for its pe
 MAX_SYNAPSES = 255  # A segment's count of active synapses is one byte.
 
 SIZE = ("columns", "cells_per_column")
-SWITCHES = (
-    "strict",
-    "reinforce",
-    "punish_segments",
-    "punish_synapses",
-    "grow_from",
-    "empty_segments",
-    "regrow",
-    "matching_threshold",
-    "prune",
-    "evict_segments",
-    "evict_synapses",
-)
 
 
 class Settings(Fields):
@@ -164,6 +151,11 @@ class Settings(Fields):
             )
 
     @classmethod
+    def required(cls) -> list[str]:
+        """A field declared after `draws` is newer than stored files, which get its default."""
+        return cls.names()[: cls.names().index("draws") + 1]
+
+    @classmethod
     def preset(cls, name: str, *, rules: str | None = None, **values: Any) -> Self:
         """A named set of values, under the rules that it was published with or under `rules`."""
         preset = _look_up("preset", PRESETS, name)
@@ -219,6 +211,10 @@ class Settings(Fields):
                 f"{name}={brief(value)} needs a new model: make one from settings.replace(…)."
             )
         super().__setattr__(name, value)
+
+
+SWITCHES = tuple(name for name in Settings.names() if name in RULES["literal"])
+FLAGS = tuple(name for name in Settings.names() if isinstance(Settings.param[name], Flag))
 
 
 def _look_up(kind: str, table: dict[str, Any], name: object) -> Any:

@@ -8,7 +8,7 @@ from htm.fields import UNIT
 from htm.memory.kernels import layout
 from htm.memory.kernels.lanes import padded
 from htm.memory.kernels.layout import Array, Journal, Store
-from htm.memory.settings import Settings
+from htm.memory.settings import FLAGS, Settings
 
 _FIRST_SLOTS = 64
 _MAX_POOL_WORDS = 2**31 - 1  # Places in the pool are 32-bit numbers.
@@ -83,12 +83,9 @@ def write_settings(store: Store, settings: Settings) -> None:
         "punishing": _units(settings.punishment) > 0,
         "punish_matching": settings.punish_segments == "matching",
         "grow_from": layout.WINNER if settings.grow_from == "winners" else layout.ACTIVE,
-        "empty_segments": settings.empty_segments,
         "regrow": _REGROW[settings.regrow],
-        "prune": settings.prune,
-        "evict_segments": settings.evict_segments,
-        "evict_synapses": settings.evict_synapses,
         "lowest": settings.draws == "lowest",
+        **{name: getattr(settings, name) for name in FLAGS},
     }
     for name, value in values.items():
         head[name] = value

@@ -122,7 +122,7 @@ def read_group(kind: type[Fields], values: Any, report: Report) -> Any:
     if not isinstance(values, dict):
         report(f"{kind.__name__} must be names with values, not {brief(values)}.")
         return kind()
-    if missing := [name for name in kind.names() if name not in values]:
+    if missing := [name for name in kind.required() if name not in values]:
         report(f"{kind.__name__} lacks {', '.join(missing)}.")
     sound = {}
     for name, value in values.items():

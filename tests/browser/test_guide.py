@@ -49,7 +49,9 @@ def test_a_term_is_explained_by_pointer_finger_and_keyboard(open_memory):
     )
 
 
-@pytest.mark.parametrize("address", ["", "?tab=compare", "?tab=dynamics", "?tab=data"])
+@pytest.mark.parametrize(
+    "address", ["", "?tab=compare", "?tab=dynamics", "?tab=novelty", "?tab=data"]
+)
 def test_tab_reaches_every_control_and_each_is_explained(open_page, address):
     page = open_page(f"{address or '?'}&hide=")
     page.locator("canvas[role=img][aria-label]").first.wait_for()

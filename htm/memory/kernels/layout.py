@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from htm.memory.kernels.bundle import Bundle
+from htm.memory.settings import FLAGS
 
 Array = NDArray[Any]
 Int = Any  # In a kernel, Python's and NumPy's integers are one thing.
@@ -46,8 +47,8 @@ HEAD = np.dtype(
         "i8",
         # Settings.
         "cells_per_column threshold min_overlap min_match initial connected max_new max_segments "
-        "max_synapses punishing punish_matching grow_from empty_segments regrow prune "
-        "evict_segments evict_synapses lowest seed "
+        "max_synapses punishing punish_matching grow_from regrow lowest seed "
+        f"{' '.join(FLAGS)} "
         # Counters.
         "steps iteration n_segments n_synapses n_dead n_slots free_slot pool_used "
         # The latest step.

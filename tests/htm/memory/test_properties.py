@@ -10,6 +10,7 @@ import pytest
 
 from htm import Settings, TemporalMemory
 from htm.memory.kernels import layout
+from htm.memory.settings import FLAGS
 
 SEEDS = range(40)
 
@@ -20,7 +21,7 @@ def random_values(rng):
         for name, field in Settings.param.objects().items()
         if hasattr(field, "objects")
     }
-    for name in ("strict", "empty_segments", "prune", "evict_segments", "evict_synapses"):
+    for name in FLAGS:
         values[name] = bool(rng.integers(2))
     for name in ("increment", "decrement", "punishment", "initial_permanence"):
         values[name] = rng.choice([0, 0.05, 0.1, 0.25, 0.5, 1]).item()

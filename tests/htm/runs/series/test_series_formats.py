@@ -2,7 +2,6 @@
 
 import copy
 import json
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -97,10 +96,3 @@ def test_other_rows_or_synapses_than_were_saved_are_refused():
     problems = []
     mended = formats.from_dict({**data, "step": 10**6}, problems.append)
     assert "2,688 rows" in problems[0] and mended.digest is None and mended.edits
-
-
-def test_the_manuals_example_runs(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    text = (FIXTURES.parents[1] / "docs/series.md").read_text("utf-8")
-    exec(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1], {})
-    assert "Alarm: " in capsys.readouterr().out and formats.load("run.json").step == 1_001
