@@ -21,6 +21,7 @@ _ARGUMENTS = {
     "dynamics": [],
     "tables": [],
     "series": ["speed"],
+    "nab": [],
     "novelty": [],
     "online": [],
     "novelty_page": [],

@@ -9,23 +9,10 @@ import sys
 import time
 
 import numpy as np
-from nupic.bindings.algorithms import TemporalMemory
+from nupic_memory import memory_with
 
 settings, inputs = json.loads(sys.argv[1]), np.load(sys.argv[2]).astype(np.uint32)
-memory = TemporalMemory(
-    columnDimensions=(settings["columns"],),
-    cellsPerColumn=settings["cells_per_column"],
-    activationThreshold=settings["activation_threshold"],
-    initialPermanence=settings["initial_permanence"],
-    connectedPermanence=settings["connected_permanence"],
-    minThreshold=settings["matching_threshold"],
-    maxNewSynapseCount=settings["max_new_synapses"],
-    permanenceIncrement=settings["increment"],
-    permanenceDecrement=settings["decrement"],
-    predictedSegmentDecrement=settings["punishment"],
-    maxSegmentsPerCell=settings["max_segments_per_cell"],
-    maxSynapsesPerSegment=settings["max_synapses_per_segment"],
-)
+memory = memory_with(settings)
 for line in iter(sys.stdin.readline, ""):
     first, last = map(int, line.split())
     began = time.clock()

@@ -9,7 +9,8 @@ import sys
 import time
 
 import numpy as np
-from nupic.bindings.algorithms import SDRClassifier, SpatialPooler, TemporalMemory
+from nupic.bindings.algorithms import SDRClassifier, SpatialPooler
+from nupic_memory import memory_with
 
 settings, rows = json.loads(sys.argv[1]), dict(np.load(sys.argv[2]))
 bits, horizon = rows["bits"].astype(np.uint32), settings["horizon"]
@@ -25,20 +26,7 @@ pooler = SpatialPooler(
     synPermConnected=settings["pooler_connected"],
     seed=1956,
 )
-memory = TemporalMemory(
-    columnDimensions=(settings["columns"],),
-    cellsPerColumn=settings["cells_per_column"],
-    activationThreshold=settings["activation_threshold"],
-    initialPermanence=settings["initial_permanence"],
-    connectedPermanence=settings["connected_permanence"],
-    minThreshold=settings["matching_threshold"],
-    maxNewSynapseCount=settings["max_new_synapses"],
-    permanenceIncrement=settings["increment"],
-    permanenceDecrement=settings["decrement"],
-    predictedSegmentDecrement=settings["punishment"],
-    maxSegmentsPerCell=settings["max_segments_per_cell"],
-    maxSynapsesPerSegment=settings["max_synapses_per_segment"],
-)
+memory = memory_with(settings)
 classifier = SDRClassifier([horizon], settings["classifier_rate"])
 active = np.zeros(settings["columns"], np.uint32)
 
