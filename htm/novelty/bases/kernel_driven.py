@@ -20,6 +20,11 @@ def _bound(kernel: Any, *arguments: Any) -> Callable[[], Any]:
     return partial(entry_point(kernel, *arguments), *arguments)
 
 
+def _writable(thing: Any) -> Any:
+    """Kernels take no read-only arrays, such as joblib maps from a file."""
+    return np.require(thing, requirements=["W", "E"]) if isinstance(thing, np.ndarray) else thing
+
+
 class _Lane:
     """A place for one row, with the kernels bound to it. It spares most of a call's cost."""
 
@@ -81,6 +86,18 @@ class KernelDriven(Online):
     def score_one(self, row: Any) -> float:
         score = self._quickly(row, False) if self._fitted else None
         return super().score_one(row) if score is None else score
+
+    def __getstate__(self) -> dict[str, Any]:
+        """`_state` names the arrays that are attributes too, since joblib would part the two."""
+        own = dict(super().__getstate__())
+        names = {id(each): name for name, each in own.items() if isinstance(each, np.ndarray)}
+        own["_state"] = tuple(names.get(id(each), each) for each in own.get("_state", ()))
+        return own
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        own = {name: _writable(each) for name, each in stored.items()}
+        state = (own[each] if isinstance(each, str) else _writable(each) for each in own["_state"])
+        super().__setstate__(own | {"_state": tuple(state)})
 
     def _quickly(self, row: Any, learn: bool) -> float | None:
         lanes, score = self._lanes, None

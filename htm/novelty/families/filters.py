@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from htm.fields import Amount, Flag
+from htm.novelty.bases.detector import FOLDS
 from htm.novelty.bases.kernel_driven import KernelDriven, floats
 from htm.novelty.bases.kinds import VectorDetector
 from htm.novelty.bases.recalling import Recalling
@@ -172,6 +173,13 @@ class FeedbackFilter(_Filter):
 
     def _recall(self, rows: Floats) -> Floats:
         return rows - np.linalg.solve(self._inverse, rows.T).T
+
+    def _normal_scores(self, rows: Floats) -> Iterator[Floats]:
+        """Unless it forgets, its output has faded further than that of copies with fewer rows."""
+        dose = 0 if self._beta() else 3 * self.alpha * self.exposure
+        dose *= np.square(self._working(rows)).sum() / max(rows.size, 1)
+        faded = np.cbrt((1 + dose * len(rows) * (1 - 1 / FOLDS)) / (1 + dose * self._seen))
+        return (scores * faded for scores in super()._normal_scores(rows))
 
     def _charts(self, rows: Floats) -> Iterator[Chart]:
         yield from super()._charts(rows)

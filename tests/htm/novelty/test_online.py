@@ -3,6 +3,7 @@
 import copy
 from concurrent.futures import ThreadPoolExecutor
 
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -104,7 +105,7 @@ def test_threads_may_score_at_once():
     assert_allclose(np.concatenate([*scores]), som.novelty(RING.test))
 
 
-@pytest.mark.parametrize("key", ["balls", "gwr", "kohonen_oja", "single_layer"])
+@pytest.mark.parametrize("key", ["balls", "gwr", "kohonen_oja", "feedback_filter"])
 def test_the_rate_holds_after_a_streams_spread_has_changed(key):
     rng = np.random.default_rng(0)
     detector = DETECTORS[key]().fit(rng.normal(size=(300, 4))).learn(rng.normal(3, 4, (3_000, 4)))
@@ -129,3 +130,14 @@ def test_while_it_warms_up_it_says_how_many_rows_it_needs():
     gwr.stream(RING.train[:3])
     with pytest.raises(ValueError, match="learnt 3 rows, and needs 8"):
         gwr.threshold()
+
+
+@pytest.mark.parametrize("key", ["fame", "gwr"])
+@pytest.mark.parametrize("mapped", [None, "r"])
+def test_it_goes_on_learning_after_joblib_has_stored_it(key, mapped, tmp_path):
+    first, later = np.split(np.reshape([*GLYPHS.values()], (-1, 64)), [4])
+    original = DETECTORS[key]().fit(first)
+    joblib.dump(original, tmp_path / "detector")
+    loaded = joblib.load(tmp_path / "detector", mapped).learn(later)
+    assert_array_equal(loaded.novelty(later), original.learn(later).novelty(later))
+    assert getattr(loaded, "n_units", 0) == getattr(original, "n_units", 0)
