@@ -7,7 +7,7 @@ from explorer.pages.fields import read_option
 from explorer.pages.links import VERSION, LinkReader
 from explorer.pages.novelty.benches import BENCHES
 from explorer.pages.novelty.benches.bench import Bench
-from explorer.pages.novelty.benches.setup import OWN
+from explorer.pages.novelty.benches.state import OWN
 
 PREFIX = "nov."
 

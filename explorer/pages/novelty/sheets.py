@@ -1,10 +1,11 @@
 """The open bench as the parts of a frame: its form, the card of one detector, and its pictures."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from explorer.pages.novelty.benches.bench import Bench
-from explorer.pages.novelty.benches.setup import OWN
+from explorer.pages.novelty.benches.state import OWN
 from explorer.pages.novelty.fields import spelt
 from explorer.pages.novelty.player import Playground
 from htm.novelty import DETECTORS, FAMILIES
@@ -128,5 +129,13 @@ def _texts(bench: Bench) -> dict[str, Any]:
         "about": own.facts if own else bench.about(),
         "notes": list(own.notes) if own else [],
         "settings": {name: spelt(value) for name, value in bench.resolved(bench.focus).items()},
-        "chosen": {name: f"{value:.3g}" for name, value in chosen.items()},
+        "chosen": {name: _short(value) for name, value in chosen.items()},
     }
+
+
+def _short(value: float) -> str:
+    """
+    >>> _short(4_637.0), _short(4_637_000.0), _short(0.000_012)
+    ('4640', '4.64e6', '1.2e-5')
+    """
+    return re.sub(r"e\+?(-?)0?", r"e\1", f"{float(f'{value:.3g}'):g}")

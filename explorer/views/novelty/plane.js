@@ -79,7 +79,7 @@ function drawGround(axes, side, {scene, land, inside, sketch}) {
 export function drawPlane(canvas, {scene, land, inside, met, probe, sketch}) {
   const {top, right, bottom} = PLANE_MARGINS;
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-  const [across, up] = [0, 1].map((i) => roundTicks([scene.low[i], scene.low[i] + scene.span[i]], Math.max(4, Math.min(width, height) / 80)));
+  const [across, up] = [0, 1].map((i) => roundTicks([scene.low[i], scene.low[i] + scene.span[i]], Math.max(5, Math.min(width, height) / 80)));
   const left = roomFor(up);
   const side = Math.max(10, Math.min(width - left - right, height - top - bottom));
   const axes = drawAxes(canvas, [top, width - left - side, height - top - side, left], {left: [], bottom: across});

@@ -19,8 +19,9 @@ def table(separator=",", decimal=".", encoding="utf-8", labelled=True):
 
 @pytest.mark.parametrize("form", [(), (";", ",", "cp1252"), ("\t", ".", "utf-16")])
 def test_two_columns_of_a_labelled_table_become_a_cloud(playground, form):
-    player = playground(show="mahalanobis")
+    player = playground(show="mahalanobis", outliers=5)
     player.open_file("pumps.csv", table(*form))
+    assert (player.drawn()["scene"]["outliers"], len(player.drawn()["scene"]["tests"])) == (0, 18)
     assert "principal axes hold" in player.drawn()["scene"]["note"]
     player.edit("choose", "across:=mass")
     player.edit("choose", "up:Drehzahl ü")
@@ -53,6 +54,12 @@ def test_a_setting_in_the_series_units_gets_a_slider_of_its_size(playground):
     player.open_file("load.csv", "\n".join(["watts", *map(str, ROWS[:80, 1] * 200)]).encode())
     noise = next(each for each in player.drawn()["card"]["settings"] if each["key"] == "noise")
     assert noise["low"] < np.var(ROWS[:80, 1] * 200) < noise["high"]
+
+
+def test_a_series_too_short_for_a_rate_falls_back_on_the_methods_rule(playground):
+    player = playground("series", show="hmm")
+    player.open_file("short.csv", "\n".join(["level", *map(str, ROWS[:, 1])]).encode())
+    assert player.drawn()["reading:hmm"]["notes"] == ["By its own rule, not by the rate."]
 
 
 def test_a_series_with_gaps_keeps_its_rows(playground):

@@ -1,9 +1,9 @@
-"""What the benches share in working out results from a setup."""
+"""What the benches share in working out results from their state."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from explorer.pages.novelty.benches.setup import Setup
+from explorer.pages.novelty.benches.state import BenchState
 from explorer.pages.novelty.benches.verdicts import Cut, Outcome, cut_at, own_cut
 from explorer.pages.novelty.work import SCENE, Memo, Ongoing, Steps, Task
 from htm.novelty import Calibration, Detector
@@ -11,7 +11,7 @@ from htm.novelty import Calibration, Detector
 LOADING = Task("Loading the data")
 
 
-class Bench(Setup):
+class Bench(BenchState):
     """Its jobs work out `end`, `parts` and `outcomes`."""
 
     def __init__(self) -> None:

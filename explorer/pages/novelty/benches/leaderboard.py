@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from explorer.pages.novelty.benches.bench import LOADING, Bench
-from explorer.pages.novelty.benches.setup import OWN, Drawn
+from explorer.pages.novelty.benches.state import OWN, Drawn
 from explorer.pages.novelty.benches.verdicts import Outcome, rate_field, share
 from explorer.pages.novelty.own_file import OwnColumns
 from explorer.pages.novelty.work import SCENE, Steps, Task

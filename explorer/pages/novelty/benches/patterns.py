@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from explorer.pages.novelty.benches.bench import LOADING, Bench
-from explorer.pages.novelty.benches.setup import BLANK, Drawn
+from explorer.pages.novelty.benches.state import BLANK, Drawn
 from explorer.pages.novelty.benches.verdicts import (
     Outcome,
     cut_field,

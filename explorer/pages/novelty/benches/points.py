@@ -10,7 +10,7 @@ from explorer.pages.fields import read_number
 from explorer.pages.novelty.benches import clouds
 from explorer.pages.novelty.benches.bench import LOADING, Bench
 from explorer.pages.novelty.benches.clouds import Cloud
-from explorer.pages.novelty.benches.setup import BLANK, OWN, Drawn
+from explorer.pages.novelty.benches.state import BLANK, OWN, Drawn
 from explorer.pages.novelty.benches.survey import Learner, Survey
 from explorer.pages.novelty.benches.verdicts import (
     Cut,
@@ -78,6 +78,12 @@ class Points(Bench):
     def fail(self, key: str) -> None:
         super().fail(key)
         self.values["tests"], self._failing = True, key
+
+    def open_file(self, name: str, content: bytes) -> None:
+        """The table is shown as it is, with its novel rows and without made-up outliers."""
+        super().open_file(name, content)
+        labelled = self.own is not None and "normal" in self.own.choices
+        self.values |= {"outliers": 0, "tests": labelled}
 
     def picture(self) -> dict[str, Any]:
         hidden = () if self.values["landscapes"] else ("land:",)

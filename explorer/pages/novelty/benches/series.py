@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from explorer.pages.novelty.benches.bench import LOADING, Bench
-from explorer.pages.novelty.benches.setup import OWN, Drawn
+from explorer.pages.novelty.benches.state import OWN, Drawn
 from explorer.pages.novelty.benches.verdicts import (
     Cut,
     Outcome,
@@ -170,10 +170,11 @@ class Streams(Bench):
             return Task(f"{kind.card.title} is reading", so_far.done / self.end if so_far else 0)
 
         followed = yield from memo.now(key, "followed", basis, begin).steps(reading)
-        own = followed.own_threshold if self.values["cut"] == "own" else None
-        asked = self.values["rate"], self.values["cut"]
-        cut = cut_at(followed.calibration, *asked) if own is None else own_cut(own)
-        if math.isnan(cut.threshold):
+        own, asked = followed.own_threshold, self.values["cut"]
+        cut = cut_at(followed.calibration, self.values["rate"], asked)
+        if own is not None and (asked == "own" or math.isnan(cut.threshold)):
+            cut = own_cut(own)
+        elif math.isnan(cut.threshold):
             cut = Cut(note="No threshold: it gave no score in the normal start. Lengthen that.")
         scores = memo.now(key, "scores", basis, lambda: followed.scores)
         outcome = self._outcome(stream, scores, cut, window * (kind.kind == "vectors"))

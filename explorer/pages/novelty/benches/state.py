@@ -27,7 +27,7 @@ class Drawn(Fields):
     )
 
 
-class Setup:
+class BenchState:
     """State is changed as text, by `set` and `edit`. What is refused changes nothing.
 
     A method `set_NAME` reads a field of the link, and `do_NAME` carries out a gesture.
