@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import tempfile
 import threading
 import time
 from contextlib import suppress
@@ -12,6 +13,7 @@ import psutil
 
 def settle(parent: int, niceness: int, folder: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on.
+    tempfile.tempdir = folder  # It is removed afterwards, with what libraries leave there.
     if niceness:
         with suppress(psutil.Error):
             psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", niceness))

@@ -21,6 +21,7 @@ from htm.runs import OverBudgetError
 from htm.streams import Series
 
 _REPORT_SECONDS = 0.25
+_LIBRARY_MEGABYTES = 1_024  # What a baseline's process may hold besides its model: JAX is large.
 _ONE_THREAD = {f"{pool}_NUM_THREADS": "1" for pool in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
 
 
@@ -36,11 +37,15 @@ def attempt(
             )
         yield from trial.play(megabytes, series)
     except OverBudgetError:
-        yield Result(error=f"It outgrew its {megabytes:g} MB. Allow more with --memory MB.")
+        yield _outgrown(megabytes)
     except ValueError as error:
         yield Result(error=str(error))
     except Exception as error:  # One run's fault must not lose the others.
         yield Result(error=f"{type(error).__name__}: {error}")
+
+
+def _outgrown(megabytes: float) -> Result:
+    return Result(error=f"It outgrew its {megabytes:g} MB. Allow more with --memory MB.")
 
 
 class Worker:
@@ -124,10 +129,25 @@ class Worker:
 
     def _progress(self) -> Result | None:
         report = self._read()
-        if report is None or report["result"]["done"] == self._reported:
+        if report is None:
+            return None
+        if self._has_outgrown(report["process"]):
+            self.close()
+            return _outgrown(self._megabytes)
+        if report["result"]["done"] == self._reported:
             return None
         self._reported = report["result"]["done"]
         return Result(**report["result"])
+
+    def _has_outgrown(self, process: int) -> bool:
+        """HTM counts its own bytes. A baseline cannot, so its process is watched."""
+        if self._job[0].is_htm:
+            return False
+        try:
+            held = psutil.Process(process).memory_info().rss
+        except psutil.Error:
+            return False
+        return held > (self._megabytes + _LIBRARY_MEGABYTES) * 2**20
 
 
 def _processor_time(process: int) -> float:

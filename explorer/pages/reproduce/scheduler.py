@@ -3,6 +3,7 @@
 import functools
 import logging
 import math
+import os
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -188,4 +189,8 @@ def shared_scheduler(processes: int) -> Scheduler:
 
 @functools.cache
 def _scheduler(processes: int) -> Scheduler:
+    # A shared server ends its processes by killing them. loky then frees their semaphores from a
+    # process of its own, which would report that as a leak.
+    filters = os.environ.get("PYTHONWARNINGS"), "ignore:resource_tracker"
+    os.environ["PYTHONWARNINGS"] = ",".join(filter(None, filters))
     return Scheduler(slots_for(processes), Archive(), lambda: Worker(NICENESS))

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from htm.experiments import Result, Trial
 
 MOST_RUNS = 1_000
-MOST_STEPS = 200_000  # A baseline's memory grows with these, and no budget watches it.
+MOST_STEPS = 200_000
 
 Results = Mapping[Trial, Result]
 Rows = list[dict[str, Any]]

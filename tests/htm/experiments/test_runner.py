@@ -89,6 +89,13 @@ def test_a_run_that_outgrows_its_memory_fails_alone(tmp_path, expected):
     assert (store.get(greedy), store.get(TRIALS[0])) == (None, expected[TRIALS[0]])
 
 
+def test_a_baseline_is_held_to_the_memory_too(tmp_path, monkeypatch):
+    monkeypatch.setattr("htm.experiments.workers._LIBRARY_MEGABYTES", 0)
+    earlier, greedy = set(workers_of()), Trial.of("reber", "markov", steps=500_000)
+    assert "--memory" in run([greedy], store=Store(tmp_path), megabytes=10)[greedy].error
+    assert set(workers_of()) <= earlier
+
+
 def test_closing_the_runner_ends_its_processes(tmp_path, expected):
     earlier = set(workers_of())
     updates, found = results([ENDLESS, *TRIALS[:2]], jobs=2, store=Store(tmp_path)), {}
