@@ -61,11 +61,13 @@ def reproduce(
     """
     from htm.experiments.spelling import read_changes
 
-    trials.require_writable("--out", out)
+    trials.require_writable("--out", out, ".csv")
     trials.require_writable("--plot", plot, ".html")
-    named = [f"{key}={value}" for key, value in (("preset", preset), ("rules", rules)) if value]
-    figures = _figures(name, read_changes([*named, *settings]), models, seeds=seeds, full=full)
-    results = running.results([trial for figure in figures for trial in figure.trials])
+    changes = read_changes([*trials.spelt_out(preset=preset, rules=rules), *settings])
+    figures = _figures(name, changes, models, seeds=seeds, full=full)
+    if not (planned := [trial for figure in figures for trial in figure.trials]):
+        raise ValueError(next(iter(figures[0].models.values())).missing)
+    results = running.results(planned)
     summaries = [figure.summary(results) for figure in figures]
     tables = [figure.table(results) for figure in figures]
     rows = [row for table in tables for row in table]
@@ -158,4 +160,5 @@ def _table(readings: list[str], rows: "list[Row]") -> "Table":
 
 
 def _text(row: "Row | None", published: bool) -> str:
-    return "" if row is None else row.published_text if published else row.ours.text
+    """A blank of ours would let the published value beside it pass for ours."""
+    return "" if row is None else row.published_text if published else row.ours.text or "not run"

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 def sweep(
     *words: str,
+    rules: str | None = None,
+    preset: str | None = None,
     seeds: Positive | None = None,
     switches: Flag = False,
     measure: str | None = None,
@@ -27,7 +29,7 @@ def sweep(
 ) -> None:
     """Run tasks over a grid of settings, switches and seeds. Run it again to resume.
 
-    For example: `sweep fig4 activation_threshold=10:20:5 rules=paper,nupic --out runs.csv`.
+    For example: `sweep fig4 punishment=0:0.02:0.01 rules=paper,nupic --out runs.csv`.
     Alone, it lists the tasks.
 
     Parameters
@@ -35,6 +37,10 @@ def sweep(
     words
         Tasks, and then NAME=A,B,C or NAME=FIRST:LAST:STEP for any setting, and for rules, preset,
         model and seed.
+    rules
+        The same as rules=…: any of literal, paper and nupic, with commas between.
+    preset
+        The same as preset=…. Without it: table1.
     seeds
         How many runs of each point. Without it: 3.
     switches
@@ -59,12 +65,13 @@ def sweep(
     from htm.experiments.sweep import SWITCH_TASKS
 
     if not (words or switches):
-        _list_tasks()
+        _list_tasks(json)
         return
-    trials.require_writable("--out", out)
+    trials.require_writable("--out", out, ".csv")
     trials.require_writable("--plot", plot, ".svg", ".html")
     tasks = [task for word in words if "=" not in word for task in trials.listed(word)]
-    grid = read_grid(word for word in words if "=" in word)
+    named = trials.spelt_out(preset=preset, rules=rules)
+    grid = read_grid(word for word in (*named, *words) if "=" in word)
     planned = Sweep(
         tasks or SWITCH_TASKS * switches, grid, seeds=seeds, switches=switches, full=full,
         max_runs=max_runs,
@@ -88,9 +95,16 @@ def sweep(
     trials.end(rows)
 
 
-def _list_tasks() -> None:
+def _list_tasks(json: bool) -> None:
     from htm.experiments import TASKS
 
+    if json:
+        described = {
+            name: {"label": task.label, "measures": [*task.measures], "settings": [*task.fields]}
+            for name, task in TASKS.items()
+        }
+        print(json_text.dumps({"tasks": described}))
+        return
     print("Each task, and its measures:")
     print_wrapped(
         f"    {name:23}{task.label} ({', '.join(task.measures)})" for name, task in TASKS.items()

@@ -48,6 +48,8 @@ class Running:
 
         from htm import experiments
 
+        if self.scheduler is not None and not self.scheduler.strip():
+            raise ValueError("--scheduler needs an address, such as tcp://127.0.0.1:8786.")
         if self.jobs and self.scheduler:
             raise ValueError("--jobs does not apply to --scheduler, whose workers have their own.")
         if self.scheduler:
@@ -68,7 +70,8 @@ class Running:
                     found[trial] = result
         except KeyboardInterrupt:
             kept = sum(result.finished and not result.error for result in found.values())
-            say(f"Stopped, with {kept:,} of {len(trials):,} runs stored. Run it again to go on.")
+            again = "Run it again" + " without --fresh" * self.fresh
+            say(f"Stopped, with {kept:,} of {len(set(trials)):,} runs stored. {again} to go on.")
             sys.exit(130)
         return found
 
@@ -79,6 +82,11 @@ def say(line: str) -> None:
 
 def listed(text: str) -> list[str]:
     return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def spelt_out(**options: str | None) -> list[str]:
+    """`--rules nupic` is another way to write `rules=nupic`."""
+    return [f"{name}={value}" for name, value in options.items() if value]
 
 
 def console() -> "Console":

@@ -57,6 +57,19 @@ def test_without_the_taxi_file_the_rest_still_runs(command, tmp_path, monkeypatc
     assert "nyc_taxi.csv is not the published file" in err
 
 
+def test_without_the_extra_nothing_passes_for_a_result(command, monkeypatch):
+    monkeypatch.setitem(sys.modules, "jax", None)
+    status, out, _ = command(f"reproduce reber {SMALL} --models htm,lstm-3000 --seeds 1 --jobs 1")
+    assert (status, "pip install" in out) == (0, True)
+    assert re.search(r"LSTM-3000 +not run +1\.00", out)
+    status, out, err = command("reproduce reber --models lstm-3000")
+    assert (status, out, "pip install" in err) == (2, "", True)
+
+
+def test_the_tasks_are_listed_as_json_too(command):
+    assert "order" in json.loads(command("sweep --json")[1])["tasks"]["fig7"]["settings"]
+
+
 def test_a_sweep_with_a_bad_point(command, tmp_path):
     grid = "activation_threshold=0:8:4 'regrow=top_up,<b>' --seeds 2 --jobs 1"
     status, out, err = command(f"sweep context {SMALL} {grid} --out runs.csv --plot map.svg")
@@ -80,6 +93,9 @@ def test_a_sweep_with_a_bad_point(command, tmp_path):
         ("reproduce fig4 --models arima", "no model 'arima'"),
         ("reproduce fig4 --seeds 1000", "from 1 to 100"),
         ("reproduce fig4 --out nowhere/runs.csv", "folder that exists"),
+        ("reproduce fig4 --out runs.xlsx", "ends in .csv"),
+        ("sweep fig4 --rules mine", "No rule set"),
+        ("sweep fig4 --scheduler ''", "needs an address"),
         ("sweep strict=true", "Name a task"),
         ("sweep fig4 theta=3", "No setting is called 'theta'"),
         ("sweep fig4 --measure mape", "Try: mean_accuracy"),
