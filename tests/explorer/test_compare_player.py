@@ -12,7 +12,7 @@ from explorer.views.compare.difference import magnified
 from explorer.views.frames import packed
 from explorer.worker import Worker
 from htm.memory import Settings
-from htm.runs import Budget, Recipe, Run
+from htm.runs import Budget, Edit, Recipe, Run
 from htm.runs.comparison import GALLERY, Plan
 from htm.streams import task
 
@@ -57,6 +57,16 @@ def test_a_change_repeats_the_search_or_returns_to_the_step(driven):
     driven.do("set_rules", "a", "literal")
     assert (player.comparison.step, player.finding) == (50, None)
     assert player.comparison.a.now.settings.rule_set == "literal"
+
+
+def test_dead_cells_are_drawn(driven):
+    assert "dead" not in scenes.frame(driven.player)["scene"]["marks"]
+    base = Recipe(Settings.preset("classroom"), task("context", 256), edits=(Edit(2, dead=0.5),))
+    player = driven.do("fork_from", lambda: Run.open(replace(base, step=4)))
+    scene = scenes.frame(player)["scene"]
+    in_view = {column for group in scene["groups"] for column in group["columns"]}
+    dead = [cell for cell in player.comparison.b.memory.dead_cells if cell // 4 in in_view]
+    assert scene["marks"]["dead"].tolist() == dead != []
 
 
 def test_the_address_brings_back_step_synapses_and_view(driven):

@@ -76,9 +76,14 @@ def _scene(comparison: Comparison, marks: Cells, selected: int | None) -> dict[s
     }
     if not grid.fits_fixed(columns, height, codes):
         chosen = None if selected is None else selected // height
-        return scene | {"overview": columns} | magnified(marks, height, chosen)
-    involved = np.union1d(scene["input"], np.concatenate([*marks.values()]) // height)
-    return scene | {"groups": symbol_groups(run, involved), "marks": marks}
+        scene |= {"overview": columns} | magnified(marks, height, chosen)
+    else:
+        involved = np.union1d(scene["input"], np.concatenate([*marks.values()]) // height)
+        scene |= {"groups": symbol_groups(run, involved), "marks": marks}
+    if (dead := run.memory.dead_cells).size:  # Both sides lose the same cells.
+        in_view = [column for group in scene["groups"] for column in group["columns"]]
+        scene["marks"] = {**scene["marks"], "dead": dead[np.isin(dead // height, in_view)]}
+    return scene
 
 
 def finding(player: ComparisonPlayer) -> dict[str, Any]:

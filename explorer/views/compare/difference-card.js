@@ -1,10 +1,11 @@
 import {button, element} from "../dom.js";
 import {createGrid, legendOf} from "../grid.js";
-import {diamond, disc, square} from "../marks.js";
+import {MARKS, diamond, disc, square} from "../marks.js";
 
 const LAYERS = {synapses: "Synapses", predictive: "Predictive cells", active: "Active cells"};
 // In drawing order, so that on the overview a difference covers an agreement.
 const SHAPES = {
+  dead: MARKS.dead,
   same: {colour: "faint", draw: (pen, x, y, r, c) => square(pen, x, y, 0.7 * r, c.faint)},
   changed: {
     colour: "purple",
@@ -20,8 +21,8 @@ const SHAPES = {
 const CELL_LABELS = {only_a: "only A", only_b: "only B", same: "both"};
 const SYNAPSE_LABELS = {only_a: "synapses only in A", only_b: "only in B", changed: "unequal", same: "the same"};
 
-function legendFor(layer) {
-  const labels = layer === "synapses" ? SYNAPSE_LABELS : CELL_LABELS;
+function legendFor(layer, damaged) {
+  const labels = {...layer === "synapses" ? SYNAPSE_LABELS : CELL_LABELS, ...damaged && {dead: MARKS.dead.label}};
   const marks = Object.fromEntries(Object.entries(labels).map(([name, label]) => [name, {...SHAPES[name], label}]));
   return legendOf(Object.keys(marks), marks);
 }
@@ -36,8 +37,8 @@ export function createDifference(send) {
     Object.assign(button(label, () => send({layer})), {value: layer}));
   const [task, bar] = [element("span"), element("progress")];
   const busy = Object.assign(element("div", "busy", task, bar, button("Cancel", () => send({cancel: true}))), {hidden: true});
-  let layer;
-  const showLegend = () => layer && legend.replaceChildren(...legendFor(layer));
+  let layer, damaged;
+  const showLegend = () => layer && legend.replaceChildren(...legendFor(layer, damaged));
   window.addEventListener("htm-theme", showLegend);
 
   return {
@@ -51,8 +52,8 @@ export function createDifference(send) {
       }
       heading.textContent = frame.heading;
       summary.textContent = frame.summary;
-      if (layer !== frame.layer) {
-        layer = frame.layer;
+      if (layer !== frame.layer || damaged !== "dead" in frame.scene.marks) {
+        [layer, damaged] = [frame.layer, "dead" in frame.scene.marks];
         for (const each of buttons) each.setAttribute("aria-pressed", each.value === layer);
         showLegend();
       }
