@@ -36,7 +36,7 @@ class Choices:
     models: tuple[str, ...] = _OPENING.models
     settings: str = ""
     tasks: tuple[str, ...] = ("fig4",)
-    grid: str = "activation_threshold=10:25:5\npunishment=0,0.01,0.02,0.05"
+    grid: str = "activation_threshold=10:25:5\nbit_noise=0:0.3:0.1\nsteps=5000"
     switches: bool = False
     measure: str = ""
     across: str = ""

@@ -13,7 +13,7 @@ from htm.memory import RULE_LABELS
 
 _OF_A_SWEEP = ("tasks", "grid", "switches", "seeds", "measure", "across")
 _READY_MADE = {
-    "θ against punishment": Choices(),
+    "θ against bit noise": Choices(),
     "Which switches matter": Choices(tasks=SWITCH_TASKS, grid="", switches=True),
 }
 
