@@ -171,7 +171,8 @@ class Reproduction:
         trials = [self._of(runs, next(iter(self.models)))[0] for runs in panel.curves]
         spans = [TASKS[trial.task].span(trial.values) for trial in trials]
         places = [x for span in spans for x in span] or [row.x or 0 for row in rows] or [0]
-        marks = [(trials[0].values["change_at"], panel.change)] if panel.change else []
+        changes = [trials[0].values["change_at"]] if panel.change else []
+        marks = [(x, panel.change) for x in changes if x <= max(places)]
         return Plot(
             panel.title, panel.kind, panel.x_label, panel.y_label, (min(places), max(places)),
             panel.y_range, marks, lines, rows,

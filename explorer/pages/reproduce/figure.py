@@ -64,7 +64,7 @@ class FigureStudy:
             published = [
                 (row.x, each.value, each.error, each.source)
                 for row in plot.rows
-                if row.model == line.model and row.x is not None
+                if row.model == line.model and row.x is not None and row.x <= plot.x_range[1]
                 for each in row.published
             ]
             runs = [_points(each.lines[place]) for each in by_seed] if line.opens else []

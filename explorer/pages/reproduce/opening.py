@@ -30,7 +30,8 @@ def _show(visit: Visit, name: str, fields: dict[str, str | None], recipe: Any) -
         player.do(player.open, recipe, "before a figure's run")
         player.do(player.set_option, "readout", _READ_OUT)
     visit.tab = name
+    window = "The curves here average over their own window. " * (name == "memory")
     visit.tell(
-        f"This is the run of seed {recipe.seed}, at step {recipe.step:,}. Reproduce still has your "
-        "results."
+        f"This is the run of seed {recipe.seed}, at step {recipe.step:,}. {window}Reproduce still "
+        "has your results."
     )

@@ -7,7 +7,7 @@ import {diamond, disc} from "../marks.js";
 const TICK_PIXELS = {across: 85, down: 50};
 const NAMES_WIDTH = 116;
 const TALLEST_BAR = 30;
-const ASIDE = 13;  // Between one of our points and the published one, which would otherwise hide it.
+const ASIDE = 13;  // A published point moves this far only where it would hide one of ours.
 
 const figured = (value) => value.toLocaleString("en", value >= 1000 ? {maximumFractionDigits: 0} : {maximumSignificantDigits: 3});
 const withSpread = (mean, sd) => figured(mean) + (sd ? ` ± ${sd.toLocaleString("en", {maximumSignificantDigits: 2})}` : "");
@@ -76,12 +76,20 @@ export function drawLines(canvas, plot) {
   pen.restore();
   for (const [at] of plot.marks) strokeLine(pen, up.map((value) => place([at, value])), colours.muted, 1, "dashed");
   for (const line of plot.lines.toReversed()) drawLine(pen, line, colours[line.colour], place, dotted);
-  for (const [at, words] of plot.marks) write(pen, words, place([at, 0])[0] + 6, y(0) - 9, {size: 12, bold: true, colour: colours.muted});
-  const beside = (point) => place(point).map((pixels, axis) => pixels + (dotted && !axis ? ASIDE : 0));
+  for (const [at, words] of plot.marks) {
+    const before = shareOf(across)(at) > 0.2;  // The lines fall after a change.
+    write(pen, words, place([at, 0])[0] + (before ? -6 : 6), y(0) - 9, {size: 12, bold: true, colour: colours.muted, align: before ? "right" : "left"});
+  }
+  const dots = dotted ? plot.lines.flatMap((line) => line.points.map(place)) : [];
+  function beside(point) {
+    const [left, top] = place(point);
+    return [left + ASIDE * dots.some((dot) => Math.hypot(dot[0] - left, dot[1] - top) < 8), top];
+  }
   for (const {published, colour} of plot.lines.toReversed()) {
     for (const [at, value, error] of published) {
-      if (error) whisker(pen, beside([at, value - error]), beside([at, value + error]), colours[colour]);
-      publishedMark(pen, beside([at, value]), colours[colour], colours);
+      const middle = beside([at, value]);
+      if (error) whisker(pen, ...[-error, error].map((by) => [middle[0], place([at, value + by])[1]]), colours[colour]);
+      publishedMark(pen, middle, colours[colour], colours);
     }
   }
   return tracksOf(plot, place, (at) => ` at ${at.toLocaleString("en")}`, beside);

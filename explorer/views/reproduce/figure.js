@@ -40,12 +40,12 @@ export function createFigure(send) {
   const hint = element("span", "muted hint");
   const table = element("div", "card results", tableBox, signs);
   const plots = [];
-  let keys = [];
+  let [keys, marked] = [[], false];
 
   const drawLegend = whenChanged(() => legend.replaceChildren(
     ...keys.map(([label, colour, dash]) => keyOf(label, (pen, colours) => strokeLine(pen, [[0, 8], [28, 8]], colours[colour], 2.5, dash))),
-    keyOf("published", (pen, colours) => publishedMark(pen, [20, 8], colours.ink, colours)), hint));
-  const showLegend = () => drawLegend([keys, themeColours().ink]);
+    marked ? keyOf("published", (pen, colours) => publishedMark(pen, [20, 8], colours.ink, colours)) : "", hint));
+  const showLegend = () => drawLegend([keys, marked, themeColours().ink]);
   const showTable = whenChanged((content) => tableBox.replaceChildren(tableOf(content)));
   const showAlerts = whenChanged((groups) => alerts.replaceChildren(...remarks(groups)));
   const showNotes = whenChanged((groups) => notes.replaceChildren(...remarks(groups)));
@@ -64,6 +64,7 @@ export function createFigure(send) {
       const begun = scene.plots.some((plot) => plot.lines.some((line) => line.points.length));
       hint.textContent = begun ? "Bands and whiskers: ± 1 standard deviation. Click HTM to open that run." : "Only published values so far. Press Run for ours.";
       keys = keysOf(scene.plots);
+      marked = scene.plots.some((plot) => plot.lines.some((line) => line.published.length));
       showLegend();
       showAlerts([["Not installed", scene.missing, "alert"], ["Failed", scene.errors, "alert"]]);
       showNotes([["Cut short, to run in minutes", scene.cuts], ["Notes", scene.notes]]);

@@ -92,11 +92,12 @@ class Death(SymbolTask):
         return 0, values["dead"]
 
     def recipe(self, values: Values, seed: int, x: float | None = None) -> Recipe:
-        """With a share, just after that kill, so that what it does can be watched."""
+        """With a share, just after that kill. It reaches the end, so that the loss shows."""
         at, share = values["change_at"], values["dead"] if x is None else round(x, 4)
         whole = super().recipe(values, seed, 0)
         edit = Edit(at, learn=False, dead=share or None)
-        return replace(whole, edits=(edit,), step=values["steps"] if x is None else at)
+        end = values["steps"]
+        return replace(whole, edits=(edit,), step=end if x is None else at, end=end)
 
     def play(
         self,

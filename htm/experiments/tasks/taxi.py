@@ -97,6 +97,11 @@ class TaxiTask(Task):
     def resolve(self, model: str, settings: Settings, changes: Values) -> dict[str, Any]:
         steps = whole_number("steps", changes.get("steps", ROWS), _EARLIEST + 2 * HORIZON, ROWS)
         row = changes.get(self.start, self.row)
+        if row >= steps - HORIZON:
+            raise ValueError(
+                f"Scoring starts at row {row:,}, which leaves none of {steps:,} rows to score. "
+                f"Lower {self.start}, or raise steps."
+            )
         row = whole_number(self.start, row, _EARLIEST, steps - HORIZON - 1)
         values = {"steps": steps, self.start: row}
         if model not in _VARIANTS:

@@ -70,6 +70,11 @@ def visit(server, crew, monkeypatch):
         page.worker.close()
 
 
+def test_a_short_run_has_no_marks_beyond_its_axis():
+    (plot,) = FigureStudy(Choices(settings="steps=9700")).scene({})["plots"]
+    assert (plot["marks"], plot["lines"][0]["published"]) == ([], [])
+
+
 @pytest.mark.parametrize("name", FIGURES)
 def test_before_any_run_a_figure_has_published_values_and_none_of_ours(name):
     choices = Choices().having("figure", name)

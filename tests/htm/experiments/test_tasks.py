@@ -92,7 +92,7 @@ def test_a_trial_is_a_plain_value():
         ("fig4", {"order": 3}, "no setting 'order'"),
         ("fig4", {"columns": 16, "width": 17}, "17 columns out of 16"),
         ("fig9", {"steps": 5_000}, "Lower change_at"),
-        ("fig10", {"steps": 5_000}, "score_from must be"),
+        ("fig10", {"steps": 5_000}, "Lower score_from"),
     ],
 )
 def test_an_impossible_trial_is_refused(task, changes, complaint):
