@@ -17,6 +17,7 @@ from explorer.hosting.joining import FIELD
 from explorer.hosting.options import USUAL_MEGABYTES, Options
 from explorer.hosting.processes import Crew
 from explorer.hosting.seats import Seats
+from explorer.hosting.warming import warming
 from explorer.teaching import load_lessons
 
 
@@ -37,7 +38,8 @@ def serve(
 
     with suppress(KeyboardInterrupt):
         if not options.shared:
-            _serve_here(options, listener, lessons, seats, announce)
+            with warming():
+                _serve_here(options, listener, lessons, seats, announce)
             return
         print("Getting ready. The first start compiles, which takes a minute.", flush=True)
         crew = Crew(partial(_serve_here, options, listener, lessons), options.workers, seats)

@@ -18,6 +18,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _PACKAGE = Path(__file__).parent
 
 
+def cache_root() -> Path:
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("htm-explorer"))
+
+
 @functools.cache
 def _cache_folder(source: Path) -> str:
     """A folder named after all the code that a kernel in `source` may call.
@@ -29,8 +33,7 @@ def _cache_folder(source: Path) -> str:
     digest = hashlib.sha256()
     for path in sorted({*neighbours, _PACKAGE / "compiled.py", _PACKAGE / "draws.py"}):
         digest.update(path.read_bytes())
-    base = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("htm-explorer")
-    return str(Path(base, digest.hexdigest()[:16]))
+    return str(cache_root() / digest.hexdigest()[:16])
 
 
 def kernel(function: Function) -> Function:
@@ -56,12 +59,12 @@ def inner(function: Function, **options: bool) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """An `inner` function that is called very often with a `Store`, which is slow to pass."""
+    """An `inner` function that is called so often that the call itself would count."""
     return inner(function, forceinline=True)
 
 
 def entry_point(function: Function, *example: Any) -> Function:
-    """A kernel without numba's look at the arguments' types, which costs 9 µs for a `Store`.
+    """A kernel without numba's look at the arguments' types, which costs more than a short call.
 
     Nothing is checked, so every call must pass exactly the types of `example`.
     """

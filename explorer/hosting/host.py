@@ -15,6 +15,7 @@ from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.web import ErrorHandler
 
+from explorer.app import TABS
 from explorer.hosting import files, tuning, web
 from explorer.hosting.acceptor import Acceptor
 from explorer.hosting.addresses import addresses
@@ -42,18 +43,14 @@ async def hosting(
     own_process: bool = True,
 ) -> AsyncIterator[Room]:
     """Serve on the running event loop until the block ends."""
-    import_module("panel.models.katex")  # pn.extension would write into a notebook.
-    silence(EMPTY_LAYOUT, True)
     if own_process:
         tuning.tune()
     room = Room(options, seats, lessons)
     sessions = Sessions(room)
     application = _application(room, sessions, listener.getsockname()[1])
-    application.initialize(IOLoop.current())
-    application.start()
     await sessions.html(dark=False)
     if own_process and options.shared:
-        await rehearse(sessions)
+        await rehearse(sessions, TABS)
     await sessions.discard_all()
     if own_process:
         tuning.settle()
@@ -80,7 +77,17 @@ async def hosting(
         application.stop(wait=False)
 
 
+async def rehearse_alone() -> None:
+    """With no socket to serve on. Tabs on the memory come last: the server is compiling that."""
+    options = Options()
+    room = Room(options, Seats(options), None)
+    _application(room, sessions := Sessions(room), 0)
+    await rehearse(sessions, sorted(TABS, key=lambda tab: tab not in ("dynamics", "novelty")))
+
+
 def _application(room: Room, sessions: Sessions, port: int) -> Any:
+    import_module("panel.models.katex")  # pn.extension would write into a notebook.
+    silence(EMPTY_LAYOUT, True)
     options = room.options
     application = sessions.server = BokehTornado(
         sessions.applications,
@@ -110,4 +117,6 @@ def _application(room: Room, sessions: Sessions, port: int) -> Any:
             (r"(?!/components/|/favicon\.ico$).*", ErrorHandler, {"status_code": 404}),
         ],
     )
+    application.initialize(IOLoop.current())
+    application.start()
     return application

@@ -59,14 +59,18 @@ class Crew:
 
 
 def _work(number: int, serve: Serve, seats: Seats) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the first process.
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     seats.process = number
     serve(seats)
 
 
-def _end_with_parent() -> None:
-    """A worker left behind would keep the port from the restarted server."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
+def end_with_parent() -> None:
+    """Call this in a child. One left behind would keep the port from the restarted server."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the first process.
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,8 +1,8 @@
-"""Opens every tab once before a class comes, so that nobody waits for imports and kernels."""
+"""Opens every tab once before visitors come, so that nobody waits for imports and kernels."""
 
 import asyncio
+from collections.abc import Iterable
 
-from explorer.app import TABS
 from explorer.hosting.sessions import Sessions
 from explorer.views.frames import FRAME_SECONDS, FrameView
 from explorer.worker import Worker
@@ -10,8 +10,8 @@ from explorer.worker import Worker
 _FRAMES = 8
 
 
-async def rehearse(sessions: Sessions) -> None:
-    for tab in TABS:
+async def rehearse(sessions: Sessions, tabs: Iterable[str]) -> None:
+    for tab in tabs:
         async with sessions.unseen({"tab": tab}) as (shell, _session):
             for _ in range(_FRAMES):
                 for view in shell.page.select(FrameView):
