@@ -12,8 +12,13 @@ Actions = Mapping[str, Callable[[], object]]
 _TAB_STYLE = {
     "minHeight": "44px",
     "& .MuiTab-root": {"minHeight": "44px", "color": "#c3ccd9", "fontSize": "14px"},
-    "& .MuiTab-root.Mui-selected": {"color": "#fff"},
-    "& .MuiTabs-indicator": {"background": palette.LIGHT["amber"], "height": "3px"},
+    "& .MuiTab-root.Mui-selected": {
+        "color": "#fff",
+        "boxShadow": f"inset 0 -3px {palette.LIGHT['amber']}",
+    },
+    "& .MuiTabs-indicator": {"display": "none"},  # It is placed before the fonts have loaded.
+    "@media (max-width: 1180px)": {"& .MuiTab-root": {"paddingInline": "8px", "minWidth": 0}},
+    "@media (max-width: 900px)": {"& .MuiTab-root": {"paddingInline": "6px", "fontSize": "12px"}},
 }
 # On a narrow screen only the icons are left. The words stay, for a screen reader.
 _ICON_ONLY = {
@@ -40,8 +45,9 @@ def page_style(header: bool) -> dict[str, Any]:
         "& .MuiToolbar-root": {"minHeight": "44px", "paddingInline": "14px", "margin": 0}
         | ({} if header else {"minHeight": 0, "height": 0}),
         "& .MuiToolbar-root > .MuiIconButton-root": shown,
+        "& .MuiToolbar-root > .MuiBox-root": {"minWidth": 0},  # So that the tabs can scroll.
         "& .title": {"fontSize": "17px", "fontWeight": 700, "whiteSpace": "nowrap", **shown}
-        | {"@media (max-width: 900px)": {"display": "none"}},
+        | {"@media (max-width: 1180px)": {"display": "none"}},
         "& .MuiLinearProgress-root": {"display": "none"},  # The busy bar, which is not used.
         "& .main": {"background": "var(--page)"},
     }
@@ -53,6 +59,7 @@ def tab_menu(labels: Iterable[str]) -> pmui.TabMenu:
         variant="scrollable",
         margin=(0, 0, 0, 12),
         sizing_mode="stretch_width",
+        styles={"min-width": "0"},
         sx=_TAB_STYLE,
     )
 

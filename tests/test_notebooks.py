@@ -46,7 +46,7 @@ CLAIMS = {
         r"336 rows .* 1 row \(row 100\): kept, but not learned",
         r"Alarms at rows \[(\d+, )?290\]",
         r"Seasons: a day and a week\. .* MAPE (Our[a-z ]+ 15\.\d+ [\d.]+ ){2}Seasonal",
-        "Alarm: the nearest earlier value",
+        r"Alarm: the value is \d+ outside the earlier range",
         "Last value .* Season of a day .* Memory",
         r"Row 24\d\. Alarm: the value has stayed flat",
         r"the error is [456]\d% of that without",

@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, cast
@@ -10,6 +11,7 @@ import panel as pn
 import panel.io.document
 from bokeh.core.has_props import HasProps
 from bokeh.settings import settings
+from tornado.websocket import WebSocketClosedError
 
 from explorer.hosting.room import Room
 
@@ -27,8 +29,16 @@ def tune() -> None:
     type(pn.state)._add_busy_event = type(pn.state)._remove_busy_event = lambda *_: None
     # A full collection stops everyone, and Panel asks for one whenever anyone leaves.
     panel.io.document._garbage_collect = lambda: None
+    for name in ("asyncio", "panel.io.document"):
+        logging.getLogger(name).addFilter(_is_not_about_leaving)
     gc.set_threshold(10_000, 10, 10)  # A page is tens of thousands of objects that all stay.
     cast(Any, HasProps).query_properties_with_values = query_what_is_set
+
+
+def _is_not_about_leaving(record: logging.LogRecord) -> bool:
+    """Panel writes past our socket's own method, and reports a page that closed meanwhile."""
+    error = record.exc_info and record.exc_info[1]
+    return not isinstance(error, WebSocketClosedError) and "was closed" not in str(record.msg)
 
 
 def query_what_is_set(

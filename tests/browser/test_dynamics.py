@@ -156,7 +156,7 @@ def test_typed_symbols_stay_text_and_survive_the_link(open_bench):
 def test_an_old_link_with_one_bad_field(open_page):
     kept = json.loads(FIXTURE.read_text(encoding="utf-8"))
     page = open_page(f"?{kept['query']}&dyn.stanley.tau=soon")
-    expect(page.locator(".toast")).to_contain_text("dyn.stanley.tau must be a number")
+    expect(page.locator(".toast")).to_contain_text("dyn.stanley.tau was left out. It must be")
     says(page, "Rebound.")
     ends = kept["states"]["dipole"]["curves_end_at"]
     assert page.evaluate(LINE_ENDS) == pytest.approx(ends, abs=1e-6)

@@ -6,7 +6,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-TABS = ("Sequence memory", "Paper vs code", "Dipole and habituation", "Data streams")
+TABS = (
+    "Sequence memory",
+    "Paper vs code",
+    "Dipole and habituation",
+    "Novelty",
+    "Data streams",
+    "Reproduce",
+)
 
 
 def open_tab(page, name):
@@ -15,7 +22,9 @@ def open_tab(page, name):
     own = {
         "Paper vs code": "Rules of A",
         "Dipole and habituation": "Pin curve",
+        "Novelty": "Show where it fails",
         "Data streams": "Next alarm",
+        "Reproduce": "The same as a command",
     }.get(name, "Rule set")
     page.get_by_text(own).filter(visible=True).first.wait_for()
     drawn.first.wait_for()
@@ -119,7 +128,7 @@ def test_the_keyboard_alone_chooses_a_cell_moves_theta_and_steps(open_memory):
 def test_axe_finds_nothing_serious_in_any_tab(open_memory, serious_faults):
     tab = open_memory()
     assert serious_faults(tab.page) == []
-    for name in TABS[:0:-1]:
+    for name in ("Data streams", "Dipole and habituation", "Paper vs code"):  # Others: own tests.
         open_tab(tab.page, name)
         assert serious_faults(tab.page) == []
     for section, sign in (("Gallery", "Three traps"), ("Diagnose", "Record a run")):

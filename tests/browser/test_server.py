@@ -32,6 +32,7 @@ def test_the_page_appears_while_compiling_and_the_cache_is_the_users(open_page, 
             if first_start:
                 expect(page.get_by_text("its kernels are compiled")).to_be_visible()
             page.locator("canvas[data-step]").wait_for(timeout=240_000)
+            page.get_by_text("Permanences:").wait_for()  # The last kernel to be needed.
             page.close()
             assert ("data saved" in app.log()) == first_start
             assert first_start or f"data loaded from '{cache}" in app.log()

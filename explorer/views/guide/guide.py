@@ -27,7 +27,7 @@ def _terms() -> list[dict[str, Any]]:
     declared = [kind.param[name] for kind in kinds for name in kind.names()]
     # JavaScript refuses the escaped space that `re.escape` writes.
     settings = {d.label: [re.escape(d.label).replace("\\ ", " "), d.doc] for d in declared}
-    glossary["Settings"] = {"tabs": ["memory", "compare", "data"], "terms": settings}
+    glossary["Settings"] = {"tabs": glossary["The sequence memory"]["tabs"], "terms": settings}
     listed = {
         label: f"\nDepartures from the print:\n{departures(Settings(rules=name), exact=False)}"
         for name, label in RULE_LABELS.items()
