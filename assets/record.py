@@ -23,7 +23,7 @@ class Film:
         self.page.wait_for_timeout(700)
         shot = Image.open(io.BytesIO(self.page.screenshot())).convert("RGB")
         shot.thumbnail((_WIDTH, _WIDTH), Image.Resampling.LANCZOS)
-        self._frames.append(shot.quantize(128, dither=Image.Dither.NONE))
+        self._frames.append(shot)
         self._durations.append(milliseconds)
 
     def press(self, name: str, times: int = 1) -> None:
@@ -31,7 +31,14 @@ class Film:
             self.page.get_by_role("button", name=name, exact=True).dispatch_event("click")
 
     def save(self, path: Path) -> None:
-        first, *rest = self._frames
+        """With one palette for all frames, only what changes between them is stored."""
+        width, height = self._frames[0].size
+        strip = Image.new("RGB", (width, height * len(self._frames)))
+        for place, frame in enumerate(self._frames):
+            strip.paste(frame, (0, height * place))
+        strip = strip.quantize(method=Image.Quantize.FASTOCTREE)
+        tops = range(0, strip.height, height)
+        first, *rest = (strip.crop((0, top, width, top + height)) for top in tops)
         first.save(path, save_all=True, append_images=rest, duration=self._durations, loop=0)
 
 

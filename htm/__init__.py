@@ -1,4 +1,4 @@
-"""HTM sequence memory, gated dipoles and habituation, as a library without a user interface.
+"""HTM sequence memory, gated dipoles, habituation and novelty detectors, with no user interface.
 
 Subpackages load on first use, so `import htm` costs almost nothing. In Jupyter, models and
 results draw themselves.
