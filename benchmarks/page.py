@@ -35,7 +35,7 @@ CLICK = "button => { paints.length = 0; button.click(); return performance.now()
 CLICK_CELL = """(canvas, turn) => {
     paints.length = 0;
     const {left, top} = canvas.getBoundingClientRect(), began = performance.now();
-    const place = {clientX: left + 10 + 5 * turn, clientY: top + 60 + 6 * turn};
+    const place = {clientX: left + 6 + turn % 4, clientY: top + 45 + 4 * turn};
     canvas.dispatchEvent(new MouseEvent("click", place));
     return began;
 }"""
