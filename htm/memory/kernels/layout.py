@@ -68,7 +68,7 @@ OWNER = np.dtype(_record("i4", "first n_segments"))
 SEGMENT = np.dtype(
     _record("i8", "born last_used") + _record("i4", "cell next start") + _record("i2", "size room")
 )
-# `connected` is exact from θ up, and 0 where it is sure to be less.
+# `connected` is exact at θ. Elsewhere it may be less than the count, but on the same side of θ.
 MATCH = np.dtype(_record("u4", "slot column") + _record("i2", "potential connected"))
 EVENT = np.dtype(_record("i8", "step cell born cause size_before size_after"))
 TALLY = np.dtype(

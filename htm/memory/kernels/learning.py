@@ -108,6 +108,7 @@ def _evict_weakest(s: Store, slot: Int) -> bool:
     for i in range(weakest + 1, synapses.size):
         synapses[i - 1] = synapses[i]
     segment["size"] -= 1
+    s.strengths[slot] -= lowest >= h["connected"]
     h["n_synapses"] -= 1
     return True
 
@@ -162,7 +163,7 @@ def grow(s: Store, call: Call, slot: Int, sources: Array, wanted: Int) -> None:
         pool[np.uint32(entry["start"] + size)], entry["size"] = slot, size + 1
     segment["size"] += n
     h["n_synapses"] += n
-    s.strengths[slot] = count_connected(contents(pool, segment), h["connected"])
+    s.strengths[slot] += n * (h["initial"] >= h["connected"])
     if h["observed"]:
         note(h, call, pool, segment, GREW, AFTER)
 

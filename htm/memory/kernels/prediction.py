@@ -17,7 +17,8 @@ from htm.memory.kernels.layout import (
 )
 from htm.memory.kernels.storage import contents, count_connected
 
-_LOOK_AHEAD = 12  # Cells.
+_LOOK_AHEAD = 8  # Cells.
+_LINE, _MOST_LINES = 16, 16  # Words in a cache line, and the lines of one list to ask for.
 _SHORT_LIST = 4 * COPIED
 
 
@@ -41,10 +42,11 @@ def _count_potential(s: Store, active: Array) -> None:
     pool, index, staged, n = s.pool, s.fan_out, s.staged, 0
     for i in range(active.size):
         # The lists lie all over the pool, so ask for each well before it is read.
-        ahead = index[active[np.uint32(min(i + _LOOK_AHEAD, active.size - 1))]]["start"]
-        prefetch(pool, ahead)
-        prefetch(pool, ahead + 16)
-        prefetch(pool, ahead + 32)
+        ahead = index[active[np.uint32(min(i + _LOOK_AHEAD, active.size - 1))]]
+        for line in range(3):
+            prefetch(pool, ahead["start"] + _LINE * line)
+        for line in range(3, min(ahead["size"] // _LINE + 1, _MOST_LINES)):
+            prefetch(pool, ahead["start"] + _LINE * line)
         start, size = index[active[i]]["start"], index[active[i]]["size"]
         if size > _SHORT_LIST:
             _tally(pool[start : start + size], s.counts)
@@ -125,12 +127,12 @@ def predict(s: Store, learn: bool) -> None:
         segment = s.segments[match["slot"]]
         column = np.uint32(segment["cell"]) // np.uint32(width)
         match["column"], match["connected"] = column, 0
-        if min(match["potential"], s.strengths[match["slot"]]) < threshold:
+        potential, strength = np.int64(match["potential"]), np.int64(s.strengths[match["slot"]])
+        most, count = min(potential, strength), potential + strength - segment["size"]
+        if most < threshold:
             continue
-        count = np.int64(s.strengths[match["slot"]])
-        if match["potential"] < segment["size"]:
-            synapses = contents(s.pool, segment)
-            count = overlap(synapses, flags, h["connected"])
+        if count < most and count <= threshold:  # Mostly these bounds settle it.
+            count = overlap(contents(s.pool, segment), flags, h["connected"])
         match["connected"] = count
         n_on_threshold += count == threshold
         if count >= min_overlap:
