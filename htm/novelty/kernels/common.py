@@ -79,7 +79,13 @@ def nearest(nodes: Floats, count: int, x: Floats, squares: Floats) -> int:
     """Eq. 50. Leaves each node's squared distance in `squares`."""
     for k in range(count):
         squares[k] = 0.0
-    for j in range(x.size):
+    for j in range(0, x.size - 3, 4):  # Four columns at once, since storing the sums costs most.
+        a, b, c, d = nodes[j], nodes[j + 1], nodes[j + 2], nodes[j + 3]
+        xa, xb, xc, xd = x[j], x[j + 1], x[j + 2], x[j + 3]
+        for k in range(count):
+            half = squares[k] + (a[k] - xa) ** 2 + (b[k] - xb) ** 2
+            squares[k] = half + (c[k] - xc) ** 2 + (d[k] - xd) ** 2
+    for j in range(x.size & ~3, x.size):
         value, line = x[j], nodes[j]
         for k in range(count):
             squares[k] += (line[k] - value) ** 2
