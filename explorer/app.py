@@ -172,6 +172,8 @@ class Shell:
     def _on_browser(self, message: dict[str, Any]) -> None:
         if "key" in message and self.visit.tab in self.visit.tabs:
             self.visit.tabs[self.visit.tab].on_key(message["key"], message["down"])
+        elif "pictureless" in message:
+            self.visit.tell("There is nothing to save as a picture yet.")
         elif "copied" in message:
             refused = "The browser kept the clipboard shut. Copy the address bar: it is the link."
             caveat = "".join(tab.link_caveat() for tab in self.visit.tabs.values())

@@ -67,7 +67,11 @@ export function render({model}) {
 
   model.on("msg:custom", async (message) => {
     if (message.do === "download") saveFile(message.name, new Blob([message.content]));
-    if (message.do === "picture") saveFile(message.name, await pictureOf(findVisible(".picture")));
+    if (message.do === "picture") {
+      const picture = findVisible(".picture");
+      if (picture) saveFile(message.name, await pictureOf(picture));
+      else model.send_msg({pictureless: true});
+    }
     if (message.do === "copy") model.send_msg({copied: await copyText(location.href)});
   });
   return document.createElement("span");
