@@ -13,7 +13,7 @@ _TAB_STYLE = {
     "minHeight": "44px",
     "& .MuiTab-root": {"minHeight": "44px", "color": "#c3ccd9", "fontSize": "14px"},
     "& .MuiTab-root.Mui-selected": {
-        "color": "#fff",
+        "color": "#fff !important",  # Later releases of the theme make it black in the dark.
         "boxShadow": f"inset 0 -3px {palette.LIGHT['amber']}",
     },
     "& .MuiTabs-indicator": {"display": "none"},  # It is placed before the fonts have loaded.
