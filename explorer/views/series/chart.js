@@ -68,9 +68,11 @@ function drawSeries(canvas, chart, step) {
 
   const rule = (row, colour, dash) => strokeLine(pen, [[x(along(row)), y(1)], [x(along(row)), score(0)]], colour, 1, dash);
   if (step) rule(step - 1, colours.muted, "solid");
-  for (const [row, label] of chart.injections.filter(([row]) => row >= first && row <= step)) {
+  let free = Infinity;  // Of labels that would overlap, the latest is kept.
+  for (const [row, label] of chart.injections.filter(([row]) => row >= first && row <= step).reverse()) {
     rule(row, colours.purple, "dotted");
-    write(pen, label, x(along(row)) - 10, 8, {size: 11, colour: colours.purple, align: "right"});
+    const right = x(along(row)) - 10;
+    if (right < free) free = right - write(pen, label, right, 8, {size: 11, colour: colours.purple, align: "right"});
   }
   for (const row of chart.alarms) {
     rule(row, colours.red, "dotted");
