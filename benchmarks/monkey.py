@@ -132,6 +132,7 @@ class Monkey:
     def _comes_to_rest(self) -> bool:
         self._press("Pause")
         self._press("Cancel")
+        self._page.wait_for_timeout(1000)  # Any press takes the digest out of the address briefly.
         look = "[location.href, monkey.state(), monkey.busy()]"
         before = self._page.evaluate(look)
         self._page.wait_for_timeout(1200)
