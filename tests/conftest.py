@@ -1,5 +1,6 @@
 """Property tests draw the same examples on every run, untimed. No test downloads public data."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -10,6 +11,7 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck]
 )
 settings.load_profile("seeded")
+gc.set_threshold(50_000, 20, 20)  # Each full collection walks all of Panel, numba and JAX.
 
 
 @pytest.fixture(scope="session")

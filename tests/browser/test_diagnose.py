@@ -31,7 +31,8 @@ def test_from_the_recorder_to_a_verdict_which_a_bad_file_does_not_lose(open_page
     page = open_page(ADDRESS)
     expect(page.get_by_text("Which rules does your temporal memory follow?")).to_be_visible()
     assert downloaded(page, "Download the recorder") == traces.recorder_source()
-    page.get_by_role("button", name="Export").click()
+    page.locator(".picture").evaluate_all("all => all.forEach(e => e.classList.remove('picture'))")
+    page.get_by_role("button", name="Export").click()  # As if nothing had been drawn yet.
     page.get_by_text("View as PNG").click()
     expect(page.get_by_role("alert").filter(has_text="nothing to save")).to_be_visible()
 

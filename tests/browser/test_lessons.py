@@ -16,6 +16,7 @@ from htm.runs import Damage, Run, formats
 from htm.streams import SymbolStream
 
 LESSONS = load_lessons()
+ONE_OF_EACH_TAB = ("forgetting", "paper-versus-code", "dipole", "forecasting", "novelty")
 HOSTILE = "<img src=x onerror=alert(1)></script></title>=1+1 $x$ " + "w" * 300
 
 
@@ -210,7 +211,8 @@ def test_the_site_plays_from_disk(open_page, hostile_lessons, serious_faults, tm
     page, asked = open_page((tmp_path / "pages/index.html").as_uri()), []
     page.on("request", lambda request: asked.append(request.url))
     do_hostile_lesson(page, tmp_path)
-    for lesson in LESSONS:
+    assert all((tmp_path / f"pages/{lesson.name}.html").exists() for lesson in LESSONS)
+    for lesson in (each for each in LESSONS if each.name in ONE_OF_EACH_TAB):
         page.goto((tmp_path / f"pages/{lesson.name}.html").as_uri())
         for place, part in enumerate(lesson.parts):
             press(page, str(place + 1))

@@ -85,18 +85,17 @@ def test_a_wrong_name_is_reported_and_the_rest_are_hidden(open_memory):
     expect(tab.page.get_by_role("combobox", name="Speed")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("width", "height"), [(768, 1024), (1024, 768)])
-def test_every_tab_fits_the_screen(open_memory, width, height):
+def test_every_tab_fits_a_tablet_either_way_up(open_memory):
     page = open_memory("?hide=").page
-    page.set_viewport_size({"width": width, "height": height})
+    beyond = "all => all.filter(e => e.getBoundingClientRect().right > innerWidth).length"
     for name in TABS:
-        view = open_tab(page, name)
-        expect(view).to_be_in_viewport(ratio=1)
-        box = view.bounding_box()
-        assert min(box["width"], box["height"]) > 110
-        for button in page.get_by_role("button").filter(visible=True).all():
-            box = button.bounding_box()
-            assert box["x"] + box["width"] <= width, button.inner_text()
+        for width, height in ((768, 1024), (1024, 768)):
+            page.set_viewport_size({"width": width, "height": height})
+            view = open_tab(page, name)
+            expect(view).to_be_in_viewport(ratio=1)
+            box = view.bounding_box()
+            assert min(box["width"], box["height"]) > 110
+            assert page.get_by_role("button").filter(visible=True).evaluate_all(beyond) == 0
 
 
 def test_the_keyboard_alone_chooses_a_cell_moves_theta_and_steps(open_memory):
