@@ -3,7 +3,6 @@
 import html
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 TABS = (
