@@ -10,7 +10,7 @@ TOO_LARGE = "too-large"  # What the address shows for a field that it has no roo
 VERSION = "1"
 _MOST_COMPLAINTS = 5
 
-Report = Callable[[str], object]
+Report = Callable[[str], None]
 Value = TypeVar("Value")
 
 

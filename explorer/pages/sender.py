@@ -30,7 +30,12 @@ class Sender:
 
     def tie(self, widget: Any, command: Callable[[Any], object]) -> Any:
         """Send each value that the visitor gives the widget to `command`."""
-        widget.param.watch(lambda event: self._quiet or self.send(command, event.new), "value")
+
+        def on_change(event: Any) -> None:
+            if not self._quiet:
+                self.send(command, event.new)
+
+        widget.param.watch(on_change, "value")
         return widget
 
     def is_news(self, heard: int, *state: object) -> bool:
