@@ -164,6 +164,6 @@ def test_seeds_matter_unless_draws_are_lowest():
 def test_no_kernel_reaches_out_of_bounds(tmp_path):
     """This file's other tests, on kernels that are compiled to check every index."""
     checking = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
-    command = [sys.executable, "-m", "pytest", "-qn0", __file__, "-k", "not out_of_bounds"]
+    command = [sys.executable, "-m", "pytest", "-n0", __file__, "-k", "not out_of_bounds"]
     done = subprocess.run(command, env=os.environ | checking, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-3000:]
