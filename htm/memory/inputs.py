@@ -29,7 +29,7 @@ def column_array(columns: Any, n_columns: int) -> Array:
     elif columns.dtype not in _WITHIN_INT64:
         check_each(columns, n_columns)
         columns = columns.astype(np.int64)
-    if columns.size == n_columns > 2 and columns.min() >= 0 and columns.max() <= 1:
+    if len(columns) == n_columns > 2 and columns.min() >= 0 and columns.max() <= 1:
         raise ValueError(
             f"These {n_columns} zeros and ones look like a mask. Pass the numbers of the active "
             "columns: numpy.flatnonzero(mask)."

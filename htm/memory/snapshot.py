@@ -9,6 +9,7 @@ import numpy as np
 
 from htm.fields import UNIT, brief, whole_number
 from htm.memory.kernels import layout, storage
+from htm.memory.kernels.blocks import SMALLEST_BLOCK
 from htm.memory.kernels.layout import Array, Store
 from htm.memory.results import Segment, unpacked
 from htm.memory.settings import MAX_CELLS, MAX_SYNAPSES, Settings
@@ -207,7 +208,7 @@ class Snapshot:
         """Arrays for the kernels. The state must be sound: see `check`."""
         # A block is under twice its contents or of the smallest size; a synapse is in two blocks.
         blocks = self.cells.size + settings.n_cells + 2
-        words = 4 * self.synapses.size + storage.SMALLEST_BLOCK * blocks
+        words = 4 * self.synapses.size + SMALLEST_BLOCK * blocks
         store = with_room(empty_store(settings, seed), self.cells.size, words)
         parts = (
             np.require(a, requirements=["C", "W"]) for a in (self.cells, self.sizes, self.synapses)

@@ -6,7 +6,7 @@ import numpy as np
 
 from htm.fields import UNIT
 from htm.memory.kernels import layout
-from htm.memory.kernels.lanes import padded
+from htm.memory.kernels.lanes import LINE, padded
 from htm.memory.kernels.layout import Array, Journal, Store
 from htm.memory.settings import FLAGS, Settings
 
@@ -27,6 +27,7 @@ def empty_store(settings: Settings, seed: int) -> Store:
         free_blocks=np.zeros(32, np.uint32),
         staged=padded(512, np.uint32),
         heard=np.ones((2, layout.SEGMENT_WORDS), np.uint8),
+        removals=np.zeros(4 * layout.SEGMENT_WORDS, layout.REMOVAL),
         fan_out=np.zeros(cells, layout.CELL),
         owners=np.zeros(cells, layout.OWNER),
         flags=padded(cells, np.uint8),
@@ -46,7 +47,7 @@ def empty_store(settings: Settings, seed: int) -> Store:
     )
     store.owners["first"] = layout.NONE
     head = store.head[0]
-    head["seed"], head["pool_used"] = seed, 16
+    head["seed"], head["pool_used"] = seed, LINE
     head["free_slot"], head["watch"] = layout.NONE, layout.WATCH_NOTHING
     write_settings(store, settings)
     return store

@@ -129,9 +129,10 @@ class TemporalMemory(Drawn):
     def step(self, columns: Iterable[int], learn: bool = True) -> Step:
         """Feed one input: a set of column numbers, in any order."""
         given = column_array(columns, self._n_columns)
-        with self._lock:
-            if given.size != self._given.size:
-                self._resize_input(given.size)
+        self._lock.acquire()  # Quicker than `with`, by a fiftieth of a short step.
+        try:
+            if len(given) != len(self._given):
+                self._resize_input(len(given))
             self._given[...], call = given, self._one_step
             if _run_kernel()(self._store, call, bool(learn), 0):
                 self._call(call, learn)  # It did nothing, and will say why again.
@@ -139,6 +140,8 @@ class TemporalMemory(Drawn):
             n_input, n_bursting, _, n_active, n_winners, n_predictive = _LATEST.unpack_from(head)
             split = n_active + n_winners
             cells = call.latest[: split + n_predictive].copy()
+        finally:
+            self._lock.release()
         # Read-only. Naming the argument, as the stubs ask, would make the call slower.
         cells.setflags(False)  # type: ignore[call-arg]
         anomaly = n_bursting / n_input if n_input else 0.0

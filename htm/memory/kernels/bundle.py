@@ -50,7 +50,7 @@ class Bundle:
             raise TypeError(f"A {cls.__name__} needs the arrays {cls._numba_type_.arrays}.")
         rows = [(array.ctypes.data, *array.shape, 0, 0)[:_ROW] for array in arrays.values()]
         table = np.array(rows, np.int64)
-        vars(self).update(_table=table, _address=table.ctypes.data)
+        vars(self).update(_table=table, a=table.ctypes.data)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy needs a table of its own."""
@@ -69,7 +69,8 @@ class _Model(models.PrimitiveModel):
 
 @unbox(_BundleType)
 def _unbox(_: _BundleType, bundle: Any, c: Any) -> Any:
-    address = c.pyapi.object_getattr_string(bundle, "_address")
+    # The table's address. Python makes a name anew at each call, unless it has only one letter.
+    address = c.pyapi.object_getattr_string(bundle, "a")
     pointer = c.builder.bitcast(c.pyapi.long_as_voidptr(address), _WORD.as_pointer())
     c.pyapi.decref(address)
     return NativeValue(pointer)

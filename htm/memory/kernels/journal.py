@@ -4,8 +4,8 @@ import numpy as np
 
 from htm.compiled import inner
 from htm.draws import mix
+from htm.memory.kernels.blocks import contents
 from htm.memory.kernels.layout import AFTER, BEFORE, CREATED, NONE, WATCH_ALL, Array, Call, Int
-from htm.memory.kernels.storage import contents
 
 
 @inner

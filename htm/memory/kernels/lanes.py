@@ -13,13 +13,18 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 COMPARED, COPIED = 64, 32  # Entries at once.
+LINE = 16  # The pool's words to a cache line.
+LOOK_AHEAD = 8  # Lists that are asked for before the first of them is read.
 
+_LINE_BYTES = 4 * LINE
 _WORD = ir.IntType(64)
 
 
 def padded(size: int, dtype: Any) -> Any:
-    """Zeros, with room to spare after them."""
-    return np.zeros(size + COMPARED, dtype)[:size]
+    """Zeros that start a cache line, with room to spare after them."""
+    width = np.dtype(dtype).itemsize
+    raw = np.zeros((size + COMPARED) * width + _LINE_BYTES, np.uint8)
+    return raw[-raw.ctypes.data % _LINE_BYTES :][: size * width].view(dtype)
 
 
 def _lanes_at(

@@ -56,7 +56,7 @@ HEAD = np.dtype(
         "n_matching n_active_segments n_on_threshold stale "
         # The call in progress.
         "done until observed watch noting n_events fingerprinting fingerprint slots_needed "
-        "pool_needed events_needed",
+        "pool_needed events_needed n_removals",
     )
 )
 # `start`, `size` and `room` place the cell's list of the segments that it has a synapse on.
@@ -70,6 +70,7 @@ SEGMENT = np.dtype(
 )
 # `connected` is exact at θ. Elsewhere it may be less than the count, but on the same side of θ.
 MATCH = np.dtype(_record("u4", "slot column") + _record("i2", "potential connected"))
+REMOVAL = np.dtype(_record("u4", "source slot"))
 EVENT = np.dtype(_record("i8", "step cell born cause size_before size_after"))
 TALLY = np.dtype(
     _record(
@@ -88,8 +89,9 @@ class Store(Bundle):
     deltas: Array  # [cause, 2 × connected + source was active]: the change in permanence.
     pool: Array  # Blocks of 2ⁿ words: each a segment's synapses or a cell's list of segments.
     free_blocks: Array  # The first free block of each size. A block's first word leads on.
-    staged: Array  # Scratch: slots on their way to being counted, or a segment's draws.
+    staged: Array  # Scratch: slots on their way to being counted, or a segment's draws or losses.
     heard: Array  # [0]: whether each synapse of the segment in hand is active. [1]: all ones.
+    removals: Array  # Those that the index has yet to follow. None between steps.
     # By cell.
     fan_out: Array  # The index: each cell's list of the segments that listen to it.
     owners: Array
@@ -97,7 +99,7 @@ class Store(Bundle):
     active: Array
     winners: Array
     predictive: Array
-    candidates: Array
+    candidates: Array  # Scratch.
     # By column.
     in_input: Array
     predicted: Array

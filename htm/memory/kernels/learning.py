@@ -4,7 +4,10 @@ import numpy as np
 
 from htm.compiled import inlined, inner
 from htm.draws import below, mix
+from htm.memory.kernels.blocks import contents, make_room, whole_lines
+from htm.memory.kernels.index import unindex
 from htm.memory.kernels.journal import note
+from htm.memory.kernels.lanes import LINE
 from htm.memory.kernels.layout import (
     ACTIVE,
     AFTER,
@@ -22,22 +25,16 @@ from htm.memory.kernels.layout import (
     Int,
     Store,
 )
-from htm.memory.kernels.storage import (
-    add_segment,
-    append,
-    contents,
-    count_connected,
-    delete_segment,
-    make_room,
-    unindex,
-)
+from htm.memory.kernels.storage import add_segment, append, count_connected, delete_segment
 
 _SPENT = 256  # More than a segment has synapses.
 
 
 @inlined
-def _move_permanences(synapses: Array, heard: Array, deltas: Array, connected: Int) -> Int:
-    """Returns how many end up connected, plus `_SPENT` for each that ends up at 0.
+def _move_permanences(
+    synapses: Array, size: Int, heard: Array, deltas: Array, connected: Int
+) -> Int:
+    """Of the first `size`, returns how many end up connected, plus `_SPENT` for each at 0.
 
     Every number is cut to 32 bits, so that the loop compiles to vector instructions.
     """
@@ -51,20 +48,19 @@ def _move_permanences(synapses: Array, heard: Array, deltas: Array, connected: I
             delta = active if heard[i] else idle
         permanence = min(max(np.int32(permanence + delta), np.int32(0)), np.int32(FULL_PERMANENCE))
         synapses[i] = permanence << SOURCE_BITS | synapses[i] & SOURCE_MASK
-        total = np.int32(total + (permanence >= lowest) + _SPENT * (permanence == 0))
+        outcome = np.int32((permanence >= lowest) + _SPENT * (permanence == 0))
+        total = np.int32(total + (np.int32(i) < np.int32(size)) * outcome)
     return total
 
 
 @inner
 def _prune(s: Store, slot: Int) -> None:
     h, segment, kept = s.head[0], s.segments[slot], 0
-    synapses = contents(s.pool, segment)
+    synapses, spent = contents(s.pool, segment), s.staged
     for i in range(synapses.size):
-        if synapses[i] >> SOURCE_BITS:
-            synapses[np.uint32(kept)] = synapses[i]
-            kept += 1
-        else:
-            unindex(s.pool, s.fan_out[synapses[i]], slot)
+        synapses[np.uint32(kept)] = spent[np.uint32(i - kept)] = synapse = synapses[i]
+        kept += synapse > SOURCE_MASK
+    unindex(s, spent[: synapses.size - kept], slot)
     h["n_synapses"] -= synapses.size - kept
     segment["size"], s.strengths[slot] = kept, count_connected(synapses[:kept], h["connected"])
 
@@ -76,13 +72,16 @@ def adapt(s: Store, call: Call, match: Array, cause: Int) -> None:
     h, segment, deltas = s.head[0], s.segments[slot], s.deltas[cause]
     if h["observed"]:
         note(h, call, s.pool, segment, cause, BEFORE)
-    synapses = contents(s.pool, segment)
+    synapses, size = whole_lines(s.pool, segment), segment["size"]
     # Mostly all the sources are active, or it makes no difference, and none need be looked up.
-    alike = match["potential"] == synapses.size or (deltas[0], deltas[2]) == (deltas[1], deltas[3])
+    alike = match["potential"] == size or (deltas[0], deltas[2]) == (deltas[1], deltas[3])
     heard = s.heard[np.int64(alike)]
-    for i in range(0 if alike else synapses.size):
-        heard[i] = s.flags[np.uint32(synapses[i] & SOURCE_MASK)] & ACTIVE
-    total = _move_permanences(synapses, heard, deltas, h["connected"])
+    last = np.uint32(s.flags.size - 1)  # A leftover can name any cell.
+    for first in range(0, 0 if alike else size, LINE):
+        for j in range(LINE):
+            i = np.uint32(first + j)
+            heard[i] = s.flags[min(np.uint32(synapses[i] & SOURCE_MASK), last)] & ACTIVE
+    total = _move_permanences(synapses, size, heard, deltas, h["connected"])
     s.strengths[slot] = total % _SPENT
     if h["prune"] and total >= _SPENT:
         _prune(s, slot)
@@ -104,7 +103,7 @@ def _evict_weakest(s: Store, slot: Int) -> bool:
             weakest, lowest = i, synapses[i] >> SOURCE_BITS
     if weakest == NONE:
         return False
-    unindex(s.pool, s.fan_out[synapses[weakest] & SOURCE_MASK], slot)
+    unindex(s, synapses[weakest : weakest + 1], slot)
     for i in range(weakest + 1, synapses.size):
         synapses[i - 1] = synapses[i]
     segment["size"] -= 1

@@ -3,7 +3,16 @@
 import numpy as np
 
 from htm.compiled import inlined, inner, prefetch
-from htm.memory.kernels.lanes import COMPARED, COPIED, between, copy_lanes, lowest_bit
+from htm.memory.kernels.blocks import contents
+from htm.memory.kernels.lanes import (
+    COMPARED,
+    COPIED,
+    LINE,
+    LOOK_AHEAD,
+    between,
+    copy_lanes,
+    lowest_bit,
+)
 from htm.memory.kernels.layout import (
     ACTIVE,
     FRESH,
@@ -15,10 +24,9 @@ from htm.memory.kernels.layout import (
     Int,
     Store,
 )
-from htm.memory.kernels.storage import contents, count_connected
+from htm.memory.kernels.storage import count_connected
 
-_LOOK_AHEAD = 8  # Cells.
-_LINE, _MOST_LINES = 16, 16  # Words in a cache line, and the lines of one list to ask for.
+_MOST_LINES = 16  # Of one list, to ask for.
 _SHORT_LIST = 4 * COPIED
 
 
@@ -36,18 +44,32 @@ def _tally(slots: Array, counts: Array) -> None:
         counts[slots[np.uint32(rest)]] += 1
 
 
+@inlined
+def _ask_for(pool: Array, block: Array) -> None:
+    """Prefetch a block's first four lines, without a branch."""
+    for place in range(0, 4 * LINE, LINE):
+        prefetch(pool, block["start"] + min(place, block["size"] - 1))
+
+
 @inner
 def _count_potential(s: Store, active: Array) -> None:
     """The cells' lists are joined first: the end of each short loop would be mispredicted."""
-    pool, index, staged, n = s.pool, s.fan_out, s.staged, 0
-    for i in range(active.size):
+    pool, index, staged, heard = s.pool, s.fan_out, s.staged, s.candidates
+    n_heard = n = 0
+    for i in range(active.size):  # Nothing listens to most cells of a burst.
+        heard[np.uint32(n_heard)] = active[i]
+        n_heard += index[active[i]]["size"] > 0
+    for i in range(n_heard + LOOK_AHEAD):
         # The lists lie all over the pool, so ask for each well before it is read.
-        ahead = index[active[np.uint32(min(i + _LOOK_AHEAD, active.size - 1))]]
-        for line in range(3):
-            prefetch(pool, ahead["start"] + _LINE * line)
-        for line in range(3, min(ahead["size"] // _LINE + 1, _MOST_LINES)):
-            prefetch(pool, ahead["start"] + _LINE * line)
-        start, size = index[active[i]]["start"], index[active[i]]["size"]
+        if i < n_heard:
+            ahead = index[heard[i]]
+            _ask_for(pool, ahead)
+            for line in range(4, min(ahead["size"] // LINE + 1, _MOST_LINES)):
+                prefetch(pool, ahead["start"] + LINE * line)
+        if i < LOOK_AHEAD:
+            continue
+        entry = index[heard[np.uint32(i - LOOK_AHEAD)]]
+        start, size = entry["start"], entry["size"]
         if size > _SHORT_LIST:
             _tally(pool[start : start + size], s.counts)
             continue
@@ -118,10 +140,7 @@ def predict(s: Store, learn: bool) -> None:
     h["n_matching"] = _list_matching(s.counts[: h["n_slots"]], h["min_match"], s.matching)
     n_active_segments = n_on_threshold = n_columns = 0
     for i in range(h["n_matching"]):  # Most will be counted here, or changed by the next step.
-        start = s.segments[s.matching[i]["slot"]]["start"]
-        prefetch(s.pool, start)
-        prefetch(s.pool, start + 16)
-        prefetch(s.pool, start + 31)
+        _ask_for(s.pool, s.segments[s.matching[i]["slot"]])
     for i in range(h["n_matching"]):
         match = s.matching[i]
         segment = s.segments[match["slot"]]

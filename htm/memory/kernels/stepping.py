@@ -4,6 +4,7 @@ import numpy as np
 
 from htm.compiled import inner, kernel, prefetch
 from htm.draws import below, mix
+from htm.memory.kernels.index import settle_index
 from htm.memory.kernels.layout import (
     ACTIVE,
     BAD_COLUMN,
@@ -123,6 +124,20 @@ def _activate(s: Store) -> None:
 
 
 @inner
+def _list_input(given: Array, marks: Array, listed: Array) -> Int:
+    """Mark the given columns, and list each once, in ascending order. Mostly they come so."""
+    ascending, last = True, -1
+    for i in range(given.size):
+        marks[np.uint32(given[i])] = 1
+        ascending, last = ascending & (given[i] > last), given[i]
+    if not ascending:
+        return list_marked(marks, listed)
+    for i in range(given.size):
+        listed[i] = given[i]
+    return given.size
+
+
+@inner
 def _choose_learners(s: Store, call: Call, learn: bool) -> Int:
     """Punish wrong predictions, and find what learns in each input column.
 
@@ -176,6 +191,8 @@ def _step(s: Store, call: Call, sources: Array, learn: bool) -> None:
         adapt(s, call, s.matching[i], REINFORCED)
         if wanted > 0 and s.segments[slot]["cell"] != NONE:
             grow(s, call, slot, sources, wanted)
+    if h["n_removals"]:
+        settle_index(s)
     _activate(s)
 
 
@@ -276,8 +293,6 @@ def run(s: Store, call: Call, learn: bool, first: Int) -> Int:
         shortage = _shortage(s, call, sources, given)
         if shortage:
             return shortage
-        for i in range(given.size):
-            s.in_input[given[i]] = 1
-        h["n_input"] = list_marked(s.in_input, s.listed_columns)
+        h["n_input"] = _list_input(given, s.in_input, s.listed_columns)
         _step(s, call, sources, learn)
         stepped = True

@@ -1,10 +1,10 @@
-"""Keeps segments, synapses and the index by source cell in step. No learning rule is here."""
+"""Adds, deletes and copies segments. No learning rule is here."""
 
-import numba
 import numpy as np
 
-from htm.compiled import inlined, inner, kernel
-from htm.memory.kernels.lanes import COMPARED, between, lowest_bit
+from htm.compiled import inner, kernel
+from htm.memory.kernels.blocks import SMALLEST_BLOCK, contents, make_room, release
+from htm.memory.kernels.index import settle_index, unindex
 from htm.memory.kernels.layout import (
     NONE,
     SEGMENT_WORDS,
@@ -15,14 +15,6 @@ from htm.memory.kernels.layout import (
     Store,
 )
 
-SMALLEST_BLOCK = 8
-
-
-@numba.njit(inline="always")  # Without reference counts, a real function cannot return a view.
-def contents(pool: Array, block: Array) -> Array:
-    """A segment's synapses, or a cell's list. Unsigned places spare the test for negative ones."""
-    return pool[np.uint32(block["start"]) :][: np.uint32(block["size"])]
-
 
 @inner
 def append(cells: Array, out: Array, n: Int) -> Int:
@@ -31,55 +23,6 @@ def append(cells: Array, out: Array, n: Int) -> Int:
     for i in range(cells.size):
         rest[i] = cells[i]
     return n + cells.size
-
-
-@inner
-def _size_class(words: Int) -> Int:
-    size_class = 0
-    while SMALLEST_BLOCK << size_class < words:
-        size_class += 1
-    return size_class
-
-
-@inner
-def _release(pool: Array, free_blocks: Array, start: Int, room: Int) -> None:
-    if room:
-        size_class = _size_class(room)
-        pool[start] = free_blocks[size_class]
-        free_blocks[size_class] = start
-
-
-@inner
-def make_room(head: Array, pool: Array, free_blocks: Array, block: Array, words: Int) -> None:
-    """Move a segment's or a cell's block to one that holds `words`. Word 0 is never used."""
-    size_class = _size_class(words)
-    start = np.int64(free_blocks[size_class])
-    if start:
-        free_blocks[size_class] = pool[start]
-    else:
-        start = head[0]["pool_used"]
-        head[0]["pool_used"] += SMALLEST_BLOCK << size_class
-    old, new = pool[block["start"] :], pool[start:]
-    for i in range(block["size"]):
-        new[i] = old[i]
-    _release(pool, free_blocks, block["start"], block["room"])
-    block["start"] = start
-    block["room"] = SMALLEST_BLOCK << size_class
-
-
-@inlined
-def unindex(pool: Array, entry: Array, slot: Int) -> None:
-    """Take a segment off a source cell's list."""
-    listed = contents(pool, entry)
-    # Segments that were made together mostly die together, so start near the last to go.
-    first = max(0, min(entry["removed"], listed.size) - COMPARED // 2)
-    found = between(listed, first, slot, slot)
-    while not found:
-        first = first + COMPARED if first + COMPARED < listed.size else 0
-        found = between(listed, first, slot, slot)
-    entry["removed"] = place = first + lowest_bit(found)
-    listed[np.uint32(place)] = listed[np.uint32(listed.size - 1)]
-    entry["size"] -= 1
 
 
 @inner
@@ -113,9 +56,8 @@ def add_segment(head: Array, owners: Array, segments: Array, cell: Int) -> Int:
 @inner
 def delete_segment(s: Store, slot: Int) -> None:
     h, segment = s.head[0], s.segments[slot]
-    for i in range(segment["start"], segment["start"] + segment["size"]):
-        unindex(s.pool, s.fan_out[s.pool[i] & SOURCE_MASK], slot)
-    _release(s.pool, s.free_blocks, segment["start"], segment["room"])
+    unindex(s, contents(s.pool, segment), slot)
+    release(s.pool, s.free_blocks, segment["start"], segment["room"])
     owner = s.owners[segment["cell"]]
     if owner["first"] == slot:
         owner["first"] = segment["next"]
@@ -135,6 +77,7 @@ def delete_segment(s: Store, slot: Int) -> None:
 def delete_segments(s: Store, slots: Array) -> None:
     for i in range(slots.size):
         delete_segment(s, slots[i])
+    settle_index(s)
 
 
 @inner
