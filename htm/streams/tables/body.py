@@ -141,12 +141,12 @@ def is_summary(time_text: str) -> bool:
 def _joined(parts: list[Texts], choice: Choice) -> Texts:
     if len(parts) == 1:
         return parts[0]
-    join = _date_and_clock if choice.time[0].family else _calendar
+    join = date_and_clock if choice.time[0].family else _calendar
     rows = zip(*(part.tolist() for part in parts), strict=True)
     return np.array([join(*row) for row in rows], TEXT)
 
 
-def _date_and_clock(date: str, clock: str) -> str:
+def date_and_clock(date: str, clock: str) -> str:
     if date.endswith(":00") or date.endswith(".000"):
         date = re.sub(r"[ T]00:00:00(\.000)?$", "", date)
     return f"{date} {clock}".strip()

@@ -235,10 +235,11 @@ def _with_other_parts(time: Candidate, rest: list[Candidate]) -> tuple[Candidate
     return tuple(parts)
 
 
-def find(name: str, candidates: list[Candidate]) -> Candidate:
-    def loose(text: str) -> str:
-        return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+def loose(name: object) -> str:
+    return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
 
+
+def find(name: str, candidates: list[Candidate]) -> Candidate:
     for spelt in (str, loose):
         for each in candidates:
             if spelt(each.name) == spelt(str(name)):

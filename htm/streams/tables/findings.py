@@ -68,9 +68,9 @@ class Notes(list[Note]):
         """
         if not (count := len(lines)):
             return
-        first = tuple(int(line) for line in lines[:LISTED_LINES])
-        more = f" and {count - len(first):,} more" if count > len(first) else ""
-        place = f"{self.unit}{'s' * (count > 1)} {', '.join(map(str, first))}{more}"
+        first = tuple(dict.fromkeys(map(int, lines[:LISTED_LINES])))  # A line may give many rows.
+        more = f" and {count - LISTED_LINES:,} more" if count > LISTED_LINES else ""
+        place = f"{self.unit}{'s' * (len(first) > 1)} {', '.join(map(str, first))}{more}"
         rows = f"{counted(count, 'row')} ({place})"
         self.append(Note(kind, text.replace("ROWS", rows, 1), count, first))
 

@@ -8,6 +8,7 @@ from htm.streams.tables.delimited import Row
 from htm.streams.tables.findings import Kind, Notes
 from htm.streams.tables.kinds import TYPED, cell_kind, column_kind
 from htm.streams.tables.limits import SAMPLE, check_columns
+from htm.streams.tables.periods import whole_times
 
 _NUPIC_TYPES = frozenset(["datetime", "float", "int", "string", "bool", "list", "sdr"])
 _NUPIC_FLAGS = frozenset("RSTCL")
@@ -38,7 +39,10 @@ def find_layout(head: list[Row], header: bool | None, notes: Notes) -> Layout:
     check_columns(width := max(map(len, rows)))
     rows = [row + [""] * (width - len(row)) for row in rows]
     kinds = _kinds_below_titles(rows)
-    if any(kind in TYPED for kind in kinds):
+    top = next((at for at in range(min(SAMPLE, len(rows))) if _heads_times(rows, at)), None)
+    if top is not None:
+        first = top + 1
+    elif any(kind in TYPED for kind in kinds):
         top, first = _around_typed_columns(rows, places, kinds)
     else:
         top, first = _among_words(rows)
@@ -95,6 +99,12 @@ def _kinds_below_titles(rows: list[list[str]]) -> list[Kind]:
     if typed.total() < min(first / 4, SAMPLE / 2) and first > 8:
         return ["words"] * len(kinds)
     return kinds
+
+
+def _heads_times(rows: list[list[str]], at: int) -> bool:
+    """Whether this row, with only titles above it, has times as its headings."""
+    titled = all(2 * _filled(row) < _filled(rows[at]) for row in rows[:at])
+    return titled and bool(whole_times(rows[at], rows[at + 1 :]))
 
 
 def _filled(row: list[str]) -> int:
