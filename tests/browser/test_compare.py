@@ -58,6 +58,9 @@ def test_finding_changing_reloading_and_exporting(open_page):
 
     pick(page, "Rules of B", "Paper, made to learn")
     expect(finding).to_contain_text("A and B have equal settings")
+    pick(page, "Rules of B", "Mixed")  # It describes settings, and sets none.
+    page.locator("li", has_text="Mixed").wait_for(state="detached")
+    expect(page.get_by_role("combobox", name="Rules of B")).to_have_text("Paper, made to learn")
     button(page, "All rules and values…").click()
     page.get_by_label("B: p⁺ strengthen").fill("0.3")
     page.keyboard.press("Enter")

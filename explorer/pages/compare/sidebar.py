@@ -35,21 +35,26 @@ class _Chance(Fields):
 
 
 class _Menu:
-    """Named choices, and one more that is there only while the settings are none of them."""
+    """Named choices, and one more for when the settings are none of them.
 
-    def __init__(self, label: str, choices: dict[str, str], choose: Callable[[str], Any]) -> None:
-        self._options, self._choose = {title: name for name, title in choices.items()}, choose
-        self._shown = next(iter(choices))
-        self.widget = pmui.Select(label=label, options=self._options, margin=_MARGIN, **COMPACT)
+    The list never changes, since a page that lags could choose an entry that is gone.
+    """
+
+    def __init__(
+        self, label: str, choices: dict[str, str], other: str, choose: Callable[[str], Any]
+    ) -> None:
+        options = {title: name for name, title in choices.items()} | {other: _OWN}
+        self._shown, self._choose = next(iter(choices)), choose
+        self.widget = pmui.Select(label=label, options=options, margin=_MARGIN, **COMPACT)
         self.widget.param.watch(lambda event: self._heard(event.new), "value")
 
-    def show(self, name: str | None, other: str = "Your own") -> None:
-        self._shown = name or _OWN
-        options = self._options if name else {**self._options, other: _OWN}
-        self.widget.param.update(options=options, value=self._shown)
+    def show(self, name: str | None) -> None:
+        self._shown = self.widget.value = name or _OWN
 
     def _heard(self, name: str) -> None:
-        if name not in (self._shown, _OWN):
+        if name == _OWN:
+            self.widget.value = self._shown
+        elif name != self._shown:
             self._shown = name
             self._choose(name)
 
@@ -62,13 +67,18 @@ class Sidebar(Movable):
         do = player.do
         self._rules = {
             side: _Menu(
-                f"Rules of {side.upper()}", RULE_LABELS, partial(do, player.set_rules, side)
+                f"Rules of {side.upper()}",
+                RULE_LABELS,
+                "Mixed",
+                partial(do, player.set_rules, side),
             )
             for side in "ab"
         }
         tasks = {name: task.label for name, task in TASKS.items()}
-        self._task = _Menu("Input", tasks, lambda name: do(player.restart, _task_values(name)))
-        self._model = _Menu("Model", _MODELS, partial(do, player.set_model))
+        self._task = _Menu(
+            "Input", tasks, "Your own", lambda name: do(player.restart, _task_values(name))
+        )
+        self._model = _Menu("Model", _MODELS, "Another size", partial(do, player.set_model))
         self._stream = Controls(SymbolStream, lambda name, value: do(player.restart, {name: value}))
         self._seed = Controls(_Chance, lambda _, seed: do(player.restart, {}, seed))
         self._controls = {
@@ -115,7 +125,7 @@ class Sidebar(Movable):
         """After a refusal the controls are put back, but typed text stays, to be mended."""
         values = {side: plan.values(side) for side in "ab"}
         for side, menu in self._rules.items():
-            menu.show(plan.settings(side).rule_set, "Mixed")
+            menu.show(plan.settings(side).rule_set)
         for (side, _), controls in self._controls.items():
             controls.show(values[side])
         differing = [
@@ -131,8 +141,7 @@ class Sidebar(Movable):
         shown = (stream | sides.resets_in(values["a"])).items()
         self._task.show(next((t for t in TASKS if _task_values(t).items() <= shown), None))
         size = plan.base.settings.columns, plan.base.settings.cells_per_column
-        model = next((name for name in _MODELS if _size(name) == size), None)
-        self._model.show(model, "{} × {}".format(*size))
+        self._model.show(next((name for name in _MODELS if _size(name) == size), None))
         self._seed.show({"seed": plan.base.seed})
         self._fork_note.visible = self._unfork.visible = plan.base.step > 0
         self._fork_note.object = (
