@@ -2,7 +2,7 @@
 
 import math
 
-from htm.compiled import inner, kernel
+from htm.compiled import inlined, inner, kernel
 from htm.draws import below, mix
 from htm.novelty.kernels.common import add, copy, dot, fill, least, nearest, note, touch, vacancy
 from htm.novelty.rows import Floats
@@ -55,6 +55,28 @@ def rce(
     return score
 
 
+@inlined
+def _lesser(a: float, b: float) -> float:
+    """`min` also looks for NaN."""
+    return a if a < b else b
+
+
+@inner
+def _overlaps(weights: Floats, count: int, x: Floats, sums: Floats) -> None:
+    """|x ∧ w| for each category."""
+    fill(sums[:count], 0.0)
+    for j in range(0, x.size - 3, 4):  # Four columns at once, since storing the sums costs most.
+        a, b, c, d = weights[j], weights[j + 1], weights[j + 2], weights[j + 3]
+        xa, xb, xc, xd = x[j], x[j + 1], x[j + 2], x[j + 3]
+        for k in range(count):
+            half = sums[k] + _lesser(a[k], xa) + _lesser(b[k], xb)
+            sums[k] = half + _lesser(c[k], xc) + _lesser(d[k], xd)
+    for j in range(x.size & ~3, x.size):
+        value, line = x[j], weights[j]
+        for k in range(count):
+            sums[k] += _lesser(line[k], value)
+
+
 @kernel
 def art(
     rows: Floats,
@@ -77,17 +99,16 @@ def art(
     coded, overlaps = work[:length], work[length:]
     for t in range(rows.shape[0]):
         count, size = int(tally[0]), float(columns)
-        for j in range(columns):
-            if length > columns:
+        if length > columns:
+            for j in range(columns):
                 coded[j], coded[columns + j] = rows[t, j], 1 - rows[t, j]
-            else:
+        else:
+            lit = 0
+            for j in range(columns):
                 coded[j] = rows[t, j] > 0
-                size -= 1 - coded[j]
-        fill(overlaps[:count], 0.0)
-        for j in range(length):
-            value, line = coded[j], weights[j]
-            for k in range(count):
-                overlaps[k] += line[k] if line[k] < value else value
+                lit += rows[t, j] > 0
+            size = float(lit)
+        _overlaps(weights, count, coded, overlaps)
         chosen, best_choice, best = -1, -math.inf, math.inf
         for k in range(count):
             lack = (sizes[k] if by_distance else size) - overlaps[k]
