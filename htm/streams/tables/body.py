@@ -100,14 +100,18 @@ def gather(
 
     cut = np.isin(lines, split)
     if 2 * cut[:SAMPLE].sum() > cut[:SAMPLE].size:
-        raise ValueError(
-            f"Line {split[0]} has more cells than the header has names, so a number seems to hold "
-            "the separator. Put such numbers in quotes, or separate the columns by semicolons."
-        )
+        raise too_many_cells(split[0])
     notes.about("skipped", [line for line in blank if line < lines[-1]], "Skipped ROWS: blank.")
     notes.about("skipped", headers, "Skipped ROWS: the header again.")
     notes.about("cells", wide, "There are more cells than columns in ROWS: the rest were ignored.")
     return texts, lines, cut
+
+
+def too_many_cells(line: int) -> ValueError:
+    return ValueError(
+        f"Line {line} has more cells than the header has names, so a number seems to hold "
+        "the separator. Put such numbers in quotes, or separate the columns by semicolons."
+    )
 
 
 def no_rows(layout: Layout) -> ValueError:

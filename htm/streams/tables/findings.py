@@ -68,8 +68,9 @@ class Notes(list[Note]):
         """
         if not (count := len(lines)):
             return
-        first = tuple(dict.fromkeys(map(int, lines[:LISTED_LINES])))  # A line may give many rows.
-        more = f" and {count - LISTED_LINES:,} more" if count > LISTED_LINES else ""
+        distinct = np.asarray(lines)[np.diff(lines, prepend=-1) != 0]  # A line may give many rows.
+        first = tuple(distinct[:LISTED_LINES].tolist())
+        more = f" and {distinct.size - len(first):,} more" if distinct.size > len(first) else ""
         place = f"{self.unit}{'s' * (len(first) > 1)} {', '.join(map(str, first))}{more}"
         rows = f"{counted(count, 'row')} ({place})"
         self.append(Note(kind, text.replace("ROWS", rows, 1), count, first))

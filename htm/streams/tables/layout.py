@@ -41,7 +41,7 @@ def find_layout(head: list[Row], header: bool | None, notes: Notes) -> Layout:
     kinds = _kinds_below_titles(rows)
     top = next((at for at in range(min(SAMPLE, len(rows))) if _heads_times(rows, at)), None)
     if top is not None:
-        first = top + 1
+        first = top + 1 + _is_units(rows[top + 1])
     elif any(kind in TYPED for kind in kinds):
         top, first = _around_typed_columns(rows, places, kinds)
     else:

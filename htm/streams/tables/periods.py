@@ -9,7 +9,7 @@ from htm.streams.tables.kinds import cell_kind, column_kind
 from htm.streams.tables.limits import SAMPLE
 
 _FEWEST = 4  # With fewer columns, such headings more likely name things to compare.
-_YEAR_STEPS = {1}, {-1}, {5}, {10}
+_YEAR_STEPS = set(range(1, 11)), set(range(-10, 0))
 _DAY_STEPS = {1}, {7}, {28, 29, 30, 31}
 
 
@@ -34,15 +34,15 @@ def part_of_year(text: str) -> str | None:
     """
     if month := dates.MONTH_NUMBERS.get(text.lower().removesuffix(".")):
         return f"{month:02}"
-    return text.upper() if re.fullmatch("[Qq][1-4]", text) else None
+    return text.upper() if re.fullmatch(r"[Qq]\d+", text) else None
 
 
 def whole_times(headings: list[str], below: list[list[str]]) -> range:
-    """The places of the dates, or evenly spaced years or days, if they head numbers. Else none."""
+    """The places of the dates, years or day numbers, if they head numbers. Else none."""
     places = (
         _run([is_date(text) for text in headings])
-        or _even_run([year_of(text) for text in headings], _YEAR_STEPS)
-        or _even_run([_day_number(text) for text in headings], _DAY_STEPS)
+        or _steady_run([year_of(text) for text in headings], _YEAR_STEPS)
+        or _steady_run([_day_number(text) for text in headings], _DAY_STEPS)
     )
     cells = (row[at] for row in below[:SAMPLE] for at in places if at < len(row))
     labelled = not places.start or cell_kind(headings[0]) in ("words", "empty")
@@ -51,16 +51,18 @@ def whole_times(headings: list[str], below: list[list[str]]) -> range:
 
 def parts_of_times(headings: list[str], below: list[list[str]]) -> range:
     """The places of months or quarters after a column of years, or of clock times after dates."""
-    firsts = [row[0] for row in below[:SAMPLE]]
-    places = range(0)
-    if 2 * sum(bool(year_of(text)) for text in firsts) > len(firsts):
-        parts = [part_of_year(text) or "" for text in headings]
-        places = _run(list(map(bool, parts)))
-        if any(parts[at] >= parts[at + 1] for at in places[:-1]):
-            return range(0)  # A year that starts in July could be named after either end.
-    elif 2 * sum(map(is_date, firsts)) > len(firsts):
-        places = _run(list(map(is_clock, headings)))
-    return places if places.start == 1 else range(0)
+    parts = [part_of_year(text) or "" for text in headings]
+    if places := _run(list(map(bool, parts))):
+        named = parts[places.start : places.stop]
+        # A year that starts in July could be named after either end, and Q5 is a question.
+        if named != sorted({*named}) or named[-1] > "Q4":
+            return range(0)
+    elif not (places := _run(list(map(is_clock, headings)))):
+        return places
+    whole = year_of if parts[places.start] else is_date
+    before = [text for row in below[:SAMPLE] for text in row[: places.start][-1:]]
+    wholes = list(filter(whole, before))
+    return places if len(before) / 2 < len(wholes) == len({*wholes}) else range(0)
 
 
 def _run(marks: list[bool]) -> range:
@@ -70,7 +72,7 @@ def _run(marks: list[bool]) -> range:
     return range(start, start + length) if length >= max(_FEWEST, len(marks) / 2) else range(0)
 
 
-def _even_run(numbers: list[int | None], allowed: tuple[set[int], ...]) -> range:
+def _steady_run(numbers: list[int | None], allowed: tuple[set[int], ...]) -> range:
     places = _run(list(map(bool, numbers)))
     run = filter(None, numbers[places.start : places.stop])
     steps = {later - earlier for earlier, later in itertools.pairwise(run)}

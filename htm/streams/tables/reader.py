@@ -12,7 +12,7 @@ from htm.fields import brief
 from htm.streams.tables import events, times
 from htm.streams.tables.body import Body, collect, is_summary, no_rows
 from htm.streams.tables.cells import Cells, Mask
-from htm.streams.tables.choice import Choice, candidates_in, choose, loose
+from htm.streams.tables.choice import Choice, candidates_in, choose
 from htm.streams.tables.delimited import Row
 from htm.streams.tables.findings import Kind, Notes
 from htm.streams.tables.kinds import cell_kind, column_kind
@@ -60,9 +60,7 @@ def read_table(
     opened = open_source(source, limits, separator, sheet, encoding)
     notes = Notes(opened.unit)
     layout, sample, rows = start(opened, header, notes)
-    # Whoever names one of the file's own columns means to read down it.
-    as_it_lies = column is not None and loose(column) in map(loose, layout.names)
-    if not as_it_lies and (turned := upright(layout.names, sample, rows, notes)):
+    if turned := upright(layout, sample, rows, notes, column, time_column):
         opened = replace(opened, rows=turned, names=None)
         layout, sample, rows = start(opened, True, notes)
     choice = choose(candidates_in(layout, opened.names, sample), column, time_column)

@@ -16,11 +16,11 @@ DAYS = [f"2024-01-{day}" for day in range(10, 16)]
 CLOCKS = ["00:00", "06:00", "12:00", "18:00"]
 
 
-def laid_out(corner, headings, labels, sep=",", above="", below=""):
+def laid_out(corner, headings, labels, above="", below=""):
     """The cells count up from 100, row by row."""
     cells = 100 + np.arange(len(labels) * len(headings)).reshape(len(labels), -1)
     rows = [[corner, *headings], *([label, *row] for label, row in zip(labels, cells, strict=True))]
-    return above + "".join(sep.join(map(str, row)) + "\n" for row in rows) + below
+    return above + "".join(",".join(map(str, row)) + "\n" for row in rows) + below
 
 
 def assert_series(table, first, every, values):
@@ -37,11 +37,12 @@ def assert_series(table, first, every, values):
         ("Year", MONTHS, YEARS, "2001", "MS"),
         ("", [month.upper() for month in calendar.month_name[1:]], YEARS, "2001", "MS"),
         ("Year", ["Q1", "Q2", "Q3", "Q4"], YEARS, "2001", "QS"),
+        ("Station,Year", MONTHS, [f"Kew,{year}" for year in YEARS], "2001", "MS"),
         ("Day", CLOCKS, DAYS, DAYS[0], "6h"),
     ],
 )
 def test_parts_of_times_are_joined(corner, headings, labels, first, every, sep, above):
-    table = read_table(laid_out(corner, headings, labels, sep, above))
+    table = read_table(laid_out(corner, headings, labels, above=above).replace(",", sep))
     assert_series(table, first, every, range(100, 100 + len(headings) * len(labels)))
 
 
@@ -51,6 +52,7 @@ def test_parts_of_times_are_joined(corner, headings, labels, first, every, sep, 
     ("headings", "first", "every"),
     [
         (YEARS, "2001", "YS"),
+        (range(2010, 2022, 2), "2010", "2YS"),
         (DAYS, DAYS[0], "D"),
         (range(45301, 45307), DAYS[0], "D"),
         ([f"{m} 2024" for m in MONTHS[:6]], "2024", "MS"),
@@ -72,6 +74,7 @@ def test_summaries_are_left_out_and_gaps_are_placed():
     table = read_table(text.replace(",114,115,", ",,,"))
     expected = [*range(100, 112), 113, np.nan, np.nan, *range(116, 125)]
     np.testing.assert_array_equal(table.series.values, expected)
+    assert any("Skipped 12 rows (line 4):" in note.text for note in table.notes)
     assert any("2 rows (line 3)" in note.text for note in table.notes)
     table = read_table(laid_out("Place", YEARS, ["Peru"]).replace("102", ""))
     assert any("1 row (column 4)" in note.text for note in table.notes)
@@ -89,6 +92,8 @@ def test_a_named_heading_is_read_downwards_and_is_no_value():
     assert read_table(laid_out("Year", MONTHS, YEARS[:2]), column="feb").texts == ["101", "113"]
     text = laid_out("Place", YEARS, ["Peru", "Chad"])
     assert read_table(text, column="2002").texts == ["101", "107"]
+    assert read_table(text, time_column="Place").time_texts == ["Peru", "Chad"]
+    assert len(read_table(text, time_column="Year")) == len(YEARS)
     assert read_columns(text).values[:, 0].tolist() == [100, 106]
 
 
@@ -98,11 +103,22 @@ def test_a_named_heading_is_read_downwards_and_is_no_value():
         laid_out("Year", MONTHS[6:] + MONTHS[:6], YEARS),
         laid_out("Year", MONTHS[:3], YEARS),
         laid_out("Issued", DAYS, DAYS),
+        laid_out("id,timestamp", YEARS, [f"{n},{day}" for n, day in enumerate(DAYS)]),
+        laid_out("time", range(1550, 1570, 5), [f"10:0{minute}:00" for minute in range(6)]),
+        laid_out("timestamp", range(40001, 40005), range(1_700_000_000, 1_700_000_360, 60)),
+        laid_out("Week", ["2010-11", "2011-12", "2012-13", "2013-14"], range(1, 7)),
+        laid_out("Year", [f"Q{question}" for question in range(1, 7)], YEARS),
+        laid_out("Year", ["Q1", "Q2", "Q3", "Q4"], YEARS[:3] * 2),
         laid_out("Year", ["1999", "1600", "2050", "1800"], YEARS[1:]),
     ],
 )
 def test_other_tables_stay_as_they_lie(text):
     assert len(read_table(text)) == 6
+
+
+def test_a_number_cut_in_two_is_refused():
+    with pytest.raises(ValueError, match="Line 2 has more cells"):
+        read_table("Year,Q1,Q2,Q3,Q4\n2020,900,1,200,950,980\n2021,1,2,3,4\n")
 
 
 def test_too_many_series_are_refused():
