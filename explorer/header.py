@@ -6,6 +6,7 @@ from typing import Any
 import panel_material_ui as pmui
 
 from explorer.views import palette
+from explorer.views.changing_menu import ChangingMenu
 
 Actions = Mapping[str, Callable[[], object]]
 
@@ -70,10 +71,10 @@ def header_button(label: str, icon: str, action: Callable[[], object], **params:
 
 class Menu:
     def __init__(self, label: str, icon: str, actions: Actions) -> None:
-        self.widget = pmui.MenuButton(icon=icon, **_look(label))
-        self.widget.on_click(lambda item: self._actions.get(item["label"], lambda: None)())
+        self._menu = ChangingMenu(lambda entry: self._actions[entry](), icon=icon, **_look(label))
+        self.widget = self._menu.widget
         self.offer(actions)
 
     def offer(self, actions: Actions) -> None:
         self._actions = actions
-        self.widget.items = [{"label": label} for label in actions]
+        self._menu.show(actions)

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-import panel_material_ui as pmui
-
 from explorer.pages.hiding import Hiding
 from explorer.pages.transport import IN_BAR, MENU_IN_BAR
+from explorer.views.changing_menu import ChangingMenu
 
 
 class Branches:
@@ -32,15 +31,14 @@ class Branches:
 class BranchMenu:
     def __init__(self, hiding: Hiding, tab: str, on_choice: Callable[[str], object]) -> None:
         place = {**IN_BAR, "margin": (0, 3, 0, 12)}
-        self.widget = pmui.MenuButton(label="Branches", **MENU_IN_BAR, **place)
-        self.widget.on_click(lambda item: on_choice(item["label"]))
+        self._menu = ChangingMenu(on_choice, label="Branches", **MENU_IN_BAR, **place)
+        self.widget = self._menu.widget
         self._shows = lambda: hiding.shows(tab, "branches")
         hiding.watch(self._arrange)
 
     def show(self, labels: list[str]) -> None:
-        if (items := [{"label": label} for label in reversed(labels)]) != self.widget.items:
-            self.widget.items = items
-            self._arrange()
+        self._menu.show(reversed(labels))
+        self._arrange()
 
     def _arrange(self) -> None:
         self.widget.visible = bool(self.widget.items) and self._shows()
