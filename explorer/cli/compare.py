@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 from cyclopts import Parameter, validators
 
 from explorer.cli.output import print_wrapped
+from htm import atomic
 
 if TYPE_CHECKING:
     from htm.runs import Budget, Recipe
@@ -87,11 +88,11 @@ def compare(
     }
     searched = min(comparison.start + steps, comparison.last_step)
     if csv:
-        _write(csv, as_csv(comparison.table()))
+        atomic.write(csv, as_csv(comparison.table()))
     if trace:
         comparison.seek(max((d.step for d in found.values() if d), default=searched))
         scenario = GALLERY.get(a) if b is None else None
-        _write(trace, traces.to_bytes((scenario or comparison).traces()))
+        atomic.write(trace, traces.to_bytes((scenario or comparison).traces()))
     if json:
         print(json_text.dumps(_as_dict(comparison, found, searched)))
     else:
@@ -198,7 +199,7 @@ def _gallery(json: bool, trace: Path | None) -> None:
 
     entries = GALLERY.values()
     if trace:
-        _write(trace, traces.to_bytes(case for entry in entries for case in entry.traces()))
+        atomic.write(trace, traces.to_bytes(case for entry in entries for case in entry.traces()))
     if json:
         names = "name", "title", "field", "values", "paper", "code", "level", "step"
         listed = [{name: getattr(entry, name) for name in names} for entry in entries]
@@ -257,10 +258,3 @@ def _explanation(first: "Difference") -> list[str]:
     return lines + [
         f"    {flip.field:26}alone {EFFECTS[flip.effect]}" for flip in first.cause.flips
     ]
-
-
-def _write(path: Path, content: bytes) -> None:
-    from htm import atomic
-
-    with atomic.replacing(path) as file:
-        file.write(content)

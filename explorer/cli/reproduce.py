@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from explorer.cli import trials
 from explorer.cli.output import print_wrapped
 from explorer.cli.trials import Flag, Positive, Running
+from htm import atomic
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -82,7 +83,7 @@ def reproduce(
     if plot:
         from htm.display import experiments
 
-        trials.write(plot, experiments.page(name, map(experiments.summary, summaries)))
+        atomic.write(plot, experiments.page(name, map(experiments.summary, summaries)))
     trials.end(rows)
 
 

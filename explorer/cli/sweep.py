@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from explorer.cli import trials
 from explorer.cli.output import print_wrapped
 from explorer.cli.trials import Flag, Positive, Running
+from htm import atomic
 
 if TYPE_CHECKING:
     from htm.experiments import HeatMap
@@ -85,9 +86,9 @@ def sweep(
         from htm.display import experiments
 
         if plot.suffix.lower() == ".svg":
-            trials.write(plot, str(experiments.heat_picture(heat_map)).encode())
+            atomic.write(plot, str(experiments.heat_picture(heat_map)).encode())
         else:
-            trials.write(plot, experiments.page("sweep", [experiments.heat_map(heat_map)]))
+            atomic.write(plot, experiments.page("sweep", [experiments.heat_map(heat_map)]))
     if json:
         print(json_text.dumps({"table": rows, "heat_map": heat_map.to_dict()}))
     else:

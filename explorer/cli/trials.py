@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter, validators
 
+from htm import atomic
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -114,14 +116,7 @@ def write_table(path: Path, rows: list[dict[str, Any]]) -> None:
     from explorer.views.tables import as_csv
 
     names = [*dict.fromkeys(name for row in rows for name in row if name != "error"), "error"]
-    write(path, as_csv(pd.DataFrame(rows, columns=names, dtype=object)))
-
-
-def write(path: Path, content: bytes) -> None:
-    from htm import atomic
-
-    with atomic.replacing(path) as file:
-        file.write(content)
+    atomic.write(path, as_csv(pd.DataFrame(rows, columns=names, dtype=object)))
 
 
 def end(rows: list[dict[str, Any]]) -> None:

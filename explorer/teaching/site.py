@@ -29,6 +29,5 @@ def write_site(lessons: Sequence[Lesson], folder: Path) -> list[Path]:
         pages.append(site_page(lesson.title, outlines, parts))
     folder.mkdir(parents=True, exist_ok=True)
     for path, page in zip(paths, pages, strict=True):
-        with atomic.replacing(path) as file:
-            file.write(page)
+        atomic.write(path, page)
     return paths

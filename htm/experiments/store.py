@@ -44,8 +44,10 @@ class Store:
     def put(self, trial: Trial, result: Result) -> None:
         """Only what finished well is kept, so a failed run is tried again next time."""
         if result.finished and not result.error:
-            with atomic.replacing(self.path(trial)) as file:
-                file.write(json.dumps({**_heading(trial), "result": result.to_dict()}).encode())
+            atomic.write(
+                self.path(trial),
+                json.dumps({**_heading(trial), "result": result.to_dict()}).encode(),
+            )
 
 
 def _heading(trial: Trial) -> dict[str, object]:

@@ -178,8 +178,7 @@ def parsed(content: bytes) -> Any:
 
 
 def save(recipe: Recipe, path: str | PathLike[str]) -> None:
-    with atomic.replacing(path) as file:
-        file.write(to_json(recipe))
+    atomic.write(path, to_json(recipe))
 
 
 def load(path: str | PathLike[str]) -> Recipe:

@@ -68,8 +68,7 @@ def from_json(content: bytes, report: Report = refuse) -> SeriesRecipe:
 
 
 def save(recipe: SeriesRecipe, path: str | PathLike[str]) -> None:
-    with atomic.replacing(path) as file:
-        file.write(to_json(recipe))
+    atomic.write(path, to_json(recipe))
 
 
 def load(path: str | PathLike[str]) -> SeriesRecipe:
