@@ -47,7 +47,7 @@ class _Lane:
         form = type(row)
         try:
             if form is np.ndarray and row.dtype.kind in "fiub":
-                self._places[row.shape][:] = row
+                self._places[row.shape][...] = row
             elif form in _NUMBERS and self._length == 1:
                 self._row[0] = row
             elif (form is list or form is tuple) and len(row) == self._length:
@@ -61,13 +61,6 @@ class _Lane:
         return self._admit(place)
 
 
-class _Lanes(list[_Lane]):
-    """Those not in use, so that two threads never score in one. A copy makes its own."""
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), ()
-
-
 class KernelDriven(Online):
     """`_begin` sets `_state`, the kernel's last arguments, and `_room`, the scratch it needs."""
 
@@ -77,14 +70,14 @@ class KernelDriven(Online):
 
     def learn_one(self, row: Any) -> None:
         own = self.__dict__  # Assigning in the usual way takes as long as a kernel.
-        if not self._fitted or own["_seen"] + 1 == self._review or self._quickly(row, True) is None:
-            super().learn_one(row)
+        plain = self._fitted and (seen := own["_seen"]) + 1 != self._review
+        if plain and self._quickly(row, seen % self.kept_rows) is not None:
+            own["_seen"], own["_calibration"] = seen + 1, None
         else:
-            own["_seen"] += 1
-            own["_calibration"] = None
+            super().learn_one(row)
 
     def score_one(self, row: Any) -> float:
-        score = self._quickly(row, False) if self._fitted else None
+        score = self._quickly(row, -1) if self._fitted else None
         return super().score_one(row) if score is None else score
 
     def __getstate__(self) -> dict[str, Any]:
@@ -92,27 +85,28 @@ class KernelDriven(Online):
         own = dict(super().__getstate__())
         names = {id(each): name for name, each in own.items() if isinstance(each, np.ndarray)}
         own["_state"] = tuple(names.get(id(each), each) for each in own.get("_state", ()))
-        return own
+        return own | {"_lanes": []}
 
     def __setstate__(self, stored: dict[str, Any]) -> None:
         own = {name: _writable(each) for name, each in stored.items()}
         state = (own[each] if isinstance(each, str) else _writable(each) for each in own["_state"])
         super().__setstate__(own | {"_state": tuple(state)})
 
-    def _quickly(self, row: Any, learn: bool) -> float | None:
+    def _quickly(self, row: Any, place: int) -> float | None:
+        """Score the row. Unless `place` is −1, also learn it, and keep it there."""
         lanes, score = self._lanes, None
         try:
             lane = lanes.pop()
         except IndexError:
             lane = _Lane(self)
-        if lane.takes(row, self._seen % self.kept_rows if learn else -1):
-            score = lane.learn() if learn else lane.score()
+        if lane.takes(row, place):
+            score = lane.score() if place < 0 else lane.learn()
         lanes.append(lane)
         return score
 
     def _keep(self, rows: Floats) -> None:
         super()._keep(rows)
-        self._lanes = _Lanes()
+        self._lanes: list[_Lane] = []  # Those not in use, so that two threads never score in one.
 
     def _table_columns(self) -> int:
         return 1
