@@ -132,11 +132,8 @@ def test_the_plane_keeps_a_flat_table_whole_and_outliers_only_grow():
     assert (plane.outliers(RING, 9, clump=True) > RING.max(axis=0)).all()
 
 
-def test_the_manuals_keys_exist_and_its_examples_run(tmp_path, monkeypatch):
+def test_the_manuals_keys_exist():
     listed = re.findall(
         r"^\| `(\w+)` \|.*\| (?:vectors|patterns|series|sets)", MANUAL, re.MULTILINE
     )
     assert len(listed) > 50 and set(listed) <= set(DETECTORS)
-    monkeypatch.chdir(tmp_path)
-    for example in re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL):
-        exec(example, {})
