@@ -34,11 +34,11 @@ class BranchMenu:
         self._menu = ChangingMenu(on_choice, label="Branches", **MENU_IN_BAR, **place)
         self.widget = self._menu.widget
         self._shows = lambda: hiding.shows(tab, "branches")
+        self.widget.param.watch(lambda _: self._arrange(), "items")
         hiding.watch(self._arrange)
 
     def show(self, labels: list[str]) -> None:
         self._menu.show(reversed(labels))
-        self._arrange()
 
     def _arrange(self) -> None:
         self.widget.visible = bool(self.widget.items) and self._shows()

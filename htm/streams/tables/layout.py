@@ -38,14 +38,13 @@ def find_layout(head: list[Row], header: bool | None, notes: Notes) -> Layout:
     rows = [head[place][1] for place in places]
     check_columns(width := max(map(len, rows)))
     rows = [row + [""] * (width - len(row)) for row in rows]
-    kinds = _kinds_below_titles(rows)
     top = next((at for at in range(min(SAMPLE, len(rows))) if _heads_times(rows, at)), None)
     if top is not None:
         first = top + 1 + _is_units(rows[top + 1])
-    elif any(kind in TYPED for kind in kinds):
-        top, first = _around_typed_columns(rows, places, kinds)
-    else:
+    elif set(kinds := _kinds_below_titles(rows)).isdisjoint(TYPED):
         top, first = _among_words(rows)
+    else:
+        top, first = _around_typed_columns(rows, places, kinds)
     if header is not None and header != (top is not None):
         top, first = (first, first + 1) if top is None else (None, top)
 
