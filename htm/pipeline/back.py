@@ -69,9 +69,7 @@ class Back(Stage):
         """Replace whatever a review has made meaningless, and rehearse on the rows in `past`."""
         self._follow_coding(front.coding, settings)
         if self._seasons != front.seasons:
-            # Of the calendar's seasons, the shortest is enough to start with.
-            cycles = (s.rows for i, s in enumerate(front.seasons) if not (i and s.name))
-            self.detector.signs.forget_seasons(max(cycles, default=0))
+            self.detector.seasons_changed(front.seasons)
         roots = bool(past.low[-1] >= 0)
         if self.forecaster and (self._seasons, self.forecaster.roots) == (front.seasons, roots):
             return
@@ -86,7 +84,7 @@ class Back(Stage):
     def _follow_coding(self, coding: Coding | None, settings: PipelineSettings) -> None:
         if coding and not (self.paper and self.paper.coding == coding):
             self.paper = PaperReadOut(coding, settings, self._size[0] * self._size[1])
-            self.detector.signs.excuse_bursts()
+            self.detector.encoders_changed()
 
     def step(
         self,
@@ -111,7 +109,7 @@ class Back(Stage):
         for name, forecasts in zip(FORECASTS, due.T, strict=True):
             rows[name] = forecasts
         likelihood = self.likelihood.step(raw, past.values)
-        verdicts = self.detector.step(past, rows["forecast"], likelihood, settings)
         rows["raw_anomaly"], rows["likelihood"] = raw, likelihood[0]
+        verdicts = self.detector.step(past, rows, likelihood, settings)
         rows["anomaly"], rows["alarm"], rows["evidence"] = verdicts
         return rows

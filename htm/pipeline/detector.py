@@ -7,6 +7,7 @@ from htm.pipeline import signs
 from htm.pipeline.alarms import Events, Range, Verdicts, is_outside, numentas_verdicts
 from htm.pipeline.recall import Recalled
 from htm.pipeline.rows import EVIDENCE
+from htm.pipeline.seasons import Season
 from htm.pipeline.settings import PipelineSettings
 from htm.pipeline.signs import Measured, Signs
 from htm.pipeline.stage import Stage
@@ -53,10 +54,18 @@ class Detector(Stage):
         self.sizes, self.bars = np.full((2, len(signs.SIGNS)), np.nan)
         self.width = np.nan
 
+    def seasons_changed(self, seasons: tuple[Season, ...]) -> None:
+        # Of the calendar's seasons, the shortest is enough to start with.
+        cycles = (s.rows for i, s in enumerate(seasons) if not (i and s.name))
+        self.signs.forget_seasons(max(cycles, default=0))
+
+    def encoders_changed(self) -> None:
+        self.signs.excuse_bursts()
+
     def step(
-        self, past: Recalled, forecasts: Array, likelihood: Array, settings: PipelineSettings
+        self, past: Recalled, rows: Array, likelihood: Array, settings: PipelineSettings
     ) -> Verdicts:
-        """`likelihood` is what `AnomalyLikelihood` gave."""
+        """`rows` have their forecasts. `likelihood` is what `AnomalyLikelihood` gave."""
         values, threshold = past.values, float(settings.threshold)
         counts = np.cumsum(known := ~np.isnan(values))
         scored = known & (counts > self._waiting)
@@ -64,7 +73,7 @@ class Detector(Stage):
         beyond, widths = self._range.step(values)
         spans, nearest, short, medium, long = self._stretches.step(values, past.low, past.high)
         # A miss is no news if the latest rows have come like this before.
-        misses = np.minimum(np.abs(values - forecasts), short * LENGTHS[0] ** 0.5)
+        misses = np.minimum(np.abs(values - rows["forecast"]), short * LENGTHS[0] ** 0.5)
         measured = Measured(
             values, spans, nearest, short, medium, long, beyond, past.stray, misses, likelihood[1]
         )
