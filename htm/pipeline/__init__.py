@@ -10,6 +10,7 @@ from htm.pipeline.encoders import (
     ScalarEncoder,
 )
 from htm.pipeline.explanation import Choices, Distribution, Explanation, Term
+from htm.pipeline.inputs import MAX_CATEGORIES, MAX_INPUTS
 from htm.pipeline.likelihood import AnomalyLikelihood, log_likelihood, raw_anomaly
 from htm.pipeline.pipeline import Pipeline
 from htm.pipeline.pooler import SpatialPooler
@@ -20,6 +21,8 @@ from htm.pipeline.whole import forecast
 __all__ = [
     "EVIDENCE",
     "LIVE",
+    "MAX_CATEGORIES",
+    "MAX_INPUTS",
     "METHODS",
     "PRESETS",
     "READ_OUTS",

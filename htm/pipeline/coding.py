@@ -7,13 +7,20 @@ import numpy as np
 
 from htm.memory.kernels.layout import Array
 from htm.pipeline import encoders
-from htm.pipeline.encoders import DateEncoder, PeriodicEncoder, RandomScalarEncoder, ScalarEncoder
+from htm.pipeline.encoders import (
+    CategoryEncoder,
+    DateEncoder,
+    PeriodicEncoder,
+    RandomScalarEncoder,
+    ScalarEncoder,
+)
 from htm.pipeline.seasons import Season, keeps_time
 from htm.pipeline.settings import PipelineSettings
 from htm.wording import number
 
 _VALUE_BITS, _VALUE_WIDTH, _VALUE_BUCKETS = 400, 21, 40
 _SEASON_FIELDS, _SEASON_BITS, _SEASON_WIDTH = 2, 300, 21
+_INPUT_BITS, _INPUT_WIDTH, _INPUT_STEPS = 200, 21, 40
 
 
 class Field(NamedTuple):
@@ -23,6 +30,35 @@ class Field(NamedTuple):
     about: str
     size: int
     bits: Array  # Those that are on, counted within this field. For many rows, a row for each.
+
+
+@dataclass(frozen=True)
+class InputCoding:
+    """How another column becomes bits: by its category, or by its place in `span`."""
+
+    name: str
+    span: tuple[float, float] | None = None  # None until it has had a number.
+    left_out: bool = False  # Its bits would only be noise to the memory.
+    seed: int = 0
+
+    def field(self, entries: Array, categories: tuple[str, ...]) -> Field:
+        """`entries` are a column of `Inputs.table`."""
+        bits, size = np.full((entries.size, _INPUT_WIDTH), -1), _INPUT_BITS
+        if self.left_out:
+            about = "left out for now, as it has not helped to forecast"
+        elif categories:
+            about, known = "a set of bits for each category", ~np.isnan(entries)
+            numbers, places = np.unique(entries[known].astype(np.int64), return_inverse=True)
+            encoder = CategoryEncoder(size, _INPUT_WIDTH, self.seed)
+            bits[known] = encoder.encode([categories[number] for number in numbers])[places]
+        elif self.span:
+            slider = ScalarEncoder(*self.span, _INPUT_STEPS + _INPUT_WIDTH, _INPUT_WIDTH)
+            about = f"steps of {number(slider.resolution)} from {number(slider.low)} to "
+            about += f"{number(slider.high)}, clipped beyond"
+            bits, size = slider.encode(entries), slider.size
+        else:
+            about = "blank so far"
+        return Field(self.name, about, size, bits)
 
 
 @dataclass(frozen=True)
@@ -36,10 +72,10 @@ class Coding:
     seed: int = 0
 
     @staticmethod
-    def n_bits(settings: PipelineSettings) -> int:
+    def n_bits(settings: PipelineSettings, n_inputs: int = 0) -> int:
         if settings.encoding == "authors":
-            return ScalarEncoder(0, 1).size + DateEncoder().size
-        return _VALUE_BITS + _SEASON_FIELDS * _SEASON_BITS
+            return ScalarEncoder(0, 1).size + DateEncoder().size + n_inputs * _INPUT_BITS
+        return _VALUE_BITS + _SEASON_FIELDS * _SEASON_BITS + n_inputs * _INPUT_BITS
 
     @property
     def value_encoder(self) -> ScalarEncoder | RandomScalarEncoder:
@@ -97,18 +133,27 @@ def joined(fields: list[Field]) -> Array:
 def choose_coding(
     values: Array, seasons: tuple[Season, ...], present: Coding | None, seed: int
 ) -> Coding:
-    """The `present` range stays unless it fits badly, since the memory must learn a new one."""
-    known = values[~np.isnan(values)]
+    """The value's range, and the seasons whose phase is worth encoding."""
     steady = tuple(s for s in seasons if not s.name and keeps_time(s.rows, values))
     encoded = (steady or tuple(season for season in seasons if season.name))[:_SEASON_FIELDS]
+    span = choose_span(values, (present.low, present.high) if present else None)
+    assert span is not None  # The latest row before a review has a value.
+    return Coding(*span, encoded, seed=seed)
+
+
+def choose_span(values: Array, present: tuple[float, float] | None) -> tuple[float, float] | None:
+    """The `present` range stays unless it fits badly, since the memory must learn a new one."""
+    known = values[~np.isnan(values)]
+    if not known.size:
+        return present
     low, high = map(float, np.quantile(known, [0.005, 0.995], method="nearest"))
     if low == high:
         low, high = float(known.min()), float(known.max())
     if present:
-        outside = np.mean((known < present.low) | (known > present.high))
-        if outside <= 0.05 and not 0 < 5 * (high - low) < present.high - present.low:
-            return Coding(present.low, present.high, encoded, seed=seed)
+        outside = np.mean((known < present[0]) | (known > present[1]))
+        if outside <= 0.05 and not 0 < 5 * (high - low) < present[1] - present[0]:
+            return present
     margin = 0.15 * (high - low) or 0.1 * abs(high) or 1.0
     margin = max(margin, 1e-12 * abs(high), 1e-100)
     floor = 0.0 if low >= 0 else -np.inf
-    return Coding(max(low - margin, floor), high + margin, encoded, seed=seed)
+    return max(low - margin, floor), high + margin

@@ -1,7 +1,7 @@
 """Encoders, pooler, memory, read-outs and detector, joined."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -14,6 +14,7 @@ from htm.memory.kernels.layout import Array
 from htm.pipeline.back import Back
 from htm.pipeline.encoders import milliseconds
 from htm.pipeline.front import WARM_UP, Front
+from htm.pipeline.inputs import Inputs
 from htm.pipeline.remembering import Watch, remember
 from htm.pipeline.rows import FORECASTS, blank_rows
 from htm.pipeline.settings import LARGEST, LIVE, PipelineSettings
@@ -70,8 +71,13 @@ class Pipeline:
         memory: Settings | None = None,
         seed: int = 0,
         state: State | None = None,
+        *,
+        inputs: Iterable[str] = (),
     ) -> None:
-        """`state` is a `snapshot` of a pipeline that had these sizes and this seed."""
+        """`inputs` names the other columns that `feed` will be given; `Series.inputs` will do.
+
+        `state` is a `snapshot` of a pipeline that had these sizes and this seed. It has its inputs.
+        """
         if not isinstance(settings, PipelineSettings | None):
             raise ValueError(f"settings must be a PipelineSettings, not {brief(settings)}.")
         self._settings = settings or PipelineSettings()
@@ -83,7 +89,7 @@ class Pipeline:
             self.front, self.back = state.front.copy(), state.back.copy()
         else:
             self.memory = TemporalMemory(memory, seed)
-            self.front = Front(self._settings, memory.columns, seed)
+            self.front = Front(self._settings, memory.columns, seed, Inputs(inputs))
             self.back = Back(self._settings, self.front, (memory.columns, memory.cells_per_column))
 
     @property
@@ -97,6 +103,11 @@ class Pipeline:
             if name not in LIVE:
                 raise ValueError(f"{name}={brief(value)} needs a new pipeline.")
         self._settings = settings
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The names of the other columns."""
+        return self.front.inputs.names
 
     @property
     def coming(self) -> Array:
@@ -124,21 +135,34 @@ class Pipeline:
     def pretraining(self, series: Series) -> Iterator[float]:
         """If the settings ask for it, train the pooler on the series' first rows, in slices."""
         if self.needs_pretraining:
-            yield from self.front.pretraining(*as_arrays(series))
+            inputs = self.front.inputs.table(series.inputs, len(series))
+            yield from self.front.pretraining(*as_arrays(series), inputs)
 
     def feed(
-        self, values: ArrayLike, times: Any = None, learn: bool = True, watch: Watch = None
+        self,
+        values: ArrayLike,
+        times: Any = None,
+        learn: bool = True,
+        watch: Watch = None,
+        inputs: Mapping[str, Any] | None = None,
     ) -> Fed:
-        """Take in rows. One whose value is NaN or infinite is a step without input or learning."""
+        """Take in rows. One whose value is NaN or infinite is a step without bits or learning.
+
+        `inputs` has each other column by name, with an entry for each row, as `Series.inputs` has.
+        """
         if self.needs_pretraining:
             raise ValueError("These settings pretrain the pooler: run `pretraining` first.")
-        given = Series(np.atleast_1d(np.asarray(values, float)), times)
+        columns = {name: np.atleast_1d(column) for name, column in (inputs or {}).items()}
+        given = Series(np.atleast_1d(np.asarray(values, float)), times, inputs=columns)
         numbers, clock = as_arrays(given)
+        table = self.front.inputs.table(given.inputs, numbers.size)
         rows, changes, start = blank_rows(numbers.size), Changes([]), 0
         while start < numbers.size:
             self._review_if_due(bool(learn))
             part = slice(start, start + self._until_review(numbers[start : start + _MOST_ROWS]))
-            rows[part], noted = self._pass(numbers[part], clock[part], bool(learn), watch)
+            rows[part], noted = self._pass(
+                numbers[part], clock[part], table[part], bool(learn), watch
+            )
             changes, start = changes + noted, part.stop
         rows["value"] = given.values
         return Fed(rows, changes)
@@ -155,8 +179,8 @@ class Pipeline:
         counts = self.front.n_values + np.cumsum(~np.isnan(values))
         return min(values.size, int(np.searchsorted(counts, self.front.next_review)) + 1)
 
-    def _pass(self, values: Array, clock: Array, learn: bool, watch: Watch) -> Fed:
-        encoded = self.front.step(values, clock, learn)
+    def _pass(self, values: Array, clock: Array, inputs: Array, learn: bool, watch: Watch) -> Fed:
+        encoded = self.front.step(values, clock, learn, inputs)
         done = remember(self.memory, encoded.columns, self._settings, learn, watch)
         rows = self.back.step(self.front, encoded, done, self._settings, learn)
         return Fed(rows, done.changes)
