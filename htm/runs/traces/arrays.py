@@ -83,4 +83,5 @@ def state_of(segments: Any) -> State:
         bounds=np.cumsum([0, *map(len, lists)]),
         sources=_whole("synapses' sources", flat[::2]),
         units=np.rint(permanences * UNIT).astype(np.int32),
+        permanences=permanences.copy(),
     )

@@ -19,11 +19,12 @@ class State:
     bounds: Array  # Segment i has the synapses from `bounds[i]` up to `bounds[i + 1]`.
     sources: Array
     units: Array  # Permanences, to the nearest ten-thousandth.
+    permanences: Array  # As recorded.
 
     @classmethod
     def empty(cls) -> "State":
         none = np.zeros(0, np.int32)
-        return cls(none, none, np.zeros(1, np.int64), none, none)
+        return cls(none, none, np.zeros(1, np.int64), none, none, np.zeros(0))
 
     def sum_by_segment(self, values: Array) -> Array:
         """Add up one value for each synapse. Segments may be empty, which `reduceat` gets wrong."""
@@ -57,6 +58,11 @@ class RecordedStep:
     after: State | None
     n_segments: int | None
     n_synapses: int | None
+    before_reset: Activity | None = None  # What a reset just before this step wiped.
+
+    @property
+    def reset(self) -> bool:
+        return self.before_reset is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,3 +74,4 @@ class Case:
     steps: list[RecordedStep]
     randomness: str = "foreign"
     ignored: list[str] = field(default_factory=list)  # Names in `params` that mean nothing here.
+    in_percent: bool = False  # The trace's permanences ran to 100. Those here are divided by 100.

@@ -1,5 +1,6 @@
 """Reads a trace, and refuses it with the case, the step and the cause if it makes no sense."""
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,8 +15,9 @@ import numpy as np
 from htm.fields import brief, whole_number
 from htm.memory import SIZE, Settings
 from htm.memory.kernels.layout import Array
+from htm.memory.settings import MAX_CELLS
 from htm.runs.budget import MEGABYTE
-from htm.runs.traces import decoding
+from htm.runs.traces import decoding, percentages
 from htm.runs.traces.cases import Activity, Case, RecordedStep, State
 from htm.runs.traces.decoding import Progress
 from htm.runs.traces.writing import FORMAT
@@ -113,7 +115,9 @@ def _kind(wrapper: dict[str, Any]) -> str:
 
 def _cases(name: str, fields: dict[str, Any], standalone: bool) -> list[Case]:
     ignored: list[str] = []
-    params = _params(fields.get("params"), ignored)
+    given = fields.get("params")
+    in_percent = isinstance(given, dict) and percentages.declared(given)
+    params = _params(given, ignored, in_percent)
     if missing := [size for size in SIZE if size not in params]:
         raise ValueError(f"params must give {' and '.join(missing)}.")
     size = Settings(**{name: params[name] for name in SIZE})
@@ -129,14 +133,14 @@ def _cases(name: str, fields: dict[str, Any], standalone: bool) -> list[Case]:
             if standalone and "before" not in entry:
                 raise ValueError("a step in a trace of kind 'steps' needs `before`.")
             if "params" in entry:
-                params = params | _params(entry["params"], ignored)
+                params = params | _params(entry["params"], ignored, in_percent)
                 if any(params[name] != getattr(size, name) for name in SIZE):
                     raise ValueError("the number of columns or cells cannot change in a case.")
             steps.append((params, _step(entry, number, steps[-1][1] if steps else None, size)))
 
     randomness = str(fields.get("randomness", "foreign")).strip().lower()
     parts = [(key, [step for _, step in group]) for key, group in groupby(steps, lambda s: s[0])]
-    return [
+    cases = [
         Case(
             name if len(parts) == 1 else f"{name}, steps {part[0].number}–{part[-1].number}",
             values,
@@ -146,11 +150,15 @@ def _cases(name: str, fields: dict[str, Any], standalone: bool) -> list[Case]:
         )
         for values, part in parts
     ]
+    return [percentages.rescaled(case, in_percent) for case in cases]
 
 
-def _params(given: Any, ignored: list[str]) -> dict[str, Any]:
+def _params(given: Any, ignored: list[str], in_percent: bool) -> dict[str, Any]:
     if not isinstance(given, dict):
         raise ValueError(f"params must be names with values, not {brief(given)}.")
+    given = percentages.as_fractions(given) if in_percent else dict(given)
+    if (dimensions := given.pop("column_dimensions", None)) is not None:
+        given.setdefault("columns", _n_columns(dimensions))
     params, defaults = {}, Settings().to_dict()
     for name, value in given.items():
         if name not in defaults or name == "draws":
@@ -168,6 +176,11 @@ def _params(given: Any, ignored: list[str]) -> dict[str, Any]:
             Settings.check_values({name: value})
         params[name] = round(float(value), 4) if isinstance(defaults[name], float) else value
     return {name: params[name] for name in defaults if name in params}
+
+
+def _n_columns(dimensions: Any) -> int:
+    sizes = dimensions if isinstance(dimensions, list) and dimensions else [dimensions]
+    return math.prod(whole_number("columnDimensions", _whole(n), 1, MAX_CELLS) for n in sizes)
 
 
 def _whole(value: Any) -> Any:
@@ -204,14 +217,17 @@ def _step(
         was = replace(was, predictive=None)
     with _at("after"):
         state = _state(after, size)
-    totals = (
+    n_segments, n_synapses = (
         whole_number(name, _whole(entry[name]), 0, _LARGEST_COUNT) if name in entry else None
         for name in ("n_segments", "n_synapses")
     )
+    wiped = None
     if _flag("reset", entry.get("reset", False)):
-        was = Activity.silence()
+        wiped, was = was, Activity.silence()
     learn = _flag("learn", entry.get("learn", True))
-    return RecordedStep(number, follows, learn, columns, was, now, before, state, *totals)
+    return RecordedStep(
+        number, follows, learn, columns, was, now, before, state, n_segments, n_synapses, wiped
+    )
 
 
 def _state_fields(entry: dict[str, Any], name: str) -> dict[str, Any]:

@@ -18,7 +18,8 @@ Copy this one file beside your code. It needs only the standard library of Pytho
                               segments=[(s.cell, s.synapses) for s in memory.segments])
 
 Start with a memory that has learned nothing, or call `recorder.start_from` first. A cell is
-the number column * cells_per_column + position, or the pair (column, position).
+the number column * cells_per_column + position, or the pair (column, position). NumPy's arrays
+and torch's tensors are taken as they are, and so are NuPIC's names, such as columnDimensions.
 """
 
 # Python 2.7 must be able to read this file, so its types are comments and its text is ASCII.
@@ -31,14 +32,33 @@ if MYPY:
     from typing import Any  # noqa: F401
 
 
+def _plain(value):
+    # type: (Any) -> Any
+    """Python's own numbers and lists, from those of NumPy or torch."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _flat(value):
+    # type: (Any) -> list[Any]
+    value = _plain(value)
+    if not hasattr(value, "__iter__"):
+        return [value]
+    return [number for part in value for number in _flat(part)]
+
+
 class Recorder(object):
     """Writes each step as it comes, so a long run takes no memory. A `.gz` path is compressed."""
 
-    def __init__(self, path, columns, cells_per_column, name="my memory", **params):
-        # type: (Any, int, int, str, **Any) -> None
-        self._width = int(cells_per_column)
-        params.update(columns=int(columns), cells_per_column=self._width)
-        # `tolist` turns NumPy's numbers into Python's.
+    def __init__(self, path, columns=None, cells_per_column=None, name="my memory", **params):
+        # type: (Any, Any, Any, str, **Any) -> None
+        dimensions = params.pop("columnDimensions", params.pop("column_dimensions", columns))
+        width = params.pop("cellsPerColumn", cells_per_column)
+        if dimensions is None or width is None:
+            raise TypeError("Give columns (or columnDimensions) and cells_per_column.")
+        self._width, n_columns = int(width), 1
+        for size in _flat(dimensions):
+            n_columns *= int(size)
+        params.update(columns=n_columns, cells_per_column=self._width)
         case = json.dumps({"name": name, "params": params}, default=lambda value: value.tolist())
         opener = gzip.open if str(path).lower().endswith(".gz") else open  # type: Any
         self._file = opener(str(path), "wb")
@@ -80,7 +100,7 @@ class Recorder(object):
         `segments`, the two totals still tell a good deal.
         """
         step = {"reset": False, "learn": bool(learn)}  # type: dict[str, Any]
-        step.update(self._pending, columns=sorted(int(column) for column in columns))
+        step.update(self._pending, columns=self._cells(columns))
         for name, cells in (("active", active), ("winner", winner), ("predictive", predictive)):
             if cells is not None:
                 step[name] = self._cells(cells)
@@ -113,20 +133,25 @@ class Recorder(object):
 
     def _cell(self, cell):
         # type: (Any) -> int
-        if hasattr(cell, "__len__"):
-            column, position = cell
-            return int(column) * self._width + int(position)
-        return int(cell)
+        cell = _plain(cell)
+        if not hasattr(cell, "__len__"):
+            return int(cell)
+        if len(cell) == 1:  # A row of torch's `nonzero`.
+            return int(cell[0])
+        column, position = cell
+        return int(column) * self._width + int(position)
 
     def _cells(self, cells):
         # type: (Any) -> list[int]
-        return sorted(self._cell(cell) for cell in cells)
+        if "bool" in str(getattr(cells, "dtype", "")):
+            return [place for place, is_on in enumerate(_flat(cells)) if is_on]
+        return sorted(self._cell(cell) for cell in _plain(cells))
 
     def _segment(self, cell, synapses, last_used=None):
         # type: (Any, Any, Any) -> dict[str, Any]
-        pairs = synapses.items() if hasattr(synapses, "items") else synapses
-        # Six decimals are ample, and keep float32's long tails out of the file.
-        listed = [[self._cell(source), round(float(value), 6)] for source, value in pairs]
+        pairs = synapses.items() if hasattr(synapses, "items") else _plain(synapses)
+        # Unrounded, since 0.49999997 is not connected where 0.5 is.
+        listed = [[self._cell(source), float(value)] for source, value in pairs]
         segment = {"cell": self._cell(cell), "synapses": listed}
         if last_used is not None:
             segment["last_used"] = int(last_used)

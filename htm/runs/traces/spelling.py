@@ -8,7 +8,8 @@ from htm.memory import Settings
 
 _STRUCTURE = (
     "format kind cases name params steps randomness reset learn columns active winner predictive "
-    "n_segments n_synapses before after segments cell last_used synapses source permanence"
+    "n_segments n_synapses before after segments cell last_used synapses source permanence "
+    "column_dimensions"
 )
 # The names in NuPIC and htm.core, and in our own library.
 _SYNONYMS = {

@@ -56,6 +56,46 @@ def test_it_takes_numpy_values_pairs_sets_and_dicts(tmp_path):
     assert (step.now.active.tolist(), step.now.winners, step.n_segments) == ([6, 7], None, 1)
 
 
+class Tensor:
+    """Behaves as torch's do: even one number has a `__len__`, which raises."""
+
+    def __init__(self, values):
+        self._array = np.array(values)
+        self.dtype, self.tolist = f"torch.{self._array.dtype}", self._array.tolist
+
+    def __len__(self):
+        return len(self._array)
+
+    def __iter__(self):
+        return map(Tensor, self._array)
+
+    def __int__(self):
+        return int(self._array)
+
+    def __float__(self):
+        return float(self._array)
+
+
+def test_it_takes_tensors_and_keeps_every_digit(tmp_path):
+    hair = np.float32(0.49999997)
+    with Recorder(tmp_path / "t.json", columnDimensions=(2, 2), cellsPerColumn=2) as recorder:
+        segments = [(Tensor(7), zip(Tensor([1]), Tensor([hair]), strict=True), Tensor(3))]
+        mask = Tensor([[False, False]] * 3 + [[True, True]])
+        recorder.step(Tensor([[3]]), mask, Tensor([[3, 1]]), list(Tensor([2])), segments)
+    (case,) = traces.read(tmp_path / "t.json")
+    (step,) = case.steps
+    cells = step.columns, step.now.active, step.now.winners, step.now.predictive, step.after.cells
+    assert [part.tolist() for part in cells] == [[3], [6, 7], [7], [2], [7]]
+    assert (case.params["columns"], step.after.permanences.tolist()) == (4, [float(hair)])
+
+
+def test_a_trace_may_give_column_dimensions():
+    params = {"columnDimensions": [8, 8], "cellsPerColumn": 1}
+    case = {"params": params, "steps": [{"columns": [63], "active": [63]}]}
+    (found,) = traces.from_bytes(json.dumps(case).encode())
+    assert (found.params["columns"], found.ignored) == (64, [])
+
+
 def test_the_steps_before_a_crash_are_kept(tmp_path):
     with pytest.raises(TypeError), Recorder(tmp_path / "t.gz", 4, 1) as recorder:
         recorder.step([0], [0])
