@@ -2,20 +2,21 @@
 
 import itertools
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from htm.fields import brief
-from htm.streams.tables import dates
+from htm.streams.tables.candidates import Candidate
 from htm.streams.tables.cells import CHUNK, TEXT, Cells, Mask, Rows, Texts
-from htm.streams.tables.choice import Choice
 from htm.streams.tables.delimited import Row
 from htm.streams.tables.findings import Notes
+from htm.streams.tables.kinds import cell_kind
 from htm.streams.tables.layout import Layout
 from htm.streams.tables.limits import SAMPLE, Limits
 from htm.streams.tables.sources import Source
+from htm.streams.tables.times import Times
 
 _TOTAL = r"(grand |sub-?)?totale?s?|sum(me|a)?|gesamt(summe)?|insgesamt|totaal|итого|合計|合计"
 _TOTAL_LABEL = re.compile(rf"({_TOTAL})\s*:?", re.I)
@@ -24,41 +25,18 @@ _SUMMARY_LABEL = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Body:
-    value: Cells
-    time: Cells | None
-    totals: Mask  # Rows with a cell that says "Total".
-    split: Mask  # Rows in which a comma seems to have cut a number in two.
-
-
-def collect(
-    source: Source,
-    rows: Iterator[Row],
-    layout: Layout,
-    choice: Choice,
-    notes: Notes,
-    limits: Limits,
-) -> Body:
-    places = [choice.value.place, *(part.place for part in choice.time)]
-    worded = {column.name for column in choice.columns if column.kind == "words"}
-    places.append(next((at for at, name in enumerate(layout.names) if name in worded), 0))
-    texts, lines, cut = gather(source, rows, layout, places, bool(worded), notes, limits)
-    value, *parts, labels = texts
-    time = Cells(choice.time[0].name, _joined(parts, choice), lines) if parts else None
-    return Body(Cells(choice.value.name, value, lines), time, totals_among(labels), cut)
-
-
 def gather(
     source: Source,
     rows: Iterator[Row],
     layout: Layout,
-    places: list[int],
-    worded: bool,
+    columns: Iterable[Candidate],
+    value: Candidate,
     notes: Notes,
     limits: Limits,
-) -> tuple[list[Texts], Rows, Mask]:
-    """The cells at these places, their lines, and where a number up to the first was cut in two."""
+) -> tuple[dict[str, Candidate], Mask]:
+    """These columns with all their cells, and where a number up to `value` was cut in two."""
+    columns = sorted(columns, key=lambda each: each.place)
+    places = [each.place for each in columns]
     width = len(layout.names)
     blank: list[int] = []
     headers: list[int] = []
@@ -67,7 +45,7 @@ def gather(
 
     def data_rows() -> Iterator[Row]:
         from_file, header = source.names is None, layout.header
-        if width == 1 and worded:
+        if width == 1 and value.kind == "words":
             header = None  # It may be an event's name too.
         for row in rows:
             line, cells = row
@@ -80,7 +58,7 @@ def gather(
             if len(cells) < width:
                 cells += [""] * (width - len(cells))
             elif len(cells) > width and "".join(cells[width:]).strip():
-                cut = source.separator in (",", " ") and _cuts_number(cells, places[0])
+                cut = source.separator in (",", " ") and _cuts_number(cells, value.place)
                 (split if cut else wide).append(line)
             yield row
 
@@ -96,7 +74,10 @@ def gather(
     if not count:
         raise no_rows(layout)
     lines = np.concatenate(line_chunks)
-    texts = [np.concatenate(chunks.pop(0)) for _ in places]
+    whole = {
+        each.name: replace(each, whole=Cells(each.name, np.concatenate(chunks.pop(0)), lines))
+        for each in columns
+    }
 
     cut = np.isin(lines, split)
     if 2 * cut[:SAMPLE].sum() > cut[:SAMPLE].size:
@@ -104,7 +85,7 @@ def gather(
     notes.about("skipped", [line for line in blank if line < lines[-1]], "Skipped ROWS: blank.")
     notes.about("skipped", headers, "Skipped ROWS: the header again.")
     notes.about("cells", wide, "There are more cells than columns in ROWS: the rest were ignored.")
-    return texts, lines, cut
+    return whole, cut
 
 
 def too_many_cells(line: int) -> ValueError:
@@ -142,24 +123,24 @@ def is_summary(time_text: str) -> bool:
     return bool(_SUMMARY_LABEL.fullmatch(time_text[:60]))
 
 
-def _joined(parts: list[Texts], choice: Choice) -> Texts:
-    if len(parts) == 1:
-        return parts[0]
-    join = date_and_clock if choice.time[0].family else _calendar
-    rows = zip(*(part.tolist() for part in parts), strict=True)
-    return np.array([join(*row) for row in rows], TEXT)
-
-
-def date_and_clock(date: str, clock: str) -> str:
-    if date.endswith(":00") or date.endswith(".000"):
-        date = re.sub(r"[ T]00:00:00(\.000)?$", "", date)
-    return f"{date} {clock}".strip()
-
-
-def _calendar(year: str, *rest: str) -> str:
-    if not year[:1].isdigit():
-        return year
-    given = [part.removesuffix(".0") for part in (year, *rest)]
-    year, month, day, hour, minute = given + ["1", "0", "0"][len(given) - 2 :]
-    month = str(dates.MONTH_NUMBERS.get(month.lower(), month))
-    return f"{year}-{month}-{day} {hour if ':' in hour else f'{hour}:{minute:0>2}'}"
+def not_data(value: Candidate, columns: list[Candidate], times: Times | None, notes: Notes) -> Mask:
+    """Totals and remarks. A row with a time of its own is always data."""
+    cells, numeric = value.cells, value.kind == "numbers"
+    totals, remarks = np.zeros(len(cells), bool), np.zeros(len(cells), bool)
+    timed = times is not None and times.places is not None
+    timeless = np.flatnonzero(times.missing) if times and timed else slice(None)
+    if numeric:
+        labels = next((each for each in columns if each.kind == "words"), columns[0])
+        totals[timeless] = totals_among(labels.cells.texts[timeless])
+    if times and timed:
+        for row in np.flatnonzero(times.missing):
+            time, text = times.written[row], cells.texts[row]
+            if is_summary(time):
+                totals[row] = True
+            elif cell_kind(time) == "words":
+                remarks[row] = cell_kind(text) != "numbers" if numeric else not text
+    elif cells.texts[-1] == "```" or (numeric and is_summary(cells.texts[-1])):
+        remarks[-1] = True
+    notes.about("skipped", cells.lines[totals], "Skipped ROWS: a total or another summary.")
+    notes.about("skipped", cells.lines[remarks & ~totals], "Skipped ROWS: words, not data.")
+    return totals | remarks

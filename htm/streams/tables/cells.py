@@ -5,9 +5,11 @@ each pattern is matched once for a shape and the digits are then read as arrays.
 """
 
 import itertools
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +25,9 @@ TEXT = np.dtypes.StringDType()
 CHUNK = 100_000
 LONGEST = 64  # No number or time has more characters.
 
+_SPREAD = 500
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\u200b\u200e\u200f\u2060\ufeff\xad]")
 _ZEROS = str.maketrans("123456789０１２３４５６７８９．", "0" * 19 + ".")
 _MISSING = frozenset(
     ["na", "n/a", "n.a.", "n.a", "<na>", "nan", "nat", "null", "none", "nil", "missing", "\\n", "x"]
@@ -41,8 +46,28 @@ class Cells:
     def __len__(self) -> int:
         return self.texts.size
 
-    def without(self, dropped: Mask) -> "Cells":
-        return Cells(self.name, self.texts[~dropped], self.lines[~dropped])
+    def take(self, rows: Rows | Mask) -> "Cells":
+        return Cells(self.name, self.texts[rows], self.lines[rows])
+
+    def spread(self) -> list[str]:
+        """Cells from all over the column, at uneven steps so that no cycle hides among them."""
+        if len(self) <= _SPREAD:
+            return list(self.texts.tolist())
+        places = np.sort(np.arange(_SPREAD) * _GOLDEN_RATIO % 1 * len(self)).astype(np.int64)
+        return list(self.texts[places].tolist())
+
+    def distinct(self) -> tuple[list[str], Rows]:
+        """The different texts in order of first appearance, and each row's place among them."""
+        places: dict[str, int] = defaultdict(itertools.count().__next__)
+        chunks = (self.texts[at : at + CHUNK].tolist() for at in range(0, len(self), CHUNK))
+        texts = itertools.chain.from_iterable(chunks)
+        codes = np.fromiter(map(places.__getitem__, texts), np.int64, len(self))
+        return list(places), codes
+
+    def tidied(self) -> "Cells":
+        texts, codes = self.distinct()
+        tidy = list(map(tidied, texts))
+        return self if tidy == texts else replace(self, texts=np.array(tidy, TEXT)[codes])
 
     def first_filled(self) -> list[str]:
         """The cells from which a format is chosen."""
@@ -60,6 +85,11 @@ class Cells:
                 yield shape, np.array(rows) + start, [texts[row] for row in rows]
 
 
+def tidied(text: str) -> str:
+    """With single plain spaces, and without a terminal's colour codes or invisible marks."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
 def shape_of(text: str) -> str:
     return text.translate(_ZEROS)
 
@@ -70,6 +100,8 @@ def is_missing(text: str) -> bool:
     >>> [is_missing(text) for text in ("", "N/A", "-inf", "#DIV/0!", "--", "rain")]
     [True, True, True, True, True, False]
     """
-    word = text.lower().strip("+-−–—.?*: ")
+    word = text.lower().strip("+-−–—.…?*: ")
+    if text.startswith(": ") and len(text) < 6:  # Eurostat's, with a flag that says why.
+        return True
     is_error = text.startswith("#") and text.isupper() and text.endswith(("!", "?", "/A"))
     return not word or word in _MISSING or word in _INFINITE or is_error

@@ -10,19 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from htm.fields import brief
+from htm.streams.tables import sentinels, vocabulary
 from htm.streams.tables.body import gather, is_summary, totals_among
-from htm.streams.tables.cells import TEXT, Cells, Mask, Texts
-from htm.streams.tables.choice import Candidate, candidates_in, find
-from htm.streams.tables.events import tidied
+from htm.streams.tables.candidates import Candidate, Timing, candidates_in, find, listed
+from htm.streams.tables.cells import TEXT, Cells, Mask, Texts, tidied
 from htm.streams.tables.findings import Column, Note, Notes
-from htm.streams.tables.kinds import column_kind
+from htm.streams.tables.grouping import BLANK
 from htm.streams.tables.limits import MAX_BYTES, MAX_ROWS, Limits
-from htm.streams.tables.reader import check_options, start
+from htm.streams.tables.reader import check_lists, check_options, start
 from htm.streams.tables.sources import open_source
 from htm.streams.tables.values import proven_mark, read_values
 
 MAX_CLASSES = 50
-BLANK = "(blank)"  # A class like any other, since many tables mark only their odd rows.
 
 _FOOT = 5  # So many last rows may be summaries.
 
@@ -51,6 +50,7 @@ def read_columns(
     name: str | None = None,
     label: str | EllipsisType | None = ...,
     columns: list[str] | None = None,
+    missing: sentinels.Codes | None = None,
     decimal: str | None = None,
     separator: str | None = None,
     header: bool | None = None,
@@ -68,19 +68,20 @@ def read_columns(
     (('Mass', 'Width'), [[0.5, 3.0], [2.5, 9.0]], {'ok': 1, 'bad': 1})
     """
     check_options(decimal, separator, header=header)
+    check_lists(missing=missing)
     limits = Limits(max_bytes, max_rows)
     opened = open_source(source, limits, separator, sheet, encoding)
     notes = Notes(opened.unit)
     layout, sample, rows = start(opened, header, notes)
     found = candidates_in(layout, opened.names, sample)
-    places = [each.place for each in reversed(found)]  # A cut number spoils all to its right.
-    texts, lines, cut = gather(opened, rows, layout, places, False, notes, limits)
-    notes.about("skipped", lines[cut], "Skipped ROWS: there are more cells than columns.")
-    summaries = _summaries(texts[-1]) & ~cut & (opened.names is None)
-    notes.about("skipped", lines[summaries], "Skipped ROWS: a total or another summary.")
-    cells = {
-        each.name: Cells(each.name, texts.pop(), lines).without(cut | summaries) for each in found
-    }
+    # A number that is cut in two spoils all the cells to its right.
+    whole, cut = gather(opened, rows, layout, found, found[-1], notes, limits)
+    found = list(whole.values())
+    first = found[0].cells
+    notes.about("skipped", first.lines[cut], "Skipped ROWS: there are more cells than columns.")
+    summaries = _summaries(first.texts) & ~cut & (opened.names is None)
+    notes.about("skipped", first.lines[summaries], "Skipped ROWS: a total or another summary.")
+    cells = {each.name: each.cells.take(~cut & ~summaries) for each in found}
 
     choices = [each for each in found if _has_classes(cells[each.name].texts)]
     named = None if columns is None else [find(each, found) for each in columns]
@@ -88,32 +89,38 @@ def read_columns(
     free = [each for each in reversed(choices) if each not in (named or ())]
     free.sort(key=lambda each: (cells[each.name].texts == cells[each.name].texts[0]).all())
     labelled = _label(label, found, free, notes)
-    kinds = {name: column_kind(each.first_filled()) for name, each in cells.items()}
-    numeric = [each for each in found if kinds[each.name] == "numbers" and each is not labelled]
-    taken = [each for each in numeric if not each.is_reference] if named is None else named
+    numeric = [each for each in found if each.kind == "numbers" and each is not labelled]
+    labels = cells[labelled.name] if labelled else None
+    second = [
+        each
+        for each in free
+        if each in numeric and _is_second_label(each, cells[each.name], labels)
+    ]
+    taken = (
+        [c for c in numeric if not _is_reference(c) and c not in second] if named is None else named
+    )
     if odd := [each.name for each in taken if each not in numeric]:
         raise ValueError(f"{brief(odd[0])} is the label, or does not hold numbers. Leave it out.")
     mark = proven_mark(text for each in numeric for text in each.texts)
-    read = {
-        each.name: read_values(cells[each.name], notes, decimal, opened.separator, mark).values
-        for each in taken
-    }
+    read = {}
+    for each in taken:
+        written = read_values(cells[each.name], notes, decimal, opened.separator, mark)
+        read[each.name] = sentinels.measurements(written, cells[each.name], missing, notes)
     read = {k: v for k, v in read.items() if named is not None or np.isnan(v).mean() <= 0.5}
     if left := [
         name for name in cells if name not in read and name != (labelled and labelled.name)
     ]:
-        listed = ", ".join(map(brief, left[:8])) + " and more" * (len(left) > 8)
-        why = "not asked for" if named is not None else "words, times, ids or mostly blank"
-        notes.assume(f"Left out {listed}: {why}.")
-    whole = _whole_rows(read, cells, notes)
+        why = "not asked for" if named is not None else "words, times, ids, labels or mostly blank"
+        notes.assume(f"Left out {listed(left, 8)}: {why}.")
+    complete = _whole_rows(read, cells, notes)
     return Columns(
         name=name or opened.name,
         names=tuple(read),
-        values=np.column_stack([each[whole] for each in read.values()]),
+        values=np.column_stack([each[complete] for each in read.values()]),
         label=labelled.name if labelled else None,
-        labels=_classes(cells[labelled.name].without(~whole), mark) if labelled else None,
+        labels=None if labels is None else _classes(labels.take(complete), mark),
         label_choices=tuple(each.name for each in choices),
-        columns=tuple(Column(c.name, kinds[c.name], "".join(c.texts[:1])[:80]) for c in found),
+        columns=tuple(each.column for each in found),
         notes=tuple(notes),
         sheet=opened.sheet,
         sheets=opened.sheets,
@@ -134,6 +141,38 @@ def _has_classes(texts: Texts) -> bool:
     return any(different) and len(different) <= min(MAX_CLASSES, max(2, len(texts) // 2))
 
 
+def _is_reference(column: Candidate) -> bool:
+    """Whether its numbers only say which row this is, or when."""
+    counts_rows = column.is_counter and column.place == 0
+    return column.is_identifier or counts_rows or column.timing >= Timing.PLAIN_NUMBERS
+
+
+def _label_rank(column: Candidate) -> int:
+    """How surely it holds classes, if it has few different entries. 0: not at all."""
+    name, worded = column.name, column.kind == "words"
+    if vocabulary.is_called(name, vocabulary.LABEL) and not name[-1].isdigit():
+        return 4
+    flags = column.named and set(column.filled) <= {"0", "1", "-1", "0.0", "1.0", "-1.0"}
+    if (worded or flags) and (vocabulary.mentions(name, vocabulary.LABEL) or name.lower() == "y"):
+        return 3
+    return worded + (worded and vocabulary.mentions(name, vocabulary.OUTCOME))
+
+
+def _is_second_label(column: Candidate, cells: Cells, labels: Cells | None) -> bool:
+    """Whether it is called a label, or is a flag or a class number that the label decides."""
+    if _label_rank(column):
+        return labels is not None
+    if labels is None or len(cells) < 20:
+        return False
+    (entries, own), (classes, theirs) = cells.distinct(), labels.distinct()
+    small = all(
+        abs(number) <= len(classes) and number % 1 == 0 for number in sentinels.as_numbers(entries)
+    )
+    return (
+        small and len(entries) > 1 and np.unique(theirs * len(entries) + own).size == len(classes)
+    )
+
+
 def _label(
     asked: str | EllipsisType | None, found: list[Candidate], choices: list[Candidate], notes: Notes
 ) -> Candidate | None:
@@ -147,8 +186,8 @@ def _label(
                 "different entries, which recur, and must not be among the columns."
             )
         return label
-    best = max(choices, key=lambda each: each.label_rank, default=None)
-    if best is None or not best.label_rank:
+    best = max(choices, key=_label_rank, default=None)
+    if best is None or not _label_rank(best):
         return None
     notes.assume(f"{brief(best.name)} was taken as the label.")
     return best
@@ -171,9 +210,9 @@ def _classes(cells: Cells, mark: str | None) -> Texts:
     """One spelling for each class: 1.0 is 1, and Normal is normal if that is commoner."""
     counts = Counter(cells.texts.tolist())
     written = Cells(cells.name, np.array(list(counts), TEXT), np.zeros(len(counts), np.int64))
-    numbers = read_values(written, Notes(""), mark or ".", None, None)
+    numbers = read_values(written, Notes(""), mark or ".")
     plain = {
-        text: tidied(text) if np.isnan(number) or numbers.unit else f"{number:.15g}"
+        text: tidied(text) if np.isnan(number) or any(numbers.suffixes) else f"{number:.15g}"
         for text, number in zip(counts, numbers.values, strict=True)
     }
     usual = {_loose(plain[text]): plain[text] for text, _ in reversed(counts.most_common())}

@@ -14,6 +14,7 @@ Ints = NDArray[np.int64]
 Moments = NDArray[np.datetime64]
 
 DAY_MS = 86_400_000
+LEAP_YEAR = 2000  # In which every day of no given year exists.
 
 # English, German, French, Spanish, Italian, Portuguese and Dutch.
 _MONTHS = (
@@ -48,11 +49,12 @@ _CLOCK = (
 _ZONE = (
     r"\s?(?P<utc>Z|UTC|GMT)?"
     r"(?:(?P<sign>[-+−])(?P<zone_hour>00?)(?::?(?P<zone_minute>00))?)?"
-    r"(?:\s?(?-i:[A-Z]{2,4}[TZ]|UTC)|\s?\[[\w/]+\])?"
+    r"(?:\s?(?-i:[A-Z]{2,4}[TZ]|UTC)|\s?[\[(][\w/]+[\])])?"
 )
 _AT = rf"(?:(?:[T_:]|,?\s+(?:at\s|-\s)?){_CLOCK}{_ZONE})?"
 
 YEAR_FIRST, YEAR_LAST, NAMED = "year-month-day", "day and month, then year", "month names"
+YEARLESS = "days of no given year"
 MONTHS, QUARTERS, WEEKS, CLOCK = "months", "quarters", "ISO weeks", "times of day"
 
 _PATTERNS = (
@@ -63,6 +65,9 @@ _PATTERNS = (
         rf"(?::?(?P<second>00)(?:\.(?P<fraction>0{{1,9}}))?)?{_ZONE}",
     ),
     (YEAR_LAST, rf"{_WEEKDAY}{_DAY}(?P<between>[-/.])\s?{_MONTH}(?P=between)\s?{_ANY_YEAR}{_AT}"),
+    # Before the forms with years, which would take the hour of "Jun 14 10:30" for one.
+    (YEARLESS, rf"{_WEEKDAY}{_NAME}\s+{_DAY}\s(?=00?:){_CLOCK}"),
+    (YEARLESS, rf"{_WEEKDAY}{_DAY}{_GAP}{_NAME}\s(?=00?:){_CLOCK}"),
     (NAMED, rf"{_WEEKDAY}{_DAY}{_GAP}(?:de\s)?{_NAME}{_GAP}(?:de\s)?{_ANY_YEAR}{_AT}"),
     (NAMED, rf"{_WEEKDAY}{_NAME}{_GAP}{_DAY}[-./,\s]{{1,3}}{_ANY_YEAR}{_AT}"),
     (NAMED, rf"{_WEEKDAY}{_NAME}\s+{_DAY}\s{_CLOCK}{_ZONE}\s{_YEAR}"),
@@ -74,9 +79,12 @@ _PATTERNS = (
     (MONTHS, rf"{_YEAR}{_GAP}{_NAME}"),
     (QUARTERS, rf"{_YEAR}{_GAP}Q(?P<quarter>0)"),
     (QUARTERS, rf"Q(?P<quarter>0){_GAP}{_YEAR}"),
-    (WEEKS, rf"{_YEAR}-?W(?P<week>00)"),
+    (WEEKS, rf"{_YEAR}[-\s]?W(?P<week>00?)"),
+    (YEARLESS, rf"{_WEEKDAY}{_DAY}{_GAP}{_NAME}{_AT}"),
+    (YEARLESS, rf"{_WEEKDAY}{_NAME}{_GAP}{_DAY}{_AT}"),
     (CLOCK, rf"(?=00?(?::00|\s?[ap]\.?m)){_CLOCK}{_ZONE}"),
 )
+_UNTIL = re.compile(r"\s+(?:-|to|until|bis|à|au|a|al|tot|t/m)\s+|\s*[–—~]\s*|[-/]")
 _DIGITS_ONLY = (
     rf"{_YEAR}(?:(?P<month>00)(?:(?P<day>00)(?P<hour>00)?(?P<minute>00)?(?P<second>00)?)?)?"
     r"(?:\.0)?"
@@ -101,13 +109,23 @@ class Form:
 
 @functools.lru_cache(4096)
 def time_form(shape: str) -> Form | None:
-    """None unless the shape is that of a time.
+    """None unless the shape is that of a time. Of a range, it is the form of the start.
 
     >>> time_form("Tue, 0 Jan 0000 0:00 PM").family, time_form("00 apples 0000")
     ('month names', None)
     """
     if len(shape) > LONGEST or "0" not in shape:
         return None
+    for until in _UNTIL.finditer(shape):
+        start, end = _moment_form(shape[: until.start()]), _moment_form(shape[until.end() :])
+        if start and end and bool(start.part("hour")) == bool(end.part("hour")):
+            # Whether the end of "… 12:00-05:00" is a zone, only the whole column shows.
+            if until[0] != "-" or end.family != CLOCK or end.part("second") or end.part("half"):
+                return start
+    return _moment_form(shape)
+
+
+def _moment_form(shape: str) -> Form | None:
     for family, pattern in _compiled():
         if found := pattern.fullmatch(shape):
             form = Form(family, found)
@@ -139,7 +157,7 @@ class Parts:
     def wall_clock(self, order: str = "dmy") -> Moments:
         """NaT where there is no such time. `order` is that of a date that is all numbers."""
         form, number = self._form, self._number
-        year = number("year", 1970)
+        year = number("year", LEAP_YEAR if form.family == YEARLESS else 1970)
         month = number("month", MONTH_NUMBERS.get(form.part("name").lower(), 1))
         day = number("day", 1)
         if form.family == YEAR_LAST:

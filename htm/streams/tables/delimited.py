@@ -22,7 +22,7 @@ _LONGEST_LINE = 2**20
 _END = "\0"  # No text holds one. If it is not a row by itself, a quote swallowed it.
 
 
-def decoded(content: bytes, encoding: str | None, limits: Limits) -> str:
+def decoded(content: bytes, encoding: str | None, limits: Limits) -> tuple[str, str]:
     from charset_normalizer import from_bytes
 
     # Tables look like noise to the detector, so any amount is allowed, and valid UTF-8 wins.
@@ -41,7 +41,7 @@ def decoded(content: bytes, encoding: str | None, limits: Limits) -> str:
     for first in range(0, len(text) - _LONGEST_LINE, _LONGEST_LINE):
         if all(text.find(end, first, first + _LONGEST_LINE) < 0 for end in "\n\r"):
             raise ValueError("A line is longer than 1 MB. A series has a value to a line.")
-    return text
+    return text, best.encoding
 
 
 def _lines(content: bytes) -> Iterator[str]:

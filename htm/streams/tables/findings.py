@@ -45,7 +45,7 @@ class Note:
     Kinds that are "skipped" left rows out. All others kept them.
     """
 
-    kind: Literal["skipped", "value", "time", "order", "cells", "assumed"]
+    kind: Literal["skipped", "value", "time", "order", "gap", "cells", "assumed"]
     text: str
     count: int = 0
     lines: tuple[int, ...] = ()

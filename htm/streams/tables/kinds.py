@@ -9,7 +9,8 @@ from htm.streams.tables.cells import LONGEST, is_missing, shape_of
 from htm.streams.tables.dates import time_form
 from htm.streams.tables.findings import Kind
 from htm.streams.tables.limits import SAMPLE
-from htm.streams.tables.values import number_form
+from htm.streams.tables.units import is_flag, measure
+from htm.streams.tables.values import is_accounting_zero, number_form
 
 TYPED = ("time", "numbers")
 
@@ -26,7 +27,9 @@ def cell_kind(text: str) -> Kind:
 def _shape_kind(shape: str) -> Kind:
     if is_missing(shape):
         return "empty"
-    return "time" if time_form(shape) else "numbers" if number_form(shape) else "words"
+    if time_form(shape):
+        return "time"
+    return "numbers" if number_form(shape) or is_accounting_zero(shape) else "words"
 
 
 def column_kind(texts: Iterable[str]) -> Kind:
@@ -34,7 +37,8 @@ def column_kind(texts: Iterable[str]) -> Kind:
     filled = list(itertools.islice(itertools.filterfalse(is_missing, texts), SAMPLE))
     counts = Counter(map(cell_kind, filled))
     forms = (number_form(shape_of(text)) for text in filled if cell_kind(text) == "numbers")
-    if len({form.unit for form in forms if form and form.unit}) > 3:  # Codes, such as 1A and 2B.
+    units = {measure(form.unit)[0] for form in forms if form and not is_flag(form.unit)}
+    if len(units - {""}) > 3:  # Codes, such as 1A and 2B.
         return "words"
     kinds: tuple[Kind, ...] = ("time", "numbers", "words")
     return max(kinds, key=counts.__getitem__) if filled else "empty"

@@ -1,5 +1,6 @@
 """Finds the header and the first row of data, among titles, notes and units."""
 
+import itertools
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -49,6 +50,10 @@ def find_layout(head: list[Row], header: bool | None, notes: Notes) -> Layout:
         top, first = (first, first + 1) if top is None else (None, top)
 
     lines = [head[place][0] for place in places]
+    if header is not False and (levels := _levels_above(rows, first)):
+        names = _joined_levels(rows[first - 1][0], levels)
+        notes.about("skipped", lines[: first - 1 - len(levels)], "Skipped ROWS above the table.")
+        return Layout(unique_names(names), names, places[first - 1] + 1)
     above = lines[: first if top is None else top]
     notes.about("skipped", above, "Skipped ROWS above the table.")
     if top is None:
@@ -67,6 +72,20 @@ def find_layout(head: list[Row], header: bool | None, notes: Notes) -> Layout:
     ):
         written = ["", *written]  # R writes no name above its row numbers.
     return Layout(unique_names(written), written, places[first - 1] + 1)
+
+
+def _levels_above(rows: list[list[str]], first: int) -> list[list[str]]:
+    """pandas writes a row for each level of the columns' names, and then the index's name."""
+    if first < 3 or not rows[first - 1][0] or any(rows[first - 1][1:]):
+        return []
+    named = itertools.takewhile(lambda row: all(row[1:]) and row[1:], rows[first - 2 :: -1])
+    levels = list(named)[::-1]
+    return levels if len(levels) > 1 and not any(map(_is_nupic, rows[1:first])) else []
+
+
+def _joined_levels(index: str, levels: list[list[str]]) -> list[str]:
+    telling = [level[1:] for level in levels if len(set(level[1:])) > 1] or [levels[0][1:]]
+    return [index, *map(", ".join, zip(*telling, strict=True))]
 
 
 def unique_names(written: list[str]) -> list[str]:

@@ -23,6 +23,7 @@ class Source:
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     names: list[str] | None = None
+    encoding: str | None = None
 
     @property
     def unit(self) -> str:
@@ -50,10 +51,12 @@ def open_source(
     if content.startswith(workbook.SIGNATURES):
         content, sheet, sheets = workbook.sheet_as_csv(content, sheet, limits)
         return Source(name, delimited.rows(content, ","), sheet=sheet, sheets=sheets)
-    content = delimited.decoded(content, encoding, limits).encode(errors="replace")
+    text, encoding = delimited.decoded(content, encoding, limits)
+    content = text.encode(errors="replace")
+    del text
     if separator is None:
         separator = delimited.find_separator(content)
-    return Source(name, delimited.rows(content, separator), separator)
+    return Source(name, delimited.rows(content, separator), separator, encoding=encoding)
 
 
 def _file(path: Path, limits: Limits) -> bytes:

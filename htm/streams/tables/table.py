@@ -1,7 +1,9 @@
 """What was understood of a table."""
 
 import functools
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,42 +11,114 @@ from numpy.typing import NDArray
 from htm.fields import brief
 from htm.streams.series import Series
 from htm.streams.symbols import SymbolStream
-from htm.streams.tables.cells import Cells
+from htm.streams.tables.cells import Rows
 from htm.streams.tables.delimited import SEPARATORS
 from htm.streams.tables.events import event_stream
-from htm.streams.tables.findings import Column, Kind, Note
-from htm.streams.tables.times import Times
+from htm.streams.tables.findings import AmbiguousTable, Column, Kind, Note, Notes
+from htm.streams.tables.records import Records, as_one_series
+from htm.streams.tables.totals import is_running_total
 from htm.wording import counted, summed_up
+
+
+class Wishes(NamedTuple):
+    """The arguments of `read_table` that apply to each series by itself."""
+
+    words: bool | None
+    running_total: bool | None
+    keep_order: bool
+    line: str  # What notes call a line.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
     """To change a choice, call `read_table` again with the argument of the same name.
 
+    A table of several series is in the file's order until it is `split`, or one is picked.
     Names, examples and notes quote the file, so show them as text and never as markup.
     """
 
     name: str
     columns: tuple[Column, ...]
     column: str
-    kind: Kind  # Of `column`: "numbers" or "words".
-    unit: str  # Written beside the numbers, such as "€".
     time_parts: tuple[str, ...]  # The time column, and any that complete it.
+    series_column: str | None  # Such as "sensor", or "site + sensor".
+    series_names: tuple[str, ...]  # All in the file, or none if it has one series.
+    missing: tuple[float | str, ...]  # The codes that were taken to mean "no value".
     header: bool
     separator: str | None  # "" for one column, None for a workbook or a DataFrame.
-    decimal: str
+    encoding: str | None
     sheet: str | None
     sheets: tuple[str, ...]
     notes: tuple[Note, ...]
-    _cells: Cells = field(kw_only=True)
-    _values: NDArray[np.float64] | None = field(kw_only=True)
-    _times: Times | None = field(kw_only=True)
+    series_name: str | None = None
+    running_total: bool = False
+    _records: Records = field(kw_only=True)
+    _groups: Mapping[str, Rows] = field(kw_only=True)  # The rows of each series, until split.
+    _wishes: Wishes = field(kw_only=True)
 
     def __len__(self) -> int:
-        return len(self._cells)
+        return len(self._records.cells)
 
     def __repr__(self) -> str:
         return summed_up(self)
+
+    def split(self) -> dict[str, "Table"]:
+        """Each series by itself. A table of one series gives itself."""
+        if not self._groups:
+            return {self.series_name or self.column: self}
+        return {name: self._only(name) for name in self._groups}
+
+    def _only(self, name: str | None) -> "Table":
+        """The series of this name, or with None all the rows as one series."""
+        words, total, keep_order, line = self._wishes
+        notes = Notes(line)
+        records = self._records if name is None else self._records.take(self._groups[name])
+        records = as_one_series(records, notes, words, keep_order)
+        if (numbers := records.numbers) and total is None:
+            called = f"{self.column} {name or ''} {numbers.unit}"
+            if total := is_running_total(numbers.values, records.times, called):
+                notes.assume(
+                    f"{brief(name or self.column)} only adds up, as a meter does, so it was taken "
+                    "for a running total."
+                )
+        return replace(
+            self,
+            notes=(*self.notes, *notes),
+            series_name=name,
+            running_total=bool(total and numbers),
+            _records=records,
+            _groups={},
+        )
+
+    @functools.cached_property
+    def kind(self) -> Kind:
+        """Of the values: "numbers" or "words". Each of several series has its own."""
+        if self._records.numbers is None:
+            return "words"
+        return (
+            "numbers"
+            if np.isfinite(self._records.numbers.values).any() or not self._groups
+            else "words"
+        )
+
+    @property
+    def unit(self) -> str:
+        """Written beside the numbers, such as "€"."""
+        return self._records.numbers.unit if self._records.numbers else ""
+
+    @property
+    def decimal(self) -> str:
+        return self._records.numbers.decimal if self._records.numbers else "."
+
+    @property
+    def times(self) -> NDArray[np.datetime64] | None:
+        """As the clock on the wall showed them."""
+        return self._records.times.dated if self._records.times else None
+
+    @property
+    def inputs(self) -> Mapping[str, NDArray[Any]]:
+        """The other columns that were asked for: numbers (NaN for none) or texts ("" for none)."""
+        return self._records.inputs
 
     @property
     def time_column(self) -> str | None:
@@ -53,52 +127,76 @@ class Table:
     @property
     def time_format(self) -> str | None:
         """In words, with the unit if the times are numbers."""
-        return self._times.format if self._times else None
+        return self._records.times.format if self._records.times else None
 
     @property
     def day_first(self) -> bool | None:
         """None unless the dates are of a form in which that is a choice."""
-        return self._times.day_first if self._times else None
+        return self._records.times.day_first if self._records.times else None
 
     @property
     def lines(self) -> NDArray[np.int64]:
         """Where each row is in the file."""
-        return self._cells.lines
+        return self._records.cells.lines
 
     @property
     def texts(self) -> list[str]:
         """The value column as it is written, a text for each row."""
-        return self._cells.texts.tolist()
+        return self._records.cells.texts.tolist()
 
     @functools.cached_property
     def series(self) -> Series:
-        if self._values is None:
+        self._check_single()
+        if self._records.numbers is None:
             numeric = [brief(column.name) for column in self.columns if column.kind == "numbers"]
             advice = f"Choose {' or '.join(numeric[:5])}" if numeric else "It can run as symbols"
             raise ValueError(
-                f"{brief(self.column)} holds words such as {brief(self._cells.texts[0])}, not "
+                f"{brief(self.column)} holds words such as {brief(self._records.cells.texts[0])}, not "
                 f"numbers. {advice}."
             )
         return Series(
-            self._values, self._times.dated if self._times else None, self.name, self.column
+            self._records.numbers.values,
+            self.times,
+            self.name,
+            self.column,
+            inputs=self.inputs,
+            running_total=self.running_total,
         )
+
+    def _check_single(self) -> None:
+        if self._groups:
+            question = f"{brief(self.series_column)} names {len(self._groups):,} series. Which one?"
+            raise AmbiguousTable(question, "series", {name: name for name in self._groups})
 
     @functools.cached_property
     def time_texts(self) -> list[str]:
         """For an output's time column: ISO, in UTC if there are zones. Without times, 0, 1, 2…"""
-        return self._times.texts() if self._times else list(map(str, range(len(self))))
+        return (
+            self._records.times.texts() if self._records.times else list(map(str, range(len(self))))
+        )
 
     @functools.cached_property
     def symbols(self) -> SymbolStream:
         """The column as one sequence, a symbol for each filled cell. Numbers count as names."""
-        return event_stream(self._cells)
+        self._check_single()
+        return event_stream(self._records.cells.tidied())
 
     def facts(self) -> list[str]:
         """What was understood, in short phrases."""
         unit = f" ({self.unit})" if self.unit else ""
         facts = [counted(len(self), "row"), f"{self.kind} from {brief(self.column)}{unit}"]
-        if self._times:
-            zoned = ", with zones" if self._times.offsets is not None else ""
+        if self.series_name is not None:
+            facts.append(
+                f"series {brief(self.series_name)} of {len(self.series_names):,} in {brief(self.series_column)}"
+            )
+        elif self.series_names:
+            facts.append(f"{len(self.series_names):,} series named in {brief(self.series_column)}")
+        if self.running_total:
+            facts.append("a running total")
+        if self.inputs:
+            facts.append(f"inputs {' and '.join(map(brief, self.inputs))}")
+        if self._records.times:
+            zoned = ", with zones" if self._records.times.offsets is not None else ""
             parts = " and ".join(map(brief, self.time_parts))
             facts.append(f"times from {parts} ({self.time_format}{zoned})")
         else:

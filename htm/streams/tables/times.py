@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from htm.fields import brief
 from htm.streams.tables import dates
-from htm.streams.tables.cells import CHUNK, Cells, Mask, Texts, is_missing, shape_of
+from htm.streams.tables.cells import CHUNK, Cells, Mask, Rows, Texts, is_missing, shape_of
 from htm.streams.tables.dates import DAY_MS, Moments
 from htm.streams.tables.findings import AmbiguousTable, Notes
-from htm.streams.tables.limits import SAMPLE
+from htm.streams.tables.limits import HEAD, SAMPLE
 from htm.streams.tables.stamps import Stamp
 
 _NO_TIME = np.datetime64("NaT", "ms")
@@ -23,42 +23,57 @@ _ORDERS = {"dmy": "day/month/year", "mdy": "month/day/year", "ymd": "year/month/
 
 @dataclass(frozen=True)
 class Times:
-    """A column that places rows in time. It has `wall` times, plain `numbers`, or only `labels`."""
+    """A column that places rows in time: by `wall` times, by plain `numbers`, or by labels."""
 
     format: str
+    written: Texts
     wall: Moments | None = None
     offsets: NDArray[np.int16] | None = None
     numbers: NDArray[np.float64] | None = None
-    labels: Texts | None = None
     day_first: bool | None = None
 
     @property
     def dated(self) -> Moments | None:
         return None if self.format == dates.CLOCK else self.wall
 
+    @property
+    def is_local(self) -> bool:
+        """Whether they are read off a clock that may be put forward or back, with no zone."""
+        return self.wall is not None and self.offsets is None and "UTC" not in self.format
+
     @functools.cached_property
     def places(self) -> NDArray[Any] | None:
-        """What orders the rows: UTC where there is a zone, so a clock put back is no repeat."""
+        """UTC where there is a zone, so that a clock put back is no repeat."""
         if self.wall is None or self.offsets is None:
             return self.numbers if self.wall is None else self.wall
         return self.wall - np.where(self.offsets == _NO_ZONE, 0, self.offsets).astype("m8[m]")
 
     @property
-    def missing(self) -> Mask:
-        return np.asarray(self.labels == "" if self.places is None else np.isnan(self.places))
+    def axis(self) -> NDArray[Any] | None:
+        """What orders the rows, as milliseconds or plain numbers. Labels and clocks do not."""
+        if self.places is None or self.format == dates.CLOCK:
+            return None
+        return self.places if self.wall is None else self.places.view(np.int64)
 
-    def without(self, dropped: Mask) -> "Times":
-        arrays = {name: value for name, value in vars(self).items() if name != "places"}
-        kept: Any = {k: v[~dropped] for k, v in arrays.items() if isinstance(v, np.ndarray)}
-        return replace(self, **kept)
+    @functools.cached_property
+    def missing(self) -> Mask:
+        return np.asarray(self.written == "" if self.places is None else np.isnan(self.places))
+
+    def ticks(self) -> Rows:
+        """For each row a number below their count, which is the same only for the same time."""
+        same = self.written if self.places is None else self.places
+        return np.unique(same, return_inverse=True, equal_nan=False)[1]
+
+    def take(self, rows: Rows | Mask) -> "Times":
+        arrays = {name: getattr(self, name) for name in ("written", "wall", "offsets", "numbers")}
+        return replace(self, **{k: v[rows] for k, v in arrays.items() if v is not None})
 
     def texts(self) -> list[str]:
         """Each depends on its own row alone, and not on how the file spelt it."""
-        if self.labels is not None:
-            return list(self.labels.tolist())
+        if self.places is None or self.format == dates.YEARLESS:
+            return list(self.written.tolist())
         if self.numbers is not None:
             return ["" if np.isnan(number) else f"{number:.15g}" for number in self.numbers]
-        assert self.places is not None
         start = len("1970-01-01T") if self.format == dates.CLOCK else 0
         texts: list[str] = []
         for first in range(0, self.places.size, CHUNK):
@@ -73,23 +88,27 @@ class Times:
         return [f"{t}+00:00" if t and z else t for t, z in zip(texts, zoned, strict=True)]
 
 
-def from_numbers(numbers: NDArray[np.float64], stamp: Stamp | None) -> Times:
+def from_numbers(cells: Cells, numbers: NDArray[np.float64], stamp: Stamp | None) -> Times:
     if stamp is None:
-        return Times("plain numbers", numbers=numbers)
+        return Times("plain numbers", cells.texts, numbers=numbers)
     valid = (numbers >= stamp.low) & (numbers < stamp.high)
     steps = np.where(valid, numbers, 0) * (stamp.milliseconds / stamp.rounding)
     moments = np.datetime64(stamp.origin, "ms") + steps.round().astype(np.int64) * stamp.rounding
-    return Times(stamp.format, np.where(valid, moments, _NO_TIME))
+    return Times(stamp.format, cells.texts, np.where(valid, moments, _NO_TIME))
 
 
 def from_texts(
-    cells: Cells, notes: Notes, day_first: bool | None, year_first: bool | None, digits: bool
+    cells: Cells,
+    notes: Notes,
+    day_first: bool | None = None,
+    year_first: bool | None = None,
+    digits: bool = False,
 ) -> Times:
     """With `digits`, the cells are bare digits such as 20240131."""
     form_of = dates.digits_form if digits else dates.time_form
     forms = [form for text in cells.first_filled() if (form := form_of(shape_of(text)))]
     if not forms:
-        return Times("labels, not dates", labels=cells.texts)
+        return Times("labels, not dates", cells.texts)
     family = Counter(form.family for form in forms).most_common(1)[0][0]
     model = next(form for form in forms if form.family == family)
     orders = ["dmy"]
@@ -106,13 +125,15 @@ def from_texts(
                     reading[rows] = parts.wall_clock(order)
             if (minutes := parts.offsets()) is not None:
                 offsets[rows] = minutes
-    zones = offsets if (offsets != _NO_ZONE).any() else None
+    zones = offsets if _are_zones(offsets, readings["dmy"]) else None
 
+    if family == dates.YEARLESS:
+        return Times(family, cells.texts, _in_successive_years(readings["dmy"]), zones)
     if family != dates.YEAR_LAST:
         years = digits and not model.part("month")
-        return Times("years" if years else family, readings["dmy"], zones)
+        return Times("years" if years else family, cells.texts, readings["dmy"], zones)
     if "ymd" in readings and _is_year_first(cells, readings, day_first, year_first):
-        return Times(_ORDERS["ymd"], readings["ymd"], zones)
+        return Times(_ORDERS["ymd"], cells.texts, readings["ymd"], zones)
     if day_first is None:
         day_first = _is_day_first(cells, notes, readings, dotted=model.part("between") == ".")
     order, other = ("dmy", "mdy") if day_first else ("mdy", "dmy")
@@ -123,7 +144,40 @@ def from_texts(
             f"The dates are not {_ORDERS[order]}: {notes.unit} {cells.lines[lost.argmax()]} has "
             f"{brief(cells.texts[lost.argmax()])}. Choose {_ORDERS[other]}."
         )
-    return Times(_ORDERS[order], readings[order], zones, day_first=day_first)
+    return Times(_ORDERS[order], cells.texts, readings[order], zones, day_first=day_first)
+
+
+def _are_zones(offsets: NDArray[np.int16], wall: Moments) -> bool:
+    """What follows the dash in "12:00-12:15" moves with the clock, as no zone does."""
+    if not (given := offsets != _NO_ZONE).any():
+        return False
+    ends = -offsets[given][:HEAD].astype(np.int64)
+    return bool(
+        (ends < 0).any()
+        or (np.unique(ends).size <= max(2, ends.size // 50) and ends.max() <= 12 * 60)
+        or _varies(ends, wall[given][:HEAD])
+    )
+
+
+def _varies(ends: Rows, wall: Moments) -> bool:
+    known = ~np.isnat(wall)
+    lengths = (ends - wall.astype("M8[m]").astype(np.int64))[known] % (24 * 60)
+    return np.unique(lengths).size >= np.unique(ends).size and ends.max() <= 12 * 60
+
+
+def _in_successive_years(days: Moments) -> Moments:
+    """Days of one leap year, moved into common years unless one is the 29th of February."""
+    known = np.flatnonzero(~np.isnat(days))
+    months = days[known].astype("M8[M]")
+    within = days[known] - months
+    month = months.astype(np.int64) % 12
+    jumps = np.diff(month, prepend=month[:1])
+    years = np.cumsum((jumps < -8).astype(np.int64) - (jumps > 8))
+    leap = years[(month == 1) & (within >= np.timedelta64(28, "D"))]
+    years -= leap[0] if leap.size else years.min(initial=0) - 1
+    moved = days.copy()
+    moved[known] = (months + 12 * years).astype("M8[ms]") + within
+    return moved
 
 
 def _only(reading: Moments, other: Moments) -> Mask:
@@ -188,29 +242,15 @@ def _is_day_first(cells: Cells, notes: Notes, readings: dict[str, Moments], dott
     )
 
 
-def report(times: Times, cells: Cells, notes: Notes) -> None:
-    """Note the times that are missing, repeat or go backwards."""
+def report(times: Times, lines: Rows, notes: Notes) -> None:
+    """Note the times that are missing."""
     missing = np.flatnonzero(times.missing)
-    blank = np.array([is_missing(cells.texts[row]) for row in missing], bool)
-    notes.about("time", cells.lines[missing[blank]], "No time in ROWS: kept in place.")
+    blank = np.array([is_missing(times.written[row]) for row in missing], bool)
+    notes.about("time", lines[missing[blank]], "No time in ROWS: kept in place.")
     if (unread := missing[~blank]).size:
         notes.about(
             "time",
-            cells.lines[unread],
+            lines[unread],
             f"The time in ROWS does not fit the column's format ({times.format}), such as "
-            f"{brief(cells.texts[unread[0]])}: kept in place, without a time.",
+            f"{brief(times.written[unread[0]])}: kept in place, without a time.",
         )
-    if times.places is None or times.format == dates.CLOCK:
-        return
-    known = ~times.missing
-    places, lines = times.places[known], cells.lines[known][1:]
-    repeats, backwards = places[1:] == places[:-1], places[1:] < places[:-1]
-    notes.about("order", lines[repeats], "The time repeats in ROWS: kept in the file's order.")
-    advice = "."
-    if backwards.sum() > max(1, (~repeats).sum() / 2):
-        advice = ". The newest row seems to be first: sort oldest first to forecast the future."
-    notes.about(
-        "order",
-        lines[backwards],
-        f"The time goes backwards in ROWS: kept in the file's order{advice}",
-    )

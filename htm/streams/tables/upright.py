@@ -1,13 +1,14 @@
 """Turns a table whose time runs across the columns into one whose time runs down."""
 
 import itertools
+import re
 from collections.abc import Iterator
 
 from htm.fields import brief
 from htm.streams.tables import periods
-from htm.streams.tables.body import date_and_clock, too_many_cells
+from htm.streams.tables.body import too_many_cells
+from htm.streams.tables.candidates import Timing, candidates_in, loose
 from htm.streams.tables.cells import is_missing
-from htm.streams.tables.choice import candidates_in, loose
 from htm.streams.tables.delimited import Row
 from htm.streams.tables.findings import Notes
 from htm.streams.tables.kinds import cell_kind
@@ -46,7 +47,7 @@ def upright(
 def _has_times(layout: Layout, places: range, sample: list[list[str]]) -> bool:
     """Whether times run down another column. The headings then name sensors, or seasons."""
     others = (each for each in candidates_in(layout, None, sample) if each.place not in places)
-    return any(each.time_rank >= 2 for each in others)
+    return any(each.timing >= Timing.PLAIN_NUMBERS for each in others)
 
 
 def _tidied(names: list[str], places: range, rows: Iterator[Row]) -> Iterator[Row]:
@@ -64,11 +65,12 @@ def _unfolded(heading: str, names: list[str], places: range, rows: Iterator[Row]
     for line, cells in rows:
         whole = cells[places.start - 1]
         year, dated = periods.year_of(whole), periods.is_date(whole)
+        day = re.sub(r"[ T]00:00:00(\.000)?$", "", whole)
         for at, part in parts.items():
             if part:
                 yield line, [f"{year}-{part}" if year else whole or cells[0], cells[at]]
             else:
-                yield line, [date_and_clock(whole, names[at]) if dated else whole, cells[at]]
+                yield line, [f"{day} {names[at]}" if dated else whole, cells[at]]
 
 
 def _transposed(

@@ -2,15 +2,14 @@
 
 import functools
 import re
-from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from htm.fields import brief
-from htm.streams.tables.cells import LONGEST, Cells, Mask, is_missing, shape_of
+from htm.streams.tables.cells import LONGEST, Cells, Mask, Rows, is_missing, shape_of
 from htm.streams.tables.findings import AmbiguousTable, Notes
 from htm.streams.tables.limits import SAMPLE
 
@@ -23,11 +22,14 @@ _NUMBER = re.compile(
     rf"""'?(?P<open>\()? (?P<sign>[+{re.escape(_MINUS)}])?\s?
     (?:(?P<currency>{_CURRENCY})\s* (?P<late_open>\()? (?P<late_sign>[{re.escape(_MINUS)}])?)?
     (?P<digits>(?:0[0.,'’\s]*0|0)[.]?|[.,]0+) (?P<exponent>[eE][-+]?0{{1,3}})?
-    (?P<last_sign>-)? \s?
-    (?P<unit>{_CURRENCY}|[%‰]|[°º]\s?[CF]?|[℃℉]|[^\W\d_]{{1,5}}(?:/\w{{1,3}})?)?
+    (?:[.,][-–]{{1,2}}|(?P<last_sign>-))? \s?
+    (?P<unit>{_CURRENCY}|[%‰]|[°º]\s?[CF]?|[℃℉]|(?<!-)[^\W\d_]{{1,5}}(?:/\w{{1,3}})?
+        |[*†‡]{{1,3}}|\([^\W\d_]{{1,3}}\)|\[\w{{1,3}}\])?
     (?P<close>\))?""",
     re.VERBOSE,
 )
+# Accountants write a dash for nothing.
+_ZERO = re.compile(rf"({_CURRENCY})\s*[-–—]|[-–—]\s*({_CURRENCY})")
 # Thousands come in threes, or in India's twos before a last three.
 _GROUPED = {
     mark: re.compile(
@@ -55,11 +57,31 @@ class Form:
 
 @dataclass(frozen=True)
 class Values:
+    """Numbers as they are written. `units.in_one_unit` applies their suffixes and sets `unit`."""
+
     values: NDArray[np.float64]
     unreadable: Mask  # Filled with something that is neither a number nor a word for "missing".
+    explained: Mask  # NaN for a reason that has been noted.
     other_mark: Mask
+    suffix: NDArray[np.int32]  # Places in `suffixes`.
+    suffixes: tuple[str, ...]  # The units and flags that stand beside the numbers.
     decimal: str
-    unit: str
+    unit: str = ""
+
+    def take(self, rows: Rows | Mask) -> "Values":
+        arrays = {k: v[rows] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
+        return replace(self, **arrays)  # type: ignore[arg-type]
+
+    def with_units(self, units: Cells) -> "Values":
+        """With the units that another column gives, unless the numbers have their own."""
+        if any(self.suffixes):
+            return self
+        names, codes = units.distinct()
+        return replace(self, suffix=codes.astype(np.int32), suffixes=tuple(names))
+
+
+def is_accounting_zero(text: str) -> bool:
+    return bool(_ZERO.fullmatch(text))
 
 
 @functools.lru_cache(4096)
@@ -107,13 +129,18 @@ class _Scan:
         self.hundreds = np.zeros(size, bool)  # As 987, which is odd beside a true 1.234.
         self.proves = {mark: np.zeros(size, bool) for mark in MARKS}
         self.doubts = {mark: np.zeros(size, bool) for mark in MARKS}
-        self.unit = _usual_unit(cells)
+        self.suffix = np.zeros(size, np.int32)
+        self.suffixes = {"": 0}
         for shape, rows, texts in cells.by_shape():
-            form = number_form(shape)
-            if form is None or form.unit not in ("", self.unit):
+            if zero := _ZERO.fullmatch(shape):
+                self.values[rows] = 0
+                self._set_suffix(rows, zero[1] or zero[2])
+                continue
+            if (form := number_form(shape)) is None:
                 self.unreadable[rows] = not is_missing(shape)
                 continue
             self.values[rows] = _floats(shape, form, texts)
+            self._set_suffix(rows, form.unit)
             if form.mark:
                 self.proves[form.mark][rows] = True
             elif form.doubtful:
@@ -123,6 +150,9 @@ class _Scan:
                 self.doubts[form.doubtful][rows] = ~proven
             else:
                 self.hundreds[rows] = shape[form.start : form.end] == "000"
+
+    def _set_suffix(self, rows: Rows, suffix: str) -> None:
+        self.suffix[rows] = self.suffixes.setdefault(suffix, len(self.suffixes))
 
     def decimal(self, rows: slice, separator: str | None, elsewhere: str | None) -> str | None:
         """The mark by which to read the doubtful cells among these rows. None: ask."""
@@ -138,12 +168,6 @@ class _Scan:
         return customary if doubted == [customary] and not self.hundreds[rows].any() else None
 
 
-def _usual_unit(cells: Cells) -> str:
-    forms = (number_form(shape_of(text)) for text in cells.first_filled())
-    units = Counter(form.unit for form in forms if form)
-    return units.most_common(1)[0][0] if units else ""
-
-
 def _floats(shape: str, form: Form, texts: list[str]) -> NDArray[np.float64]:
     if (form.start, form.end) != (0, len(shape)):
         texts = [text[form.start : form.end] for text in texts]
@@ -157,7 +181,11 @@ def _floats(shape: str, form: Form, texts: list[str]) -> NDArray[np.float64]:
 
 
 def read_values(
-    cells: Cells, notes: Notes, decimal: str | None, separator: str | None, elsewhere: str | None
+    cells: Cells,
+    notes: Notes,
+    decimal: str | None,
+    separator: str | None = None,
+    elsewhere: str | None = None,
 ) -> Values:
     """`decimal` is the user's word, and `elsewhere` the mark that other columns prove.
 
@@ -187,4 +215,8 @@ def read_values(
     if decimal is None:
         decimal = max(MARKS, key=lambda mark: (scan.proves[mark].sum(), mark == elsewhere))
     scan.values[scan.doubts[decimal]] /= 1000
-    return Values(scan.values, scan.unreadable, scan.proves[_OTHER[decimal]], decimal, scan.unit)
+    other_mark, explained = scan.proves[_OTHER[decimal]], np.zeros(len(cells), bool)
+    suffixes = tuple(scan.suffixes)
+    return Values(
+        scan.values, scan.unreadable, explained, other_mark, scan.suffix, suffixes, decimal
+    )

@@ -41,7 +41,7 @@ def test_what_is_left_out_is_reported_with_its_line():
     notes = [note.text for note in read_columns(FRAME.to_csv() + "30,n/a,1,2,ok\n").notes]
     assert notes == [
         "'state' was taken as the label.",
-        "Left out 'column 1': words, times, ids or mostly blank.",
+        "Left out 'column 1': words, times, ids, labels or mostly blank.",
         "Skipped 1 row (line 32): a number is missing or unreadable, most often in 'mass'.",
     ]
 

@@ -1,0 +1,285 @@
+"""What a column's contents and name say that it is."""
+
+import enum
+import functools
+import itertools
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from htm.fields import brief
+from htm.streams.tables import dates
+from htm.streams.tables import vocabulary as names
+from htm.streams.tables.cells import Cells, is_missing, shape_of
+from htm.streams.tables.findings import Column, Kind
+from htm.streams.tables.kinds import column_kind
+from htm.streams.tables.layout import Layout
+from htm.streams.tables.limits import SAMPLE
+from htm.streams.tables.stamps import Stamp, are_digit_dates, stamp_of
+from htm.streams.tables.vocabulary import is_called, mentions
+
+_PLAIN = re.compile(r"-?\d+([.,]\d+)?([eE]\+?\d+)?")
+
+
+class Role(enum.IntEnum):
+    """What a column holds, from the least to the most likely to be the values."""
+
+    EMPTY = 0
+    REFERENCE = 1  # Ids, counters, places and parts of dates.
+    ONE_WORD = 2
+    ONE_NUMBER = 3
+    WORDS = 4
+    FLAGS = 5  # Only 0 and 1.
+    SPARSE = 6  # Numbers, but mostly blank.
+    EVENTS = 7
+    MEASUREMENT = 8
+    VALUE = 9  # Called so.
+
+
+class Timing(enum.IntEnum):
+    """How surely a column holds the times."""
+
+    NONE = 0
+    LABELS = 1
+    PLAIN_NUMBERS = 2
+    CLOCK = 3
+    STAMPS = 4
+    DATES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A column: its first cells, and all of them once they have been collected."""
+
+    place: int
+    name: str
+    named: bool
+    head: list[str]
+    whole: Cells | None = None
+
+    @property
+    def cells(self) -> Cells:
+        assert self.whole is not None
+        return self.whole
+
+    @functools.cached_property
+    def sample(self) -> list[str]:
+        return self.head if self.whole is None else self.whole.spread()
+
+    @functools.cached_property
+    def filled(self) -> list[str]:
+        return list(itertools.filterfalse(is_missing, self.sample))
+
+    @functools.cached_property
+    def texts(self) -> list[str]:
+        """The first that are filled."""
+        first = itertools.islice(itertools.filterfalse(is_missing, self.head), SAMPLE)
+        return list(first) or self.filled[:SAMPLE]
+
+    @functools.cached_property
+    def kind(self) -> Kind:
+        """A sensor may say "offline" for a while before its first reading."""
+        kind = column_kind(self.texts)
+        if (
+            kind == "words"
+            and column_kind(self.filled[:: len(self.filled) // SAMPLE + 1]) == "numbers"
+        ):
+            return "numbers"
+        return kind
+
+    @property
+    def column(self) -> Column:
+        return Column(self.name, self.kind, "".join(self.texts[:1])[:80])
+
+    @functools.cached_property
+    def numbers(self) -> list[float]:
+        return [float(text.replace(",", ".")) for text in self.texts if _PLAIN.fullmatch(text)]
+
+    @property
+    def steps(self) -> list[float]:
+        return [later - earlier for earlier, later in itertools.pairwise(self.numbers)]
+
+    @property
+    def is_whole_numbers(self) -> bool:
+        return bool(self.texts) and all(text.removesuffix(".0").isdecimal() for text in self.texts)
+
+    @property
+    def recurs(self) -> bool:
+        """Whether some of its first cells are the same."""
+        first = list(filter(None, self.head))
+        return len(set(first)) < 0.9 * len(first)
+
+    @property
+    def is_constant(self) -> bool:
+        if len(set(self.filled)) > 1 or len(self.sample) < 3:
+            return False
+        return self.whole is None or sum(not is_missing(t) for t in self.whole.distinct()[0]) < 2
+
+    @property
+    def is_ordered(self) -> bool:
+        """Whether it nearly always moves one way, as a time does and a measurement does not."""
+        rises, falls = (sum(sign * step > 0 for step in self.steps) for sign in (1, -1))
+        return bool(self.numbers) and min(rises, falls) <= 0.15 * (rises + falls)
+
+    @property
+    def is_shuffled_grid(self) -> bool:
+        """Whether its numbers would be evenly spaced if they were sorted."""
+        if self.whole is None or len(self.whole) < SAMPLE:
+            return False
+        try:
+            steps = np.diff(np.sort(self.whole.texts.astype(np.float64)))
+        except ValueError:
+            return False
+        return bool(np.median(steps) > 0 and np.isclose(steps, np.median(steps)).mean() > 0.9)
+
+    @property
+    def is_counter(self) -> bool:
+        """Whether it counts the rows, up or down."""
+        if self.numbers[:1] in ([0], [1]) and set(self.steps) <= {1} and self.place == 0:
+            if not self.named or is_called(self.name, names.COUNTER):
+                return True
+        first = [float(text) for text in self.head if re.fullmatch(r"\d{1,15}(\.0)?", text)]
+        steps = np.diff(first)
+        return (
+            steps.size >= max(9, 0.9 * len(self.head))
+            and max(np.mean(steps == 1), np.mean(steps == -1)) > 0.9
+        )
+
+    @property
+    def is_identifier(self) -> bool:
+        """Whether its numbers only say which row this is, or which meter."""
+        called = is_called(self.name, names.COUNTER) and self.named and not self.name[-1].isdigit()
+        if called or names.words_of(self.name)[-1:] == ["id"]:
+            return True
+        long = self.is_whole_numbers and min(map(len, self.texts)) >= 8
+        return long and len(set(self.filled)) <= min(5, len(self.filled) / 3)
+
+    @functools.cached_property
+    def role(self) -> Role:
+        if self.kind == "empty":
+            return Role.EMPTY
+        if is_called(self.name, names.VALUE) and self.kind != "words":
+            return Role.VALUE
+        if self.kind == "words":
+            if self.is_constant:
+                return Role.ONE_WORD
+            return Role.EVENTS if mentions(self.name, names.EVENT) else Role.WORDS
+        describes = is_called(self.name, f"{names.CALENDAR} {names.COUNTER} reset")
+        if describes or mentions(self.name, names.IDENTIFIER) or self.timing >= Timing.STAMPS:
+            return Role.REFERENCE
+        if self.is_identifier or self.is_counter or self.is_axis:
+            return Role.REFERENCE
+        if self.is_constant:
+            return Role.ONE_NUMBER
+        if 2 * len(self.filled) < len(self.sample):
+            return Role.SPARSE
+        is_flag = len(self.sample) >= 10 and set(self.filled) <= {"0", "1", "0.0", "1.0"}
+        return Role.FLAGS if is_flag else Role.MEASUREMENT
+
+    @property
+    def is_axis(self) -> bool:
+        """Whether it is a first column that rises by even steps."""
+        steps = np.array(self.steps)
+        if self.place or steps.size < 9:
+            return False
+        return bool(steps[0] > 0 and np.allclose(steps, steps[0], rtol=0.01, atol=0))
+
+    @property
+    def has_digit_dates(self) -> bool:
+        years = is_called(self.name, names.YEAR) or (
+            (not self.named or is_called(self.name, f"{names.TIME} period timeperiod"))
+            and all(1500 <= number <= 2100 for number in self.numbers)
+            and (
+                set(self.steps) <= {0, 1}
+                or set(self.steps) <= {0, -1}
+                or "period" in self.name.lower()
+            )
+        )
+        return are_digit_dates(self.texts, years)
+
+    @property
+    def stamp(self) -> Stamp | None:
+        # Day numbers look like any others, so the name must say so, or the fractions of a day.
+        likely = any(number % 1 for number in self.numbers) or mentions(self.name, "timestamp")
+        likely &= mentions(self.name, names.TIME) and max(self.steps, default=0) <= 7
+        serials = likely or mentions(self.name, names.DATE)
+        return stamp_of(self.numbers, serials and not mentions(self.name, names.DURATION))
+
+    @functools.cached_property
+    def form(self) -> dates.Form | None:
+        """How its times are written, if they are more than numbers."""
+        forms = (dates.time_form(shape_of(text)) for text in self.texts)
+        return next(filter(None, forms)) if self.kind == "time" else None
+
+    @functools.cached_property
+    def timing(self) -> Timing:
+        if all(map(is_missing, self.head[:SAMPLE])):
+            return Timing.NONE
+        if self.form:
+            return Timing.CLOCK if self.form.family == dates.CLOCK else Timing.DATES
+        called = is_called(self.name, f"{names.TIME} {names.YEAR} {names.ELAPSED} timeperiod")
+        if self.kind != "numbers":
+            return Timing(called)
+        mentioned = mentions(self.name, f"{names.TIME} {names.YEAR} at")
+        steady = len(set(self.steps)) == 1 and any(self.steps)
+        leading = self.place == 0 and (steady or not self.named)
+        if (called and self.name != "T") or ((mentioned or leading) and self.is_ordered):
+            if self.has_digit_dates or self.stamp:
+                return Timing.STAMPS
+        ordered = self.is_ordered and (self.place == 0 or any(self.steps))
+        if called and (ordered or self.is_shuffled_grid):
+            return Timing.PLAIN_NUMBERS
+        return Timing.PLAIN_NUMBERS if mentioned and self.is_axis else Timing.NONE
+
+
+def candidates_in(
+    layout: Layout, given: list[str] | None, rows: list[list[str]]
+) -> list[Candidate]:
+    """Every column with a name or a value. `given` are the names that a DataFrame came with."""
+    written = layout.header or given or [""] * len(layout.names)
+    found = []
+    for place, name in enumerate(layout.names):
+        named = bool(written[place]) and not written[place].startswith("Unnamed: ")
+        head = [row[place] if place < len(row) else "" for row in rows]
+        column = Candidate(place, name, named, head)
+        if column.named or column.texts or len(layout.names) == 1:
+            found.append(column)
+    if not found:
+        raise ValueError("The table has no values.")
+    return found
+
+
+def loose(name: object) -> str:
+    return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
+
+
+def matching(name: str, known: Sequence[str], what: str, plural: str) -> str:
+    """The known name that is meant. Of one such as "Chad, TCD", a part will do if it is unique."""
+    if name in known:
+        return name
+    wanted = loose(name)
+    for found in (
+        [each for each in known if loose(each) == wanted][:1],
+        [each for each in known if loose(each).rpartition(",")[0] == wanted],
+        [
+            each
+            for each in known
+            if f",{wanted.replace(', ', ',')}," in f",{loose(each).replace(', ', ',')},"
+        ],
+    ):
+        if len(found) == 1:
+            return found[0]
+    raise ValueError(f"No {what} is called {brief(name)}. The {plural} are: {listed(known, 20)}.")
+
+
+def find(name: str, candidates: Sequence[Candidate]) -> Candidate:
+    by_name = {each.name: each for each in candidates}
+    return by_name[matching(name, list(by_name), "column", "columns")]
+
+
+def listed(texts: Sequence[str], most: int) -> str:
+    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(map(brief, texts[:most])) + more

@@ -1,0 +1,183 @@
+"""Reads a time that is spread over several columns."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from htm.streams.tables import dates, times
+from htm.streams.tables import vocabulary as names
+from htm.streams.tables.candidates import Candidate, Timing
+from htm.streams.tables.cells import TEXT, Cells, Texts
+from htm.streams.tables.dates import DAY_MS
+from htm.streams.tables.findings import Notes
+from htm.streams.tables.times import Times
+from htm.streams.tables.values import proven_mark, read_values
+
+TimeParts = dict[str, Candidate]  # By what each holds, the largest first.
+
+_MILLISECONDS = {"day of year": DAY_MS, "hour": 3_600_000, "minute": 60_000, "second": 1000}
+_CALLED = {
+    "year": names.YEAR,
+    "month": names.MONTH,
+    "day": names.DAY,
+    "day of year": names.DAY_OF_YEAR,
+    "quarter": names.QUARTER,
+    "week": names.WEEK,
+    "hour": names.HOUR,
+    "minute": names.MINUTE,
+    "second": names.SECOND,
+}
+
+
+def time_parts(time: Candidate, columns: list[Candidate]) -> TimeParts:
+    """The column of times, with those that complete it."""
+    parts: TimeParts = {}
+
+    def add(part: str, found: list[Candidate] | None = None) -> bool:
+        if found is None:
+            found = [c for c in columns if names.is_called(c.name, _CALLED[part]) and _is_part(c)]
+        if found := [each for each in found if each not in parts.values()]:
+            parts[part] = found[0]
+        return bool(found)
+
+    is_year = names.is_called(time.name, names.YEAR) and time.has_digit_dates
+    months = [each for each in columns if _holds_months(each)]
+    if is_year:
+        parts["year"] = time
+        if add("month") or add("month", months):
+            dated = add("day")
+        else:
+            dated = add("day of year")
+            _ = dated or add("week") or add("quarter")
+    elif (
+        (time.timing == Timing.CLOCK or time in months or _is_part(time))
+        and add("month", months)
+        and add("day")
+    ):
+        dated = True
+    else:
+        parts = {"time": time}
+        dated = time.timing >= Timing.STAMPS and _is_whole_days(time)
+    if not dated:
+        return parts
+
+    # Unless the dates repeat, a column of hours may just as well hold how long something took.
+    repeats = "time" not in parts or time.recurs
+    clocks = [each for each in columns if each.timing == Timing.CLOCK]
+    called = [
+        c for c in clocks if not c.named or names.is_called(c.name, f"{names.TIME} hour start")
+    ]
+    if add("clock", called or clocks * repeats) or not repeats:
+        return parts
+    counts = [each for each in columns if _is_part(each) and len(set(each.head)) > 1]
+    if add("hour") or add(
+        "hour", [c for c in counts if names.mentions(c.name, f"time {names.HOUR}") and c.is_ordered]
+    ):
+        _ = add("minute") and add("second")
+    else:
+        add("slot", [each for each in counts if names.mentions(each.name, names.SLOT)])
+    return parts
+
+
+def _is_part(column: Candidate) -> bool:
+    """Such as 7, M07, Q3, 7.0 or the hours 07-08."""
+    pattern = r"[A-Z]?\d{1,4}(\.0+)?|\d\d?\s?[-–]\s?\d\d?"
+    fitting = sum(bool(re.fullmatch(pattern, text)) for text in column.texts)
+    return fitting > 0.8 * len(column.texts)
+
+
+def _holds_months(column: Candidate) -> bool:
+    return bool(column.texts) and all(
+        text.lower().removesuffix(".") in dates.MONTH_NUMBERS or re.fullmatch(r"M[01]\d", text)
+        for text in column.texts
+    )
+
+
+def _is_whole_days(column: Candidate) -> bool:
+    if column.form is None:
+        is_serial = column.stamp is not None and column.stamp.milliseconds == DAY_MS
+        return column.is_whole_numbers and (is_serial or len(column.texts[0]) == len("20240131"))
+    midnights = (re.search(r"[ T]0?0:00(:00(\.0+)?)?$", text) for text in column.texts)
+    return bool(column.form.part("day")) and (not column.form.part("hour") or all(midnights))
+
+
+def read_times(
+    parts: TimeParts, notes: Notes, day_first: bool | None, year_first: bool | None
+) -> Times:
+    first = next(iter(parts.values()))
+    if "time" not in parts:
+        found = times.from_texts(
+            replace(first.cells, texts=_dates(parts)),
+            notes,
+            digits=len(parts) == 1 or "day of year" in parts,
+        )
+    elif first.kind != "numbers" or first.has_digit_dates:
+        found = times.from_texts(first.cells, notes, day_first, year_first, first.kind == "numbers")
+    else:
+        numbers = read_values(first.cells, notes, proven_mark(first.texts) or ".").values
+        found = times.from_numbers(first.cells, numbers, first.stamp)
+    if found.wall is None:
+        return found
+
+    later = [part for part in parts if part in (*_MILLISECONDS, "slot", "clock")]
+    for part in later:
+        cells = parts[part].cells
+        assert found.wall is not None
+        if part == "clock":
+            clock = times.from_texts(cells, notes)
+            assert clock.wall is not None
+            elapsed = np.where(cells.texts == "", 0, clock.wall - np.datetime64(0, "ms"))
+            found = replace(found, offsets=clock.offsets)
+        else:
+            elapsed = _elapsed(part, cells).astype("m8[ms]")
+        found = replace(found, wall=found.wall + elapsed)
+    if later and found.format == dates.YEARLESS:
+        return replace(found, written=found.written + " " + parts[later[0]].cells.texts)
+    return found
+
+
+def _dates(parts: TimeParts) -> Texts:
+    """The calendar's parts, joined in a form that `dates` knows."""
+
+    def part(name: str) -> Texts:
+        texts, codes = parts[name].cells.distinct()
+        numbers = (
+            dates.MONTH_NUMBERS.get(text.lower().removesuffix("."), _count(text)) for text in texts
+        )
+        return np.array(
+            [text if np.isnan(n) else f"{n:02.0f}" for text, n in zip(texts, numbers, strict=True)],
+            TEXT,
+        )[codes]
+
+    if "year" not in parts:
+        return np.asarray(parts["month"].cells.texts + " " + part("day"))
+    joined = part("year")
+    for name, mark in (("month", "-"), ("day", "-"), ("week", "-W"), ("quarter", "-Q")):
+        if name in parts:
+            joined = (
+                joined
+                + mark
+                + (np.strings.lstrip(part(name), "0") if name == "quarter" else part(name))
+            )
+    return joined
+
+
+def _count(text: str) -> float:
+    found = re.match(r"[A-Z]?(\d{1,4})(?!\d)", text)
+    return int(found[1]) if found else np.nan
+
+
+def _elapsed(part: str, cells: Cells) -> np.ndarray:
+    """Milliseconds since the start of the next larger part."""
+    texts, codes = cells.distinct()
+    counts = np.array(list(map(_count, texts)), float)
+    most = np.nanmax(counts)
+    if part == "slot":  # Numbered from 1. The day on which clocks go back has a few more.
+        per_day = next((count for count in (24, 48, 96, 144, 288) if most <= count * 25 / 24), 1440)
+        counts = (counts - np.nanmin(counts).clip(max=1)) * DAY_MS / per_day
+    elif part == "hour" and most >= 100:  # As 1330 for half past one.
+        counts = (counts // 100 * 60 + counts % 100) * 60_000
+    else:
+        counts = (counts - (part == "day of year")) * _MILLISECONDS[part]
+    return np.asarray(counts[codes])

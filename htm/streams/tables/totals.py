@@ -1,0 +1,93 @@
+"""Recognises sums: a column that is a running total, and a row that adds up others."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from htm.streams.tables import vocabulary
+from htm.streams.tables.cells import Mask
+from htm.streams.tables.dates import DAY_MS
+from htm.streams.tables.times import Times
+
+Floats = NDArray[np.float64]
+
+
+def is_running_total(values: Floats, times: Times | None, name: str) -> bool:
+    """Whether the values only ever add uneven amounts, apart from starting again.
+
+    Prices and populations may never fall either, so `name` settles what the values cannot.
+    """
+    readings = values[~np.isnan(values)]
+    steps = np.diff(readings)
+    rises, falls = np.count_nonzero(steps > 0), steps < 0
+    if rises < max(5, 3 * falls.sum()) or readings.min() < 0:
+        return False
+    added = steps[~falls]
+    after, before = readings[1:][falls], readings[:-1][falls]
+    halved = after < before / 2
+    resets = halved & (after <= 2 * np.quantile(added[added > 0], 0.95))
+    # A long record may have a corrected reading, or a new meter that does not start at 0.
+    allowed = readings.size // 200
+    if (~halved).sum() > allowed or (halved & ~resets).sum() > allowed + 1:
+        return False
+    if np.ptp(added) <= 1e-6 * added.max():  # An index, a ramp or a sawtooth.
+        return False
+    if vocabulary.mentions(name, vocabulary.LEVEL):
+        return vocabulary.mentions(name, vocabulary.CUMULATIVE)
+    if vocabulary.mentions(name, f"{vocabulary.CUMULATIVE} {vocabulary.METERED}"):
+        return True
+    if rises < 12 or (_is_monthly_or_slower(times) and not resets.any()):
+        return False
+    return _are_amounts(added, readings[1:][~falls])
+
+
+def _is_monthly_or_slower(times: Times | None) -> bool:
+    if times is None or times.wall is None or times.axis is None:
+        return False
+    known = times.axis[~times.missing]
+    return bool(known.size and np.ptp(known) >= 27 * DAY_MS * (known.size - 1))
+
+
+def _are_amounts(added: Floats, readings: Floats) -> bool:
+    """Whether the increments vary of their own accord, and are not a trend with noise on it."""
+    if np.mean(added == 0) > 0.2:  # Trends do not stand still.
+        return True
+    added = np.clip(added, *np.quantile(added, [0.02, 0.98])) / added.max()
+    if added.std() < 0.02 * added.mean() or np.ptp(readings) == 0:
+        return False
+    if abs(np.corrcoef(added, readings / readings.max())[0, 1]) > 0.8:  # Compound growth.
+        return False
+    # Noise on a level is taken back by the next step, which correlates the two by -0.5.
+    varying = added - added.mean()
+    return bool(varying[1:] @ varying[:-1] > -0.3 * (varying @ varying))
+
+
+def unlabelled_totals(values: Floats, times: Times | None) -> Mask:
+    """Rows that equal the sum of the others, or of those since the last such row.
+
+    Only a row with no time, or the first or last row, is suspected.
+    """
+    found = np.zeros(values.size, bool)
+    if values.size < 5:
+        return found
+    amounts = np.nan_to_num(values)
+    timeless = times.missing if times else found.copy()
+    with np.errstate(all="ignore"):
+        if (breaks := np.flatnonzero(timeless)).size:
+            sums = np.diff(np.cumsum(np.where(timeless, 0, amounts))[breaks], prepend=0)
+            several = np.diff(np.cumsum(amounts != 0)[breaks], prepend=0) > 3
+            found[breaks] = several & np.isclose(amounts[breaks], sums, rtol=1e-3, atol=0)
+        for end in (-1, 0):
+            others = ~found
+            others[end] = False
+            rest = amounts[others]
+            # The parts may have been rounded, but a row with a time of its own must match exactly.
+            tolerance = 1e-9 if _has_own_time(times, end) else 1e-3
+            if abs(amounts[end]) > 3 * np.abs(rest).max(initial=0) and rest.size > 3:
+                found[end] |= np.isclose(amounts[end], rest.sum(), rtol=tolerance, atol=0)
+    return found
+
+
+def _has_own_time(times: Times | None, row: int) -> bool:
+    if times is None or times.missing[row]:
+        return False
+    return times.axis is None or np.count_nonzero(times.axis == times.axis[row]) == 1
