@@ -1,6 +1,8 @@
 """HTM sequence memory: its settings, its compiled engine, and what a step did."""
 
-from htm.memory.inputs import Batch
+from htm.memory.connections import Connections, LiveSegment
+from htm.memory.inputs import Batch, active_indices
+from htm.memory.learning_rule import LearningRule, LearningStep
 from htm.memory.presets import PRESETS, RULE_LABELS, RULES
 from htm.memory.results import Change, Changes, Record, Segment, Step
 from htm.memory.sets import Sets
@@ -17,6 +19,10 @@ __all__ = [
     "Batch",
     "Change",
     "Changes",
+    "Connections",
+    "LearningRule",
+    "LearningStep",
+    "LiveSegment",
     "Record",
     "Segment",
     "Sets",
@@ -24,4 +30,5 @@ __all__ = [
     "Snapshot",
     "Step",
     "TemporalMemory",
+    "active_indices",
 ]

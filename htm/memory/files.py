@@ -7,7 +7,7 @@ import zlib
 from os import PathLike
 from pathlib import Path
 from tokenize import TokenError
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,7 +29,15 @@ _DAMAGE = (
 )  # fmt: skip
 
 
-def write(path: str | PathLike[str], snapshot: Snapshot, settings: Settings, seed: int) -> None:
+class Saved(NamedTuple):
+    snapshot: Snapshot
+    settings: Settings
+    seed: int
+    learning_rule: str | None  # Only its name: a file holds no code.
+
+
+def write(path: str | PathLike[str], saved: Saved) -> None:
+    snapshot, settings, seed, learning_rule = saved
     header = {
         "kind": KIND,
         "format": FORMAT,
@@ -38,13 +46,14 @@ def write(path: str | PathLike[str], snapshot: Snapshot, settings: Settings, see
         "steps": snapshot.steps,
         "iteration": snapshot.iteration,
         "digest": snapshot.digest(),
+        **({} if learning_rule is None else {"learning_rule": learning_rule}),
     }
     arrays: dict[str, Any] = snapshot.arrays
     with atomic.replacing(path) as file:
         np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
 
 
-def read(path: str | PathLike[str], max_bytes: int) -> tuple[Snapshot, Settings, int]:
+def read(path: str | PathLike[str], max_bytes: int) -> Saved:
     """The checked contents of a saved model. Any fault in it is a ValueError."""
     with Path(path).open("rb") as file:
         try:
@@ -56,7 +65,7 @@ def read(path: str | PathLike[str], max_bytes: int) -> tuple[Snapshot, Settings,
             raise ValueError(f"Cannot load {path}: it is damaged, or not a saved model.") from error
 
 
-def _read_archive(archive: zipfile.ZipFile, max_bytes: int) -> tuple[Snapshot, Settings, int]:
+def _read_archive(archive: zipfile.ZipFile, max_bytes: int) -> Saved:
     if (size := sum(member.file_size for member in archive.infolist())) > max_bytes:
         raise ValueError(f"it holds {size:,} bytes. Pass max_bytes to go above {max_bytes:,}.")
     header = json.loads(_read_array(archive, "header").tobytes())
@@ -75,7 +84,8 @@ def _read_archive(archive: zipfile.ZipFile, max_bytes: int) -> tuple[Snapshot, S
     snapshot.check(settings)
     if snapshot.digest() != header["digest"]:
         raise ValueError("its synapses do not match the digest that was saved with them.")
-    return snapshot, settings, whole_number("seed", header["seed"], 0, MAX_SEED)
+    seed = whole_number("seed", header["seed"], 0, MAX_SEED)
+    return Saved(snapshot, settings, seed, header.get("learning_rule"))
 
 
 def _read_array(archive: zipfile.ZipFile, name: str) -> Array:

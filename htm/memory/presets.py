@@ -13,8 +13,22 @@ _PAPER = {
     "prune": True,
     "evict_segments": True,
     "evict_synapses": True,
+    "repeat_winner": False,
+    "winner_ties": "draw",
+    "prune_segments": "empty",
+    "grow_candidates": "new",
+    "evict_segments_by": "recency",
 }
-# Only `literal` fixes the eleventh switch, `matching_threshold`. The others take the preset's.
+_NUPIC = {**_PAPER, "strict": False, "punish_segments": "matching", "punish_synapses": "active"}
+# Where htm.core 2.2.0 departs from NuPIC.
+HTM_CORE = {
+    "repeat_winner": True,
+    "winner_ties": "lowest",
+    "prune_segments": "unmatchable",
+    "grow_candidates": "all",
+    "evict_segments_by": "permanence",
+}
+# Only `literal` fixes the switch `matching_threshold`. The others take the preset's.
 RULES: dict[str, dict[str, Any]] = {
     "literal": {
         **_PAPER,
@@ -28,14 +42,15 @@ RULES: dict[str, dict[str, Any]] = {
         "evict_synapses": False,
     },
     "paper": _PAPER,
-    "nupic": {
-        **_PAPER,
-        "strict": False,
-        "punish_segments": "matching",
-        "punish_synapses": "active",
-    },
+    "nupic": _NUPIC,
+    "htmcore": {**_NUPIC, **HTM_CORE},
 }
-RULE_LABELS = {"literal": "As printed", "paper": "Paper, made to learn", "nupic": "NuPIC"}
+RULE_LABELS = {
+    "literal": "As printed",
+    "paper": "Paper, made to learn",
+    "nupic": "NuPIC",
+    "htmcore": "htm.core",
+}
 
 
 class Preset(NamedTuple):

@@ -1,26 +1,56 @@
 """Read-only records of what a memory did and holds."""
 
-from collections.abc import Set
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Iterable, Set
+from dataclasses import FrozenInstanceError, dataclass, field
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
 from htm.drawn import Drawn
 from htm.fields import UNIT
+from htm.memory.inputs import active_indices
 from htm.memory.kernels import layout
 from htm.memory.kernels.layout import Array, Journal
 from htm.memory.sets import Sets
 from htm.wording import counted, summed_up
 
-CAUSES = ("reinforced", "punished", "grew", "created", "evicted")  # In the kernels' order.
+# In the kernels' order. "edited" is by Python, and "pruned" is for having too few synapses.
+CAUSES = ("reinforced", "punished", "edited", "grew", "created", "evicted", "pruned")
 
 Synapses = dict[int, float]  # Source cell: permanence, oldest synapse first.
+
+_A_COPY = (
+    "This is a copy, so changing it would not change the memory. Use "
+    "memory.connections.segments(cell)[i].set_permanences({source: permanence}), add_synapses or "
+    "remove_synapses; in a learning rule, the same methods of the step's segments."
+)
+
+
+class _ReadOnlySynapses(dict[int, float]):
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError(_A_COPY)
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (dict(self),)
+
+
+def refuse_assignment(_: object, name: str, value: object) -> NoReturn:
+    raise FrozenInstanceError(f"Cannot assign to {name}. {_A_COPY}")
+
+
+def read_only(numbers: Any, dtype: Any = np.int64) -> Array:
+    """A copy that refuses to be written to, since that would not change the memory."""
+    copy = np.array(numbers, dtype)
+    copy.setflags(write=False)
+    return copy
 
 
 def unpacked(words: Array) -> Synapses:
     permanences = (words >> layout.SOURCE_BITS) / UNIT
-    return dict(zip((words & layout.SOURCE_MASK).tolist(), permanences.tolist(), strict=True))
+    sources = words & layout.SOURCE_MASK
+    return _ReadOnlySynapses(zip(sources.tolist(), permanences.tolist(), strict=True))
 
 
 def bursting_columns(active: Array, winners: Array, cells_per_column: int) -> Array:
@@ -75,18 +105,23 @@ class Segment(Drawn):
         synapses = counted(len(self.synapses), "synapse") + f" at {ends}" * bool(levels)
         return [f"cell {self.cell}", f"made at step {self.born + 1:,}", synapses]
 
-    def potential(self, active: Set[int]) -> int:
+    def potential(self, active: Iterable[int]) -> int:
         """How many of its synapses come from these cells."""
-        return sum(source in active for source in self.synapses)
+        return len(self.counted(active, 0))
 
-    def counted(self, active: Set[int], connected_permanence: float) -> set[int]:
+    def counted(self, active: Iterable[int], connected_permanence: float) -> set[int]:
         """Those of its sources that are among these cells, and connected."""
+        if not isinstance(active, Set):
+            active = set(active_indices(active, noun="cell").tolist())
         lowest = round(connected_permanence, 4)
         return {cell for cell, p in self.synapses.items() if cell in active and p >= lowest}
 
-    def overlap(self, active: Set[int], connected_permanence: float) -> int:
+    def overlap(self, active: Iterable[int], connected_permanence: float) -> int:
         """The left side of eq. 1."""
         return len(self.counted(active, connected_permanence))
+
+
+Segment.__setattr__ = refuse_assignment  # type: ignore[assignment]
 
 
 class Change(NamedTuple):

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from htm.memory.inputs import active_indices, is_dense, refuse_dense_rows
 from htm.memory.kernels.layout import Array
 
 
@@ -22,13 +23,16 @@ class Sets:
 
     @classmethod
     def of(cls, sets: Iterable[Iterable[int]]) -> Self:
-        rows = [np.fromiter(members, np.int64) for members in sets]
+        """Each is the numbers of its members, or a dense row."""
+        rows = [active_indices(members, noun="member") for members in sets]
         bounds = np.cumsum([0, *map(len, rows)])
         return cls(np.concatenate([bounds[:0], *rows]), bounds)
 
     @classmethod
     def of_rows(cls, rows: Array) -> Self:
-        """From a table with a row for each step, in which −1 stands for nothing."""
+        """From a table with a row for each step, in which −1 stands for nothing, or a dense one."""
+        if is_dense(rows):
+            return cls.of(rows)
         present = rows >= 0
         return cls(rows[present].astype(np.int64), np.append(0, present.sum(axis=1).cumsum()))
 
@@ -63,3 +67,4 @@ class Sets:
             raise ValueError("The bounds of sets must ascend from 0 to the number of members.")
         if members.size and not 0 <= members.min() <= members.max() < limit:
             raise ValueError(f"A {noun} is a whole number from 0 to {limit - 1}.")
+        refuse_dense_rows(members, bounds, noun)

@@ -15,7 +15,7 @@ class Settings(Fields):
     """The values and rules of a sequence memory (Cui, Ahmad and Hawkins 2016).
 
     Fields that are not given follow the paper's Table 1 and the rule set `rules`: "literal",
-    "paper" or "nupic". "The draft" below is the paper's arXiv version 2, as transcribed.
+    "paper", "nupic" or "htmcore". "The draft" below is the paper's arXiv version 2, as transcribed.
 
     >>> Settings(rules="nupic", activation_threshold=13).min_overlap
     13
@@ -127,7 +127,7 @@ class Settings(Fields):
     )  # fmt: skip
     evict_segments = Flag(
         True, label="A full cell drops a segment",
-        doc="The least recently used makes room; otherwise none is added. The draft is silent; "
+        doc="An old segment makes room; otherwise none is added. The draft is silent; "
         "NuPIC drops one.",
     )  # fmt: skip
     evict_synapses = Flag(
@@ -140,6 +140,37 @@ class Settings(Fields):
         label="Cells are chosen",
         doc="How a tied winner and the sources of new synapses are picked. The lowest numbered "
         "removes chance, for the blackboard and for traces.",
+    )  # fmt: skip
+
+    repeat_winner = Flag(
+        False, label="A column’s last winner wins again",
+        doc="When a column bursts with no matching segment, and had a winner in the step before. "
+        "htm.core does this; NuPIC takes a cell with the fewest segments.",
+    )  # fmt: skip
+    winner_ties = Choice(
+        default="draw", objects={"a drawn cell": "draw", "the lowest cell": "lowest"},
+        label="A tied winner is",
+        doc="Among a bursting column's cells with the fewest segments, NuPIC draws one. htm.core "
+        "always takes the lowest numbered.",
+    )  # fmt: skip
+    prune_segments = Choice(
+        default="empty", objects={"no synapses": "empty", "fewer than θₘ": "unmatchable"},
+        label="A segment is deleted with",
+        doc="Once dead synapses are deleted, NuPIC deletes a segment that has none left. htm.core "
+        "deletes one with too few to match again.",
+    )  # fmt: skip
+    grow_candidates = Choice(
+        default="new", objects={"new sources": "new", "all sources": "all"},
+        label="Growth goes through",
+        doc="NuPIC leaves out the cells that a segment already has a synapse from. htm.core makes "
+        "room for those too, and raises each that it meets to the initial permanence.",
+    )  # fmt: skip
+    evict_segments_by = Choice(
+        default="recency",
+        objects={"the least recently used": "recency", "the weakest": "permanence"},
+        label="The dropped segment is",
+        doc="A full cell drops its least recently used segment in NuPIC. In htm.core it drops the "
+        "one with the least sum of squared permanences.",
     )  # fmt: skip
 
     def __init__(self, *, rules: str = "paper", **values: Any) -> None:

@@ -8,10 +8,11 @@ from typing import Self
 import numpy as np
 
 from htm.fields import UNIT, brief, whole_number
+from htm.memory.inputs import active_indices
 from htm.memory.kernels import layout, storage
 from htm.memory.kernels.blocks import SMALLEST_BLOCK
 from htm.memory.kernels.layout import Array, Store
-from htm.memory.results import Segment, unpacked
+from htm.memory.results import Segment, read_only, unpacked
 from htm.memory.settings import MAX_CELLS, MAX_SYNAPSES, Settings
 from htm.memory.store import dead_cells, empty_store, with_room
 
@@ -102,8 +103,8 @@ class Snapshot:
         return cls(
             steps=steps,
             iteration=iteration,
-            active=np.unique(cells(active)),
-            winners=np.unique(cells(winners)),
+            active=np.unique(cells(active_indices(active, noun="cell"))),
+            winners=np.unique(cells(active_indices(winners, noun="cell"))),
             cells=cells(s.cell for s in listed),
             born=ages(s.born for s in listed),
             last_used=ages(s.last_used for s in listed),
@@ -125,11 +126,11 @@ class Snapshot:
 
     @property
     def sources(self) -> Array:
-        return self.synapses & layout.SOURCE_MASK
+        return read_only(self.synapses & layout.SOURCE_MASK, np.uint32)
 
     @property
     def permanences(self) -> Array:
-        return (self.synapses >> layout.SOURCE_BITS) / UNIT
+        return read_only((self.synapses >> layout.SOURCE_BITS) / UNIT, float)
 
     def select(self, order: Array) -> Self:
         """The same state with only these segments, in this order."""

@@ -22,7 +22,7 @@ def empty_store(settings: Settings, seed: int) -> Store:
     active, winners, predictive, candidates = (padded(cells + 1, np.uint32) for _ in range(4))
     store = Store(
         head=np.zeros(1, layout.HEAD),
-        deltas=np.zeros((2, 4), np.int32),
+        deltas=np.zeros((3, 4), np.int32),
         pool=padded(1024, np.uint32),
         free_blocks=np.zeros(32, np.uint32),
         staged=padded(512, np.uint32),
@@ -86,6 +86,10 @@ def write_settings(store: Store, settings: Settings) -> None:
         "grow_from": layout.WINNER if settings.grow_from == "winners" else layout.ACTIVE,
         "regrow": _REGROW[settings.regrow],
         "lowest": settings.draws == "lowest",
+        "lowest_winner": "lowest" in (settings.draws, settings.winner_ties),
+        "min_synapses": settings.min_match if settings.prune_segments == "unmatchable" else 1,
+        "grow_all": settings.grow_candidates == "all",
+        "evict_weakest": settings.evict_segments_by == "permanence",
         **{name: getattr(settings, name) for name in FLAGS},
     }
     for name, value in values.items():
@@ -119,6 +123,16 @@ def bytes_in_use(store: Store) -> int:
 def dead_cells(store: Store) -> Array:
     flags = store.flags if store.head[0]["n_dead"] else store.flags[:0]
     return np.flatnonzero(flags & layout.DEAD).astype(np.uint32)
+
+
+def slots_of(store: Store, cell: int) -> list[int]:
+    """Where a cell's segments are stored, in no order."""
+    slots, following = [], store.segments["next"]
+    slot = store.owners["first"].item(cell)
+    while slot != layout.NONE:
+        slots.append(slot)
+        slot = following.item(slot)
+    return slots
 
 
 def empty_journal(size: int) -> Journal:

@@ -1,37 +1,31 @@
 """The sequence memory of Cui, Ahmad and Hawkins (2016), eqs. 1–4."""
 
-import functools
 import struct
-import threading
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from os import PathLike
+from types import EllipsisType
 from typing import Any, Literal, Self
 
 import numpy as np
 
-from htm.compiled import entry_point
 from htm.drawn import Drawn
 from htm.draws import MAX_SEED
 from htm.fields import UNIT, brief, whole_number
 from htm.memory import files
+from htm.memory.connections import Connections
+from htm.memory.engine import NO_STEPS, Engine, run_kernel
 from htm.memory.eviction import evict, kill
-from htm.memory.inputs import Batch, column_array, refuse
-from htm.memory.kernels import layout, stepping, storage
-from htm.memory.kernels.layout import Array, Call, Journal
-from htm.memory.results import Changes, Record, Segment, Step, unpacked
+from htm.memory.inputs import Batch, active_indices, checked_probes, unranged_indices
+from htm.memory.kernels import layout, storage
+from htm.memory.kernels.layout import Array, Call, Journal, Store
+from htm.memory.learning_rule import LearningRule, LearningStep, checked_rule, rule_name
+from htm.memory.results import Changes, Record, Segment, Step, read_only, unpacked
 from htm.memory.sets import Sets
 from htm.memory.settings import Settings
 from htm.memory.snapshot import Snapshot
-from htm.memory.store import (
-    bytes_in_use,
-    dead_cells,
-    empty_journal,
-    empty_store,
-    with_room,
-    write_settings,
-)
+from htm.memory.store import bytes_in_use, dead_cells, empty_store, slots_of, write_settings
 from htm.wording import counted, summed_up
 
 STOPS = {
@@ -40,27 +34,14 @@ STOPS = {
     "wrong": layout.UNTIL_WRONG,
     "threshold": layout.UNTIL_ON_THRESHOLD,
 }
-_NO_STEPS = Call(
-    *Batch.of([], 1),
-    probes=np.zeros((0, 0), np.uint32),
-    overlaps=np.zeros((2, 0), np.int32),
-    tallies=np.zeros(1, layout.TALLY),
-    trail=np.zeros(0, np.int64),
-    latest=np.zeros(0, np.int64),
-    **empty_journal(0)._asdict(),
-)
-
-
-@functools.cache
-def _run_kernel() -> Callable[..., int]:
-    return entry_point(stepping.run, empty_store(Settings(columns=1), 0), _NO_STEPS, True, 0)
 
 
 class TemporalMemory(Drawn):
     """Learns sequences of sets of columns, and predicts what comes next.
 
     It keeps its own copy of the settings. Change that copy between any two steps, by
-    `memory.settings.strict = False` or `memory.change(strict=False)`.
+    `memory.settings.strict = False` or `memory.change(strict=False)`. With a `learning_rule`, that
+    function does the learning: see `LearningStep`.
 
     >>> memory = TemporalMemory(Settings.preset("classroom"), seed=0)
     >>> a, b = range(0, 8), range(8, 16)
@@ -77,18 +58,24 @@ class TemporalMemory(Drawn):
     _drawing = "memory:memory"
     __repr__ = summed_up
 
-    def __init__(self, settings: Settings | None = None, seed: int = 0) -> None:
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        seed: int = 0,
+        *,
+        learning_rule: LearningRule | None = None,
+    ) -> None:
         if not isinstance(settings, Settings | None):
             raise ValueError(f"settings must be an htm.Settings, not {brief(settings)}.")
         self._settings = Settings() if settings is None else settings.replace()
         self._seed = whole_number("seed", seed, 0, MAX_SEED)
         self._n_columns = int(self._settings.columns)
         self._size = self._n_columns, int(self._settings.cells_per_column)
-        self._store = empty_store(self._settings, self._seed)
-        # Kernels run without the GIL, so two threads in one memory would corrupt it.
-        self._lock = threading.RLock()
+        self._learning_rule = checked_rule(learning_rule)
+        self._engine = Engine(empty_store(self._settings, self._seed))
+        self._lock = self._engine.lock
         self._one_step = replace(
-            _NO_STEPS,
+            NO_STEPS,
             **Batch.of([[]], 1)._asdict(),
             tallies=np.zeros(1, layout.TALLY),
             latest=np.empty(3 * self._settings.n_cells, np.int64),
@@ -124,19 +111,29 @@ class TemporalMemory(Drawn):
         settings = self._settings if rules is None else self._settings.with_rules(rules)
         self.settings = settings.replace(**values)
 
+    @property
+    def learning_rule(self) -> LearningRule | None:
+        return self._learning_rule
+
+    @learning_rule.setter
+    def learning_rule(self, rule: LearningRule | None) -> None:
+        self._learning_rule = checked_rule(rule)
+
     # Stepping.
 
     def step(self, columns: Iterable[int], learn: bool = True) -> Step:
-        """Feed one input: a set of column numbers, in any order."""
-        given = column_array(columns, self._n_columns)
+        """Feed one input: a set of column numbers, in any order, or a dense row of bits."""
+        given, engine = unranged_indices(columns, self._n_columns), self._engine
         self._lock.acquire()  # Quicker than `with`, by a fiftieth of a short step.
         try:
+            if engine.mid_step:
+                engine.require_between_steps()
             if len(given) != len(self._given):
                 self._resize_input(len(given))
             self._given[...], call = given, self._one_step
-            if _run_kernel()(self._store, call, bool(learn), 0):
-                self._call(call, learn)  # It did nothing, and will say why again.
-            head: Any = self._store.head  # Its `.data` would please the stubs, and take 3 µs.
+            if self._learning_rule is not None or run_kernel()(engine.store, call, bool(learn), 0):
+                self._take(call, learn)  # The kernel did nothing, and will say why again.
+            head: Any = engine.store.head  # Its `.data` would please the stubs, and take 3 µs.
             n_input, n_bursting, _, n_active, n_winners, n_predictive = _LATEST.unpack_from(head)
             split = n_active + n_winners
             cells = call.latest[: split + n_predictive].copy()
@@ -173,25 +170,25 @@ class TemporalMemory(Drawn):
         `cells` keeps each step's active cells.
         """
         batch = inputs.checked() if isinstance(inputs, Batch) else Batch.of(inputs, self._n_columns)
-        probes = _NO_STEPS.probes if probes is None else self._checked_probes(probes)
+        probes = NO_STEPS.probes if probes is None else checked_probes(probes, self._n_columns)
         if until not in STOPS:
             raise ValueError(f"until must be one of {list(STOPS)}, not {brief(until)}.")
         watches = {None: layout.WATCH_NOTHING, "all": layout.WATCH_ALL}
         watched = watches[watch] if watch in watches else self._checked_cell(watch)
         tallies = np.zeros(batch.resets.size, layout.TALLY)
         overlaps = np.zeros((batch.resets.size + 1, len(probes)), np.int32)
-        trail, n_bounds = _NO_STEPS.trail, batch.bounds.size
+        trail, n_bounds = NO_STEPS.trail, batch.bounds.size
         if cells:
             trail = np.empty(n_bounds + batch.columns.size * self._size[1], np.int64)
             trail[0] = n_bounds
         outputs = {"overlaps": overlaps, "tallies": tallies, "trail": trail}
-        call = replace(_NO_STEPS, **batch._asdict(), probes=probes, **outputs)
+        call = replace(NO_STEPS, **batch._asdict(), probes=probes, **outputs)
         with self._lock:
+            self._engine.require_between_steps()
             self._observe(STOPS[until], watched, bool(fingerprint))
             try:
-                journals = self._call(call, learn)
-                done = self._head("done")
-                self._trim(journals)
+                journals = self._take(call, learn)
+                done = self._engine["done"]
             finally:
                 self._observe(layout.NEVER, layout.WATCH_NOTHING, False)
         active = (
@@ -202,24 +199,29 @@ class TemporalMemory(Drawn):
     def forget(self, keep: int, watch: int | Literal["all"] | None = None) -> Changes:
         """Drop the least recently used segments, until at most `keep` are left."""
         with self._lock:
+            self._engine.require_between_steps()
             return Changes(evict(self._store, whole_number("keep", keep, 0, 2**31), watch))
 
     def kill(self, cells: Iterable[int]) -> None:
         """These cells lose their segments and never fire again, even in a burst (Figure 9)."""
-        numbers = np.asarray(cells if isinstance(cells, np.ndarray) else list(cells))
-        whole = numbers.dtype.kind in "iu" and numbers.size
-        for cell in (numbers.min(), numbers.max()) if whole else numbers.ravel():
-            self._checked_cell(cell)
+        numbers = active_indices(cells, self._store.flags.size, "cell")
         with self._lock:
-            kill(self._store, numbers.astype(np.int64).ravel())
+            self._engine.require_between_steps()
+            kill(self._store, numbers)
+
+    @property
+    def connections(self) -> Connections:
+        """The way to change segments and synapses by hand."""
+        return Connections(self._engine)
 
     def reset(self) -> None:
         """Mark a boundary between sequences: no cell is active. What was learned stays."""
         with self._lock:
+            self._engine.require_between_steps()
             store, head = self._store, self._store.head[0]
             store.flags[store.active[: head["n_active"]]] &= layout.PREDICTIVE
             head["n_active"] = head["n_winners"] = 0
-            head["stale"] = max(head["stale"], layout.STALE_COUNTS)
+            self._engine.mark_stale()
 
     def _observe(self, until: int, watch: int, fingerprint: bool) -> None:
         head = self._store.head[0]
@@ -227,31 +229,11 @@ class TemporalMemory(Drawn):
         head["observed"] = fingerprint or watch != layout.WATCH_NOTHING
         head["n_events"] = head["fingerprint"] = 0
 
-    def _call(self, call: Call, learn: bool) -> list[Journal]:
-        """Run the kernel, giving it room whenever it asks."""
-        first = 0
-        journals: list[Journal] = []
-        while status := _run_kernel()(self._store, call, bool(learn), first):
-            if status == layout.BAD_COLUMN:
-                refuse(call.columns[: call.bounds[-1]], self._n_columns)
-            first = self._head("done")
-            if status == layout.NEEDS_ROOM:
-                needs = self._head("slots_needed"), self._head("pool_needed")
-                self._store = with_room(self._store, *needs)
-            else:
-                journal = empty_journal(self._head("events_needed") + 256)
-                self._trim(journals)
-                journals.append(journal)
-                call = replace(call, **journal._asdict())
-        return journals
-
-    def _trim(self, journals: list[Journal]) -> None:
-        """Cut the latest journal down to what was written, and start counting anew."""
-        if journals:
-            events, images = (part[: self._head("n_events")] for part in journals[-1])
-            longest = max(events[name].max(initial=0) for name in ("size_before", "size_after"))
-            journals[-1] = Journal(events.copy(), images[:, :, :longest].copy())
-        self._store.head[0]["n_events"] = 0
+    def _take(self, call: Call, learn: bool) -> list[Journal]:
+        engine, rule = self._engine, self._learning_rule
+        if rule is None or not learn:
+            return engine.run(call, learn)
+        return engine.run(call, learn, lambda: rule(LearningStep(engine, self._settings)))
 
     # Reading the state. Nothing below changes it.
 
@@ -261,15 +243,15 @@ class TemporalMemory(Drawn):
 
     @property
     def n_segments(self) -> int:
-        return self._head("n_segments")
+        return self._engine["n_segments"]
 
     @property
     def n_synapses(self) -> int:
-        return self._head("n_synapses")
+        return self._engine["n_synapses"]
 
     @property
     def n_steps(self) -> int:
-        return self._head("steps")
+        return self._engine["steps"]
 
     @property
     def nbytes(self) -> int:
@@ -277,47 +259,46 @@ class TemporalMemory(Drawn):
 
     @property
     def active_cells(self) -> Array:
-        return self._store.active[: self._head("n_active")].astype(np.int64)
+        return read_only(self._store.active[: self._engine["n_active"]])
 
     @property
     def active_columns(self) -> Array:
         """The latest input, unless a reset followed it."""
-        return np.unique(self.active_cells // self._settings.cells_per_column)
+        return read_only(np.unique(self.active_cells // self._settings.cells_per_column))
 
     @property
     def dead_cells(self) -> Array:
-        return dead_cells(self._store).astype(np.int64)
+        return read_only(dead_cells(self._store))
 
     @property
     def winner_cells(self) -> Array:
-        return self._store.winners[: self._head("n_winners")].astype(np.int64)
+        return read_only(self._store.winners[: self._engine["n_winners"]])
 
     @property
     def predictive_cells(self) -> Array:
         """Under the settings as they are now, even if they changed after the last step."""
         with self._lock:
-            self._recount()
-            return self._store.predictive[: self._head("n_predictive")].astype(np.int64)
+            self._engine.recount()
+            return read_only(self._store.predictive[: self._engine["n_predictive"]])
 
     @property
     def disputed_cells(self) -> Array:
         """The cells whose best segment counts exactly θ: predictive under ≥, but not under >."""
         with self._lock:
-            self._recount()
-            matching = self._store.matching[: self._head("n_matching")]
+            self._engine.recount()
+            matching = self._store.matching[: self._engine["n_matching"]]
             owners, counts = self._store.segments["cell"], matching["connected"]
-            on = owners[matching["slot"][counts == self._head("threshold")]]
-            above = owners[matching["slot"][counts > self._head("threshold")]]
-        return np.setdiff1d(on, above).astype(np.int64)
+            on = owners[matching["slot"][counts == self._engine["threshold"]]]
+            above = owners[matching["slot"][counts > self._engine["threshold"]]]
+        return read_only(np.setdiff1d(on, above))
 
     def segments(self, cell: int) -> list[Segment]:
-        """A cell's segments, oldest first."""
+        """Copies of a cell's segments, oldest first. `connections` changes them."""
         cell, found = self._checked_cell(cell), []
-        connected = self._head("connected") / UNIT
+        connected = self._engine["connected"] / UNIT
         with self._lock:
-            slot = self._store.owners["first"][cell]
-            while slot != layout.NONE:
-                born, last_used, _, slot, start, size, _ = self._store.segments[slot].item()
+            for slot in slots_of(self._store, cell):
+                born, last_used, _, _, start, size, _ = self._store.segments[slot].item()
                 synapses = unpacked(self._store.pool[start : start + size])
                 found.append(Segment(cell, born, last_used, synapses, connected))
         return sorted(found, key=lambda segment: segment.born)
@@ -330,34 +311,22 @@ class TemporalMemory(Drawn):
         every = whole_number("every", every, 1, 2**31)
         counts = np.zeros((4, UNIT + 1), np.int64)
         with self._lock:
-            segments = self._store.segments[: self._head("n_slots")]
+            segments = self._store.segments[: self._engine["n_slots"]]
             storage.count_permanences(self._store.pool, segments, every, counts)
         return every * counts.sum(axis=0)
 
-    def _recount(self) -> None:
-        if self._head("stale"):
-            self._call(_NO_STEPS, False)
-
-    def _head(self, name: str) -> int:
-        return int(self._store.head[name][0])
+    @property
+    def _store(self) -> Store:
+        return self._engine.store
 
     def _checked_cell(self, cell: object) -> int:
         return whole_number("cell", cell, 0, self._store.flags.size - 1)
-
-    def _checked_probes(self, probes: Array) -> Array:
-        probes = np.asarray(probes)
-        if probes.ndim != 2:
-            raise ValueError(f"probes needs a row for each pattern, not shape {probes.shape}.")
-        if probes.size and (
-            probes.dtype.kind not in "iu" or not 0 <= probes.min() <= probes.max() < self._n_columns
-        ):
-            refuse(probes.ravel(), self._n_columns)
-        return probes.astype(np.uint32, order="C")
 
     # Copies and files.
 
     def snapshot(self) -> Snapshot:
         with self._lock:
+            self._engine.require_between_steps()
             return Snapshot.of_store(self._store)
 
     def digest(self) -> str:
@@ -366,30 +335,59 @@ class TemporalMemory(Drawn):
 
     @classmethod
     def from_snapshot(
-        cls, snapshot: Snapshot, settings: Settings, seed: int = 0, *, _trusted: bool = False
+        cls,
+        snapshot: Snapshot,
+        settings: Settings,
+        seed: int = 0,
+        *,
+        learning_rule: LearningRule | None = None,
+        _trusted: bool = False,
     ) -> Self:
         """A memory in that state. Only a state that a memory just made may skip the checks."""
-        memory = cls(settings, seed)
+        memory = cls(settings, seed, learning_rule=learning_rule)
         if not _trusted:
             snapshot.check(settings)
-        memory._store = snapshot.to_store(settings, memory.seed)
+        memory._engine.store = snapshot.to_store(settings, memory.seed)
         return memory
 
     def copy(self) -> Self:
         """An independent memory with the same future."""
-        return self.from_snapshot(self.snapshot(), self._settings, self._seed, _trusted=True)
+        state = self.snapshot(), self._settings, self._seed
+        return self.from_snapshot(*state, learning_rule=self._learning_rule, _trusted=True)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self.from_snapshot, (self.snapshot(), self._settings.replace(), self._seed)
+        state = self.snapshot(), self._settings.replace(), self._seed
+        return self.from_snapshot, state, {"_learning_rule": self._learning_rule}
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the memory to exactly this path. A failed save leaves an older file whole."""
-        files.write(path, self.snapshot(), self._settings, self._seed)
+        name = None if self._learning_rule is None else rule_name(self._learning_rule)
+        files.write(path, files.Saved(self.snapshot(), self._settings, self._seed, name))
 
     @classmethod
-    def load(cls, path: str | PathLike[str], *, max_bytes: int = files.MAX_BYTES) -> Self:
-        """A saved memory, which continues exactly as the unbroken one would have."""
-        return cls.from_snapshot(*files.read(path, max_bytes), _trusted=True)
+    def load(
+        cls,
+        path: str | PathLike[str],
+        *,
+        learning_rule: LearningRule | EllipsisType | None = ...,
+        max_bytes: int = files.MAX_BYTES,
+    ) -> Self:
+        """A saved memory, which continues exactly as the unbroken one would have.
+
+        A file holds no code, so a memory that had a `learning_rule` must be given it again.
+        """
+        snapshot, settings, seed, name = files.read(path, max_bytes)
+        if isinstance(learning_rule, EllipsisType):
+            if name is not None:
+                raise ValueError(
+                    f"{path} learned by the Python function {brief(name)}, which a file cannot "
+                    "hold. Pass it as learning_rule=…, or pass learning_rule=None to go on by the "
+                    "settings' own rules."
+                )
+            learning_rule = None
+        return cls.from_snapshot(
+            snapshot, settings, seed, learning_rule=learning_rule, _trusted=True
+        )
 
 
 # Six of the head's numbers, read without NumPy, which takes a microsecond to view a record.

@@ -8,7 +8,6 @@ from htm.memory import Change, Changes, Segment, Settings
 from htm.streams.codes import Array
 
 PHASES = ("input", "activate", "reinforce", "punish", "predict")
-_PHASE_OF = {"reinforced": 2, "grew": 2, "created": 2, "evicted": 2, "punished": 3}
 
 
 @dataclass(frozen=True)
@@ -46,15 +45,25 @@ class Moment:
 
     def changes_by(self, phase: str, cell: int) -> list[Change]:
         """What had been done to a cell's segments by the end of a phase."""
-        return [c for c in self.changes.of(cell) if _PHASE_OF[c.cause] <= PHASES.index(phase)]
+        return self._split_at(phase, cell)[0]
 
     def segments_at(self, phase: str, cell: int, now: list[Segment]) -> list[Segment]:
         """A cell's segments as they stood after a phase, found by undoing the later changes."""
         segments = {segment.born: segment for segment in now}
-        for change in reversed(self.changes.of(cell)):
-            if _PHASE_OF[change.cause] <= PHASES.index(phase):
-                continue
+        for change in reversed(self._split_at(phase, cell)[1]):
             later = segments.pop(change.born, Segment(cell, change.born, 0, {}))
             if change.before is not None:
                 segments[change.born] = replace(later, synapses=change.before)
         return [segments[born] for born in sorted(segments)]
+
+    def _split_at(self, phase: str, cell: int) -> tuple[list[Change], list[Change]]:
+        """A cell's changes up to the end of a phase, and after it."""
+        earlier: list[Change] = []
+        later: list[Change] = []
+        punished: set[int] = set()  # What follows a punishment belongs to its phase.
+        for change in self.changes.of(cell):
+            if change.cause == "punished":
+                punished.add(change.born)
+            own = "punish" if change.born in punished else "reinforce"
+            (earlier if PHASES.index(own) <= PHASES.index(phase) else later).append(change)
+        return earlier, later

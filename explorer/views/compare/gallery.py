@@ -36,7 +36,9 @@ class GalleryView(JSComponent):
 
 def _card(entry: Scenario | Entry) -> str:
     name, title = escape(entry.name), escape(entry.title)
+    a, b = entry.sides if isinstance(entry, Scenario) else Scenario.sides
     formula = escape(equations.inline(entry.formula)) or "<span class='muted'>Not printed</span>"
+    printed = f'<div class="formula">{formula}</div>' if a == "Paper" else ""
     if isinstance(entry, Scenario):
         actions = {"open": f"Show it at step {entry.step}", "trace": "Save as a trace"}
     else:
@@ -48,8 +50,8 @@ def _card(entry: Scenario | Entry) -> str:
     )
     return f"""<article aria-label="{title}">
         <h3>{title} <code>{escape(entry.field)}</code></h3>
-        <div class="formula">{formula}</div>
-        <p><span class="chip a">A</span><b>Paper.</b> {escape(entry.paper)}</p>
-        <p><span class="chip b">B</span><b>Code.</b> {escape(entry.code)}</p>
+        {printed}
+        <p><span class="chip a">A</span><b>{a}.</b> {escape(entry.paper)}</p>
+        <p><span class="chip b">B</span><b>{b}.</b> {escape(entry.code)}</p>
         <footer>{buttons}</footer>
     </article>"""

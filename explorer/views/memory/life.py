@@ -20,7 +20,9 @@ _CAUSES = {
     "grew": ("blue", "plus"),
     "reinforced": ("green", "triangle"),
     "punished": ("red", "inverted_triangle"),
+    "edited": ("blue", "diamond"),
     "evicted": ("ink", "square"),
+    "pruned": ("red", "square"),
 }
 
 

@@ -21,19 +21,22 @@ SEGMENT_WORDS = 256
 NONE = -1
 
 # Bits of `Store.flags`. PREDICTIVE is the highest, so that one comparison finds it.
-ACTIVE, WINNER, TAKEN, DEAD, PREDICTIVE = 1, 2, 4, 8, 16
+ACTIVE, WINNER, TAKEN, DEAD, OFFERED, PREDICTIVE = 1, 2, 4, 8, 16, 32
 # Values of the switch `regrow`.
 REGROW_NONE, REGROW_FULL, REGROW_TOP_UP = 0, 1, 2
-# Why a segment changed. The first two also index `Store.deltas`. As plain ints, numba would
+# Why a segment changed. The first three also index `Store.deltas`. As plain ints, numba would
 # compile a function anew for each one that is passed to it.
-REINFORCED, PUNISHED, GREW, CREATED, EVICTED = np.arange(5)
+REINFORCED, PUNISHED, EDITED, GREW, CREATED, EVICTED, PRUNED = np.arange(7)
 BEFORE, AFTER = np.arange(2)
 # Values of `watch`, besides a cell's number.
 WATCH_NOTHING, WATCH_ALL = -1, -2
 # Values of `stale`.
 FRESH, STALE_COUNTS, STALE_STRENGTHS = 0, 1, 2
-# Why `run` returned.
-DONE, NEEDS_ROOM, NEEDS_JOURNAL, BAD_COLUMN = range(4)
+# Why a kernel returned.
+DONE, NEEDS_ROOM, NEEDS_JOURNAL, BAD_COLUMN, PAUSED = range(5)
+# Values of `stage`. For a learning rule in Python, `run` pauses before each step, after it has
+# chosen the winners (with or without its own learning), and is then told to finish the step.
+WHOLE_STEPS, PAUSE, CHOOSE, CHOOSE_AND_LEARN, FINISH = range(5)
 # Values of `until`.
 NEVER, UNTIL_BURST, UNTIL_WRONG, UNTIL_ON_THRESHOLD = range(4)
 
@@ -47,7 +50,8 @@ HEAD = np.dtype(
         "i8",
         # Settings.
         "cells_per_column threshold min_overlap min_match initial connected max_new max_segments "
-        "max_synapses punishing punish_matching grow_from regrow lowest seed "
+        "max_synapses punishing punish_matching grow_from regrow lowest lowest_winner "
+        "min_synapses grow_all evict_weakest seed "
         f"{' '.join(FLAGS)} "
         # Counters.
         "steps iteration n_segments n_synapses n_dead n_slots free_slot pool_used "
@@ -56,7 +60,7 @@ HEAD = np.dtype(
         "n_matching n_active_segments n_on_threshold stale "
         # The call in progress.
         "done until observed watch noting n_events fingerprinting fingerprint slots_needed "
-        "pool_needed events_needed n_removals",
+        "pool_needed events_needed n_removals stage n_learners",
     )
 )
 # `start`, `size` and `room` place the cell's list of the segments that it has a synapse on.

@@ -17,6 +17,7 @@ from htm.memory.kernels.layout import (
     FULL_PERMANENCE,
     GREW,
     NONE,
+    PRUNED,
     SOURCE_BITS,
     SOURCE_MASK,
     TAKEN,
@@ -25,7 +26,13 @@ from htm.memory.kernels.layout import (
     Int,
     Store,
 )
-from htm.memory.kernels.storage import add_segment, append, count_connected, delete_segment
+from htm.memory.kernels.storage import (
+    add_segment,
+    append,
+    count_connected,
+    delete_segment,
+    index_synapse,
+)
 
 _SPENT = 256  # More than a segment has synapses.
 
@@ -65,16 +72,28 @@ def _prune(s: Store, slot: Int) -> None:
     segment["size"], s.strengths[slot] = kept, count_connected(synapses[:kept], h["connected"])
 
 
+@inner
+def destroy_segment(s: Store, call: Call, slot: Int, cause: Int) -> None:
+    h = s.head[0]
+    if h["observed"]:
+        note(h, call, s.pool, s.segments[slot], cause, BEFORE)
+    delete_segment(s, slot)
+    if h["observed"]:
+        note(h, call, s.pool, s.segments[slot], cause, AFTER)
+
+
 @inlined
-def adapt(s: Store, call: Call, match: Array, cause: Int) -> None:
-    """Eq. 3 or 4: move each permanence by its entry in `deltas`, within [0, 1]."""
-    slot = np.int64(match["slot"])
+def adapt(s: Store, call: Call, slot: Int, potential: Int, cause: Int) -> None:
+    """Eq. 3 or 4: move each permanence by its entry in `deltas`, within [0, 1].
+
+    `potential` is the segment's count of synapses from active cells, or NONE if that is unknown.
+    """
     h, segment, deltas = s.head[0], s.segments[slot], s.deltas[cause]
     if h["observed"]:
         note(h, call, s.pool, segment, cause, BEFORE)
     synapses, size = whole_lines(s.pool, segment), segment["size"]
     # Mostly all the sources are active, or it makes no difference, and none need be looked up.
-    alike = match["potential"] == size or (deltas[0], deltas[2]) == (deltas[1], deltas[3])
+    alike = potential == size or (deltas[0], deltas[2]) == (deltas[1], deltas[3])
     heard = s.heard[np.int64(alike)]
     last = np.uint32(s.flags.size - 1)  # A leftover can name any cell.
     for first in range(0, 0 if alike else size, LINE):
@@ -83,22 +102,25 @@ def adapt(s: Store, call: Call, match: Array, cause: Int) -> None:
             heard[i] = s.flags[min(np.uint32(synapses[i] & SOURCE_MASK), last)] & ACTIVE
     total = _move_permanences(synapses, size, heard, deltas, h["connected"])
     s.strengths[slot] = total % _SPENT
-    if h["prune"] and total >= _SPENT:
+    pruning = h["prune"] and total >= _SPENT
+    if pruning:
         _prune(s, slot)
     if segment["size"] == 0:
         delete_segment(s, slot)
     if h["observed"]:
         note(h, call, s.pool, segment, cause, AFTER)
+    if pruning and 0 < segment["size"] < h["min_synapses"]:
+        destroy_segment(s, call, slot, PRUNED)
 
 
 @inner
-def _evict_weakest(s: Store, slot: Int) -> bool:
-    """Drop the oldest of the weakest synapses, sparing those from the cells it grows from."""
+def _evict_weakest(s: Store, slot: Int, source_flag: Int) -> bool:
+    """Drop the oldest of the weakest synapses, sparing those from cells with this flag."""
     h, segment = s.head[0], s.segments[slot]
     synapses = contents(s.pool, segment)
     weakest, lowest = NONE, FULL_PERMANENCE + 1
     for i in range(synapses.size):
-        spared = s.flags[synapses[i] & SOURCE_MASK] & h["grow_from"]
+        spared = s.flags[synapses[i] & SOURCE_MASK] & source_flag
         if not spared and synapses[i] >> SOURCE_BITS < lowest:
             weakest, lowest = i, synapses[i] >> SOURCE_BITS
     if weakest == NONE:
@@ -129,42 +151,102 @@ def _list_candidates(flags: Array, synapses: Array, sources: Array, candidates: 
 
 
 @inner
-def grow(s: Store, call: Call, slot: Int, sources: Array, wanted: Int) -> None:
-    """Add up to `wanted` synapses from `sources`, at the initial permanence."""
+def _meet_in_turn(
+    s: Store, slot: Int, sources: Array, n: Int, shuffled: bool, key: Int, permanence: Int
+) -> Int:
+    """Go through all the sources until n are new, and list those in `s.candidates`.
+
+    A synapse from one that is met on the way is raised to `permanence`. Returns how many are new.
+    """
+    flags, candidates, synapses = s.flags, s.candidates, contents(s.pool, s.segments[slot])
+    append(sources, candidates, np.int64(0))
+    for i in range(synapses.size):
+        flags[synapses[i] & SOURCE_MASK] |= TAKEN
+    n_new = 0
+    for i in range(sources.size):
+        if n_new == n:
+            break
+        pick = np.uint32(i + below(mix(key, i), sources.size - i) if shuffled else i)
+        source = candidates[pick]
+        candidates[pick] = candidates[i]
+        candidates[np.uint32(n_new)] = source
+        n_new += not flags[source] & TAKEN
+        flags[source] &= ~TAKEN
+    for i in range(synapses.size):
+        source = synapses[i] & SOURCE_MASK
+        if not flags[source] & TAKEN:  # It was met.
+            synapses[i] = max(synapses[i], permanence << SOURCE_BITS | source)
+        flags[source] &= ~TAKEN
+    s.strengths[slot] = count_connected(synapses, s.head[0]["connected"])
+    return n_new
+
+
+@inner
+def grow(
+    s: Store, call: Call, slot: Int, sources: Array, wanted: Int, permanence: Int, source_flag: Int
+) -> None:
+    """Add up to `wanted` synapses from `sources`, which are the cells with `source_flag`."""
     h, segment, pool, candidates = s.head[0], s.segments[slot], s.pool, s.candidates
-    synapses = contents(pool, segment)
-    n_candidates = _list_candidates(s.flags, synapses, sources, candidates)
+    meeting = h["grow_all"] and segment["size"] > 0
+    n_candidates = sources.size
+    if not meeting:
+        n_candidates = _list_candidates(s.flags, contents(pool, segment), sources, candidates)
     n = min(wanted, n_candidates)
     if n <= 0:
         return
     if h["observed"]:
         note(h, call, pool, segment, GREW, BEFORE)
     while h["evict_synapses"] and segment["size"] + n > h["max_synapses"]:
-        if not _evict_weakest(s, slot):
+        if not _evict_weakest(s, slot, source_flag):
             break
     n = max(0, min(n, h["max_synapses"] - segment["size"]))
-    if segment["size"] + n > segment["room"]:
-        make_room(s.head, pool, s.free_blocks, segment, segment["size"] + n)
 
     key = mix(mix(mix(h["seed"], h["steps"]), segment["cell"]), segment["born"])
-    picks, lowest = s.staged, h["lowest"]
+    shuffled = not (h["lowest"] or (h["grow_all"] and wanted >= n_candidates))
+    if meeting:
+        n, shuffled = _meet_in_turn(s, slot, sources, n, shuffled, key, permanence), False
+    if segment["size"] + n > segment["room"]:
+        make_room(s.head, pool, s.free_blocks, segment, segment["size"] + n)
+    picks = s.staged
     for i in range(n):  # Apart from the swaps, which would wait for each draw.
-        picks[i] = i if lowest else i + below(mix(key, i), n_candidates - i)
-    new, initial = pool[segment["start"] + segment["size"] :], h["initial"] << SOURCE_BITS
+        picks[i] = i + below(mix(key, i), n_candidates - i) if shuffled else i
+    new, initial = pool[segment["start"] + segment["size"] :], permanence << SOURCE_BITS
     for i in range(n):
         source = candidates[picks[i]]
         candidates[picks[i]] = candidates[i]
         new[i] = initial | source
-        entry = s.fan_out[source]
-        size = entry["size"]
-        if size == entry["room"]:
-            make_room(s.head, pool, s.free_blocks, entry, np.int64(size + 1))
-        pool[np.uint32(entry["start"] + size)], entry["size"] = slot, size + 1
+        index_synapse(s, source, slot)
     segment["size"] += n
     h["n_synapses"] += n
-    s.strengths[slot] += n * (h["initial"] >= h["connected"])
+    s.strengths[slot] += n * (permanence >= h["connected"])
     if h["observed"]:
         note(h, call, pool, segment, GREW, AFTER)
+
+
+@inlined
+def _worth(h: Array, pool: Array, segment: Array) -> Int:
+    """A full cell drops the segment for which this is least."""
+    if not h["evict_weakest"]:
+        return segment["last_used"]
+    synapses, squares = contents(pool, segment), 0
+    for i in range(synapses.size):
+        permanence = np.int32(synapses[i] >> SOURCE_BITS)
+        squares += np.int32(permanence * permanence)
+    return squares
+
+
+@inner
+def _segment_to_evict(s: Store, cell: Int) -> Int:
+    """A tie goes to the oldest."""
+    slot: Int = np.int64(s.owners[cell]["first"])
+    chosen, least = NONE, (0, 0)
+    while slot != NONE:
+        segment = s.segments[slot]
+        rank = _worth(s.head[0], s.pool, segment), segment["born"]
+        if chosen == NONE or rank < least:
+            chosen, least = slot, rank
+        slot = segment["next"]
+    return chosen
 
 
 @inner
@@ -174,18 +256,7 @@ def create_segment(s: Store, call: Call, cell: Int) -> Int:
     while owner["n_segments"] >= h["max_segments"]:
         if not h["evict_segments"]:
             return NONE
-        slot: Int = np.int64(owner["first"])
-        stalest = slot
-        while slot != NONE:
-            this, that = s.segments[slot], s.segments[stalest]
-            if (this["last_used"], this["born"]) < (that["last_used"], that["born"]):
-                stalest = slot
-            slot = this["next"]
-        if h["observed"]:
-            note(h, call, s.pool, s.segments[stalest], EVICTED, BEFORE)
-        delete_segment(s, stalest)
-        if h["observed"]:
-            note(h, call, s.pool, s.segments[stalest], EVICTED, AFTER)
+        destroy_segment(s, call, _segment_to_evict(s, cell), EVICTED)
     slot = add_segment(s.head, s.owners, s.segments, cell)
     s.strengths[slot] = 0
     if h["observed"]:

@@ -8,11 +8,15 @@ from htm.memory.kernels.index import settle_index
 from htm.memory.kernels.layout import (
     ACTIVE,
     BAD_COLUMN,
+    CHOOSE,
     DEAD,
     DONE,
+    FINISH,
     NEEDS_JOURNAL,
     NEEDS_ROOM,
     NONE,
+    PAUSE,
+    PAUSED,
     PREDICTIVE,
     PUNISHED,
     REGROW_FULL,
@@ -24,6 +28,7 @@ from htm.memory.kernels.layout import (
     UNTIL_WRONG,
     WATCH_ALL,
     WATCH_NOTHING,
+    WHOLE_STEPS,
     WINNER,
     Array,
     Call,
@@ -68,7 +73,21 @@ def _least_used_cell(s: Store, column: Int) -> Int:
     n_tied = list_between(usage, fewest, fewest, first, usage, np.int64(0))
     if not n_tied:
         return NONE
-    return usage[0 if h["lowest"] else below(mix(mix(h["seed"], h["steps"]), ~column), n_tied)]
+    if h["lowest_winner"]:
+        return usage[0]
+    return usage[below(mix(mix(h["seed"], h["steps"]), ~column), n_tied)]
+
+
+@inner
+def _unmatched_winner(s: Store, column: Int) -> Int:
+    """The winner of a bursting column in which no segment matches."""
+    h = s.head[0]
+    if h["repeat_winner"]:
+        first = column * h["cells_per_column"]
+        for cell in range(first, first + h["cells_per_column"]):
+            if s.flags[cell] & WINNER:
+                return cell
+    return _least_used_cell(s, column)
 
 
 @inner
@@ -158,7 +177,7 @@ def _choose_learners(s: Store, call: Call, learn: bool) -> Int:
         column = match["column"]
         if not s.in_input[column]:
             if punishing and match["connected"] >= punished_from:
-                adapt(s, call, match, PUNISHED)
+                adapt(s, call, np.int64(match["slot"]), match["potential"], PUNISHED)
         elif match["connected"] >= min_overlap:
             s.matching[n_right] = match
             n_right += 1
@@ -168,7 +187,8 @@ def _choose_learners(s: Store, call: Call, learn: bool) -> Int:
 
 
 @inner
-def _step(s: Store, call: Call, sources: Array, learn: bool) -> None:
+def _choose_and_learn(s: Store, call: Call, sources: Array, learn: bool) -> None:
+    """Pick the bursting columns' winners, and learn. The cells are still those of the last step."""
     h = s.head[0]
     n_learners = _choose_learners(s, call, learn)
     for i in range(h["n_input"]):
@@ -181,19 +201,19 @@ def _step(s: Store, call: Call, sources: Array, learn: bool) -> None:
             s.matching[n_learners] = best
             n_learners += 1
         else:
-            s.burst_winners[column] = cell = _least_used_cell(s, column)
+            s.burst_winners[column] = cell = _unmatched_winner(s, column)
             if learn and cell != NONE and (sources.size or h["empty_segments"]):
                 slot = create_segment(s, call, cell)
                 if slot != NONE:
-                    grow(s, call, slot, sources, h["max_new"])
+                    grow(s, call, slot, sources, h["max_new"], h["initial"], h["grow_from"])
     for i in range(n_learners if learn else 0):
         slot, wanted = np.int64(s.matching[i]["slot"]), _regrowth(h, s.matching[i])
-        adapt(s, call, s.matching[i], REINFORCED)
+        adapt(s, call, slot, s.matching[i]["potential"], REINFORCED)
         if wanted > 0 and s.segments[slot]["cell"] != NONE:
-            grow(s, call, slot, sources, wanted)
+            grow(s, call, slot, sources, wanted, h["initial"], h["grow_from"])
+    h["n_learners"] = n_learners
     if h["n_removals"]:
         settle_index(s)
-    _activate(s)
 
 
 @inner
@@ -206,7 +226,7 @@ def _shortage(s: Store, call: Call, sources: Array, columns: Array) -> Int:
     h["pool_needed"] = h["pool_used"] + words_for_growth(s.fan_out, sources, growers, h["max_new"])
     if h["slots_needed"] >= s.segments.size or h["pool_needed"] > s.pool.size:
         return NEEDS_ROOM
-    # A segment is noted twice at most: reinforced or created, then grown.
+    # A segment is noted twice at most: adapted or created, then grown or pruned.
     if h["watch"] == WATCH_ALL:
         events = 2 * (h["n_matching"] + n_input)
         for i in range(columns.size):
@@ -245,16 +265,21 @@ def _probe(predicted: Array, probes: Array, overlaps: Array, row: Int) -> None:
 def run(s: Store, call: Call, learn: bool, first: Int) -> Int:
     """Take the call's steps from number `first` on.
 
-    Returns before a step for which room could run out; `head.done` says where to resume.
+    Returns before a step for which room could run out, and wherever `head.stage` asks for a pause.
+    `head.done` says where to resume.
     """
     h, bounds, resets, trail = s.head[0], call.bounds, call.resets, call.trail
     columns = call.columns[: bounds[-1]]
-    for i in range(columns.size):
+    for i in range(0 if first else columns.size):
         if not 0 <= columns[i] < s.in_input.size:
             return BAD_COLUMN
     t = h["done"] = first
-    stepped = False
+    stepped = h["stage"] == FINISH
+    if stepped:
+        h["stage"] = PAUSE
     while True:
+        if stepped:
+            _activate(s)
         # Every path to a recount comes through here, so that `predict` is compiled in once.
         if stepped or h["stale"]:
             predict(s, learn and stepped)
@@ -287,6 +312,8 @@ def run(s: Store, call: Call, learn: bool, first: Int) -> Int:
             h["stale"] = STALE_COUNTS
             continue
 
+        if h["stage"] == PAUSE:
+            return PAUSED
         given = columns[bounds[t] : bounds[t + 1]]
         by_winners = h["grow_from"] == WINNER
         sources = s.winners[: h["n_winners"]] if by_winners else s.active[: h["n_active"]]
@@ -294,5 +321,7 @@ def run(s: Store, call: Call, learn: bool, first: Int) -> Int:
         if shortage:
             return shortage
         h["n_input"] = _list_input(given, s.in_input, s.listed_columns)
-        _step(s, call, sources, learn)
+        _choose_and_learn(s, call, sources, learn and h["stage"] != CHOOSE)
+        if h["stage"] != WHOLE_STEPS:
+            return PAUSED
         stepped = True

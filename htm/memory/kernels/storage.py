@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from htm.compiled import inner, kernel
+from htm.compiled import inlined, inner, kernel
 from htm.memory.kernels.blocks import SMALLEST_BLOCK, contents, make_room, release
 from htm.memory.kernels.index import settle_index, unindex
 from htm.memory.kernels.layout import (
@@ -51,6 +51,16 @@ def add_segment(head: Array, owners: Array, segments: Array, cell: Int) -> Int:
     owner["n_segments"] += 1
     h["n_segments"] += 1
     return slot
+
+
+@inlined
+def index_synapse(s: Store, source: Int, slot: Int) -> None:
+    """Put a segment on the list of a cell that it has gained a synapse from."""
+    entry = s.fan_out[source]
+    size = entry["size"]
+    if size == entry["room"]:
+        make_room(s.head, s.pool, s.free_blocks, entry, np.int64(size + 1))
+    s.pool[np.uint32(entry["start"] + size)], entry["size"] = slot, size + 1
 
 
 @inner

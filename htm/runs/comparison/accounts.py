@@ -6,9 +6,10 @@ from typing import Self
 
 from htm.memory import Change, Segment, Settings
 from htm.memory.results import Synapses
+from htm.runs.life import described
 from htm.runs.moment import Moment
 from htm.runs.run import Run
-from htm.wording import counted
+from htm.wording import counted, value_label
 
 STAGES = {
     "before": "Before the step",
@@ -102,7 +103,13 @@ def _learned(change: Change, moment: Moment, was_active: set[int]) -> list[str]:
     if change.cause == "created":
         return ["Created."]
     if change.cause == "evicted":
-        return [f"Dropped: its cell was at the cap of {settings.max_segments_per_cell}."]
+        which = value_label(Settings.param["evict_segments_by"], settings.evict_segments_by)
+        return [f"Dropped as {which}: its cell was at the cap of {settings.max_segments_per_cell}."]
+    if change.cause == "pruned":
+        left = counted(len(before), "synapse")
+        return [f"Deleted: {left} left, and a match needs {settings.min_match} (θₘ)."]
+    if change.cause == "edited":
+        return [f"By the Python rule, {described(change)}."]
     if change.cause == "grew":
         return _growth(before, after, settings)
     title = "Reinforced (eq. 3)" if change.cause == "reinforced" else "Punished (eq. 4)"
@@ -140,11 +147,13 @@ def _growth(before: Synapses, after: Synapses, settings: Settings) -> list[str]:
     added, dropped = sorted(after.keys() - before.keys()), len(before.keys() - after.keys())
     cap = settings.max_synapses_per_segment
     lines = [f"Dropped its {dropped} weakest, to make room."] if dropped else []
+    if raised := [after[cell] for cell in before if after.get(cell, 0) > before[cell]]:
+        lines.append(f"Met {counted(len(raised), 'old synapse')} in growing: up to {raised[0]:g}.")
     if added:
         pool = "winner" if settings.grow_from == "winners" else "active"
         listed = ", ".join(map(str, added[:6])) + (" …" if len(added) > 6 else ".")
         lines.append(
-            f"Grew {counted(len(added), 'synapse')} at {settings.initial_permanence:g}, "
+            f"Grew {counted(len(added), 'synapse')} at {after[added[0]]:g}, "
             f"from {pool} cells {listed}"
         )
     if len(after) >= cap:

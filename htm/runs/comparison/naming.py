@@ -63,14 +63,16 @@ def named_recipe(name: str, base: Recipe) -> Recipe:
     def kept(changes: sides.Values) -> dict[str, Any]:
         return {field: value for field, value in changes.items() if field not in values}
 
-    return Recipe(
-        base.settings.replace(**sides.settings_in(values)),
-        base.stream.replace(**sides.resets_in(values)),
-        base.seed,
-        tuple(replace(e, settings=kept(e.settings), stream=kept(e.stream)) for e in base.edits),
-        start=base.start,
-        alphabet=base.alphabet,
-        position=base.position,
+    return replace(
+        base,
+        settings=base.settings.replace(**sides.settings_in(values)),
+        stream=base.stream.replace(**sides.resets_in(values)),
+        edits=tuple(
+            replace(e, settings=kept(e.settings), stream=kept(e.stream)) for e in base.edits
+        ),
+        step=0,
+        end=0,
+        digest=None,
     )
 
 

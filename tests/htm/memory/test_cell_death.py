@@ -53,6 +53,6 @@ def test_the_dead_stay_dead_when_stored(tmp_path):
 @pytest.mark.parametrize("cells", [[-1], [10**9], [0.5], ["a"], [True]])
 def test_only_cells_can_be_killed(cells):
     memory = trained()
-    with pytest.raises(ValueError, match="cell must be a whole number"):
+    with pytest.raises(ValueError, match="cell is a whole number"):
         memory.kill(cells)
     assert memory.dead_cells.size == 0

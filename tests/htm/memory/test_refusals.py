@@ -34,7 +34,8 @@ def memory():
         ("12", "'12'"),
         (5, "5"),
         (np.zeros((2, 2), int), "(2, 2)"),
-        (np.arange(256) % 2, "mask"),
+        (np.arange(400) % 2, "dense row, but there are 256 columns"),
+        (np.arange(256) % 4 // 3 * 255, "dense row, but some are neither"),
     ],
 )
 def test_bad_columns(memory, columns, named):

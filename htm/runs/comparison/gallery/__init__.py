@@ -1,5 +1,6 @@
-"""Every known disagreement between paper and code, each with a run that shows it."""
+"""Every known disagreement between paper, NuPIC and htm.core, each with a run that shows it."""
 
+from htm.runs.comparison.gallery.htm_core import HTM_CORE
 from htm.runs.comparison.gallery.scenario import Scenario
 from htm.runs.comparison.gallery.switches import SWITCHES
 from htm.runs.comparison.gallery.traps import TRAPS
@@ -9,8 +10,14 @@ __all__ = ["GALLERY", "GROUPS", "SOURCES", "Scenario"]
 
 SOURCES = (
     "“Paper” is Cui, Ahmad and Hawkins, from a transcription of the draft arXiv 1512.05463v2; the "
-    "journal version was not consulted. “Code” is NuPIC 1.0.5 and the authors’ scripts. In each "
-    "scenario both sides follow NuPIC’s rules, but for the one field named."
+    "journal version was not consulted. “Code” is NuPIC 1.0.5 and the authors’ scripts. htm.core "
+    "2.2.0 is NuPIC’s maintained successor. In each scenario both sides follow NuPIC’s rules, but "
+    "for the one field named."
 )
-GROUPS = {"Three traps": TRAPS, "Eleven rules": SWITCHES, "Values": VALUES}
+GROUPS = {
+    "Three traps": TRAPS,
+    "Eleven rules": SWITCHES,
+    "Where htm.core departs from NuPIC": HTM_CORE,
+    "Values": VALUES,
+}
 GALLERY = {entry.name: entry for entries in GROUPS.values() for entry in entries}

@@ -20,15 +20,15 @@ _TINY = {
 
 @dataclasses.dataclass(frozen=True)
 class Scenario:
-    """Both sides follow NuPIC's rules, except that side A takes the paper's value of `field`."""
+    """Both sides follow NuPIC's rules, except that each has its own value of `field`."""
 
     name: str
     title: str
     field: str
     values: tuple[Any, Any]  # A's, then B's.
     formula: str  # LaTeX, of what the paper prints. Empty where it prints nothing.
-    paper: str
-    code: str
+    paper: str  # What side A does, in words.
+    code: str  # What side B does.
     story: str  # What to look for in the run.
     sequences: str
     step: int  # Where the sides first differ at `level`.
@@ -36,6 +36,7 @@ class Scenario:
     settings: dict[str, Any] = dataclasses.field(default_factory=dict)
     stream: dict[str, Any] = dataclasses.field(default_factory=dict)
     seed: int = 0
+    sides: tuple[str, str] = ("Paper", "Code")
 
     def plan(self) -> Plan:
         """The comparison, at the step of the difference."""
@@ -49,4 +50,4 @@ class Scenario:
 
     def traces(self) -> list[dict[str, Any]]:
         """A case for each side, with the whole state after every step. See `traces.to_bytes`."""
-        return self.plan().open().traces(f"{self.name}-paper", f"{self.name}-code")
+        return self.plan().open().traces(*(f"{self.name}-{side.lower()}" for side in self.sides))

@@ -9,7 +9,7 @@ import pytest
 from htm.memory import PRESETS, RULES, SIZE, SWITCHES, Settings, TemporalMemory
 from htm.runs import traces
 from htm.runs.comparison import GALLERY, LEVELS
-from htm.runs.comparison.gallery import switches, values
+from htm.runs.comparison.gallery import htm_core, switches, values
 
 each_scenario = pytest.mark.parametrize("entry", GALLERY.values(), ids=list(GALLERY))
 
@@ -28,8 +28,10 @@ def test_a_scenario_differs_by_its_field_alone(entry):
         assert not any(twins.first_difference(level, 30) for level in LEVELS)
 
 
-def test_every_switch_is_shown_as_printed_against_nupic():
-    assert tuple(entry.field for entry in switches.SWITCHES) == SWITCHES
+def test_every_switch_is_shown_against_nupic():
+    assert tuple(entry.field for entry in (*switches.SWITCHES, *htm_core.HTM_CORE)) == SWITCHES
+    for entry in htm_core.HTM_CORE:
+        assert entry.values == (RULES["nupic"][entry.field], RULES["htmcore"][entry.field])
     for entry in switches.SWITCHES:
         plan = entry.plan()
         assert plan.values("a")[entry.field] == RULES["literal"][entry.field]
@@ -71,11 +73,15 @@ def test_the_rounding_scenario_does_what_float64_would():
 @each_scenario
 def test_a_scenario_exports_traces_that_replay(entry):
     cases = json.loads(gzip.decompress(traces.to_bytes(entry.traces())))["cases"]
-    assert [case["name"] for case in cases] == [f"{entry.name}-paper", f"{entry.name}-code"]
+    assert [case["name"] for case in cases] == [f"{entry.name}-{s.lower()}" for s in entry.sides]
     assert cases[0]["steps"][-1] != cases[1]["steps"][-1]
     for case in cases:
-        assert (case["randomness"], len(case["steps"])) == ("lowest", entry.step)
-        memory = TemporalMemory(Settings(draws="lowest", **case["params"]))
+        draws = entry.settings.get("draws", "lowest")
+        assert (case["randomness"] == "lowest", len(case["steps"])) == (
+            draws == "lowest",
+            entry.step,
+        )
+        memory = TemporalMemory(Settings(draws=draws, **case["params"]), entry.seed)
         for step in case["steps"]:
             if step["reset"]:
                 memory.reset()
