@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import UNIT, brief, whole_number
 from htm.memory.engine import Engine
 from htm.memory.inputs import active_indices
@@ -53,14 +54,14 @@ class Connections:
             born = engine["steps"] - (not engine.mid_step)
             births = store.segments["born"][slots_of(store, cell)]
             if store.flags[cell] & layout.DEAD:
-                raise ValueError(f"Cell {cell} is dead, so it cannot have a segment.")
+                raise InputError(f"Cell {cell} is dead, so it cannot have a segment.")
             if born in births:
-                raise ValueError(
+                raise InputError(
                     f"Cell {cell} has already gained a segment in this step. A segment is known by "
                     "its cell and step, so a cell gains at most one a step."
                 )
             if births.size >= engine["max_segments"] and not engine["evict_segments"]:
-                raise ValueError(
+                raise InputError(
                     f"Cell {cell} is at max_segments_per_cell={engine['max_segments']}, and "
                     "evict_segments is off. Remove one of its segments first."
                 )
@@ -192,7 +193,7 @@ class LiveSegment:
     def set_permanences(self, permanences: Mapping[int, float]) -> None:
         """Give some of its synapses new permanences: {source cell: permanence}."""
         if not isinstance(permanences, Mapping):
-            raise ValueError(f"Pass {{source cell: permanence}}, not {brief(permanences)}.")
+            raise InputError(f"Pass {{source cell: permanence}}, not {brief(permanences)}.")
         new = {
             self._owner._cell(cell): _units("A permanence", p) for cell, p in permanences.items()
         }
@@ -208,13 +209,13 @@ class LiveSegment:
             synapses, initial = self._in_units(engine), _initial(engine, permanence)
             for cell in cells:
                 if cell in synapses:
-                    raise ValueError(
+                    raise InputError(
                         f"{self._named} would have two synapses from cell {cell}. Change one with "
                         "set_permanences, or let grow skip those that it has."
                     )
                 synapses[cell] = initial
             if cells and len(synapses) > engine["max_synapses"]:
-                raise ValueError(
+                raise InputError(
                     f"{self._named} would have {counted(len(synapses), 'synapse')}, above "
                     f"max_synapses_per_segment={engine['max_synapses']}. Remove some first, or "
                     "let grow make room."
@@ -238,7 +239,7 @@ class LiveSegment:
     def _using(self) -> Iterator[Engine]:
         with self._owner._using() as engine:
             if not self.exists:
-                raise ValueError(
+                raise InputError(
                     f"{self._named} has been deleted. Adapting can prune a segment, so check "
                     "segment.exists before using it again."
                 )
@@ -266,7 +267,7 @@ class LiveSegment:
     def _require_synapses(self, synapses: dict[int, int], cells: Iterable[int]) -> None:
         for cell in cells:
             if cell not in synapses:
-                raise ValueError(f"{self._named} has no synapse from cell {cell}.")
+                raise InputError(f"{self._named} has no synapse from cell {cell}.")
 
     def _rewrite(self, engine: Engine, synapses: dict[int, int]) -> None:
         sources, units = (np.fromiter(part, np.uint32) for part in (synapses, synapses.values()))
@@ -280,10 +281,10 @@ def _initial(engine: Engine, permanence: float | None) -> int:
 def _units(name: str, value: Any, lowest: int = 0) -> int:
     """A number up to 1, in whole ten-thousandths."""
     if isinstance(value, bool) or not isinstance(value, float | Real) or not lowest <= value <= 1:
-        raise ValueError(f"{name} must be a number from {lowest} to 1, not {brief(value)}.")
+        raise InputError(f"{name} must be a number from {lowest} to 1, not {brief(value)}.")
     units = round(float(value) * UNIT)
     if abs(float(value) * UNIT - units) > 1e-3:
-        raise ValueError(
+        raise InputError(
             f"{name} must be a multiple of 0.0001, not {brief(value)}: pass round(value, 4)."
         )
     return units

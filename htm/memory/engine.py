@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from htm.compiled import entry_point
+from htm.errors import InputError
 from htm.memory.inputs import Batch, refuse
 from htm.memory.kernels import layout, stepping
 from htm.memory.kernels.layout import Call, Journal, Store
@@ -52,7 +53,7 @@ class Engine:
 
     def require_between_steps(self) -> None:
         if self.mid_step:
-            raise ValueError(
+            raise InputError(
                 "The memory is in the middle of a step. A learning rule reads and changes it "
                 "only through the step that it is given."
             )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, NoReturn, Self
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.memory.kernels.layout import Array
 
@@ -48,7 +49,7 @@ def unranged_indices(sdr: Any, size: int | None, noun: str = "column") -> Array:
     """`active_indices` for the kernel, which checks the range itself before it changes anything."""
     row = sdr if type(sdr) is np.ndarray else _as_array(sdr, size, noun)
     if row.ndim != 1:
-        raise ValueError(f"{noun.title()}s must be a flat sequence, not one of shape {row.shape}.")
+        raise InputError(f"{noun.title()}s must be a flat sequence, not one of shape {row.shape}.")
     whole = row.dtype in _WITHIN_INT64
     if whole and row.size != size and (row.size < 3 or row.item(-1) > 1):
         return row  # The usual case, which a step has no time to look at further.
@@ -56,12 +57,12 @@ def unranged_indices(sdr: Any, size: int | None, noun: str = "column") -> Array:
         if size in (None, row.size):
             return np.flatnonzero(row)
         if row.size >= _SURELY_DENSE:
-            raise ValueError(
+            raise InputError(
                 f"These {row.size:,} zeros and ones look like a dense row, but there are {size:,} "
                 f"{noun}s. Pass a bit for each, or the numbers of the active ones."
             )
     if row.size == size and size > 2 and np.count_nonzero(row == 0) > size // 2:
-        raise ValueError(
+        raise InputError(
             f"These {size:,} values look like a dense row, but some are neither 0 nor 1. Pass the "
             f"numbers of the active {noun}s: numpy.flatnonzero(row)."
         )
@@ -77,7 +78,7 @@ def _as_array(sdr: Any, size: int | None, noun: str) -> Array:
     if hasattr(sdr, "__array__") and np.ndim(sdr):
         return np.asarray(sdr)
     if isinstance(sdr, str | bytes) or not isinstance(sdr, Iterable):
-        raise ValueError(f"{noun.title()}s must be a sequence of numbers, not {brief(sdr)}.")
+        raise InputError(f"{noun.title()}s must be a sequence of numbers, not {brief(sdr)}.")
     entries = list(sdr)
     kinds = set(map(type, entries))
     if kinds <= {int} and -1 < min(entries, default=0) <= max(entries, default=0) < _NO_LIMIT:
@@ -94,12 +95,12 @@ def check_each(entries: Iterable[Any], size: int | None, noun: str = "column") -
         whole = isinstance(entry, Integral) and not isinstance(entry, bool)
         if not whole or not 0 <= entry < (size or _NO_LIMIT):
             limit = f"to {size - 1}" if size else "up"
-            raise ValueError(f"A {noun} is a whole number from 0 {limit}, not {brief(entry)}.")
+            raise InputError(f"A {noun} is a whole number from 0 {limit}, not {brief(entry)}.")
 
 
 def refuse(entries: Iterable[Any], size: int | None, noun: str = "column") -> NoReturn:
     check_each(entries, size, noun)
-    raise ValueError(f"The {noun}s changed while they were being read.")
+    raise InputError(f"The {noun}s changed while they were being read.")
 
 
 def refuse_dense_rows(members: Array, bounds: Array, noun: str) -> None:
@@ -109,7 +110,7 @@ def refuse_dense_rows(members: Array, bounds: Array, noun: str) -> None:
         large = np.append(0, np.cumsum(members > 1))[bounds - bounds[0]]
         long = np.diff(bounds) >= _SURELY_DENSE_IN_BATCH
         if (dense := np.flatnonzero(long & (np.diff(large) == 0))).size:
-            raise ValueError(
+            raise InputError(
                 f"Row {dense[0]:,} has only zeros and ones, like a dense row. Here a row is the "
                 f"numbers of its active {noun}s; Batch.of and Sets.of read dense rows."
             )
@@ -119,14 +120,14 @@ def checked_probes(probes: Any, n_columns: int) -> Array:
     """A row of column numbers for each pattern."""
     probes = np.asarray(probes)
     if probes.ndim != 2:
-        raise ValueError(f"probes needs a row for each pattern, not shape {probes.shape}.")
+        raise InputError(f"probes needs a row for each pattern, not shape {probes.shape}.")
     if not probes.size:
         return probes.astype(np.uint32)
     # A short pattern may fill its row by repeating its first column.
     if is_dense(probes) and (
         probes.shape[1] == n_columns or (probes[:, 2:] != probes[:, :1]).any()
     ):
-        raise ValueError(
+        raise InputError(
             "These probes look like dense rows. Pass the numbers of each one's active columns: "
             "numpy.flatnonzero(row)."
         )
@@ -159,7 +160,7 @@ class Batch(NamedTuple):
             or not 0 <= bounds[0] <= bounds[-1] <= columns.size
             or (bounds[1:] < bounds[:-1]).any()
         ):
-            raise ValueError(
+            raise InputError(
                 "A batch needs whole-number columns, a reset flag for each step, and one more "
                 "bound than steps, ascending within the columns."
             )

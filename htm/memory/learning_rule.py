@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.memory.connections import Connections, LiveSegment
 from htm.memory.engine import Engine
@@ -20,7 +21,7 @@ LearningRule = Callable[["LearningStep"], object]
 
 def checked_rule(rule: Any) -> LearningRule | None:
     if rule is not None and not callable(rule):
-        raise ValueError(
+        raise InputError(
             f"learning_rule must be a function of one step, or None, not {brief(rule)}. A rule set "
             "such as 'nupic' is chosen by Settings(rules=…)."
         )
@@ -145,7 +146,7 @@ class LearningStep(Connections):
         """All that the settings' own rules would do in this step. It must be the first change."""
         with self._using() as engine:
             if engine.changed:
-                raise ValueError(
+                raise InputError(
                     "learn_as_usual() must come before the step's other changes, and only once."
                 )
             engine.choose(learn=True)
@@ -165,7 +166,7 @@ class LearningStep(Connections):
     def _using(self) -> Iterator[Engine]:
         with self._engine.lock:
             if self._engine["steps"] >= self._number:
-                raise ValueError(
+                raise InputError(
                     f"Step {self._number:,} is over. A learning rule may use a step and its "
                     "segments only until it returns."
                 )

@@ -46,7 +46,7 @@ def undrawn(synapses, winners):
 
 
 def disagreements(name, **changes):
-    """Takes each step from htm.core's state before it. Yields, for each check, whether it failed."""
+    """Takes each step from htm.core's state before it. Yields each check, and if it failed."""
     (case,) = json.loads(gzip.decompress((TRACES / f"{name}.json.gz").read_bytes()))["cases"]
     settings = Settings(rules="htmcore", **case["params"] | changes)
     segments, active, winners = [], [], []
