@@ -105,15 +105,17 @@ def refuse(entries: Iterable[Any], size: int | None, noun: str = "column") -> No
 
 def refuse_dense_rows(members: Array, bounds: Array, noun: str) -> None:
     """Rows that are laid end to end must hold numbers, and not bits."""
-    members = members[bounds[0] : bounds[-1]]
-    if np.count_nonzero(members <= 1) >= _SURELY_DENSE_IN_BATCH:
-        large = np.append(0, np.cumsum(members > 1))[bounds - bounds[0]]
-        long = np.diff(bounds) >= _SURELY_DENSE_IN_BATCH
-        if (dense := np.flatnonzero(long & (np.diff(large) == 0))).size:
-            raise InputError(
-                f"Row {dense[0]:,} has only zeros and ones, like a dense row. Here a row is the "
-                f"numbers of its active {noun}s; Batch.of and Sets.of read dense rows."
-            )
+    bits = bounds[0] + np.flatnonzero(members[bounds[0] : bounds[-1]] <= 1)
+    firsts, lasts = bits[: 1 - _SURELY_DENSE_IN_BATCH], bits[_SURELY_DENSE_IN_BATCH - 1 :]
+    if not lasts.size or (lasts - firsts).min() >= _SURELY_DENSE_IN_BATCH:
+        return  # Nowhere are that many side by side.
+    sizes = np.diff(bounds)
+    dense = (sizes >= _SURELY_DENSE_IN_BATCH) & (np.diff(np.searchsorted(bits, bounds)) == sizes)
+    if dense.any():
+        raise InputError(
+            f"Row {dense.argmax():,} has only zeros and ones, like a dense row. Here a row is the "
+            f"numbers of its active {noun}s; Batch.of and Sets.of read dense rows."
+        )
 
 
 def checked_probes(probes: Any, n_columns: int) -> Array:
