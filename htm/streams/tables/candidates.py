@@ -116,7 +116,10 @@ class Candidate:
     def is_constant(self) -> bool:
         if len(set(self.filled)) > 1 or len(self.sample) < 3:
             return False
-        return self.whole is None or sum(not is_missing(t) for t in self.whole.distinct()[0]) < 2
+        if self.whole is None or not self.filled:
+            return True
+        others = self.whole.texts[self.whole.texts != self.filled[0]]
+        return all(map(is_missing, set(others.tolist())))
 
     @property
     def is_ordered(self) -> bool:
@@ -138,15 +141,15 @@ class Candidate:
     @property
     def is_counter(self) -> bool:
         """Whether it counts the rows, up or down."""
-        if self.numbers[:1] in ([0], [1]) and set(self.steps) <= {1} and self.place == 0:
-            if not self.named or is_called(self.name, names.COUNTER):
-                return True
-        first = [float(text) for text in self.head if re.fullmatch(r"\d{1,15}(\.0)?", text)]
-        steps = np.diff(first)
-        return (
-            steps.size >= max(9, 0.9 * len(self.head))
-            and max(np.mean(steps == 1), np.mean(steps == -1)) > 0.9
+        numbered = self.place == 0 and (not self.named or is_called(self.name, names.COUNTER))
+        if numbered and self.numbers[:1] in ([0], [1]) and set(self.steps) <= {1}:
+            return True
+        if not self.is_whole_numbers:
+            return False
+        steps = np.diff(
+            [float(text) for text in self.head if re.fullmatch(r"\d+(\.0)?", text[:30])]
         )
+        return steps.size >= 9 and bool(max(np.mean(steps == 1), np.mean(steps == -1)) > 0.9)
 
     @property
     def is_identifier(self) -> bool:
@@ -172,7 +175,9 @@ class Candidate:
             return Role.REFERENCE
         if self.is_identifier or self.is_counter or self.is_axis:
             return Role.REFERENCE
-        if self.is_constant:
+        runs = sum(1 for _ in itertools.groupby(self.filled))
+        is_serial = self.is_whole_numbers and len(self.texts[0]) > 3  # A meter may be replaced.
+        if self.is_constant or (is_serial and 1 < runs <= min(3, len(self.filled) / 10)):
             return Role.ONE_NUMBER
         if 2 * len(self.filled) < len(self.sample):
             return Role.SPARSE
@@ -189,14 +194,11 @@ class Candidate:
 
     @property
     def has_digit_dates(self) -> bool:
+        timed = not self.named or is_called(self.name, f"{names.TIME} period timeperiod")
+        in_range = all(1500 <= number <= 2100 for number in self.numbers)
+        yearly = 2 * sum(abs(step) <= 1 for step in self.steps) >= len(self.steps)
         years = is_called(self.name, names.YEAR) or (
-            (not self.named or is_called(self.name, f"{names.TIME} period timeperiod"))
-            and all(1500 <= number <= 2100 for number in self.numbers)
-            and (
-                set(self.steps) <= {0, 1}
-                or set(self.steps) <= {0, -1}
-                or "period" in self.name.lower()
-            )
+            timed and in_range and yearly and not any(n % 1 for n in self.numbers)
         )
         return are_digit_dates(self.texts, years)
 
@@ -226,9 +228,11 @@ class Candidate:
         mentioned = mentions(self.name, f"{names.TIME} {names.YEAR} at")
         steady = len(set(self.steps)) == 1 and any(self.steps)
         leading = self.place == 0 and (steady or not self.named)
-        if (called and self.name != "T") or ((mentioned or leading) and self.is_ordered):
-            if self.has_digit_dates or self.stamp:
-                return Timing.STAMPS
+        likely = (called and self.name != "T") or ((mentioned or leading) and self.is_ordered)
+        # Few measurements pass for dates such as 20240131, row after row and in order.
+        days = len(self.texts[0]) >= 8 and len(set(self.head)) > 2 and self.is_ordered
+        if ((likely or days) and self.has_digit_dates) or (likely and self.stamp):
+            return Timing.STAMPS
         ordered = self.is_ordered and (self.place == 0 or any(self.steps))
         if called and (ordered or self.is_shuffled_grid):
             return Timing.PLAIN_NUMBERS
@@ -261,14 +265,11 @@ def matching(name: str, known: Sequence[str], what: str, plural: str) -> str:
     if name in known:
         return name
     wanted = loose(name)
+    parts = {each: re.sub(r" ?, ?", ",", f",{loose(each)},") for each in known}
     for found in (
         [each for each in known if loose(each) == wanted][:1],
         [each for each in known if loose(each).rpartition(",")[0] == wanted],
-        [
-            each
-            for each in known
-            if f",{wanted.replace(', ', ',')}," in f",{loose(each).replace(', ', ',')},"
-        ],
+        [each for each in known if re.sub(r" ?, ?", ",", f",{wanted},") in parts[each]],
     ):
         if len(found) == 1:
             return found[0]

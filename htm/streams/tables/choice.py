@@ -6,7 +6,7 @@ from types import EllipsisType
 
 from htm.fields import brief
 from htm.streams.tables import vocabulary as names
-from htm.streams.tables.candidates import Candidate, Role, find, listed
+from htm.streams.tables.candidates import Candidate, Role, Timing, find, listed
 from htm.streams.tables.parts import TimeParts, time_parts
 
 _MOST_IN_DOUBT = 12
@@ -17,6 +17,7 @@ class Choice:
     time: TimeParts  # Empty if there are no times.
     ranked: list[Candidate]  # For the values, the likeliest first.
     rest: list[Candidate]  # All but the times, in the file's order.
+    labels: Candidate  # Where a row would say that it is a total.
 
     @property
     def keys(self) -> list[Candidate]:
@@ -49,8 +50,12 @@ class Choice:
             and (each.place < best.place or best.role < Role.MEASUREMENT)
         ]
         unsure.sort(key=lambda each: each.place)
-        spare = [each for each in self.ranked if each not in keys][:1]
-        return [*time, best, *spare, *unsure[:_MOST_IN_DOUBT], *keys[:_MOST_IN_DOUBT]]
+        # The best may yet turn out to name the series, or to be shuffled times.
+        doubted = best in keys or names.is_called(best.name, names.TIME)
+        others = [each for each in self.ranked[1:] if doubted]
+        spare = others[:1] + [each for each in others if each not in keys][:1]
+        chosen = [*time, best, self.labels, self.units or best]
+        return [*chosen, *spare, *unsure[:_MOST_IN_DOUBT], *keys[:_MOST_IN_DOUBT]]
 
 
 def choose(
@@ -65,6 +70,9 @@ def choose(
     time: TimeParts = {}
     if isinstance(time_column, EllipsisType):
         free = [each for each in others if each.name not in reserved or each.kind == "time"]
+        # An export may repeat in every row when it was made, or which span it covers.
+        if any(each.timing >= Timing.STAMPS and len(set(each.head)) > 2 for each in free):
+            free = [each for each in free if len(set(each.head)) > 1]
         best = max(free, key=lambda each: each.timing, default=None)
         if best and best.timing and len(candidates) > 1:
             time = time_parts(best, others)
@@ -79,5 +87,6 @@ def choose(
     if not rest:
         times = listed([each.name for each in candidates], 20)
         raise ValueError(f"The table has only times ({times}), and no values.")
+    labels = next((each for each in candidates if each.kind == "words"), candidates[0])
     ranked = sorted(rest, key=lambda each: (each.name in reserved, -each.role))
-    return Choice(time, [value] if value else ranked, rest)
+    return Choice(time, [value] if value else ranked, rest, labels)

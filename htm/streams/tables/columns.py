@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 
 from htm.fields import brief
 from htm.streams.tables import sentinels, vocabulary
-from htm.streams.tables.body import gather, is_summary, totals_among
+from htm.streams.tables.body import is_summary, totals_among
 from htm.streams.tables.candidates import Candidate, Timing, candidates_in, find, listed
 from htm.streams.tables.cells import TEXT, Cells, Mask, Texts, tidied
 from htm.streams.tables.findings import Column, Note, Notes
+from htm.streams.tables.gathering import gather, start
 from htm.streams.tables.grouping import BLANK
 from htm.streams.tables.limits import MAX_BYTES, MAX_ROWS, Limits
-from htm.streams.tables.reader import check_lists, check_options, start
+from htm.streams.tables.reader import check_lists, check_options
 from htm.streams.tables.sources import open_source
 from htm.streams.tables.values import proven_mark, read_values
 
@@ -71,7 +72,7 @@ def read_columns(
     check_lists(missing=missing)
     limits = Limits(max_bytes, max_rows)
     opened = open_source(source, limits, separator, sheet, encoding)
-    notes = Notes(opened.unit)
+    notes = opened.first_notes()
     layout, sample, rows = start(opened, header, notes)
     found = candidates_in(layout, opened.names, sample)
     # A number that is cut in two spoils all the cells to its right.

@@ -118,10 +118,11 @@ def time_form(shape: str) -> Form | None:
         return None
     for until in _UNTIL.finditer(shape):
         start, end = _moment_form(shape[: until.start()]), _moment_form(shape[until.end() :])
-        if start and end and bool(start.part("hour")) == bool(end.part("hour")):
-            # Whether the end of "… 12:00-05:00" is a zone, only the whole column shows.
-            if until[0] != "-" or end.family != CLOCK or end.part("second") or end.part("half"):
-                return start
+        if not (start and end) or bool(start.part("hour")) != bool(end.part("hour")):
+            continue
+        # Whether the end of "… 12:00-05:00" is a zone, only the whole column shows.
+        if until[0] != "-" or end.family != CLOCK or not _moment_form(shape):
+            return start
     return _moment_form(shape)
 
 
@@ -132,6 +133,13 @@ def _moment_form(shape: str) -> Form | None:
             if not form.part("name") or form.part("name").lower() in MONTH_NUMBERS:
                 return form
     return None
+
+
+def yearless_form(shape: str) -> Form | None:
+    """For a column of days such as Mar-01, each of which alone would be a month."""
+    forms = (pattern.fullmatch(shape) for family, pattern in _compiled() if family == YEARLESS)
+    found = next(filter(None, forms), None)
+    return Form(YEARLESS, found) if found and found["name"].lower() in MONTH_NUMBERS else None
 
 
 def digits_form(shape: str) -> Form | None:

@@ -36,7 +36,7 @@ def column_kind(texts: Iterable[str]) -> Kind:
     """That of most of the first filled cells. A tie goes to times and numbers."""
     filled = list(itertools.islice(itertools.filterfalse(is_missing, texts), SAMPLE))
     counts = Counter(map(cell_kind, filled))
-    forms = (number_form(shape_of(text)) for text in filled if cell_kind(text) == "numbers")
+    forms = (number_form(shape_of(text)) for text in filled if " " not in text)
     units = {measure(form.unit)[0] for form in forms if form and not is_flag(form.unit)}
     if len(units - {""}) > 3:  # Codes, such as 1A and 2B.
         return "words"

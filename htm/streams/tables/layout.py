@@ -14,8 +14,8 @@ from htm.streams.tables.periods import whole_times
 _NUPIC_TYPES = frozenset(["datetime", "float", "int", "string", "bool", "list", "sdr"])
 _NUPIC_FLAGS = frozenset("RSTCL")
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|[-:=_|\s]+|[%$€£℃]|°.?|deg\s?[cf]?|[kmg]?w(h|att)?|[kmµ]?g(/m[3³])?|[kcm]?m(/[sh])?"
-    r"|m[23²³](/[sh])?|m?s|sec|min|[hk]?pa|m?bar|pp[mb]|k?hz|[km]b|m?[av]|eur|usd|gbp|utc|units?|pcs"
+    r"[(\[].*[)\]]|[-:=_|\s]+|[%$€£℃]|°.?|deg\s?[cft]?|[kmg]?w(h|att)?|[kmµ]?g(/m[3³])?|[kcm]?m(/[sh])?"
+    r"|m[23²³](/[sh])?|m?s|sec|min|mn|hr|dy|mo|[hk]?pa|m?bar|pp[mb]|k?hz|[km]b|m?[av]|eur|usd|gbp|utc|units?|pcs"
     r"|(yyyy|dd|mm|hh)[-./:\s][-./:\symdhs]+",
     re.IGNORECASE,
 )

@@ -12,6 +12,9 @@ from htm.streams.tables.times import Times
 from htm.wording import counted
 
 _HOUR_MS, _WEEK_MS = DAY_MS // 24, 7 * DAY_MS
+# The first days, as 100 × month + day, of the weeks in which Europe, North America, Australia and
+# New Zealand change their clocks.
+_BACK, _FORWARD = (401, 1025, 1101), (308, 325, 401, 924, 1001)
 _SPANS = {"day": DAY_MS, "hour": _HOUR_MS, "minute": 60_000, "second": 1000}
 
 
@@ -42,11 +45,13 @@ def time_order(times: Times, lines: Rows, notes: Notes, keep: bool) -> Rows | No
     return rows[np.argsort(keys[last_known], kind="stable")]
 
 
-def _may_change_clocks(wall: Rows) -> Mask:
-    """Clocks change in the small hours of a Sunday, in spring or in autumn."""
-    month = wall.astype("M8[ms]").astype("M8[M]").astype(np.int64) % 12 + 1
-    since_sunday = (wall - 3 * DAY_MS) % _WEEK_MS
-    return (since_sunday < 4 * _HOUR_MS) & np.isin(month, (3, 4, 9, 10, 11))
+def _may_change_clocks(wall: Rows, weeks: tuple[int, ...]) -> Mask:
+    """Whether these times are in the small hours of a Sunday in one of these weeks."""
+    days = wall.astype("M8[ms]").astype("M8[D]")
+    months = days.astype("M8[M]")
+    dates = 100 * (months.astype(np.int64) % 12 + 1) + (days - months).astype(np.int64) + 1
+    in_week = np.isin(dates, np.add.outer(weeks, np.arange(7)))
+    return in_week & ((wall - 3 * DAY_MS) % _WEEK_MS < 4 * _HOUR_MS)
 
 
 def _in_repeated_hour(wall: Rows) -> Mask:
@@ -54,9 +59,9 @@ def _in_repeated_hour(wall: Rows) -> Mask:
     latest = np.maximum.accumulate(wall)
     behind = np.flatnonzero(wall[1:] <= latest[:-1]) + 1
     found = np.zeros(wall.size, bool)
-    if behind.size < wall.size / 2:
+    if 0 < behind.size < wall.size / 2 and (wall % DAY_MS).any():
         same_hour = wall[behind] // _HOUR_MS == latest[behind] // _HOUR_MS
-        found[behind] = same_hour & _may_change_clocks(wall[behind])
+        found[behind] = same_hour & _may_change_clocks(wall[behind], _BACK)
         # Rows that were sent again repeat the hours around it too.
         days = wall // DAY_MS
         found &= ~np.isin(days, days[behind[~found[behind]]])
@@ -77,10 +82,8 @@ def report_spacing(times: Times, lines: Rows, notes: Notes) -> None:
         return
     known = np.flatnonzero(~times.missing)
     axis = times.axis[known]
-    if (np.diff(axis) > 0).all():
-        folded = np.zeros(axis.size, bool)
-    else:
-        folded = _in_repeated_hour(axis) & times.is_local
+    if (np.diff(axis) <= 0).any():
+        folded = _in_repeated_hour(axis) if times.is_local else np.zeros(axis.size, bool)
         text = "The clocks seem to go back an hour in ROWS: kept in the order they came."
         notes.about("order", np.sort(lines[known[folded]]), text)
         known = known[~folded][np.argsort(axis[~folded], kind="stable")]
@@ -93,8 +96,8 @@ def report_spacing(times: Times, lines: Rows, notes: Notes) -> None:
         length = axis[longest + 1] - axis[longest]
         span = f"{length:g}" if times.wall is None else _duration(length)
         start, end = times.take(known[longest : longest + 2]).texts()
-        which = "a gap" if gaps.size == 1 else f"{gaps.size:,} gaps, the longest"
-        text = f"The times have {which} of {span}, from {start} to {end}. See ROWS."
+        which = "it" if gaps.size == 1 else "the longest"
+        text = f"There is a gap in time before ROWS: {which} is {span}, from {start} to {end}."
         notes.about("gap", np.sort(lines[known[gaps + 1]]), text)
 
 
@@ -110,7 +113,7 @@ def _gaps(axis: NDArray[Any], times: Times) -> Rows:
         long &= np.diff(_open_slots(axis, round(step))) > 1
         if times.is_local:
             skip_an_hour = np.flatnonzero(steps == step + _HOUR_MS)
-            long[skip_an_hour] &= ~_may_change_clocks(axis[skip_an_hour])
+            long[skip_an_hour] &= ~_may_change_clocks(axis[skip_an_hour], _FORWARD)
     return np.flatnonzero(long)
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from htm.streams.tables import dates, times
 from htm.streams.tables import vocabulary as names
@@ -17,6 +18,7 @@ from htm.streams.tables.values import proven_mark, read_values
 TimeParts = dict[str, Candidate]  # By what each holds, the largest first.
 
 _MILLISECONDS = {"day of year": DAY_MS, "hour": 3_600_000, "minute": 60_000, "second": 1000}
+_MARKS = {"month": "-", "day": "-", "week": "-W", "quarter": "-Q"}
 _CALLED = {
     "year": names.YEAR,
     "month": names.MONTH,
@@ -32,55 +34,62 @@ _CALLED = {
 
 def time_parts(time: Candidate, columns: list[Candidate]) -> TimeParts:
     """The column of times, with those that complete it."""
+    counts = list(filter(_is_count, columns))
+    found = {
+        part: [each for each in counts if names.is_called(each.name, called)]
+        for part, called in _CALLED.items()
+    }
+    found["month"] += filter(_holds_months, columns)
     parts: TimeParts = {}
 
-    def add(part: str, found: list[Candidate] | None = None) -> bool:
-        if found is None:
-            found = [c for c in columns if names.is_called(c.name, _CALLED[part]) and _is_part(c)]
-        if found := [each for each in found if each not in parts.values()]:
-            parts[part] = found[0]
-        return bool(found)
+    def add(*wanted: str) -> bool:
+        """Adds these parts in turn, up to the first that no column holds."""
+        for part in wanted:
+            if not (free := [each for each in found[part] if each not in parts.values()]):
+                return False
+            parts[part] = free[0]
+        return True
 
-    is_year = names.is_called(time.name, names.YEAR) and time.has_digit_dates
-    months = [each for each in columns if _holds_months(each)]
-    if is_year:
+    if time in found["year"] and time.has_digit_dates:
         parts["year"] = time
-        if add("month") or add("month", months):
-            dated = add("day")
-        else:
-            dated = add("day of year")
-            _ = dated or add("week") or add("quarter")
-    elif (
-        (time.timing == Timing.CLOCK or time in months or _is_part(time))
-        and add("month", months)
-        and add("day")
-    ):
-        dated = True
+        any(map(add, ("month", "day of year", "week", "quarter")))
+        dated = add("day") if "month" in parts else "day of year" in parts
+    elif time.timing < Timing.STAMPS and found["day"] and any(map(_holds_months, found["month"])):
+        dated = add("month", "day")
     else:
-        parts = {"time": time}
+        parts["time"] = time
         dated = time.timing >= Timing.STAMPS and _is_whole_days(time)
     if not dated:
         return parts
 
-    # Unless the dates repeat, a column of hours may just as well hold how long something took.
+    # Unless the dates repeat, a column of hours may just as well say how long something took.
     repeats = "time" not in parts or time.recurs
     clocks = [each for each in columns if each.timing == Timing.CLOCK]
-    called = [
+    called = (
         c for c in clocks if not c.named or names.is_called(c.name, f"{names.TIME} hour start")
+    )
+    found["clock"] = [*called, *(clocks if repeats else ())]
+    rising = [each for each in counts if each.is_ordered or not each.numbers]
+    found["hour"] += (
+        c for c in rising if names.mentions(c.name, f"time {names.HOUR}") or _per_day(c) == 24
+    )
+    found["slot"] = [
+        c for c in rising if names.mentions(c.name, names.SLOT) or _per_day(c) in (48, 96)
     ]
-    if add("clock", called or clocks * repeats) or not repeats:
-        return parts
-    counts = [each for each in columns if _is_part(each) and len(set(each.head)) > 1]
-    if add("hour") or add(
-        "hour", [c for c in counts if names.mentions(c.name, f"time {names.HOUR}") and c.is_ordered]
-    ):
-        _ = add("minute") and add("second")
-    else:
-        add("slot", [each for each in counts if names.mentions(each.name, names.SLOT)])
+    if not add("clock") and repeats:
+        add(*(("hour", "minute", "second") if found["hour"] else ("slot",)))
     return parts
 
 
-def _is_part(column: Candidate) -> bool:
+def _per_day(column: Candidate) -> int:
+    """How far it counts before it starts again, unless it is called an id."""
+    if names.mentions(column.name, f"{names.SERIES} {names.IDENTIFIER}"):
+        return 0
+    counts = {_count(text) for text in column.head}
+    return len(counts) if counts <= set(range(len(counts) + 1)) else 0
+
+
+def _is_count(column: Candidate) -> bool:
     """Such as 7, M07, Q3, 7.0 or the hours 07-08."""
     pattern = r"[A-Z]?\d{1,4}(\.0+)?|\d\d?\s?[-–]\s?\d\d?"
     fitting = sum(bool(re.fullmatch(pattern, text)) for text in column.texts)
@@ -107,10 +116,9 @@ def read_times(
 ) -> Times:
     first = next(iter(parts.values()))
     if "time" not in parts:
+        only_years = parts.keys().isdisjoint(_MARKS)
         found = times.from_texts(
-            replace(first.cells, texts=_dates(parts)),
-            notes,
-            digits=len(parts) == 1 or "day of year" in parts,
+            replace(first.cells, texts=_dates(parts)), notes, digits=only_years
         )
     elif first.kind != "numbers" or first.has_digit_dates:
         found = times.from_texts(first.cells, notes, day_first, year_first, first.kind == "numbers")
@@ -126,7 +134,8 @@ def read_times(
         assert found.wall is not None
         if part == "clock":
             clock = times.from_texts(cells, notes)
-            assert clock.wall is not None
+            if clock.wall is None:
+                continue
             elapsed = np.where(cells.texts == "", 0, clock.wall - np.datetime64(0, "ms"))
             found = replace(found, offsets=clock.offsets)
         else:
@@ -139,28 +148,19 @@ def read_times(
 
 def _dates(parts: TimeParts) -> Texts:
     """The calendar's parts, joined in a form that `dates` knows."""
-
-    def part(name: str) -> Texts:
-        texts, codes = parts[name].cells.distinct()
-        numbers = (
-            dates.MONTH_NUMBERS.get(text.lower().removesuffix("."), _count(text)) for text in texts
-        )
-        return np.array(
-            [text if np.isnan(n) else f"{n:02.0f}" for text, n in zip(texts, numbers, strict=True)],
-            TEXT,
-        )[codes]
-
     if "year" not in parts:
-        return np.asarray(parts["month"].cells.texts + " " + part("day"))
-    joined = part("year")
-    for name, mark in (("month", "-"), ("day", "-"), ("week", "-W"), ("quarter", "-Q")):
-        if name in parts:
-            joined = (
-                joined
-                + mark
-                + (np.strings.lstrip(part(name), "0") if name == "quarter" else part(name))
-            )
+        return np.asarray(parts["month"].cells.texts + " " + _digits(parts["day"].cells))
+    joined = _digits(parts["year"].cells)
+    for part in filter(parts.__contains__, _MARKS):
+        joined = joined + _MARKS[part] + _digits(parts[part].cells)
     return joined
+
+
+def _digits(cells: Cells) -> Texts:
+    texts, codes = cells.distinct()
+    counts = (dates.MONTH_NUMBERS.get(text.lower().rstrip("."), _count(text)) for text in texts)
+    digits = [text if np.isnan(n) else str(n) for text, n in zip(texts, counts, strict=True)]
+    return np.asarray(np.array(digits, TEXT)[codes])
 
 
 def _count(text: str) -> float:
@@ -168,14 +168,14 @@ def _count(text: str) -> float:
     return int(found[1]) if found else np.nan
 
 
-def _elapsed(part: str, cells: Cells) -> np.ndarray:
+def _elapsed(part: str, cells: Cells) -> NDArray[np.float64]:
     """Milliseconds since the start of the next larger part."""
     texts, codes = cells.distinct()
     counts = np.array(list(map(_count, texts)), float)
-    most = np.nanmax(counts)
+    most = np.nan_to_num(counts).max()
     if part == "slot":  # Numbered from 1. The day on which clocks go back has a few more.
         per_day = next((count for count in (24, 48, 96, 144, 288) if most <= count * 25 / 24), 1440)
-        counts = (counts - np.nanmin(counts).clip(max=1)) * DAY_MS / per_day
+        counts = (counts - (0 not in counts)) * DAY_MS / per_day
     elif part == "hour" and most >= 100:  # As 1330 for half past one.
         counts = (counts // 100 * 60 + counts % 100) * 60_000
     else:

@@ -14,7 +14,7 @@ _DAY_STEPS = {1}, {7}, {28, 29, 30, 31}
 
 
 def year_of(text: str) -> int | None:
-    found = re.fullmatch(r"(1[5-9]\d\d|20\d\d|2100)(\.0)?", text)
+    found = re.fullmatch(r"(1[5-9]\d\d|20\d\d|2100)(\.0| \[YR\d+\])?", text)
     return int(found[1]) if found else None
 
 

@@ -15,6 +15,8 @@ from htm.streams.tables.kinds import column_kind
 from htm.streams.tables.times import Times
 from htm.streams.tables.values import MARKS, Values
 
+NOT_LEARNED = "kept, but not learned."
+
 
 @dataclass(frozen=True)
 class Records:
@@ -36,7 +38,10 @@ class Records:
 
 def holds_numbers(cells: Cells) -> bool:
     """A sensor may say "offline" for a while before its first reading."""
-    return any(column_kind(texts) != "words" for texts in (cells.texts, cells.spread()[::25]))
+    spread = cells.spread()
+    return any(
+        column_kind(texts) != "words" for texts in (spread, spread[:: len(spread) // 20 + 1])
+    )
 
 
 def as_one_series(records: Records, notes: Notes, words: bool | None, keep_order: bool) -> Records:
@@ -60,14 +65,16 @@ def as_one_series(records: Records, notes: Notes, words: bool | None, keep_order
 
 
 def _report_values(records: Records, notes: Notes) -> None:
-    read, cells, kept = records.numbers, records.cells, "kept, but not learned."
+    read, cells = records.numbers, records.cells
     assert read is not None
     blank = np.isnan(read.values) & ~read.unreadable & ~read.explained
-    notes.about("value", cells.lines[blank], f"The value is blank, NaN or infinite in ROWS: {kept}")
+    notes.about(
+        "value", cells.lines[blank], f"The value is blank, NaN or infinite in ROWS: {NOT_LEARNED}"
+    )
     if read.unreadable.any():
         what = f"a number in {read.unit}" if read.unit else "a plain number"
         example = brief(cells.texts[read.unreadable.argmax()])
-        text = f"The value is not {what} in ROWS, such as {example}: {kept}"
+        text = f"The value is not {what} in ROWS, such as {example}: {NOT_LEARNED}"
         notes.about("value", cells.lines[read.unreadable], text)
     text = f"The decimal mark is not a {MARKS[read.decimal]} in ROWS: read with its own mark."
     notes.about("cells", cells.lines[read.other_mark], text)

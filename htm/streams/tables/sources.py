@@ -1,6 +1,7 @@
 """Turns whatever the user has into rows of text."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 from htm.fields import brief
 from htm.streams.tables import delimited, workbook
 from htm.streams.tables.delimited import Row
+from htm.streams.tables.findings import Notes
 from htm.streams.tables.frames import frame_rows
 from htm.streams.tables.limits import Limits
 
@@ -24,10 +26,16 @@ class Source:
     sheets: tuple[str, ...] = ()
     names: list[str] | None = None
     encoding: str | None = None
+    accented: str = ""  # A word that shows whether an encoding that was not named is right.
 
-    @property
-    def unit(self) -> str:
-        return "row" if self.separator is None else "line"
+    def first_notes(self) -> Notes:
+        notes = Notes("row" if self.separator is None else "line")
+        if self.accented:
+            notes.assume(
+                f"The text was read as Windows-1252, as in {brief(self.accented)}. If that is "
+                "garbled, choose its encoding."
+            )
+        return notes
 
 
 def open_source(
@@ -51,12 +59,17 @@ def open_source(
     if content.startswith(workbook.SIGNATURES):
         content, sheet, sheets = workbook.sheet_as_csv(content, sheet, limits)
         return Source(name, delimited.rows(content, ","), sheet=sheet, sheets=sheets)
-    text, encoding = delimited.decoded(content, encoding, limits)
+    text, used = delimited.decoded(content, encoding, limits)
+    accented = ""
+    if used == "cp1252" and not encoding and (found := re.search(r"[^\0-\x7f]\w*", text)):
+        accented = re.split(r"\W", text[max(0, found.start() - 20) : found.start()])[-1] + found[0]
     content = text.encode(errors="replace")
     del text
     if separator is None:
         separator = delimited.find_separator(content)
-    return Source(name, delimited.rows(content, separator), separator, encoding=encoding)
+    return Source(
+        name, delimited.rows(content, separator), separator, encoding=used, accented=accented
+    )
 
 
 def _file(path: Path, limits: Limits) -> bytes:

@@ -11,16 +11,18 @@ from numpy.typing import NDArray
 from htm.fields import brief
 from htm.streams.series import Series
 from htm.streams.symbols import SymbolStream
+from htm.streams.tables.candidates import matching
 from htm.streams.tables.cells import Rows
 from htm.streams.tables.delimited import SEPARATORS
 from htm.streams.tables.events import event_stream
 from htm.streams.tables.findings import AmbiguousTable, Column, Kind, Note, Notes
 from htm.streams.tables.records import Records, as_one_series
+from htm.streams.tables.times import Times
 from htm.streams.tables.totals import is_running_total
 from htm.wording import counted, summed_up
 
 
-class Wishes(NamedTuple):
+class SeriesOptions(NamedTuple):
     """The arguments of `read_table` that apply to each series by itself."""
 
     words: bool | None
@@ -54,7 +56,7 @@ class Table:
     running_total: bool = False
     _records: Records = field(kw_only=True)
     _groups: Mapping[str, Rows] = field(kw_only=True)  # The rows of each series, until split.
-    _wishes: Wishes = field(kw_only=True)
+    _options: SeriesOptions = field(kw_only=True)
 
     def __len__(self) -> int:
         return len(self._records.cells)
@@ -68,9 +70,22 @@ class Table:
             return {self.series_name or self.column: self}
         return {name: self._only(name) for name in self._groups}
 
+    def pick(self, series: str | None) -> "Table":
+        """One series by its name, or with None all the rows as one series."""
+        if series is not None and not self._groups:
+            raise ValueError(
+                f"There is no series {brief(series)} to pick, since no column names several. "
+                "Choose a column of values, or say which column names the series."
+            )
+        if series is not None:
+            series = matching(str(series), self.series_names, "series", "series")
+        table = self._only(series)
+        if (numbers := table._records.numbers) and np.isnan(numbers.values).all():
+            raise ValueError(f"{brief(series or self.column)} has no finite numbers.")
+        return table
+
     def _only(self, name: str | None) -> "Table":
-        """The series of this name, or with None all the rows as one series."""
-        words, total, keep_order, line = self._wishes
+        words, total, keep_order, line = self._options
         notes = Notes(line)
         records = self._records if name is None else self._records.take(self._groups[name])
         records = as_one_series(records, notes, words, keep_order)
@@ -93,13 +108,9 @@ class Table:
     @functools.cached_property
     def kind(self) -> Kind:
         """Of the values: "numbers" or "words". Each of several series has its own."""
-        if self._records.numbers is None:
-            return "words"
-        return (
-            "numbers"
-            if np.isfinite(self._records.numbers.values).any() or not self._groups
-            else "words"
-        )
+        numbers = self._records.numbers
+        has_none = numbers is None or (self._groups and np.isnan(numbers.values).all())
+        return "words" if has_none else "numbers"
 
     @property
     def unit(self) -> str:
@@ -113,7 +124,7 @@ class Table:
     @property
     def times(self) -> NDArray[np.datetime64] | None:
         """As the clock on the wall showed them."""
-        return self._records.times.dated if self._records.times else None
+        return self._times.dated if self._times else None
 
     @property
     def inputs(self) -> Mapping[str, NDArray[Any]]:
@@ -127,12 +138,16 @@ class Table:
     @property
     def time_format(self) -> str | None:
         """In words, with the unit if the times are numbers."""
-        return self._records.times.format if self._records.times else None
+        return self._times.format if self._times else None
 
     @property
     def day_first(self) -> bool | None:
         """None unless the dates are of a form in which that is a choice."""
-        return self._records.times.day_first if self._records.times else None
+        return self._times.day_first if self._times else None
+
+    @property
+    def _times(self) -> Times | None:
+        return self._records.times
 
     @property
     def lines(self) -> NDArray[np.int64]:
@@ -141,7 +156,7 @@ class Table:
 
     @property
     def texts(self) -> list[str]:
-        """The value column as it is written, a text for each row."""
+        """The value column, a text for each row. Numbers are as written, and words tidied."""
         return self._records.cells.texts.tolist()
 
     @functools.cached_property
@@ -171,9 +186,7 @@ class Table:
     @functools.cached_property
     def time_texts(self) -> list[str]:
         """For an output's time column: ISO, in UTC if there are zones. Without times, 0, 1, 2…"""
-        return (
-            self._records.times.texts() if self._records.times else list(map(str, range(len(self))))
-        )
+        return self._times.texts() if self._times else list(map(str, range(len(self))))
 
     @functools.cached_property
     def symbols(self) -> SymbolStream:
@@ -185,18 +198,16 @@ class Table:
         """What was understood, in short phrases."""
         unit = f" ({self.unit})" if self.unit else ""
         facts = [counted(len(self), "row"), f"{self.kind} from {brief(self.column)}{unit}"]
-        if self.series_name is not None:
-            facts.append(
-                f"series {brief(self.series_name)} of {len(self.series_names):,} in {brief(self.series_column)}"
-            )
-        elif self.series_names:
-            facts.append(f"{len(self.series_names):,} series named in {brief(self.series_column)}")
+        if self.series_names:
+            several = f"{len(self.series_names):,} series named in {brief(self.series_column)}"
+            picked = self.series_name
+            facts.append(several if picked is None else f"{brief(picked)}, one of {several}")
         if self.running_total:
             facts.append("a running total")
         if self.inputs:
             facts.append(f"inputs {' and '.join(map(brief, self.inputs))}")
-        if self._records.times:
-            zoned = ", with zones" if self._records.times.offsets is not None else ""
+        if self._times:
+            zoned = ", with zones" if self._times.offsets is not None else ""
             parts = " and ".join(map(brief, self.time_parts))
             facts.append(f"times from {parts} ({self.time_format}{zoned})")
         else:
@@ -205,6 +216,8 @@ class Table:
             facts.append(f"sheet {brief(self.sheet)}")
         if self.separator:
             facts.append(f"separated by {SEPARATORS.get(self.separator, repr(self.separator))}")
+        if self.encoding not in (None, "utf_8"):
+            facts.append(f"encoded as {self.encoding}")
         if self.decimal == ",":
             facts.append("decimal commas")
         return facts if self.header else [*facts, "no header"]

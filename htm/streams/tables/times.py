@@ -1,6 +1,8 @@
 """Reads a column of times, in one format and one unit."""
 
 import functools
+import itertools
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
@@ -106,7 +108,10 @@ def from_texts(
 ) -> Times:
     """With `digits`, the cells are bare digits such as 20240131."""
     form_of = dates.digits_form if digits else dates.time_form
-    forms = [form for text in cells.first_filled() if (form := form_of(shape_of(text)))]
+    first = cells.first_filled()
+    if _are_days_of_a_month(first):
+        form_of = dates.yearless_form
+    forms = [form for text in first if (form := form_of(shape_of(text)))]
     if not forms:
         return Times("labels, not dates", cells.texts)
     family = Counter(form.family for form in forms).most_common(1)[0][0]
@@ -147,22 +152,21 @@ def from_texts(
     return Times(_ORDERS[order], cells.texts, readings[order], zones, day_first=day_first)
 
 
-def _are_zones(offsets: NDArray[np.int16], wall: Moments) -> bool:
-    """What follows the dash in "12:00-12:15" moves with the clock, as no zone does."""
-    if not (given := offsets != _NO_ZONE).any():
+def _are_days_of_a_month(texts: list[str]) -> bool:
+    """Whether Mar-01 is followed by Mar-02, and not by Apr-01."""
+    if not all(re.fullmatch(r"[^\W\d]+-\d\d", text) for text in texts):
         return False
-    ends = -offsets[given][:HEAD].astype(np.int64)
-    return bool(
-        (ends < 0).any()
-        or (np.unique(ends).size <= max(2, ends.size // 50) and ends.max() <= 12 * 60)
-        or _varies(ends, wall[given][:HEAD])
-    )
+    pairs = list(itertools.pairwise(dict.fromkeys(texts)))
+    return 2 * sum(one[:-2] == other[:-2] for one, other in pairs) > len(pairs)
 
 
-def _varies(ends: Rows, wall: Moments) -> bool:
-    known = ~np.isnat(wall)
-    lengths = (ends - wall.astype("M8[m]").astype(np.int64))[known] % (24 * 60)
-    return np.unique(lengths).size >= np.unique(ends).size and ends.max() <= 12 * 60
+def _are_zones(offsets: NDArray[np.int16], wall: Moments) -> bool:
+    """What follows the dash in "12:00-12:15" keeps its distance from the clock, as no zone does."""
+    rows = np.flatnonzero(offsets != _NO_ZONE)[:HEAD]
+    ends = -offsets[rows].astype(np.int64)
+    lengths = (ends - wall[rows].astype("M8[m]").astype(np.int64)) % (24 * 60)
+    are_ends = (ends >= 0).all() and np.unique(ends).size > max(2, np.unique(lengths).size)
+    return bool(rows.size and not are_ends)
 
 
 def _in_successive_years(days: Moments) -> Moments:

@@ -7,6 +7,7 @@ from htm.streams.tables import vocabulary
 from htm.streams.tables.cells import Mask
 from htm.streams.tables.dates import DAY_MS
 from htm.streams.tables.times import Times
+from htm.streams.tables.vocabulary import mentions
 
 Floats = NDArray[np.float64]
 
@@ -31,13 +32,13 @@ def is_running_total(values: Floats, times: Times | None, name: str) -> bool:
         return False
     if np.ptp(added) <= 1e-6 * added.max():  # An index, a ramp or a sawtooth.
         return False
-    if vocabulary.mentions(name, vocabulary.LEVEL):
-        return vocabulary.mentions(name, vocabulary.CUMULATIVE)
-    if vocabulary.mentions(name, f"{vocabulary.CUMULATIVE} {vocabulary.METERED}"):
+    if mentions(name, vocabulary.CUMULATIVE) or "_total" in name:
         return True
-    if rises < 12 or (_is_monthly_or_slower(times) and not resets.any()):
-        return False
-    return _are_amounts(added, readings[1:][~falls])
+    likely = mentions(name, vocabulary.METERED) or (
+        rises >= 12 and (resets.any() or not _is_monthly_or_slower(times))
+    )
+    is_level = mentions(name, vocabulary.LEVEL)
+    return bool(likely and not is_level and _are_amounts(added, readings[1:][~falls]))
 
 
 def _is_monthly_or_slower(times: Times | None) -> bool:
@@ -49,12 +50,17 @@ def _is_monthly_or_slower(times: Times | None) -> bool:
 
 def _are_amounts(added: Floats, readings: Floats) -> bool:
     """Whether the increments vary of their own accord, and are not a trend with noise on it."""
-    if np.mean(added == 0) > 0.2:  # Trends do not stand still.
-        return True
+    if np.mean(added == 0) > 0.2:  # Trends do not stand still, but stairs do.
+        rises = np.flatnonzero(added)
+        return bool(np.ptp(np.diff(rises)) > 1 or np.ptp(added[rises]) > 1e-6 * added.max())
     added = np.clip(added, *np.quantile(added, [0.02, 0.98])) / added.max()
-    if added.std() < 0.02 * added.mean() or np.ptp(readings) == 0:
+    if added.std() <= 0.005 * added.mean():
         return False
-    if abs(np.corrcoef(added, readings / readings.max())[0, 1]) > 0.8:  # Compound growth.
+    readings = readings / readings.max()
+    with_level = np.corrcoef(added, readings)[0, 1]
+    rates = added / np.maximum(readings, 1e-9)
+    compounds = with_level > 0.5 and rates.std() / rates.mean() < 0.8 * added.std() / added.mean()
+    if compounds or with_level < -0.8:  # Growth that feeds on itself, or that levels off.
         return False
     # Noise on a level is taken back by the next step, which correlates the two by -0.5.
     varying = added - added.mean()
@@ -84,6 +90,12 @@ def unlabelled_totals(values: Floats, times: Times | None) -> Mask:
             tolerance = 1e-9 if _has_own_time(times, end) else 1e-3
             if abs(amounts[end]) > 3 * np.abs(rest).max(initial=0) and rest.size > 3:
                 found[end] |= np.isclose(amounts[end], rest.sum(), rtol=tolerance, atol=0)
+        if timeless[-1] and (data := amounts[~timeless]).size > 3:  # An average may follow.
+            foot = np.flatnonzero(~timeless)[-1] + 1
+            summaries = np.array([[data.sum()], [data.mean()]])
+            found[foot:] |= np.isclose(amounts[foot:], summaries, rtol=1e-3, atol=0).any(axis=0) & (
+                amounts[foot:] != 0
+            )
     return found
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from htm.fields import brief
 from htm.streams.tables.cells import Cells
 from htm.streams.tables.findings import Notes
-from htm.streams.tables.values import Values
+from htm.streams.tables.values import CURRENCY, Values
 
 _PREFIXES = {"n": 1e-9, "µ": 1e-6, "μ": 1e-6, "u": 1e-6, "m": 1e-3, "c": 1e-2, "": 1.0, "h": 1e2}
 _PREFIXES |= {"k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}
@@ -28,6 +28,7 @@ def measure(unit: str) -> tuple[str, float]:
     >>> measure("kWh"), measure("min"), measure("€")
     (('wh', 1000.0), ('s', 60.0), ('€', 1.0))
     """
+    unit = unit.replace("m3", "m³")
     if found := _PREFIXED.fullmatch(unit):
         base = found[2] if found[2][0] in "bB" else found[2].lower()
         return base + (found[3] or ""), _PREFIXES[found[1]]
@@ -63,7 +64,6 @@ def in_one_unit(read: Values, cells: Cells, notes: Notes) -> Values:
 def _factors(suffixes: list[str]) -> tuple[str, dict[str, float]]:
     """The unit, and by what each suffix multiplies its number. The commonest suffix is first."""
     money, multiples = zip(*(_money_and_multiple(each) for each in suffixes), strict=True)
-    # Beside kB or MB, a B is bytes.
     if all(each in _MULTIPLES for each in multiples) and len({*money} - {""}) < 2:
         return max(money), {s: _MULTIPLES[m] for s, m in zip(suffixes, multiples, strict=True)}
     bases = [measure(each)[0] for each in suffixes]
@@ -75,11 +75,5 @@ def _factors(suffixes: list[str]) -> tuple[str, dict[str, float]]:
 
 def _money_and_multiple(suffix: str) -> tuple[str, str]:
     """A currency before the number is joined to what follows the number by a space."""
-    first, space, last = suffix.partition(" ")
-    if space or first in _MULTIPLES:
-        return (first, last) if space else ("", first)
-    return (
-        (first, "")
-        if not first[-1:].isalpha() or (first.isupper() and len(first) == 3)
-        else ("", first)
-    )
+    first, _, rest = suffix.partition(" ")
+    return (first, rest) if re.fullmatch(CURRENCY, first) else ("", suffix)

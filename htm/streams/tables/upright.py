@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from htm.fields import brief
 from htm.streams.tables import periods
-from htm.streams.tables.body import too_many_cells
 from htm.streams.tables.candidates import Timing, candidates_in, loose
 from htm.streams.tables.cells import is_missing
 from htm.streams.tables.delimited import Row
 from htm.streams.tables.findings import Notes
+from htm.streams.tables.gathering import too_many_cells
 from htm.streams.tables.kinds import cell_kind
 from htm.streams.tables.layout import Layout
 from htm.streams.tables.limits import MAX_COLUMNS
@@ -87,4 +87,4 @@ def _transposed(
     telling = [at for at in labels if len({row[at] for row in series}) > 1] or labels[:1]
     yield 0, [heading, *(", ".join(row[at] for at in telling) or "value" for row in series)]
     for at in places:
-        yield at + 1, [names[at], *(row[at] for row in series)]
+        yield at + 1, [str(periods.year_of(names[at]) or names[at]), *(row[at] for row in series)]

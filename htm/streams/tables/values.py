@@ -16,20 +16,21 @@ from htm.streams.tables.limits import SAMPLE
 MARKS = {".": "point", ",": "comma"}
 _OTHER = {".": ",", ",": "."}
 
-_CURRENCY = r"[A-Z]{0,2}[$€£¥￥₹₩₽₺₪₫₴฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|INR|kr\.?|Rs\.?"
+CURRENCY = r"[A-Z]{0,2}[$€£¥￥₹₩₽₺₪₫₴฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|INR|kr\.?|Rs\.?"
 _MINUS = "-−–－"
 _NUMBER = re.compile(
     rf"""'?(?P<open>\()? (?P<sign>[+{re.escape(_MINUS)}])?\s?
-    (?:(?P<currency>{_CURRENCY})\s* (?P<late_open>\()? (?P<late_sign>[{re.escape(_MINUS)}])?)?
-    (?P<digits>(?:0[0.,'’\s]*0|0)[.]?|[.,]0+) (?P<exponent>[eE][-+]?0{{1,3}})?
+    (?:(?P<currency>{CURRENCY})\s* (?P<late_open>\()? (?P<late_sign>[{re.escape(_MINUS)}])?)?
+    (?P<digits>(?:0[0.,'’\s]*0|0)(?:[.](?![-–]))?|[.,]0+) (?P<exponent>[eE][-+]?0{{1,3}})?
     (?:[.,][-–]{{1,2}}|(?P<last_sign>-))? \s?
-    (?P<unit>{_CURRENCY}|[%‰]|[°º]\s?[CF]?|[℃℉]|(?<!-)[^\W\d_]{{1,5}}(?:/\w{{1,3}})?
+    (?P<unit>{CURRENCY}|[%‰]|[°º]\s?[CF]?|[℃℉]|(?:\w{{1,2}}/)?m0(?:/\w)?
+        |(?<!-)[^\W\d_]{{1,5}}(?:/\w{{1,3}})?
         |[*†‡]{{1,3}}|\([^\W\d_]{{1,3}}\)|\[\w{{1,3}}\])?
     (?P<close>\))?""",
     re.VERBOSE,
 )
 # Accountants write a dash for nothing.
-_ZERO = re.compile(rf"({_CURRENCY})\s*[-–—]|[-–—]\s*({_CURRENCY})")
+_ZERO = re.compile(rf"({CURRENCY})\s*[-–—]|[-–—]\s*({CURRENCY})")
 # Thousands come in threes, or in India's twos before a last three.
 _GROUPED = {
     mark: re.compile(
@@ -71,6 +72,10 @@ class Values:
     def take(self, rows: Rows | Mask) -> "Values":
         arrays = {k: v[rows] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
         return replace(self, **arrays)  # type: ignore[arg-type]
+
+    def blanked(self, rows: Mask) -> "Values":
+        values = np.where(rows, np.nan, self.values)
+        return replace(self, values=values, unreadable=self.unreadable & ~rows, explained=rows)
 
     def with_units(self, units: Cells) -> "Values":
         """With the units that another column gives, unless the numbers have their own."""
@@ -140,7 +145,7 @@ class _Scan:
                 self.unreadable[rows] = not is_missing(shape)
                 continue
             self.values[rows] = _floats(shape, form, texts)
-            self._set_suffix(rows, form.unit)
+            self._set_suffix(rows, texts[0][form.end :].strip() if "0" in form.unit else form.unit)
             if form.mark:
                 self.proves[form.mark][rows] = True
             elif form.doubtful:

@@ -8,13 +8,13 @@ TIME = (
     f"{DATE} time timestamp stamp ts t when epoch unix unixtime zeit uhrzeit zeitstempel temps "
     "heure hora tiempo"
 )
-YEAR = "year yr yy yyyy jahr année annee año ano anno jaar"
+YEAR = "year yr yy #yy yyyy jahr année annee año ano anno jaar"
 MONTH = "month mo mm mon monat mois mes mese maand"
 DAY = "day dy dd date tag jour día dia giorno dag"
 DAY_OF_YEAR = "doy dayofyear yday"
 QUARTER = "quarter qtr q quartal trimestre"
 WEEK = "week wk kw woche semaine semana"
-HOUR = "hour hr hh h he hourending stunde heure hora ora uur godzina"
+HOUR = "hour hours hr hh h he hourending stunde heure hora ora uur godzina"
 MINUTE = "minute min mm mn minuto"
 SECOND = "second sec ss"
 SLOT = "period slot interval periodo"
@@ -32,9 +32,9 @@ OUTCOME = "state status result outcome type"
 
 SERIES = (
     "sensor device entity series metric measurement field variable parameter channel tag topic "
-    "station meter ticker symbol host instance"
+    "station meter ticker symbol host instance machine store shop site"
 )
-PART_OF_DAY = "shift schicht"
+SHIFT = "shift schicht"
 REMARK = "status quality flag qualifier note comment unit units"
 
 CUMULATIVE = "cumulative cumul cum accumulated counter odometer ytd zählerstand meterstand"
