@@ -14,9 +14,9 @@ from panel.io.state import set_curdoc
 from tornado.httputil import HTTPServerRequest, RequestStartLine
 
 from explorer.hosting.room import Guest, Room
-from explorer.views import scripts
+from explorer.kit import modules
 
-_SCRIPT = scripts.module(Path(__file__).with_name("connection.js"))
+_SCRIPT = Path(__file__).with_name("connection.js").read_text(encoding="utf-8")
 _BREATH_SECONDS = 0.005
 
 
@@ -82,7 +82,8 @@ class Sessions:
                         template=document.template,
                         template_variables=document.template_variables,
                     )
-            self._pages[dark] = page.replace("</head>", f"<script>{_SCRIPT}</script></head>", 1)
+            scripts = f"{modules.panel_import_map()}<script>{_SCRIPT}</script>"
+            self._pages[dark] = page.replace("</head>", f"{scripts}</head>", 1)
         return self._pages[dark]
 
     async def discard_all(self) -> None:

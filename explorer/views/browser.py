@@ -5,8 +5,6 @@ from pathlib import Path
 import param
 from panel.custom import JSComponent
 
-from explorer.views import scripts
-
 
 class Browser(JSComponent):
     """Draws nothing. Reports Space and the arrow keys as messages to `on_msg`."""
@@ -15,7 +13,7 @@ class Browser(JSComponent):
     colours = param.Dict({}, doc="CSS variables for the whole document.")
     large = param.Boolean(False, doc="Sets the CSS variable --zoom for a projector.")
 
-    _esm = scripts.module(Path(__file__).with_suffix(".js"))
+    _esm = Path(__file__).with_suffix(".js")
 
     def download(self, name: str, content: bytes) -> None:
         self._send_msg({"do": "download", "name": name, "content": content})

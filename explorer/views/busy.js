@@ -1,5 +1,5 @@
 // What covers a stage until its first frame, and during work that takes a while.
-import {button, element} from "./dom.js";
+import {button, element} from "explorer/kit/js/dom.js";
 
 const STARTING = "Starting the model… On the very first start its kernels are compiled, which takes up to half a minute.";
 

@@ -1,7 +1,7 @@
 // Curves over the steps of a run, under a slider whose handle is a line across them.
-import {compactNumber, drawAxes, strokeLine} from "./axes.js";
-import {keepDrawn, write} from "./canvas.js";
-import {element} from "./dom.js";
+import {compactNumber, drawAxes, strokeLine} from "explorer/kit/js/axes.js";
+import {keepDrawn, write} from "explorer/kit/js/canvas.js";
+import {element} from "explorer/kit/js/dom.js";
 
 const CURVE_MARGINS = [36, 52, 26, 48];
 const MOST_LABELS = 3;

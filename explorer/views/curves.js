@@ -1,4 +1,4 @@
-import {createCurves} from "./curve-chart.js";
+import {createCurves} from "explorer/views/curve-chart.js";
 
 export function render({model}) {
   const curves = createCurves((seek) => model.send_msg({seek}));

@@ -8,7 +8,6 @@ import numpy as np
 import param
 from panel.custom import JSComponent
 
-from explorer.views import scripts
 from explorer.views.frames import packed
 
 CHART_STYLE = Path(__file__).with_name("chart.css").read_text(encoding="utf-8")
@@ -56,7 +55,7 @@ class Curves(JSComponent):
 
     content = param.String("null")
 
-    _esm = scripts.module(Path(__file__).with_suffix(".js"))
+    _esm = Path(__file__).with_suffix(".js")
     _stylesheets = STYLES
 
     def __init__(self, on_seek: Callable[[int], object], **layout: Any) -> None:

@@ -1,5 +1,5 @@
 // Sliders with a box for the exact value, switches and text boxes, for the forms of the tabs.
-import {element} from "./dom.js";
+import {element} from "explorer/kit/js/dom.js";
 
 const NOTCHES = 200;
 

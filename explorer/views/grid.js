@@ -6,10 +6,10 @@
 //   bursting   columns whose every cell has the mark `burst`
 //   input      columns to underline
 //   selected   a cell to ring, with `links`, [[source cell, whether it counts]], leading to it
-import {blank, keepDrawn, pointerOn, themeColours, write} from "./canvas.js";
-import {element} from "./dom.js";
-import {flowLayout, stripLayout} from "./grid-layout.js";
-import {MARKS} from "./marks.js";
+import {blank, keepDrawn, pointerOn, themeColours, write} from "explorer/kit/js/canvas.js";
+import {element} from "explorer/kit/js/dom.js";
+import {flowLayout, stripLayout} from "explorer/views/grid-layout.js";
+import {MARKS} from "explorer/kit/js/marks.js";
 
 const OVERVIEW_HEIGHT = 58;
 const ARROWS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]};

@@ -5,8 +5,6 @@ from pathlib import Path
 import param
 from panel.custom import JSComponent
 
-from explorer.views import scripts
-
 
 class Notice(JSComponent):
     """Stays long enough to be read, or until it is closed."""
@@ -14,7 +12,7 @@ class Notice(JSComponent):
     text = param.String()
     count = param.Integer(0, doc="Goes up with each message, so that a repeat shows again.")
 
-    _esm = scripts.module(Path(__file__).with_suffix(".js"))
+    _esm = Path(__file__).with_suffix(".js")
     _stylesheets = [Path(__file__).with_suffix(".css").read_text(encoding="utf-8")]
 
     def show(self, text: str) -> None:

@@ -1,5 +1,5 @@
 // What the offline replay and the static site share: their stored frames, and the transport.
-import {button, element} from "./dom.js";
+import {button, element} from "explorer/kit/js/dom.js";
 
 export function storedContent() {
   const stored = Uint8Array.from(atob(document.getElementById("stored").textContent), (c) => c.charCodeAt(0));

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from string import Template
 
-from explorer.views import palette, scripts
+from explorer.kit import modules
+from explorer.views import palette
 
 
 def recording_page(
@@ -34,6 +35,6 @@ def recording_page(
         dark=dark,
         styles="\n".join(styles),
         stored=base64.b64encode(gzip.compress(content.encode(), mtime=0)).decode(),
-        scripts="".join(f'<script type="module">{scripts.module(e)}</script>\n' for e in entries),
+        scripts=modules.standalone_scripts(entries),
     )
     return page.encode()

@@ -1,6 +1,6 @@
 // Draws what `segment_card` of segments.py describes.
-import {blank, keepDrawn, pointerOn, themeColours, write} from "./canvas.js";
-import {element} from "./dom.js";
+import {blank, keepDrawn, pointerOn, themeColours, write} from "explorer/kit/js/canvas.js";
+import {element} from "explorer/kit/js/dom.js";
 
 const BAR_KINDS = {counts: ["ink", "counts"], weak: ["muted", "active, too weak"], silent: ["line", "source silent"]};
 const AXIS_WIDTH = 33;

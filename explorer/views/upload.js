@@ -1,4 +1,4 @@
-import {dataUrlOf, element} from "./dom.js";
+import {dataUrlOf, element} from "explorer/kit/js/dom.js";
 
 const PIECE_BYTES = 2 ** 21;
 

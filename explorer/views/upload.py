@@ -10,8 +10,6 @@ import panel as pn
 import param
 from panel.custom import JSComponent
 
-from explorer.views import scripts
-
 MAX_UPLOAD_BYTES = 50 * 2**20
 
 _vetters: WeakKeyDictionary[Any, Callable[[int], None]] = WeakKeyDictionary()
@@ -30,7 +28,7 @@ class Upload(JSComponent):
     max_bytes = param.Integer(MAX_UPLOAD_BYTES)
     remedy = param.String(doc="What to do with a file that is too large.")
 
-    _esm = scripts.module(Path(__file__).with_suffix(".js"))
+    _esm = Path(__file__).with_suffix(".js")
     _stylesheets = [Path(__file__).with_name("button.css").read_text(encoding="utf-8")]
 
     def __init__(

@@ -1,6 +1,6 @@
 // One contradiction: expected beside recorded.
-import {element} from "../../views/dom.js";
-import {createSegmentCard} from "../../views/segment-card.js";
+import {element} from "explorer/kit/js/dom.js";
+import {createSegmentCard} from "explorer/views/segment-card.js";
 
 export function styledButton(label, className, onclick, title = "") {
   return Object.assign(element("button", className, label), {onclick, title});

@@ -1,5 +1,5 @@
 // What the panel shows until a trace is opened.
-import {element} from "../../views/dom.js";
+import {element} from "explorer/kit/js/dom.js";
 
 const GUIDE_STEPS = [
   ["Download the recorder.", "It is one Python file with no dependencies. Put it beside your code."],

@@ -13,7 +13,7 @@ from panel.custom import JSComponent
 from explorer.pages.diagnose.job import LARGER_FILES, Job
 from explorer.pages.diagnose.sheets import Dossier
 from explorer.pages.tab import Visit
-from explorer.views import scripts, segments
+from explorer.views import segments
 from explorer.views.controls import text
 from explorer.views.upload import Upload
 from htm.fields import brief
@@ -36,7 +36,7 @@ class Report(JSComponent):
     evidence = param.Dict({})
     problem = param.String(doc="Why the last file could not be read.")
 
-    _esm = scripts.module(_HERE / "report.js")
+    _esm = _HERE / "report.js"
     _stylesheets = [segments.STYLE, (_HERE / "report.css").read_text(encoding="utf-8")]
 
 

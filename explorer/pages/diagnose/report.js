@@ -1,7 +1,7 @@
 // Draws what sheets.py describes, and reports which case or exhibit was clicked.
-import {element} from "../../views/dom.js";
-import {createEvidence, styledButton} from "./evidence.js";
-import {guide} from "./guide.js";
+import {element} from "explorer/kit/js/dom.js";
+import {createEvidence, styledButton} from "explorer/pages/diagnose/evidence.js";
+import {guide} from "explorer/pages/diagnose/guide.js";
 
 const STATES = {
   fits: ["✓", "fits"],

@@ -1,6 +1,6 @@
-import {button, element} from "../dom.js";
-import {createGrid, legendOf} from "../grid.js";
-import {MARKS, diamond, disc, square} from "../marks.js";
+import {button, element} from "explorer/kit/js/dom.js";
+import {createGrid, legendOf} from "explorer/views/grid.js";
+import {MARKS, diamond, disc, square} from "explorer/kit/js/marks.js";
 
 const LAYERS = {synapses: "Synapses", predictive: "Predictive cells", active: "Active cells"};
 // In drawing order, so that on the overview a difference covers an agreement.

@@ -1,5 +1,5 @@
-import {receiveFrames} from "../frames.js";
-import {createDifference} from "./difference-card.js";
+import {receiveFrames} from "explorer/kit/js/frames.js";
+import {createDifference} from "explorer/views/compare/difference-card.js";
 
 export function render({model}) {
   const difference = createDifference((message) => model.send_msg(message));

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.views import grid, scripts
+from explorer.views import grid
 from explorer.views.compare.style import sheets
 from explorer.views.frames import FrameView
 
@@ -20,7 +20,7 @@ _TITLES = {"only_a": "Only A", "only_b": "Only B", "changed": "Mixed", "same": "
 class DifferenceView(FrameView):
     """Reports {layer}, {cell}, {column} and {cancel}."""
 
-    _esm = scripts.module(Path(__file__).with_suffix(".js"))
+    _esm = Path(__file__).with_suffix(".js")
     _stylesheets = sheets("difference")
 
 

@@ -4,8 +4,8 @@
 //   story         what a scenario of the gallery is about
 //   cause         {fields: [text], joint, evidence, flips: [[field, effect]]}
 //   segment       {title, turns, cards: [A's, B's], rows: [[stage, A's lines, B's lines]]}
-import {button, element} from "../dom.js";
-import {createSegmentCard} from "../segment-card.js";
+import {button, element} from "explorer/kit/js/dom.js";
+import {createSegmentCard} from "explorer/views/segment-card.js";
 
 const chip = (side) => element("span", `chip ${side.toLowerCase()}`, side);
 

@@ -1,4 +1,4 @@
-import {createFinding} from "./finding-card.js";
+import {createFinding} from "explorer/views/compare/finding-card.js";
 
 export function render({model}) {
   const finding = createFinding((message) => model.send_msg(message));

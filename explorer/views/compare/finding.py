@@ -5,7 +5,7 @@ from pathlib import Path
 import param
 from panel.custom import JSComponent
 
-from explorer.views import scripts, segments
+from explorer.views import segments
 from explorer.views.compare.style import sheets
 
 
@@ -14,5 +14,5 @@ class FindingView(JSComponent):
 
     finding = param.Dict({}, doc="See finding-card.js. A part that is left out is not shown.")
 
-    _esm = scripts.module(Path(__file__).with_suffix(".js"))
+    _esm = Path(__file__).with_suffix(".js")
     _stylesheets = [segments.STYLE, *sheets("finding")]

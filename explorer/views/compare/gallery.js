@@ -1,4 +1,4 @@
-import {element} from "../dom.js";
+import {element} from "explorer/kit/js/dom.js";
 
 export function render({model}) {
   const root = element("div", "", model.get_child("cards"));

@@ -7,7 +7,7 @@ from typing import Any
 
 from panel.custom import Child, JSComponent
 
-from explorer.views import equations, scripts
+from explorer.views import equations
 from explorer.views.compare.style import sheets
 from htm.runs.comparison import Scenario
 from htm.runs.series.gallery import Entry
@@ -18,7 +18,7 @@ class GalleryView(JSComponent):
 
     cards = Child()
 
-    _esm = scripts.module(Path(__file__).with_suffix(".js"))
+    _esm = Path(__file__).with_suffix(".js")
 
     def __init__(
         self, groups: Mapping[str, Iterable[Scenario | Entry]], note: str, **params: Any

@@ -1,7 +1,7 @@
 // A scene's account, plots, circuit and table. The site's replays draw with this too.
-import {element, whenChanged} from "../dom.js";
-import {createDiagram} from "./diagram.js";
-import {createMatrix} from "./matrix.js";
+import {element, whenChanged} from "explorer/kit/js/dom.js";
+import {createDiagram} from "explorer/views/dynamics/diagram.js";
+import {createMatrix} from "explorer/views/dynamics/matrix.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 

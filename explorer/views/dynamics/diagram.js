@@ -1,7 +1,7 @@
 // A `Drawing` of drawing.py, on a canvas.
-import {blank, keepDrawn, themeColours, write} from "../canvas.js";
-import {element} from "../dom.js";
-import {disc} from "../marks.js";
+import {blank, keepDrawn, themeColours, write} from "explorer/kit/js/canvas.js";
+import {element} from "explorer/kit/js/dom.js";
+import {disc} from "explorer/kit/js/marks.js";
 
 // Fills the current path from the bottom up to `level`, like liquid in a vessel.
 function vessel(pen, colours, {x, y, w, h, level, colour, ring}, outline) {

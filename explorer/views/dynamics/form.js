@@ -1,5 +1,5 @@
-import {element} from "../dom.js";
-import {BUILDERS} from "../form-controls.js";
+import {element} from "explorer/kit/js/dom.js";
+import {BUILDERS} from "explorer/views/form-controls.js";
 
 export function render({model}) {
   const sheet = element("div", "card sheet");

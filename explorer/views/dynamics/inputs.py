@@ -5,8 +5,6 @@ from pathlib import Path
 import param
 from panel.custom import JSComponent
 
-from explorer.views import scripts
-
 _HERE = Path(__file__).parent
 _STYLE = [(_HERE / name).read_text(encoding="utf-8") for name in ("common.css", "inputs.css")]
 
@@ -27,7 +25,7 @@ class Form(JSComponent):
     shown = param.Dict({}, doc="The `texts` of the controls, and a `revision`.")
     example = param.String(doc="The example that the values match, if any.")
 
-    _esm = scripts.module(_HERE / "form.js")
+    _esm = _HERE / "form.js"
     _stylesheets = _STYLE
 
 
@@ -37,5 +35,5 @@ class Holds(JSComponent):
     buttons = param.List([], doc="[name, label] for each.")
     lit = param.List([], doc="The names that are on.")
 
-    _esm = scripts.module(_HERE / "holds.js")
+    _esm = _HERE / "holds.js"
     _stylesheets = _STYLE

@@ -1,5 +1,5 @@
 // A `Matrix` of scene.py, as a table of buttons.
-import {element} from "../dom.js";
+import {element} from "explorer/kit/js/dom.js";
 
 export function createMatrix(report) {
   const box = Object.assign(element("div", "card matrix"), {hidden: true});

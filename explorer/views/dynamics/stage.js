@@ -1,6 +1,6 @@
-import {element, whenChanged} from "../dom.js";
-import {receiveFrames} from "../frames.js";
-import {createSceneBoard} from "./board.js";
+import {element, whenChanged} from "explorer/kit/js/dom.js";
+import {receiveFrames} from "explorer/kit/js/frames.js";
+import {createSceneBoard} from "explorer/views/dynamics/board.js";
 
 const WAITING = "Getting ready. The very first use compiles the models, which can take half a minute.";
 

@@ -7,7 +7,6 @@ from typing import Any
 import param
 from panel.custom import Children
 
-from explorer.views import scripts
 from explorer.views.dynamics.scene import Scene
 from explorer.views.dynamics.strips import Strips
 from explorer.views.frames import FrameView, packed
@@ -43,7 +42,7 @@ class Stage(FrameView):
     strips = Children(doc="The plots against time, and last the one at the side.")
     show_equations = param.Boolean(True)
 
-    _esm = scripts.module(_HERE / "stage.js")
+    _esm = _HERE / "stage.js"
     _stylesheets = STYLES
 
     def __init__(self, on_time_clicked: Callable[[float], object], **params: Any) -> None:

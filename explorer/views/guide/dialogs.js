@@ -1,5 +1,5 @@
 // The glossary as a list, and the maker of links that hide controls.
-import {button, copyText, element} from "../dom.js";
+import {button, copyText, element} from "explorer/kit/js/dom.js";
 
 function dialogOf(title, ...children) {
   const dialog = element("dialog");

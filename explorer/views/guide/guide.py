@@ -10,7 +10,6 @@ from typing import Any
 import param
 from panel.custom import JSComponent
 
-from explorer.views import scripts
 from explorer.views.rule_sets import departures
 from htm.memory import RULE_LABELS, Settings
 from htm.pipeline import PipelineSettings
@@ -57,11 +56,10 @@ class Guide(JSComponent):
 
     tab = param.String()
     offer_tour = param.Boolean(False, doc="Unless this browser has been asked before.")
+    terms = param.String(json.dumps(TERMS), constant=True, doc="The glossary, as JSON.")
+    css = param.String(STYLE, constant=True)
 
-    _esm = (
-        f"const GLOSSARY = {json.dumps(TERMS)}, GUIDE_STYLE = {json.dumps(STYLE)};\n"
-        + scripts.module(_HERE / "guide.js")
-    )
+    _esm = _HERE / "guide.js"
 
     def start_tour(self) -> None:
         self._send_msg({"show": "tour"})

@@ -1,6 +1,6 @@
 // Explains the term under the pointer, the finger or the keyboard's focus. It reads the text that is
 // on screen, canvases included, so no view has to mark its terms.
-import {element} from "../dom.js";
+import {element} from "explorer/kit/js/dom.js";
 
 const HOVER_MILLISECONDS = 450;
 const CONTROL = "button, a, summary, select, textarea, input, [role=combobox], [role=tab], [role=option], [role=menuitem]";

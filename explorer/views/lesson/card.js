@@ -3,9 +3,9 @@
 //   addressOf(name)   where a lesson is
 //   app               the address that recipes open at
 //   recorded          whether the model is a recording
-import {button, element} from "../dom.js";
-import {lessonLink, listing, reportButton} from "./listing.js";
-import {createPart} from "./part.js";
+import {button, element} from "explorer/kit/js/dom.js";
+import {lessonLink, listing, reportButton} from "explorer/views/lesson/listing.js";
+import {createPart} from "explorer/views/lesson/part.js";
 
 export function createLessonCard(outlines, host) {
   const root = element(host.recorded ? "div" : "aside", "lesson");

@@ -6,8 +6,6 @@ from typing import Any
 import param
 from panel.custom import JSComponent
 
-from explorer.views import scripts
-
 _HERE = Path(__file__).parent
 
 STYLES = [
@@ -22,7 +20,7 @@ class LessonCard(JSComponent):
     content = param.Dict({}, doc="The open part. Without one, the lessons are listed.")
     goal = param.List([], doc="The checklist.")
 
-    _esm = scripts.module(_HERE / "live.js")
+    _esm = _HERE / "live.js"
     _stylesheets = STYLES
 
     def __init__(self, **params: Any) -> None:

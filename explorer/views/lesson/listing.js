@@ -1,7 +1,7 @@
 // The list of lessons, with how far the student has come, and their report.
-import {button, element, saveFile} from "../dom.js";
-import {answerKey, forgetAnswer, readAnswer, writeAnswer} from "./answers.js";
-import {reportOf} from "./report.js";
+import {button, element, saveFile} from "explorer/kit/js/dom.js";
+import {answerKey, forgetAnswer, readAnswer, writeAnswer} from "explorer/views/lesson/answers.js";
+import {reportOf} from "explorer/views/lesson/report.js";
 
 export function reportButton(outlines, host) {
   return button("Download my report", async () => saveFile("htm-lab-report.html", await reportOf(outlines, host.app)));

@@ -1,5 +1,5 @@
 // The lesson card in the app, where the server owns the model.
-import {createLessonCard} from "./card.js";
+import {createLessonCard} from "explorer/views/lesson/card.js";
 
 export function render({model}) {
   const card = createLessonCard(model.outlines, {

@@ -1,7 +1,7 @@
 // One part of a lesson. Predict, Try, Explain and Why appear in turn.
-import {button, dataUrlOf, element} from "../dom.js";
-import {findVisible, pictureOf} from "../picture.js";
-import {answerKey, answersAreKept, forgetAnswer, readAnswer, writeAnswer, writeFigure} from "./answers.js";
+import {button, dataUrlOf, element} from "explorer/kit/js/dom.js";
+import {findVisible, pictureOf} from "explorer/kit/js/picture.js";
+import {answerKey, answersAreKept, forgetAnswer, readAnswer, writeAnswer, writeFigure} from "explorer/views/lesson/answers.js";
 
 const PAINTED_MILLISECONDS = 300;  // A model that was just paused has one more frame to paint.
 const RECORDED = "This page is a recording. Press Play, or drag its slider, to see this done.";

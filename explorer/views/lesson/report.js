@@ -1,6 +1,6 @@
 // All of a student's answers as one HTML file. It is built of elements, so their words stay words.
-import {element} from "../dom.js";
-import {answerKey, readAnswer, readFigure} from "./answers.js";
+import {element} from "explorer/kit/js/dom.js";
+import {answerKey, readAnswer, readFigure} from "explorer/views/lesson/answers.js";
 
 const REPORT_STYLE = `
 body { max-width: 860px; margin: 32px auto; padding: 0 16px; font: 15px/1.5 system-ui, sans-serif; color: #17212e; overflow-wrap: anywhere; }

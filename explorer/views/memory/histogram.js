@@ -1,6 +1,6 @@
-import {compactNumber, drawAxes, strokeLine} from "../axes.js";
-import {keepDrawn} from "../canvas.js";
-import {element} from "../dom.js";
+import {compactNumber, drawAxes, strokeLine} from "explorer/kit/js/axes.js";
+import {keepDrawn} from "explorer/kit/js/canvas.js";
+import {element} from "explorer/kit/js/dom.js";
 
 // The axis is logarithmic, since new synapses can outnumber all others 30 to 1.
 function drawHistogram(canvas, {weak, all, connected}) {

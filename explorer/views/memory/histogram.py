@@ -7,7 +7,6 @@ import numpy as np
 import param
 from panel.custom import JSComponent
 
-from explorer.views import scripts
 from explorer.views.curves import CHART_STYLE
 from explorer.views.frames import packed
 from htm.fields import UNIT
@@ -18,7 +17,7 @@ _BIN = UNIT // 50
 class Histogram(JSComponent):
     content = param.String("null")
 
-    _esm = scripts.module(Path(__file__).with_suffix(".js"))
+    _esm = Path(__file__).with_suffix(".js")
     _stylesheets = [CHART_STYLE]
 
     def show(self, counts: Any, total: int, connected: float) -> None:

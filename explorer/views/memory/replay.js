@@ -1,6 +1,6 @@
-import {element} from "../dom.js";
-import {createTransport, storedContent} from "../recording.js";
-import {createBoard} from "./board.js";
+import {element} from "explorer/kit/js/dom.js";
+import {createTransport, storedContent} from "explorer/views/recording.js";
+import {createBoard} from "explorer/views/memory/board.js";
 
 const recorded = await storedContent();
 const [firstStep, replayBoard] = [recorded[0].step, createBoard()];

@@ -1,8 +1,8 @@
-import {createBusy} from "../busy.js";
-import {button, element, whenChanged} from "../dom.js";
-import {receiveFrames} from "../frames.js";
-import {createBoard} from "./board.js";
-import {createInspector} from "./inspector.js";
+import {createBusy} from "explorer/views/busy.js";
+import {button, element, whenChanged} from "explorer/kit/js/dom.js";
+import {receiveFrames} from "explorer/kit/js/frames.js";
+import {createBoard} from "explorer/views/memory/board.js";
+import {createInspector} from "explorer/views/memory/inspector.js";
 
 export function render({model}) {
   const send = (message) => model.send_msg(message);

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import param
 
-from explorer.views import scripts, segments
+from explorer.views import segments
 from explorer.views.frames import FrameView
 
 _HERE = Path(__file__).parent
@@ -21,5 +21,5 @@ class Stage(FrameView):
 
     hidden_parts = param.List([], doc="Any of feed, pin and inspector.")
 
-    _esm = scripts.module(_HERE / "stage.js")
+    _esm = _HERE / "stage.js"
     _stylesheets = STYLES

@@ -1,5 +1,5 @@
 // The symbols that came, each over its anomaly score; those to come; and the model's ranking.
-import {FONT, blank, themeColours, write} from "../canvas.js";
+import {FONT, blank, themeColours, write} from "explorer/kit/js/canvas.js";
 
 const LABELS_WIDTH = 66;
 const RANKING_WIDTH = 270;

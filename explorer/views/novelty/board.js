@@ -1,10 +1,10 @@
 // The open bench, under its account and its tools. The site's replays draw with this too.
-import {element} from "../dom.js";
-import {createPatterns} from "./patterns.js";
-import {keyedList} from "./pieces.js";
-import {createPoints} from "./points.js";
-import {createRanking} from "./ranking.js";
-import {createStreams} from "./series.js";
+import {element} from "explorer/kit/js/dom.js";
+import {createPatterns} from "explorer/views/novelty/patterns.js";
+import {keyedList} from "explorer/views/novelty/pieces.js";
+import {createPoints} from "explorer/views/novelty/points.js";
+import {createRanking} from "explorer/views/novelty/ranking.js";
+import {createStreams} from "explorer/views/novelty/series.js";
 
 const BENCH_VIEWS = {points: createPoints, patterns: createPatterns, series: createStreams, leaderboard: createRanking};
 

@@ -1,10 +1,10 @@
 // The small charts of a detector's insides: heat maps, histograms and curves.
-import {drawAxes, roundTicks, strokeLine} from "../axes.js";
-import {blank, themeColours, write} from "../canvas.js";
-import {element, whenChanged} from "../dom.js";
-import {disc} from "../marks.js";
-import {createCanvas, keyedList} from "./pieces.js";
-import {clipTo, GROUP_COLOURS, keysOf} from "./shapes.js";
+import {drawAxes, roundTicks, strokeLine} from "explorer/kit/js/axes.js";
+import {blank, themeColours, write} from "explorer/kit/js/canvas.js";
+import {element, whenChanged} from "explorer/kit/js/dom.js";
+import {disc} from "explorer/kit/js/marks.js";
+import {createCanvas, keyedList} from "explorer/views/novelty/pieces.js";
+import {clipTo, GROUP_COLOURS, keysOf} from "explorer/views/novelty/shapes.js";
 
 const MARK_STYLES = [["red", "dashed", "┆"], ["ink", "solid", "│"], ["purple", "dotted", "┊"]];
 const lineColour = (place) => GROUP_COLOURS[place % GROUP_COLOURS.length];

@@ -1,8 +1,8 @@
 // The Patterns bench: a grid to draw on, what is stored, and a row for each detector.
-import {pointerOn, themeColours} from "../canvas.js";
-import {button, element, whenChanged} from "../dom.js";
-import {createCharts, drawCells} from "./charts.js";
-import {createCanvas, createReading, explained, keyedList, labelled} from "./pieces.js";
+import {pointerOn, themeColours} from "explorer/kit/js/canvas.js";
+import {button, element, whenChanged} from "explorer/kit/js/dom.js";
+import {createCharts, drawCells} from "explorer/views/novelty/charts.js";
+import {createCanvas, createReading, explained, keyedList, labelled} from "explorer/views/novelty/pieces.js";
 
 const PAD_MOVES = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]};
 

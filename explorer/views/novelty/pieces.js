@@ -1,6 +1,6 @@
 // What the benches' pictures share: legends, a detector's reading, and lists that keep their items.
-import {keepDrawn} from "../canvas.js";
-import {button, element, whenChanged} from "../dom.js";
+import {keepDrawn} from "explorer/kit/js/canvas.js";
+import {button, element, whenChanged} from "explorer/kit/js/dom.js";
 
 export const labelled = (node, label) => Object.assign(node, {ariaLabel: label});
 

@@ -1,9 +1,9 @@
 // One detector over the points: its landscape, its boundary, its insides and the probe.
-import {drawAxes, roundTicks, strokeLine} from "../axes.js";
-import {write} from "../canvas.js";
-import {diamond} from "../marks.js";
-import {nameAxes, roomFor} from "./charts.js";
-import {clipTo, drawShapes, pixelsOf} from "./shapes.js";
+import {drawAxes, roundTicks, strokeLine} from "explorer/kit/js/axes.js";
+import {write} from "explorer/kit/js/canvas.js";
+import {diamond} from "explorer/kit/js/marks.js";
+import {nameAxes, roomFor} from "explorer/views/novelty/charts.js";
+import {clipTo, drawShapes, pixelsOf} from "explorer/views/novelty/shapes.js";
 
 const PLANE_MARGINS = {top: 4, right: 6, bottom: 34};
 const [landImages, grounds] = [new WeakMap(), new WeakMap()];

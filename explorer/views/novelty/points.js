@@ -1,10 +1,10 @@
 // The Points bench: up to four planes, and the tools that move the probe, draw and erase.
-import {pointerOn} from "../canvas.js";
-import {button, element, whenChanged} from "../dom.js";
-import {createCharts} from "./charts.js";
-import {createCanvas, createReading, explained, keyedList, labelled} from "./pieces.js";
-import {drawPlane} from "./plane.js";
-import {keysOf, shapeKeys} from "./shapes.js";
+import {pointerOn} from "explorer/kit/js/canvas.js";
+import {button, element, whenChanged} from "explorer/kit/js/dom.js";
+import {createCharts} from "explorer/views/novelty/charts.js";
+import {createCanvas, createReading, explained, keyedList, labelled} from "explorer/views/novelty/pieces.js";
+import {drawPlane} from "explorer/views/novelty/plane.js";
+import {keysOf, shapeKeys} from "explorer/views/novelty/shapes.js";
 
 const POINT_TOOLS = {
   Probe: "Drag over a picture, or use the arrow keys on it, to ask about any place.",

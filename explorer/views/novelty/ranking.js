@@ -1,9 +1,9 @@
 // The Leaderboard: a table that fills as the detectors finish, and their ROC curves.
-import {drawAxes, strokeLine} from "../axes.js";
-import {button, element, whenChanged} from "../dom.js";
-import {nameAxes} from "./charts.js";
-import {createCanvas, explained} from "./pieces.js";
-import {keysOf, pixelsOf} from "./shapes.js";
+import {drawAxes, strokeLine} from "explorer/kit/js/axes.js";
+import {button, element, whenChanged} from "explorer/kit/js/dom.js";
+import {nameAxes} from "explorer/views/novelty/charts.js";
+import {createCanvas, explained} from "explorer/views/novelty/pieces.js";
+import {keysOf, pixelsOf} from "explorer/views/novelty/shapes.js";
 
 const PICKED = [["blue", "solid", "—"], ["amber", "solid", "—"], ["purple", "dashed", "╍"], ["green", "dashed", "╍"]];
 const PERCENT_TICKS = [0, 0.25, 0.5, 0.75, 1].map((share) => [share, `${100 * share}%`]);

@@ -1,11 +1,11 @@
 // The Series bench: the series, and under it each detector's scores, all on one axis of rows.
-import {drawAxes, roundTicks, strokeLine} from "../axes.js";
-import {pointerOn} from "../canvas.js";
-import {element, whenChanged} from "../dom.js";
-import {diamond} from "../marks.js";
-import {chartKeys, drawChart, nameAxes} from "./charts.js";
-import {createCanvas, createReading, keyedList} from "./pieces.js";
-import {clipTo, drawShapes, keysOf, pixelsOf, shapeKeys} from "./shapes.js";
+import {drawAxes, roundTicks, strokeLine} from "explorer/kit/js/axes.js";
+import {pointerOn} from "explorer/kit/js/canvas.js";
+import {element, whenChanged} from "explorer/kit/js/dom.js";
+import {diamond} from "explorer/kit/js/marks.js";
+import {chartKeys, drawChart, nameAxes} from "explorer/views/novelty/charts.js";
+import {createCanvas, createReading, keyedList} from "explorer/views/novelty/pieces.js";
+import {clipTo, drawShapes, keysOf, pixelsOf, shapeKeys} from "explorer/views/novelty/shapes.js";
 
 const LANE_MARGINS = [8, 18, 6, 72];
 

@@ -1,7 +1,7 @@
 // Draws the shapes of drawing.py. Their places are shares of the picture, in flat lists.
-import {strokeLine} from "../axes.js";
-import {disc} from "../marks.js";
-import {keyOf} from "./pieces.js";
+import {strokeLine} from "explorer/kit/js/axes.js";
+import {disc} from "explorer/kit/js/marks.js";
+import {keyOf} from "explorer/views/novelty/pieces.js";
 
 export const GROUP_COLOURS = ["blue", "amber", "green", "purple", "red", "muted"];
 const SHAPE_COLOURS = ["green", "purple", "blue", "muted"];

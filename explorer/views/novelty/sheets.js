@@ -1,9 +1,9 @@
 // The form on the left, and one detector's card on the right.
-import {button, element, whenChanged} from "../dom.js";
-import {BUILDERS} from "../form-controls.js";
-import {createCharts} from "./charts.js";
-import {explained} from "./pieces.js";
-import {chartsOf} from "./points.js";
+import {button, element, whenChanged} from "explorer/kit/js/dom.js";
+import {BUILDERS} from "explorer/views/form-controls.js";
+import {createCharts} from "explorer/views/novelty/charts.js";
+import {explained} from "explorer/views/novelty/pieces.js";
+import {chartsOf} from "explorer/views/novelty/points.js";
 
 // Options are [label, value, group].
 function menu({label, options}, report) {

@@ -1,8 +1,8 @@
-import {createBusy} from "../busy.js";
-import {button, element} from "../dom.js";
-import {receiveFrames} from "../frames.js";
-import {createNoveltyBoard} from "./board.js";
-import {createCard, createSide} from "./sheets.js";
+import {createBusy} from "explorer/views/busy.js";
+import {button, element} from "explorer/kit/js/dom.js";
+import {receiveFrames} from "explorer/kit/js/frames.js";
+import {createNoveltyBoard} from "explorer/views/novelty/board.js";
+import {createCard, createSide} from "explorer/views/novelty/sheets.js";
 
 // Work that ends sooner after its gesture shows no progress. The toolbar's gestures get the least.
 const [QUIET_MILLISECONDS, LEAST_QUIET] = [230, 60];

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from panel.custom import Child
 
-from explorer.views import scripts
 from explorer.views.frames import FrameView
 
 _HERE = Path(__file__).parent
@@ -26,5 +25,5 @@ class NoveltyStage(FrameView):
 
     upload = Child()
 
-    _esm = scripts.module(_HERE / "stage.js")
+    _esm = _HERE / "stage.js"
     _stylesheets = [*STYLES, *_read(_SHARED / "inputs.css", _HERE / "sheets.css")]

@@ -1,8 +1,8 @@
 // Draws one plot of figure.py. A point is [x, mean, deviation].
 // Each function returns tracks for pointing at: [{line, seed, opens, spots: [{x, at, words}]}].
-import {drawAxes, roundTicks, strokeLine} from "../axes.js";
-import {write} from "../canvas.js";
-import {diamond, disc} from "../marks.js";
+import {drawAxes, roundTicks, strokeLine} from "explorer/kit/js/axes.js";
+import {write} from "explorer/kit/js/canvas.js";
+import {diamond, disc} from "explorer/kit/js/marks.js";
 
 const TICK_PIXELS = {across: 85, down: 50};
 const NAMES_WIDTH = 116;

@@ -1,10 +1,10 @@
 // A figure: what it tests, its plots, and ours beside the published.
-import {strokeLine} from "../axes.js";
-import {blank, keepDrawn, themeColours} from "../canvas.js";
-import {element, whenChanged} from "../dom.js";
-import {publishedMark} from "./drawing.js";
-import {heading, remarks, scrolling} from "./parts.js";
-import {createPlot} from "./plot.js";
+import {strokeLine} from "explorer/kit/js/axes.js";
+import {blank, keepDrawn, themeColours} from "explorer/kit/js/canvas.js";
+import {element, whenChanged} from "explorer/kit/js/dom.js";
+import {publishedMark} from "explorer/views/reproduce/drawing.js";
+import {heading, remarks, scrolling} from "explorer/views/reproduce/parts.js";
+import {createPlot} from "explorer/views/reproduce/plot.js";
 
 const BAR_ROOM = 18;
 const MOST_ABREAST = 3;

@@ -1,6 +1,6 @@
 // The toolbar and the sidebar. What they offer comes from form.py.
-import {button, copyText, element, whenChanged} from "../dom.js";
-import {createSelect, withAttributes} from "./parts.js";
+import {button, copyText, element, whenChanged} from "explorer/kit/js/dom.js";
+import {createSelect, withAttributes} from "explorer/views/reproduce/parts.js";
 
 const TYPING_MILLISECONDS = 700;
 

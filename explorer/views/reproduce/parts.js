@@ -1,5 +1,5 @@
 // Small things that the figure, the sweep and the form share.
-import {element, whenChanged} from "../dom.js";
+import {element, whenChanged} from "explorer/kit/js/dom.js";
 
 export function withAttributes(node, attributes) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);

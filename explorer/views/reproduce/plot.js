@@ -1,8 +1,8 @@
 // One plot, whose points can be reached with the pointer or the arrow keys.
-import {keepDrawn, pointerOn} from "../canvas.js";
-import {element} from "../dom.js";
-import {drawBars, drawLines} from "./drawing.js";
-import {withAttributes} from "./parts.js";
+import {keepDrawn, pointerOn} from "explorer/kit/js/canvas.js";
+import {element} from "explorer/kit/js/dom.js";
+import {drawBars, drawLines} from "explorer/views/reproduce/drawing.js";
+import {withAttributes} from "explorer/views/reproduce/parts.js";
 
 const REACH = 30;
 const FAVOUR = 4;  // Pixels by which a run that opens beats a point that does not.

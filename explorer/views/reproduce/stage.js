@@ -1,9 +1,9 @@
-import {element, whenChanged} from "../dom.js";
-import {receiveFrames} from "../frames.js";
-import {createFigure} from "./figure.js";
-import {createSidebar, createToolbar} from "./form.js";
-import {withAttributes} from "./parts.js";
-import {createSweep} from "./sweep.js";
+import {element, whenChanged} from "explorer/kit/js/dom.js";
+import {receiveFrames} from "explorer/kit/js/frames.js";
+import {createFigure} from "explorer/views/reproduce/figure.js";
+import {createSidebar, createToolbar} from "explorer/views/reproduce/form.js";
+import {withAttributes} from "explorer/views/reproduce/parts.js";
+import {createSweep} from "explorer/views/reproduce/sweep.js";
 
 export function render({model}) {
   const send = (message) => model.send_msg(message);

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import param
 
-from explorer.views import scripts
 from explorer.views.frames import FrameView
 
 _HERE = Path(__file__).parent
@@ -15,7 +14,7 @@ class ReproduceStage(FrameView):
 
     hidden_parts = param.List([], doc="Names of controls.")
 
-    _esm = scripts.module(_HERE / "stage.js")
+    _esm = _HERE / "stage.js"
     _stylesheets = [
         path.read_text(encoding="utf-8")
         for path in (_HERE.with_name("button.css"), _HERE / "stage.css")

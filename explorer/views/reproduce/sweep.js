@@ -1,6 +1,6 @@
 // A sweep: its heat map, whose cells open their runs, and a row for each run.
-import {button, element, whenChanged} from "../dom.js";
-import {createSelect, heading, remarks, scrolling} from "./parts.js";
+import {button, element, whenChanged} from "explorer/kit/js/dom.js";
+import {createSelect, heading, remarks, scrolling} from "explorer/views/reproduce/parts.js";
 
 const DEEPEST = 50;  // Per cent of blue. Text stays readable on it in both themes.
 const MOVES = {ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0]};

@@ -1,8 +1,8 @@
 // One row of a series: the chart, every method's errors, and why. The site draws with this too.
-import {button, element, whenChanged} from "../dom.js";
-import {createChart} from "./chart.js";
-import {createInside} from "./inside.js";
-import {createOverview} from "./overview.js";
+import {button, element, whenChanged} from "explorer/kit/js/dom.js";
+import {createChart} from "explorer/views/series/chart.js";
+import {createInside} from "explorer/views/series/inside.js";
+import {createOverview} from "explorer/views/series/overview.js";
 
 const VIEWS = {why: "Why this forecast and score", inside: "Inside the model"};
 

@@ -1,8 +1,8 @@
 // The latest rows: value, forecast and interval, the next distribution, and the anomaly score below.
-import {drawAxes, roundTicks, strokeLine} from "../axes.js";
-import {keepDrawn, pointerOn, write} from "../canvas.js";
-import {element} from "../dom.js";
-import {diamond} from "../marks.js";
+import {drawAxes, roundTicks, strokeLine} from "explorer/kit/js/axes.js";
+import {keepDrawn, pointerOn, write} from "explorer/kit/js/canvas.js";
+import {element} from "explorer/kit/js/dom.js";
+import {diamond} from "explorer/kit/js/marks.js";
 
 const [CHART_LEFT, ODDS_WIDTH, SCORE_HEIGHT, TICKS_HEIGHT] = [56, 74, 44, 22];
 const ALARM_REACH = 9;

@@ -1,8 +1,8 @@
 // One row's way through the model: the encoders' bits, the pooler's columns, and the memory's cells.
-import {blank, keepDrawn, themeColours, write} from "../canvas.js";
-import {element, whenChanged} from "../dom.js";
-import {createGrid, legendOf, marksIn} from "../grid.js";
-import {createInspector} from "../memory/inspector.js";
+import {blank, keepDrawn, themeColours, write} from "explorer/kit/js/canvas.js";
+import {element, whenChanged} from "explorer/kit/js/dom.js";
+import {createGrid, legendOf, marksIn} from "explorer/views/grid.js";
+import {createInspector} from "explorer/views/memory/inspector.js";
 
 function drawBits(canvas, fields) {
   const {pen, width, height} = blank(canvas);

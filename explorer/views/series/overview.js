@@ -1,6 +1,6 @@
 // The whole series as a timeline: what has been read, its alarms, and the row on screen.
-import {blank, keepDrawn, themeColours} from "../canvas.js";
-import {button, element, whenChanged} from "../dom.js";
+import {blank, keepDrawn, themeColours} from "explorer/kit/js/canvas.js";
+import {button, element, whenChanged} from "explorer/kit/js/dom.js";
 
 export function createOverview(send) {
   const [canvas, cursor, marks] = [element("canvas"), element("div", "now"), element("div")];

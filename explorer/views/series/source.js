@@ -1,4 +1,4 @@
-import {button, element} from "../dom.js";
+import {button, element} from "explorer/kit/js/dom.js";
 
 const MOST_PASTED = 2_000_000;  // Characters. More would not fit in one message.
 

@@ -5,8 +5,6 @@ from pathlib import Path
 import param
 from panel.custom import JSComponent
 
-from explorer.views import scripts
-
 _HERE = Path(__file__).parent
 
 
@@ -18,7 +16,7 @@ class SourcePanel(JSComponent):
     pasting = param.Boolean(True)
     busy = param.Boolean(False)
 
-    _esm = scripts.module(_HERE / "source.js")
+    _esm = _HERE / "source.js"
     _stylesheets = [
         path.read_text(encoding="utf-8")
         for path in (_HERE.with_name("button.css"), _HERE / "source.css")

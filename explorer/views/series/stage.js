@@ -1,7 +1,7 @@
-import {createBusy} from "../busy.js";
-import {button, element} from "../dom.js";
-import {receiveFrames} from "../frames.js";
-import {createSeriesBoard} from "./board.js";
+import {createBusy} from "explorer/views/busy.js";
+import {button, element} from "explorer/kit/js/dom.js";
+import {receiveFrames} from "explorer/kit/js/frames.js";
+import {createSeriesBoard} from "explorer/views/series/board.js";
 
 export function render({model}) {
   const send = (message) => model.send_msg(message);

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import param
 
-from explorer.views import scripts
 from explorer.views.frames import FrameView
 from explorer.views.memory import stage as memory
 
@@ -20,5 +19,5 @@ class SeriesStage(FrameView):
     overview = param.String("null", doc="The whole series, as JSON.")
     hidden_parts = param.List([], doc="Any of PARTS.")
 
-    _esm = scripts.module(_HERE / "stage.js")
+    _esm = _HERE / "stage.js"
     _stylesheets = STYLES

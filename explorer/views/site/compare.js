@@ -1,7 +1,7 @@
-import {shadowed} from "../dom.js";
-import {createDifference} from "../compare/difference-card.js";
-import {createFinding} from "../compare/finding-card.js";
-import {rowOf, withCurves} from "./views.js";
+import {shadowed} from "explorer/kit/js/dom.js";
+import {createDifference} from "explorer/views/compare/difference-card.js";
+import {createFinding} from "explorer/views/compare/finding-card.js";
+import {rowOf, withCurves} from "explorer/views/site/views.js";
 
 window.recordedViews.compare = (options) => {
   const [difference, finding] = [createDifference(), createFinding()];

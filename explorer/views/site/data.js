@@ -1,6 +1,6 @@
-import {shadowed} from "../dom.js";
-import {createSeriesBoard} from "../series/board.js";
-import {rowOf} from "./views.js";
+import {shadowed} from "explorer/kit/js/dom.js";
+import {createSeriesBoard} from "explorer/views/series/board.js";
+import {rowOf} from "explorer/views/site/views.js";
 
 window.recordedViews.data = ({styles, controls}) => {
   const board = createSeriesBoard();

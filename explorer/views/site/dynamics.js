@@ -1,10 +1,10 @@
 // With no server there is no Bokeh, so the plots are drawn here from what `Plot.as_data` gives.
-import {drawAxes, roundTicks, strokeLine} from "../axes.js";
-import {keepDrawn} from "../canvas.js";
-import {element, shadowed} from "../dom.js";
-import {createSceneBoard} from "../dynamics/board.js";
-import {disc} from "../marks.js";
-import {rowOf} from "./views.js";
+import {drawAxes, roundTicks, strokeLine} from "explorer/kit/js/axes.js";
+import {keepDrawn} from "explorer/kit/js/canvas.js";
+import {element, shadowed} from "explorer/kit/js/dom.js";
+import {createSceneBoard} from "explorer/views/dynamics/board.js";
+import {disc} from "explorer/kit/js/marks.js";
+import {rowOf} from "explorer/views/site/views.js";
 
 const FIGURES = 5;
 

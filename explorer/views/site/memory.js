@@ -1,7 +1,7 @@
-import {element, shadowed} from "../dom.js";
-import {createBoard} from "../memory/board.js";
-import {createInspector} from "../memory/inspector.js";
-import {withCurves} from "./views.js";
+import {element, shadowed} from "explorer/kit/js/dom.js";
+import {createBoard} from "explorer/views/memory/board.js";
+import {createInspector} from "explorer/views/memory/inspector.js";
+import {withCurves} from "explorer/views/site/views.js";
 
 window.recordedViews.memory = (options) => {
   const [board, inspector] = [createBoard(), createInspector()];

@@ -1,6 +1,6 @@
-import {shadowed} from "../dom.js";
-import {createNoveltyBoard} from "../novelty/board.js";
-import {rowOf} from "./views.js";
+import {shadowed} from "explorer/kit/js/dom.js";
+import {createNoveltyBoard} from "explorer/views/novelty/board.js";
+import {rowOf} from "explorer/views/site/views.js";
 
 window.recordedViews.novelty = ({styles}) => {
   const board = createNoveltyBoard(() => {}, () => true);

@@ -1,8 +1,8 @@
 // A page of the site: the app's lesson card, beside a recording of each part's solution.
-import {element, shadowed} from "../dom.js";
-import {explainTerms} from "../guide/tips.js";
-import {createLessonCard} from "../lesson/card.js";
-import {createTransport, storedContent} from "../recording.js";
+import {element, shadowed} from "explorer/kit/js/dom.js";
+import {explainTerms} from "explorer/views/guide/tips.js";
+import {createLessonCard} from "explorer/views/lesson/card.js";
+import {createTransport, storedContent} from "explorer/views/recording.js";
 
 const {outlines, parts, styles, terms} = await storedContent();
 const addressOf = (name) => `${encodeURIComponent(name)}.html`;

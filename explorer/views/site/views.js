@@ -1,6 +1,6 @@
 // What the tabs' recorded views share. Each tab's script adds its own to `window.recordedViews`.
-import {createCurves} from "../curve-chart.js";
-import {element, shadowed} from "../dom.js";
+import {createCurves} from "explorer/views/curve-chart.js";
+import {element, shadowed} from "explorer/kit/js/dom.js";
 
 window.recordedViews ??= {};
 

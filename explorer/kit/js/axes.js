@@ -1,5 +1,5 @@
 // The axes of the small live charts.
-import {blank, themeColours, write} from "./canvas.js";
+import {blank, themeColours, write} from "explorer/kit/js/canvas.js";
 
 export const DASHES = {solid: [], dashed: [6, 4], dotted: [2, 3], dotdash: [2, 4, 7, 4]};
 export const compactNumber = new Intl.NumberFormat("en", {notation: "compact"}).format;
