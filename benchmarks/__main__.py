@@ -17,6 +17,7 @@ _ARGUMENTS = {
     "start": [],
     "page": [],
     "compare": [],
+    "learning_rule": [],
     "diagnose": [],
     "dynamics": [],
     "tables": [],

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from htm.memory import RULES, SWITCHES, Settings
+from htm.memory.presets import HTM_CORE
 from htm.runs import Recipe, Run
 from htm.runs.comparison import LEVEL_LABELS, Comparison, Plan
 from htm.streams import task
@@ -63,11 +64,11 @@ def measure(seed: int) -> None:
 
 
 def print_each_switch() -> None:
-    """Where NuPIC's rules part from themselves with one switch as the draft has it. Seed 0."""
+    """Where NuPIC's rules part from themselves with one switch of the draft or htm.core. Seed 0."""
     run = Run(Recipe(Settings(rules="nupic"), task("fig4")))
     print("| Switch | Synapses | Predictions | Predicted symbol |\n|---|---|---|---|")
     for name in SWITCHES:
-        comparison = Comparison.forked(run, {name: RULES["literal"][name]}, {})
+        comparison = Comparison.forked(run, {name: (RULES["literal"] | HTM_CORE)[name]}, {})
         found = [comparison.first_difference(level, STEPS) for level in LEVEL_LABELS]
         steps = " | ".join(f"{first.step:,}" if first else "none" for first in found)
         print(f"| `{name}` | {steps} |")

@@ -44,7 +44,7 @@ def reproduce(
     settings
         Changes such as strict=false or steps=5000.
     rules
-        HTM's rule set: literal, paper or nupic. Without it: the preset's.
+        HTM's rule set: literal, paper, nupic or htmcore. Without it: the preset's.
     preset
         HTM's values. Without it: table1, whose rules are paper.
     seeds

@@ -39,7 +39,7 @@ def sweep(
         Tasks, and then NAME=A,B,C or NAME=FIRST:LAST:STEP for any setting, and for rules, preset,
         model and seed.
     rules
-        The same as rules=…: any of literal, paper and nupic, with commas between.
+        The same as rules=…: any of literal, paper, nupic and htmcore, with commas between.
     preset
         The same as preset=…. Without it: table1.
     seeds
