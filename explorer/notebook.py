@@ -10,7 +10,8 @@ from htpy import Element, a, div, iframe, p, style
 
 from htm.fields import brief, whole_number
 from htm.memory import TemporalMemory
-from htm.runs import Budget, Recipe, Run, adopt
+from htm.runs import Budget, Recipe, Run, SDRs, adopt, recipe_for
+from htm.runs.adoption import Sequences
 from htm.runs.budget import DEFAULT_MEGABYTES
 
 if TYPE_CHECKING:
@@ -64,8 +65,8 @@ class Explorer:
 
 
 def explore(
-    model: TemporalMemory | Run | Recipe,
-    sequences: str | Iterable[Any] | None = None,
+    model: TemporalMemory | Run | Recipe | SDRs,
+    sequences: Sequences | None = None,
     *,
     symbols: Mapping[Any, Iterable[int]] | None = None,
     cell: int | None = None,
@@ -77,10 +78,13 @@ def explore(
     """Show a copy of `model` in the live explorer, as it is now. The model is not changed.
 
     A run or a recipe brings its stream and its past. A bare memory knows neither, so say what to
-    go on feeding it, in either way:
+    go on feeding it, in any of these ways:
 
         explore(memory, [a, b, c])                    # the inputs, each a set of columns
         explore(memory, "A B C / X B Y", symbols={"A": a, "B": b, …})
+        explore(memory, "inputs.npy")                 # or an array, or what `read_sdrs` gives
+
+    Given only the result of `read_sdrs`, it starts a new model that suits those inputs.
 
     `feeding` takes `learn` and the fields of `SymbolStream`, such as `boundaries=False`: see
     `htm.runs.adopt`. `cell` opens the inspector on that cell. `hide` names the controls that
@@ -90,10 +94,14 @@ def explore(
     from explorer.pages.hiding import names_in
     from explorer.pages.memory.address import Address
 
+    if isinstance(model, SDRs):
+        model = recipe_for(model)
     if isinstance(model, TemporalMemory):
         recipe = adopt(model, sequences, symbols=symbols, **feeding)
     elif not isinstance(model, Run | Recipe):
-        raise ValueError(f"explore takes a TemporalMemory, a Run or a Recipe, not {brief(model)}.")
+        raise ValueError(
+            f"explore takes a TemporalMemory, Run, Recipe or SDRs, not {brief(model)}."
+        )
     elif sequences is not None or symbols is not None or feeding:
         raise ValueError("A run has its own stream. Change that with run.edit, or in the page.")
     else:

@@ -12,12 +12,12 @@ from explorer.cli.output import print_wrapped
 from htm import atomic
 
 if TYPE_CHECKING:
-    from htm.runs import Budget, Recipe
+    from htm.runs import Budget, Recipe, SDRs
     from htm.runs.comparison import Comparison, Difference
+    from htm.runs.comparison.search import Search
     from htm.streams import SymbolStream
 
 _Positive = Annotated[int, Parameter(validator=validators.Number(gte=1))]
-Found = dict[str, "Difference | None"]
 _RUN_FIELD = "run"  # Where the Sequence memory tab keeps its recipe in a link.
 
 
@@ -31,6 +31,8 @@ def compare(
     preset: str | None = None,
     task: str | None = None,
     sequences: str | None = None,
+    inputs: Path | None = None,
+    inputs_as: str | None = None,
     seed: int | None = None,
     json: Annotated[bool, Parameter(negative=())] = False,
     csv: Path | None = None,
@@ -60,6 +62,10 @@ def compare(
         The stream, such as context, fig4 or noise. Without it: fig4, or context for a small model.
     sequences
         Your own stream, such as "ABCD / XBCY".
+    inputs
+        Your own SDRs, sparse or dense: a .npy, .npz or text file with a row for each step.
+    inputs_as
+        How to read them, if you are asked: such as dense, sparse or header, between commas.
     seed
         Decides the symbols' columns and every draw. Without it: 0.
     json
@@ -74,8 +80,10 @@ def compare(
     from explorer.views.tables import as_csv
     from htm.runs import Budget, traces
     from htm.runs.comparison import GALLERY, LEVELS
+    from htm.runs.comparison.search import search
 
-    given = {"preset": preset, "task": task, "sequences": sequences, "seed": seed}
+    given: dict[str, Any] = {"preset": preset, "task": task, "sequences": sequences, "seed": seed}
+    given |= {"inputs": inputs, "inputs-as": inputs_as}
     options = {name: value for name, value in given.items() if value is not None}
     if (a, b) == ("gallery", None):
         _refuse({**options, **({"csv": csv} if csv else {})}, "the gallery")
@@ -83,20 +91,18 @@ def compare(
         return
     budget = Budget(memory, "--memory MB")
     comparison = _whole(a, options, budget) if b is None else _pair(a, b, options, budget)
-    found = {
-        name: comparison.first_difference(name, steps) for name in LEVELS if level in (None, name)
-    }
-    searched = min(comparison.start + steps, comparison.last_step)
+    found = [search(comparison, name, steps) for name in LEVELS if level in (None, name)]
     if csv:
         atomic.write(csv, as_csv(comparison.table()))
+    if json:
+        print(json_text.dumps(_as_dict(comparison, found, steps)))
+    else:
+        print_wrapped(_as_lines(comparison, found))
     if trace:
-        comparison.seek(max((d.step for d in found.values() if d), default=searched))
+        differences = [each.step for each in found if each.differs]
+        comparison.seek(max(differences or [each.step for each in found]))
         scenario = GALLERY.get(a) if b is None else None
         atomic.write(trace, traces.to_bytes((scenario or comparison).traces()))
-    if json:
-        print(json_text.dumps(_as_dict(comparison, found, searched)))
-    else:
-        print_wrapped(_as_lines(comparison, found, searched))
 
 
 # Reading the arguments.
@@ -162,9 +168,11 @@ def _saved(text: str) -> "Recipe | None":
 
 
 def _pair(a: str, b: str, options: dict[str, Any], budget: "Budget") -> "Comparison":
-    from htm.runs import Recipe, Run
+    from htm.memory import Settings
+    from htm.runs import Recipe, Run, recipe_for
     from htm.runs.comparison import Comparison
     from htm.runs.comparison.naming import named_recipe, shared_settings
+    from htm.runs.own_inputs import settings_for, with_columns_for
 
     saved = _saved(a), _saved(b)
     if base := saved[0] or saved[1]:
@@ -172,12 +180,39 @@ def _pair(a: str, b: str, options: dict[str, Any], budget: "Budget") -> "Compari
         for recipe in saved:
             if recipe and recipe.digest:  # Does it still give the synapses that were saved?
                 Run.open(replace(recipe.cut_at(recipe.step), digest=recipe.digest), budget)
+    elif "inputs" in options:
+        _refuse(
+            {name: options[name] for name in options.keys() & {"task", "sequences"}}, "--inputs"
+        )
+        inputs = _inputs(options["inputs"], options.get("inputs-as", ""), budget)
+        settings = shared_settings(a, b, options.get("preset"))
+        chosen = "preset" in options or settings != Settings()
+        settings = with_columns_for(inputs, settings) if chosen else settings_for(inputs, settings)
+        base = recipe_for(inputs, settings, options.get("seed", 0))
     else:
+        _refuse({name: options[name] for name in options.keys() & {"inputs-as"}}, "a task")
         settings = shared_settings(a, b, options.get("preset"))
         base = Recipe(settings, _stream(settings.columns, options), options.get("seed", 0))
-    return Comparison.of(
-        saved[0] or named_recipe(a, base), saved[1] or named_recipe(b, base), budget
+    first, second = (
+        recipe or replace(named_recipe(name, base), inputs=base.inputs)
+        for recipe, name in zip(saved, (a, b), strict=True)
     )
+    return Comparison.of(first, second, budget)
+
+
+def _inputs(path: Path, readings: str, budget: "Budget") -> "SDRs":
+    from htm.runs import AmbiguousSDRs, read_sdrs
+
+    try:
+        remedy = f"Raise it with {budget.option}."
+        return read_sdrs(path, read_as=readings, megabytes=budget.megabytes, remedy=remedy)
+    except AmbiguousSDRs as unclear:
+        cause = unclear.advice(f"--inputs-as {readings + ',' if readings else ''}{{}}")
+    except OSError as error:
+        cause = str(error.strerror)
+    except ValueError as error:
+        cause = str(error)
+    raise ValueError(f"Cannot read {str(path)!r}. {cause}")
 
 
 def _stream(columns: int, options: dict[str, Any]) -> "SymbolStream":
@@ -208,46 +243,62 @@ def _gallery(json: bool, trace: Path | None) -> None:
         print_wrapped([f"{entry.name:26}{entry.title}" for entry in entries])
 
 
-def _as_dict(comparison: "Comparison", found: Found, searched: int) -> dict[str, Any]:
+def _as_dict(comparison: "Comparison", found: list["Search"], steps: int) -> dict[str, Any]:
     recipe = comparison.a.script.recipe
+    cut_short = [each.step for each in found if each.over_budget and not each.differs]
     return {
         "size": [recipe.settings.columns, recipe.settings.cells_per_column],
         "seed": recipe.seed,
         "fields": {name: {"a": a, "b": b} for name, (a, b) in comparison.disagreements().items()},
         "start": comparison.start,
-        "searched_to": searched,
-        "first": {level: first and first.to_dict() for level, first in found.items()},
+        "searched_to": min([comparison.start + steps, comparison.last_step, *cut_short]),
+        "over_budget": any(each.over_budget for each in found),
+        "first": {each.level: each.to_dict() for each in found},
     }
 
 
-def _as_lines(comparison: "Comparison", found: Found, searched: int) -> list[str]:
-    from htm.runs.comparison import LEVEL_LABELS
-
+def _as_lines(comparison: "Comparison", found: list["Search"]) -> list[str]:
     now, fields = comparison.a.now, comparison.disagreements()
     lines = [
         f"Both sides: {now.settings.columns} columns × {now.settings.cells_per_column} cells, "
         f"seed {comparison.a.script.recipe.seed}, from step {comparison.start:,}.",
+        *([f"Your inputs, over and over: {now.inputs}."] if now.inputs else []),
         "They differ in:" if fields else "Their settings are equal.",
         *(f"  {name:26}A: {a!s:12}B: {b}" for name, (a, b) in fields.items()),
     ]
-    for level, first in found.items():
-        lines.append("")
-        if first is None:
-            ended = ", after which the inputs differ" * (searched == comparison.last_step)
-            lines.append(f"No difference in {LEVEL_LABELS[level]} up to step {searched:,}{ended}.")
-        else:
-            lines += _explanation(first)
+    for each in found:
+        lines += [
+            "",
+            *(_explanation(each.difference) if each.difference else _outcome(comparison, each)),
+        ]
     return lines
+
+
+def _outcome(comparison: "Comparison", found: "Search") -> list[str]:
+    """Of a search that has no difference to explain."""
+    from htm.runs.comparison import LEVEL_LABELS
+
+    label, budget = LEVEL_LABELS[found.level], comparison.a.budget
+    limit = f"the memory budget of {budget.megabytes:g} MB. Raise it with {budget.option}."
+    if found.differs:
+        return [
+            f"First difference in {label}: step {found.step:,}.",
+            f"  Finding its cause would pass {limit}",
+        ]
+    ended = ", after which the inputs differ" * (found.step == comparison.last_step)
+    lines = [f"No difference in {label} up to step {found.step:,}{ended}."]
+    return [*lines, f"  The search stopped there, at {limit}"] if found.over_budget else lines
 
 
 def _explanation(first: "Difference") -> list[str]:
     from htm.runs.comparison import STAGES
     from htm.runs.comparison.causes import EFFECTS
+    from htm.runs.start import birth
 
     lines = [
         f"{first.headline}, on input “{first.symbol}”.",
         f"  {first.extent}",
-        f"  Responsible: the segment of cell {first.cell} created in step {first.born + 1:,}.",
+        f"  Responsible: the segment of cell {first.cell} created {birth(first.born)}.",
     ]
     for stage, title in STAGES.items():
         a, b = (" ".join(account.lines[stage]) for account in (first.a, first.b))

@@ -3,27 +3,38 @@
 import itertools
 import statistics
 import string
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from numbers import Number
+from os import PathLike
 from typing import Any
 
 import numpy as np
 
 from htm.fields import brief
-from htm.memory import Snapshot, TemporalMemory
+from htm.memory import TemporalMemory
 from htm.memory.inputs import column_array
+from htm.runs.own_inputs import stream_for
 from htm.runs.recipe import MAX_POSITION, Edit, Recipe
 from htm.runs.script import Script
+from htm.runs.sdrs import SUFFIXES, SDRs, read_sdrs
+from htm.runs.sdrs.recording import MAX_STEPS
 from htm.runs.start import Start
 from htm.streams import Alphabet, SymbolStream, coding_for, parse_sequences
-from htm.streams.alphabet import MAX_WIDTH, Columns, column_set, symbol_name
+from htm.streams.alphabet import MAX_ENTRIES, MAX_WIDTH, Columns, column_set, symbol_name
 from htm.streams.text import MAX_SYMBOLS, MAX_TEXT
+
+Sequences = str | PathLike[str] | SDRs | Iterable[Any]
+
+
+class _TooMuchToType(ValueError):
+    """The inputs pass a limit of typed sequences."""
 
 
 def adopt(
     memory: TemporalMemory,
-    sequences: str | Iterable[Any] | None = None,
+    sequences: Sequences | None = None,
     *,
     symbols: Mapping[Any, Iterable[int]] | None = None,
     learn: bool | None = None,
@@ -33,6 +44,7 @@ def adopt(
 
     `sequences` is a list of inputs, a list of such lists, or text such as "A B C / X B Y". An
     input is its columns, or a name from `symbols`. Columns that have no name are given one.
+    It may also be whatever `read_sdrs` takes or gives, such as a path or a matrix of masks.
     If the memory's latest input is among them, the stream goes on from there.
 
     Without `sequences` the symbols are shown in their order, or failing those noise, and
@@ -47,35 +59,67 @@ def adopt(
     """
     if not isinstance(memory, TemporalMemory):
         raise ValueError(f"memory must be an htm.TemporalMemory, not {brief(memory)}.")
-    snapshot, settings = memory.snapshot(), memory.settings
-    naming = _Naming({} if symbols is None else symbols, settings.columns)
+    snapshot = memory.snapshot()
+    shown = _shown(memory, sequences, symbols, stream)
+    start = Start(snapshot) if snapshot.steps or snapshot.nbytes else None
+    learn = sequences is not None if learn is None else learn
+    edits = () if learn is True else (Edit(snapshot.steps, learn=learn),)
+    recipe = Recipe(memory.settings, seed=memory.seed, edits=edits, start=start, **shown)
+    return replace(recipe, position=_position(Script(recipe), memory))
+
+
+def _shown(
+    memory: TemporalMemory, sequences: Any, symbols: Any, stream: dict[str, Any]
+) -> dict[str, Any]:
+    """The recipe's fields for its input. A few inputs become typed sequences, open to edits."""
+    if symbols is not None or sequences is None:
+        return _typed(memory, sequences, symbols, stream)
+    if not _is_recording(sequences):
+        if isinstance(sequences, Iterator):  # It may have to be read twice.
+            sequences = list(itertools.islice(sequences, MAX_STEPS + 1))
+        with suppress(_TooMuchToType):
+            return _typed(memory, sequences, None, stream)
+    columns = int(memory.settings.columns)
+    inputs = sequences if isinstance(sequences, SDRs) else read_sdrs(sequences, columns=columns)
+    return {"stream": stream_for(inputs, **stream), "inputs": inputs}
+
+
+def _is_recording(sequences: Any) -> bool:
+    if isinstance(sequences, str):
+        return sequences.lower().endswith(SUFFIXES)
+    matrix = hasattr(sequences, "tocsr") or hasattr(sequences, "to_numpy")
+    return matrix or isinstance(sequences, SDRs | PathLike)
+
+
+def _typed(
+    memory: TemporalMemory, sequences: Any, symbols: Any, stream: dict[str, Any]
+) -> dict[str, Any]:
+    naming = _Naming({} if symbols is None else symbols, memory.settings.columns)
     if sequences is not None:
         lines = naming.lines(sequences)
     else:  # A lone word would be read letter by letter, so a lone symbol is shown twice.
         lines = [[*naming.known] * (1 + (len(naming.known) == 1))]
+    if (entries := sum(map(len, naming.known.values()))) > MAX_ENTRIES:
+        raise _TooMuchToType(f"The symbols list {entries:,} columns. The limit is {MAX_ENTRIES:,}.")
     alphabet = Alphabet(naming.known) if naming.known else None
     usual = {
         "sequences": _as_text(lines),
-        "width": _usual_width(alphabet, snapshot, memory),
+        "width": _usual_width(alphabet, memory),
         **({} if alphabet else {"noise": 1, "boundaries": False}),
     }
-    start = Start(snapshot) if snapshot.steps or snapshot.nbytes else None
-    learn = sequences is not None if learn is None else learn
-    edits = () if learn is True else (Edit(snapshot.steps, learn=learn),)
-    shown = SymbolStream(**usual | stream)
-    recipe = Recipe(settings, shown, memory.seed, edits, start=start, alphabet=alphabet)
-    return replace(recipe, position=_position(Script(recipe), memory))
+    return {"stream": SymbolStream(**usual | stream), "alphabet": alphabet}
 
 
 def _position(script: Script, memory: TemporalMemory) -> int:
     """Just after the memory's latest input: where it best predicts what follows, and then last."""
     recipe, book, n = script.recipe, script.codebook, len(script.symbols)
-    shown = script.elements(recipe.first, min(recipe.stream.round_length, MAX_POSITION) + 1)
+    steps = len(recipe.inputs or ()) or min(recipe.stream.round_length, MAX_POSITION)
+    shown = script.elements(recipe.first, steps + 1)
     latest = book.matching(memory.active_columns, n)
     places = np.flatnonzero(shown["symbol"][:-1] == latest)[::-1] + 1
     if latest < 0 or not places.size:
         return 0
-    scores = np.append(book.scores(memory.run([], probes=book.probes(n)).overlaps[0]), 0)
+    scores = np.append(book.scores(memory.run([], probes=book.probes(n)).overlaps, n), 0)
     following = shown[places]
     return int(places[(scores[following["symbol"].clip(-1)] * ~following["boundary"]).argmax()])
 
@@ -109,7 +153,7 @@ class _Naming:
         if _is_name(entry):
             return not isinstance(entry, str) or entry in self.known
         # Numbers are columns, unless every one of them is a symbol's name.
-        numbers = all(isinstance(each, Number) for each in entry)
+        numbers = all(isinstance(each, Number | np.bool_) for each in entry)
         return numbers and not (entry and all(str(each) in self.known for each in entry))
 
     def _name(self, entry: Any) -> str:
@@ -120,11 +164,13 @@ class _Naming:
                     f"it. Pass symbols={{{brief(entry)}: columns, …}}, or inputs that are columns."
                 )
             return name
+        if _needs_reading(entry := entry if hasattr(entry, "__len__") else _listed(entry)):
+            raise _TooMuchToType("With symbols=…, an input lists up to 1,024 active columns.")
         if (columns := self._columns(entry)) not in self._names:
             if len(self.known) == MAX_SYMBOLS:
-                raise ValueError(
-                    f"A run knows at most {MAX_SYMBOLS:,} different inputs. Pass only some of "
-                    f"them, such as inputs[-{MAX_SYMBOLS}:]."
+                raise _TooMuchToType(
+                    f"With symbols=…, a run knows at most {MAX_SYMBOLS:,} different inputs. "
+                    "Without, it takes any number."
                 )
             self._names[columns] = name = next(self._unused)
             self.known[name] = columns
@@ -136,6 +182,14 @@ class _Naming:
         except ValueError as error:
             whose = "An input" if name is None else f"Symbol {brief(name)}"
             raise ValueError(f"{whose}: {error}") from None
+
+
+def _needs_reading(entry: Any) -> bool:
+    """Whether it may be a mask or padded, or is too wide for a symbol."""
+    values = list(entry)
+    bits = sum(isinstance(value, Number | np.bool_) and value in (0, 1) for value in values)
+    padded = bool(values) and isinstance(values[-1], Number) and values[-1] == -1
+    return bits > 2 or padded or len(values) > MAX_WIDTH
 
 
 def _is_name(entry: object) -> bool:
@@ -155,7 +209,7 @@ def _listed(entries: Any) -> list[Any]:
 
 
 def _too_long() -> ValueError:
-    return ValueError(
+    return _TooMuchToType(
         f"Written out, the sequences pass the limit of {MAX_TEXT:,} characters. They are shown "
         "over and over, so pass each only once, or only the latest inputs."
     )
@@ -164,16 +218,16 @@ def _too_long() -> ValueError:
 def _as_text(lines: list[list[str]]) -> str:
     for line in lines:
         if len(line) == 1 and parse_sequences(line[0]) != (tuple(line),):
-            raise ValueError(f"{brief(line[0])} is a sequence by itself. Give it a second input.")
+            raise _TooMuchToType(f"{brief(line[0])} is a sequence alone. Give it a second input.")
     text = "\n".join(" ".join(line) for line in lines if line)
     if len(text) > MAX_TEXT:
         raise _too_long()
     return text
 
 
-def _usual_width(alphabet: Alphabet | None, snapshot: Snapshot, memory: TemporalMemory) -> int:
+def _usual_width(alphabet: Alphabet | None, memory: TemporalMemory) -> int:
     """How many columns noise and new symbols get: as many as the memory is used to."""
     settings = memory.settings
-    latest = len(set((snapshot.active // settings.cells_per_column).tolist()))
+    latest = memory.active_columns.size
     width = statistics.median_high(map(len, alphabet.values())) if alphabet else latest
     return min(width or coding_for(settings.columns)["width"], MAX_WIDTH, settings.columns)

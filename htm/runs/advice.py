@@ -4,6 +4,7 @@ import numpy as np
 
 from htm.memory import Settings
 from htm.runs.run import Run
+from htm.wording import counted
 
 _SATURATED = 0.5
 
@@ -44,6 +45,8 @@ def advice(run: Run) -> str | None:
     """The one thing most worth telling about the run as it stands."""
     now = run.now
     recipe = run.script.recipe
+    if recipe.start and recipe.start.notes and run.step == run.first:
+        return f"This is not exactly the recorded model. {' '.join(recipe.start.notes)}"
     if recipe.start and not recipe.alphabet and not now.stream.parsed:
         return (
             "Nothing says what this model was taught, so it can only be shown noise. Give its "
@@ -58,6 +61,9 @@ def advice(run: Run) -> str | None:
         )
     if not now.learn and not run.memory.n_segments:
         return "Learning is off and nothing has been learned, so every input will burst."
+    if now.inputs and (done := (now.position + run.step - now.start - 1) // len(now.inputs)) > 0:
+        length = counted(len(now.inputs), "step")
+        return f"Your inputs ended after {length}, and are shown again. This is pass {done + 1:,}."
     if not (now.stream.boundaries or now.stream.noise):
         return (
             "With neither boundaries nor noise this is one endless sequence. Each round is a new "

@@ -1,6 +1,8 @@
 """One allowance of memory for several runs, and the checkpoints that give way to keep it."""
 
 import weakref
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import pairwise
 from typing import Protocol
 
@@ -8,10 +10,20 @@ from htm.memory import Snapshot
 
 MEGABYTE = 2**20
 DEFAULT_MEGABYTES = 512
+_HEADROOM = 1 / 8  # More than a slice of steps adds, even one in which the arrays are enlarged.
 
 
 class OverBudgetError(ValueError):
     """The models alone have outgrown the budget. The run is whole, but goes no further."""
+
+
+def making_room(job: Callable[[], Iterator[float]], free: Callable[[], object]) -> Iterator[float]:
+    """Do the job. If the budget stops it, call `free` and do it once more."""
+    with suppress(OverBudgetError):
+        yield from job()
+        return
+    free()
+    yield from job()
 
 
 class Holder(Protocol):
@@ -64,6 +76,10 @@ class Budget:
     def release(self) -> None:
         for holder in list(self.holders):
             holder.release()
+
+    def require_headroom(self) -> None:
+        """Stop new steps a little early, so that a replay of them fits wherever its slices end."""
+        self.require_room(int(_HEADROOM * self.megabytes * MEGABYTE))
 
     def require_room(self, wanted: int = 0) -> None:
         if not self.has_room(wanted):

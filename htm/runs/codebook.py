@@ -1,47 +1,84 @@
 """The columns of a run's symbols, whether drawn from the seed or given."""
 
+import functools
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from htm.runs.recipe import Recipe
 from htm.streams.codes import Array, symbol_codes
 
+_MOST_PROBED = 40_000  # Columns of all symbols together. Past this, an index by column is quicker.
+
 
 class Codebook:
     """`rows` has a row for each symbol. One with fewer columns repeats its first to fill it."""
 
     def __init__(self, recipe: Recipe, symbols: Sequence[str]) -> None:
-        """The symbols of the recipe's alphabet come first."""
+        """The symbols of the recipe's inputs or alphabet come first."""
         width, blocks = int(recipe.stream.width), recipe.stream.codes == "blocks"
-        given = list((recipe.alphabet or {}).values())
-        self.rows = symbol_codes(symbols, recipe.seed, recipe.settings.columns, width, blocks)
-        self.sizes = np.array([*map(len, given), *[width] * (len(symbols) - len(given))], int)
+        self._n_columns = int(recipe.settings.columns)
+        given, sizes = _given(recipe)
+        drawn = symbol_codes(
+            symbols[sizes.size :], recipe.seed, self._n_columns, width, blocks, sizes.size
+        )
+        self.sizes = np.append(sizes, np.full(len(drawn), width))
         self.even = bool((self.sizes == width).all())
-        if extra := self.sizes.max(initial=width) - width:
-            self.rows = np.hstack([self.rows, self.rows[:, :1].repeat(extra, axis=1)])
-        for row, columns in zip(self.rows, given, strict=False):
-            row[:] = columns[0] if columns else 0
-            row[: len(columns)] = columns
+        widest = max(width, given.shape[1])
+        parts = [_filled(rows, widest) for rows in (given, drawn) if rows.size] or [drawn]
+        self.rows = parts[0] if len(parts) == 1 else np.vstack(parts)
+        self._probes_rows = self.even and self.rows.size <= _MOST_PROBED
 
     def columns(self, symbol: int) -> Array:
         return self.rows[symbol, : self.sizes[symbol]]
 
     def probes(self, n: int) -> Array:
         """For `TemporalMemory.run`, to measure the first n symbols. Read it with `scores`."""
-        rows = self.rows[:n]
-        # A row of nothing but the first column tells how much the filling added to the count.
-        return rows if self.even else np.vstack([rows, rows[:, :1].repeat(rows.shape[1], axis=1)])
+        return self.rows[:n] if self._probes_rows else np.arange(self._n_columns)[:, None]
 
-    def scores(self, overlaps: Array) -> Array:
-        """Each symbol's predicted columns, as if all symbols had a whole row of them."""
-        if self.even:
+    def values_per_step(self, n: int) -> int:
+        """The most numbers that showing an input or measuring n symbols takes."""
+        return max(self.rows.shape[1], n, 0 if self._probes_rows else self._n_columns)
+
+    def scores(self, overlaps: Array, n: int) -> Array:
+        """For each step, each symbol's predicted columns, as if all had a whole row of them."""
+        if self._probes_rows:
             return overlaps
-        counts, firsts = np.split(overlaps, 2, axis=-1)
-        width, sizes = self.rows.shape[1], self.sizes[: counts.shape[-1]]
-        return (counts - firsts // width * (width - sizes)) / sizes.clip(1) * width
+        from scipy import sparse
+
+        counts = (sparse.csr_array(overlaps) @ self._by_column).toarray()[:, :n]
+        return counts if self.even else counts / self.sizes[:n].clip(1) * self.rows.shape[1]
+
+    @functools.cached_property
+    def _by_column(self) -> Any:
+        """A sparse matrix of which symbols have each column."""
+        from scipy import sparse
+
+        members = self.rows[np.arange(self.rows.shape[1]) < self.sizes[:, None]]
+        parts = np.ones(members.size, np.int32), members, np.append(0, self.sizes.cumsum())
+        return sparse.csc_array(parts, (self._n_columns, self.sizes.size)).tocsr()
 
     def matching(self, columns: Array, n: int) -> int:
         """The first of n symbols that has exactly these ascending columns, or else −1."""
-        candidates = np.flatnonzero(self.sizes[:n] == columns.size).tolist()
+        likely = (self.sizes[:n] == columns.size) & np.isin(self.rows[:n, 0], [0, *columns])
+        candidates = np.flatnonzero(likely).tolist()
         return next((i for i in candidates if (np.sort(self.columns(i)) == columns).all()), -1)
+
+
+def _given(recipe: Recipe) -> tuple[Array, Array]:
+    """The rows and sizes of the symbols whose columns the user chose."""
+    if recipe.inputs:
+        return recipe.inputs.rows, recipe.inputs.sizes
+    given = list((recipe.alphabet or {}).values())
+    sizes = np.array([*map(len, given)], int)
+    rows = np.zeros((sizes.size, sizes.max(initial=1)), np.int64)
+    for row, columns in zip(rows, given, strict=True):
+        row[:] = columns[0] if columns else 0
+        row[: len(columns)] = columns
+    return rows, sizes
+
+
+def _filled(rows: Array, width: int) -> Array:
+    extra = width - rows.shape[1]
+    return np.hstack([rows, rows[:, :1].repeat(extra, axis=1)]) if extra else rows

@@ -15,9 +15,11 @@ from htm import atomic
 from htm.fields import Fields, brief
 from htm.memory import Settings
 from htm.runs import shelf
+from htm.runs.packing import MAX_PACKED_BYTES
 from htm.runs.recipe import MAX_EDITS, Edit, Recipe
 from htm.runs.script import Script
-from htm.runs.start import MAX_PACKED_BYTES, Start
+from htm.runs.sdrs import SDRs
+from htm.runs.start import Start
 from htm.streams import Alphabet, SymbolStream
 from htm.streams.symbols import OPTIONAL
 
@@ -27,7 +29,7 @@ MAX_BYTES = 50 * 2**20
 MAX_LINK_BYTES = 4 * 2**20  # Once unpacked.
 _MAX_VALUES = 2**21  # Parsed, a value can take twenty times the room of its text.
 # Optional keys, which can be large. A file holds them, and a link may only name them.
-_ATTACHMENTS = ("start", "alphabet")
+_ATTACHMENTS = ("start", "alphabet", "inputs")
 _LINK_ROOM = 1_500  # For each attachment, in compressed bytes.
 LINK_ROOM_UNPACKED = 15_000  # So that a short link cannot make a server unpack a large model.
 
@@ -44,7 +46,7 @@ def _attached(recipe: Recipe) -> dict[str, Any]:
 
 
 def attachments(recipe: Recipe) -> dict[str, Any]:
-    """The recipe's start and alphabet, if it has them, written out."""
+    """The recipe's start, alphabet and inputs, if it has them, written out."""
     return {key: item.to_dict() for key, item in _attached(recipe).items()}
 
 
@@ -57,6 +59,9 @@ def read_attachments(data: dict[str, Any], room: int = MAX_PACKED_BYTES) -> dict
     if (symbols := data.get("alphabet")) is not None:
         named = isinstance(symbols, str)
         found["alphabet"] = shelf.find(Alphabet, symbols) if named else Alphabet(symbols)
+    if (inputs := data.get("inputs")) is not None:
+        named = isinstance(inputs, str)
+        found["inputs"] = shelf.find(SDRs, inputs) if named else SDRs.from_dict(inputs, room)
     return found
 
 
@@ -196,7 +201,7 @@ def read_file(path: str | PathLike[str], read: Callable[[bytes], Any]) -> Any:
 def to_link(recipe: Recipe) -> str:
     """The experiment file, compressed, in characters that any address may hold.
 
-    A large start or alphabet is only named, and such a link opens only in this process.
+    A large start, alphabet or recording is only named, and such a link opens only in this process.
     """
     data = _plain_fields(recipe)
     for key, item in _attached(recipe).items():
@@ -221,20 +226,18 @@ def _compressed(data: Any) -> bytes:
     return zlib.compress(json.dumps(data, separators=(",", ":"), ensure_ascii=False).encode(), 9)
 
 
-def from_link(field: str, report: Report = refuse) -> Recipe:
-    return from_json(unpacked(field), report, room=LINK_ROOM_UNPACKED)
+def from_link(field: str, report: Report = refuse, *, limit: int = MAX_LINK_BYTES) -> Recipe:
+    return from_json(unpacked(field, limit), report, room=LINK_ROOM_UNPACKED)
 
 
-def unpacked(field: str) -> bytes:
+def unpacked(field: str, limit: int = MAX_LINK_BYTES) -> bytes:
     inflater = zlib.decompressobj()
     try:
-        content = inflater.decompress(
-            base64.urlsafe_b64decode(f"{field}==".encode()), MAX_LINK_BYTES + 1
-        )
+        content = inflater.decompress(base64.urlsafe_b64decode(f"{field}==".encode()), limit + 1)
     except (binascii.Error, zlib.error):
         raise ValueError("The link's recipe is damaged.") from None
-    if len(content) > MAX_LINK_BYTES:
-        raise ValueError(f"A link's recipe is at most {MAX_LINK_BYTES // 2**20} MB, unpacked.")
+    if len(content) > limit:
+        raise ValueError(f"A link's recipe is at most {limit // 2**20} MB, unpacked.")
     if not inflater.eof:
         raise ValueError("The link's recipe is cut short. Was the whole address copied?")
     return content

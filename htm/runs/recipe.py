@@ -8,6 +8,7 @@ from typing import Any, Self
 from htm.draws import MAX_SEED
 from htm.fields import Fields, Fraction, brief, whole_number
 from htm.memory import SIZE, Settings
+from htm.runs.sdrs.recording import SDRs
 from htm.runs.start import Start
 from htm.streams import CODING, Alphabet, SymbolStream
 from htm.streams.text import checked_symbol
@@ -91,7 +92,8 @@ class Recipe:
     `step` is the step to show, and `end` the furthest that was reached. `digest`, if known, is
     that of the memory at `step`. With a `start`, the run begins in that state and at its step.
     The symbols of `alphabet` have the columns that it gives them, and the stream begins
-    `position` steps in. `adopt` sets these three.
+    `position` steps in. `adopt` sets these three. `inputs` are the user's own SDRs, which the
+    stream shows while its `sequences` are `RECORDED`: see `recipe_for`.
     """
 
     settings: Settings = field(default_factory=Settings)
@@ -104,10 +106,10 @@ class Recipe:
     start: Start | None = None
     alphabet: Alphabet | None = None
     position: int = 0
+    inputs: SDRs | None = None
 
     def __post_init__(self) -> None:
         check_progress(self)
-        whole_number("position", self.position, 0, MAX_POSITION)
         if self.stream.width > self.settings.columns:
             raise ValueError(
                 f"A symbol cannot have {self.stream.width} columns out of {self.settings.columns}."
@@ -125,14 +127,17 @@ class Recipe:
         start, alphabet, settings = self.start, self.alphabet, self.settings
         if not isinstance(start, Start | None) or not isinstance(alphabet, Alphabet | None):
             raise ValueError("start must be a Start, and alphabet an Alphabet: see runs.adopt.")
+        if self.inputs is not None and (alphabet or not isinstance(self.inputs, SDRs)):
+            raise ValueError("inputs must come from runs.read_sdrs, and bring their own symbols.")
+        whole_number("position", self.position, 0, max(MAX_POSITION, len(self.inputs or ())))
         whole_number("The start's step", self.first, 0, MAX_RUN_STEPS)
         if start and start.highest_cell >= settings.n_cells:
             raise ValueError(
                 f"The start names cell {start.highest_cell}, but there are only {settings.n_cells}."
             )
-        if alphabet and alphabet.highest_column >= settings.columns:
+        if (given := self.inputs or alphabet) and given.highest_column >= settings.columns:
             raise ValueError(
-                f"The run's own symbols reach column {alphabet.highest_column}, so they do not fit "
+                f"The run's own symbols reach column {given.highest_column}, so they do not fit "
                 f"a model of {settings.columns} columns."
             )
         if self.edits and self.edits[0].step < self.first:
@@ -142,6 +147,11 @@ class Recipe:
     def first(self) -> int:
         """The step that the run starts at."""
         return self.start.step if self.start else 0
+
+    @property
+    def attached_bytes(self) -> int:
+        """The memory that the start and the inputs take."""
+        return sum(item.nbytes for item in (self.start, self.inputs) if item)
 
     def cut_at(self, step: int) -> Self:
         """The recipe up to `step`, with nothing decided about what comes after."""

@@ -15,6 +15,7 @@ from htm.runs.script import Script, Stretch
 from htm.runs.timeline import Progress, Timeline
 from htm.streams import SymbolStream
 from htm.streams.codes import Array
+from htm.streams.text import MAX_SYMBOLS
 from htm.wording import counted
 
 if TYPE_CHECKING:
@@ -78,13 +79,12 @@ class Run(Timeline):
 
     @property
     def essential_bytes(self) -> int:
-        start = self.script.recipe.start
-        return self.memory.nbytes + self.history.rows.nbytes + (start.nbytes if start else 0)
+        return self.memory.nbytes + self.history.rows.nbytes + self.script.recipe.attached_bytes
 
     @property
     def window(self) -> int:
         """The number of steps that the curves average over."""
-        return self.history.window(self.now.stream.round_length)
+        return self.history.window(self.now.round_length)
 
     def facts(self) -> list[str]:
         step = f"step {self.step:,}" + f" of {self.end:,}" * (self.step < self.end)
@@ -106,14 +106,16 @@ class Run(Timeline):
 
     def scores(self, memory: TemporalMemory | None = None) -> Array:
         """How well each symbol is predicted, by this run's memory or another: see `Codebook`."""
-        book = self.script.codebook
-        record = (memory or self.memory).run([], probes=book.probes(self.now.n_symbols))
-        return book.scores(record.overlaps[0])
+        book, n = self.script.codebook, self.now.n_symbols
+        return book.scores((memory or self.memory).run([], probes=book.probes(n)).overlaps, n)[0]
 
     def expected(self) -> list[tuple[str, float]]:
-        """Symbols by the share of their columns that hold a predictive cell, highest first."""
+        """Symbols by the share of their columns that hold a predictive cell, highest first.
+
+        The list ends after 1,000.
+        """
         scores, width = self.scores(), self.script.codes.shape[1]
-        ranked = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
+        ranked = np.argsort(-scores, kind="stable")[: min(np.count_nonzero(scores), MAX_SYMBOLS)]
         return [(self.script.symbols[i], float(scores[i] / width)) for i in ranked]
 
     # Moving.
@@ -121,12 +123,11 @@ class Run(Timeline):
     def _take(self, most: int, **options: Any) -> Record:
         """In one compiled call. `options` go to `TemporalMemory.run`."""
         start, stretch, book = self.step, self.now, self.script.codebook
-        most = min(most, max(1, _MAX_SLICE_COLUMNS // max(book.rows.shape[1], stretch.n_symbols)))
+        most = min(most, max(1, _MAX_SLICE_COLUMNS // book.values_per_step(stretch.n_symbols)))
         elements, batch = self.script.inputs(start, most)
         probes = book.probes(stretch.n_symbols)
         record = self.memory.run(batch, stretch.learn, probes=probes, **options)
-        if not book.even:
-            record = replace(record, overlaps=book.scores(record.overlaps))
+        record = replace(record, overlaps=book.scores(record.overlaps, stretch.n_symbols))
         self.history.write(start, elements, record)
         return record
 
@@ -245,4 +246,5 @@ class Run(Timeline):
         """The recipe for forgetting everything, and starting again with today's settings."""
         now, recipe = self.now, self.script.recipe
         edits = () if now.learn else (Edit(0, learn=False),)
-        return Recipe(now.settings, now.stream, recipe.seed, edits, alphabet=recipe.alphabet)
+        given: Any = {"alphabet": recipe.alphabet, "inputs": recipe.inputs}
+        return Recipe(now.settings, now.stream, recipe.seed, edits, **given)

@@ -2,6 +2,7 @@
 
 import bisect
 import functools
+import itertools
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,13 +10,15 @@ import numpy as np
 from htm.memory import Batch, Settings
 from htm.runs.codebook import Codebook
 from htm.runs.recipe import Edit, Recipe
+from htm.runs.sdrs.recording import RECORDED, SDRs
 from htm.streams import SymbolStream
 from htm.streams.codes import DEATH, Array, noise_codes, shuffled
 from htm.streams.corruption import redrawn, surviving
 from htm.streams.playlist import ELEMENT, Playlist
-from htm.streams.text import MAX_SYMBOLS
+from htm.streams.text import MAX_SYMBOLS, Sequences
 
 NOISE_LABEL = "·"
+_TYPED_ONLY = ("noise", "shuffle", "temporal_noise", "swap", "swap_at")
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,12 @@ class Stretch:
     n_symbols: int = 0  # How much of the vocabulary is known by now.
     fed: Edit | None = None  # If set, the stretch is the one step that shows this edit's symbol.
     dead: float = 0.0  # The share of the cells that edits have killed.
+    inputs: SDRs | None = None  # The recipe's, while the stream shows them.
+
+    @property
+    def round_length(self) -> int:
+        """The steps that it takes to show each sequence once."""
+        return len(self.inputs) if self.inputs else self.stream.round_length
 
 
 class Script:
@@ -52,7 +61,9 @@ class Script:
             self._ends = earlier._ends[: shared + 1]
         else:
             opening = Stretch(recipe.first, recipe.settings, recipe.stream, True, recipe.position)
-            self._add(opening, tuple(recipe.alphabet or ()), *recipe.stream.spelling)
+            given = recipe.inputs.names if recipe.inputs else tuple(recipe.alphabet or ())
+            self._vocabulary = dict(zip(given, itertools.count()))
+            self._add(opening, *_typed(recipe.stream))
         for edit in recipe.edits[shared:]:
             self._apply(edit)
             self._ends.append(len(self._stretches))
@@ -65,9 +76,11 @@ class Script:
         for sequence in sequences:
             for symbol in sequence:
                 self._vocabulary.setdefault(symbol, len(self._vocabulary))
-        if len(self._vocabulary) > MAX_SYMBOLS:
+        inputs = self.recipe.inputs
+        if len(self._vocabulary) > MAX_SYMBOLS + (len(inputs.names) if inputs else 0):
             raise ValueError(f"A run knows at most {MAX_SYMBOLS:,} symbols. Start a new one.")
-        self._stretches.append(replace(stretch, n_symbols=len(self._vocabulary)))
+        shown = _recorded(stretch.stream, inputs)
+        self._stretches.append(replace(stretch, n_symbols=len(self._vocabulary), inputs=shown))
 
     def _apply(self, edit: Edit) -> None:
         last = self._stretches[-1]
@@ -86,7 +99,7 @@ class Script:
             position=position if stream.keeps_place(last.stream) else 0,
             dead=last.dead if edit.dead is None else edit.dead,
         )
-        new = stream.spelling if edit.stream else ()
+        new = _typed(stream) if edit.stream else ()
         if edit.feed is None:
             self._add(stretch, *new)
         else:
@@ -129,14 +142,21 @@ class Script:
         parts = [np.zeros(0, ELEMENT)]
         while n:
             stretch, count = self.at(step), self.unedited_for(step, n)
+            position = stretch.position + step - stretch.start
             if stretch.fed is not None:
                 symbol = self._vocabulary[str(stretch.fed.feed)]
                 parts.append(np.array([(symbol, 0, stretch.fed.boundary, False, symbol)], ELEMENT))
+            elif stretch.inputs:
+                parts.append(
+                    stretch.inputs.elements.take(
+                        np.arange(position, position + count) % len(stretch.inputs)
+                    )
+                )
+                parts[-1]["boundary"] &= stretch.stream.boundaries
             else:
                 if self._playlist is None or self._playlist[0] is not stretch.stream:
                     playlist = Playlist(stretch.stream, self._vocabulary, self.recipe.seed)
                     self._playlist = stretch.stream, playlist
-                position = stretch.position + step - stretch.start
                 parts.append(self._playlist[1].elements(position, np.arange(step, step + count)))
             step, n = step + count, n - count
         return np.concatenate(parts)
@@ -166,3 +186,22 @@ class Script:
             shown &= surviving(stream.dropout, seed, steps, columns.shape[1])
         bounds = np.concatenate([[0], np.cumsum(shown.sum(axis=1))])
         return elements, Batch(columns[shown], bounds, elements["boundary"])
+
+
+def _typed(stream: SymbolStream) -> Sequences:
+    return () if stream.sequences == RECORDED else stream.spelling
+
+
+def _recorded(stream: SymbolStream, inputs: SDRs | None) -> SDRs | None:
+    """The inputs, if the stream shows them."""
+    if stream.sequences != RECORDED:
+        return None
+    if inputs is None:
+        raise ValueError(f"The sequences are {RECORDED}, but this run has none. Open their file.")
+    for name in _TYPED_ONLY:
+        if getattr(stream, name):
+            raise ValueError(
+                f"“{stream.param[name].label}” is for typed sequences, and your inputs are shown "
+                f"as they were recorded. Or type their names: {' '.join(inputs.names[:3])} …"
+            )
+    return inputs

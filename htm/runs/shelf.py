@@ -42,7 +42,7 @@ def find(kind: type[Kind], digest: str) -> Kind:
         item = _in_use.get(digest)
     if not isinstance(item, kind):
         raise ValueError(
-            f"It needs a model, run or symbols ({brief(digest)}) that were too large for a link, "
+            f"It needs a model, run or inputs ({brief(digest)}) that were too large for a link, "
             "and that this program does not hold. Run the notebook's cell again, or open a saved "
             "experiment, which holds them."
         )

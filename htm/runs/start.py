@@ -1,24 +1,35 @@
 """The state that a run starts from, when that is not an empty model."""
 
-import base64
-import zlib
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from htm.fields import brief, whole_number
+from htm.fields import brief
 from htm.memory import Settings, Snapshot
 from htm.memory.settings import MAX_CELLS
 from htm.memory.snapshot import array_types
+from htm.runs.packing import MAX_PACKED_BYTES, pack_arrays, unpack_arrays
 
-MAX_PACKED_BYTES = 96 * 2**20  # Of the arrays. Checking them takes several times as much.
+_MOST_NOTES, _LONGEST_NOTE = 20, 300
+
+
+def birth(born: int) -> str:
+    """When a segment was made. Those of a foreign state, which does not say, have `born` below 0.
+
+    >>> birth(4), birth(-1)
+    ('in step 5', 'before the recorded state')
+    """
+    return f"in step {born + 1:,}" if born >= 0 else "before the recorded state"
 
 
 class Start:
-    """A checked snapshot, which is known by its digest and which nothing can change."""
+    """A checked snapshot, which is known by its digest and which nothing can change.
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    `notes` say how it differs from the foreign state that it was taken from.
+    """
+
+    def __init__(self, snapshot: Snapshot, notes: Iterable[str] = ()) -> None:
+        self.notes = tuple(notes)
         snapshot.check(Settings(columns=MAX_CELLS, cells_per_column=1))
         arrays: dict[str, Any] = {name: array.copy() for name, array in snapshot.arrays.items()}
         self.snapshot = own = replace(snapshot, **arrays)
@@ -50,14 +61,12 @@ class Start:
                 f"The model that this run starts from holds {self.nbytes / 2**20:,.0f} MB, and an "
                 f"experiment has room for {MAX_PACKED_BYTES // 2**20}. Keep it with memory.save."
             )
-        arrays = self.snapshot.arrays
-        content = b"".join(array.tobytes() for array in arrays.values())
         return {
             "digest": self.digest,
             "steps": self.step,
             "iteration": int(self.snapshot.iteration),
-            "lengths": {name: array.size for name, array in arrays.items()},
-            "arrays": base64.b64encode(zlib.compress(content, 1)).decode(),
+            **pack_arrays(self.snapshot.arrays),
+            **({"notes": list(self.notes)} if self.notes else {}),
         }
 
     @classmethod
@@ -65,33 +74,14 @@ class Start:
         """`room` is the most bytes to unpack."""
         match data:
             case {"lengths": dict(lengths), "arrays": str(packed), "digest": str(digest)}:
-                arrays = _unpacked(packed, lengths, room)
+                arrays = unpack_arrays("start", packed, lengths, array_types(lengths), room)
             case _:
                 raise ValueError(f"start must be a model's state, not {brief(data)}.")
         counters: Any = data.get("steps"), data.get("iteration")
-        start = cls(Snapshot(*counters, **arrays))
+        if not isinstance(notes := data.get("notes", []), list):
+            raise ValueError(f"The start's notes must be a list, not {brief(notes)}.")
+        notes = [str(note)[:_LONGEST_NOTE] for note in notes[:_MOST_NOTES]]
+        start = cls(Snapshot(*counters, **arrays), notes)
         if start.digest != digest:
             raise ValueError("The start's synapses do not match the digest saved with them.")
         return start
-
-
-def _unpacked(packed: str, lengths: dict[str, Any], room: int) -> dict[str, Any]:
-    types = array_types(lengths)
-    sizes = [
-        np.dtype(dtype).itemsize
-        * whole_number(f"The length of the start's {name}", lengths.get(name), 0, MAX_PACKED_BYTES)
-        for name, dtype in types.items()
-    ]
-    if sum(sizes) > room:
-        raise ValueError(f"The start unpacks to {sum(sizes):,} bytes. The limit is {room:,}.")
-    try:
-        content = zlib.decompressobj().decompress(base64.b64decode(packed), sum(sizes) + 1)
-    except (ValueError, zlib.error):
-        raise ValueError("The start's arrays are damaged.") from None
-    if len(content) != sum(sizes):
-        raise ValueError("The start's arrays are not of the lengths that it claims.")
-    offsets = np.cumsum([0, *sizes]).tolist()
-    return {
-        name: np.frombuffer(content, dtype, lengths[name], offset).copy()
-        for (name, dtype), offset in zip(types.items(), offsets, strict=False)
-    }

@@ -55,13 +55,16 @@ def _scattered(keys: Array, n_columns: int, width: int) -> Array:
 
 
 def symbol_codes(
-    symbols: Sequence[str], seed: int, n_columns: int, width: int, blocks: bool
+    symbols: Sequence[str], seed: int, n_columns: int, width: int, blocks: bool, taken: int = 0
 ) -> Array:
-    """A row of columns for each symbol. With `blocks`, the first symbols lie side by side."""
+    """A row of columns for each symbol. With `blocks`, the first symbols lie side by side.
+
+    `taken` is how many symbols come before these.
+    """
     hashes = b"".join(hashlib.sha256(symbol.encode()).digest()[:8] for symbol in symbols)
     codes = _scattered(keys(seed, SYMBOL, np.frombuffer(hashes, "<u8")), n_columns, width)
-    n_blocks = min(len(symbols), n_columns // width) if blocks else 0
-    codes[:n_blocks] = np.arange(n_blocks * width).reshape(-1, width)
+    n_blocks = max(0, min(len(symbols), n_columns // width - taken)) if blocks else 0
+    codes[:n_blocks] = taken * width + np.arange(n_blocks * width).reshape(-1, width)
     return codes
 
 

@@ -69,6 +69,16 @@ def test_bad_files_leave_the_run_and_a_good_one_opens(open_memory, tmp_path):
     tab.reaches(EXPECTED["step"])
     assert tab.recipe().digest == EXPECTED["digest"]
 
+    upload(tab, "masks.txt", b"0 9 9 0 0 0\n0 0 0 9 0 9")
+    tab.press("Each row is a mask: any number but 0 is an active column")
+    tab.shows("2 active columns of 6")
+    tab.reaches(0)
+    tab.press("Step")
+    tab.reaches(1)
+    assert Run.open(tab.recipe()).columns.tolist() == [1, 2]
+    upload(tab, "log.csv", b"event\n" + b"login\nsearch\nlogout\n" * 30)
+    tab.page.get_by_text("login").filter(visible=True).first.wait_for()
+
 
 def test_a_run_too_large_for_a_link_offers_the_file(open_memory):
     tab = open_memory()

@@ -110,7 +110,6 @@ def test_scenarios_are_listed_and_exported(compare):
         ("paper nupic --task nonesuch", "No task is called"),
         ("paper nupic --steps 0", "--steps"),
         ("paper nupic --seed -1", "seed must be"),
-        ("paper nupic --memory 1", "--memory MB"),
         ("strict --seed 3", "--seed does not apply"),
         ("strict --csv nowhere/steps.csv", "does not exist"),
         ("cut.json nupic", "Cannot open cut.json"),
@@ -134,3 +133,22 @@ def test_a_mistake_ends_with_one_line(compare, arguments, named):
 def test_declaring_the_command_loads_nothing_heavy():
     probe = "import sys, explorer.cli; print({'numba', 'panel', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "set()"
+
+
+def test_a_search_that_reaches_the_budget_says_how_far_it_got(compare):
+    arguments = "paper", "paper,strict=true", "--task", "noise", "--memory", "12", "--csv", "o.csv"
+    status, printed, _ = compare(*arguments, "--level", "symbol")
+    last = int(Path("o.csv").read_text().splitlines()[-1].split(",")[0])
+    assert status == 0 and 50 < last < 20_000
+    assert f"up to step {last:,}." in printed and "budget of 12 MB" in printed
+    answer = json.loads(compare(*arguments, "--json")[1])
+    assert answer["over_budget"] and answer["searched_to"] < 20_000
+
+
+def test_own_inputs_are_compared_and_a_question_names_its_option(compare):
+    Path("in.txt").write_text("0,1,2,3,4,5,6,7\n8,9,10,11,12,13,14,15\n")
+    arguments = "paper", "paper,increment=0.2", "--inputs", "in.txt"
+    status, _, errors = compare(*arguments)
+    assert status == 2 and "--inputs-as no-header" in errors
+    found = firsts(compare, *arguments, "--inputs-as", "no-header")
+    assert (found["synapses"]["step"], found["symbol"]["step"]) == (4, 7)

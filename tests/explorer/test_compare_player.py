@@ -12,7 +12,7 @@ from explorer.views.compare.difference import magnified
 from explorer.views.frames import packed
 from explorer.worker import Worker
 from htm.memory import Settings
-from htm.runs import Budget, Edit, Recipe, Run
+from htm.runs import Budget, Edit, Recipe, Run, read_sdrs
 from htm.runs.comparison import GALLERY, Plan
 from htm.streams import task
 
@@ -20,10 +20,10 @@ from htm.streams import task
 class Driven:
     """`do` returns once the command, and any work that it starts, has ended."""
 
-    def __init__(self):
+    def __init__(self, megabytes=512):
         self.errors = []
         self.worker = Worker(self.errors.append)
-        self.player = ComparisonPlayer(self.worker, Budget())
+        self.player = ComparisonPlayer(self.worker, Budget(megabytes))
 
     def do(self, command, *arguments):
         done = threading.Event()
@@ -88,7 +88,7 @@ def test_the_address_brings_back_step_synapses_and_view(driven):
         ("cmp.show", "x"),
         ("cmp.case", "x"),
         ("cmp.cell", "9999:0"),
-        ("cmp.step", "2000000"),
+        ("cmp.step", "2000000000"),
     ],
 )
 def test_a_bad_field_of_the_view_is_reported(field, text):
@@ -168,3 +168,22 @@ def test_a_comparison_too_long_for_a_link_is_known_as_such():
     plan = Plan(Recipe(stream=task("context", sequences=words)))
     assert not link.fits(plan.to_fields(), {})
     assert link.fits(Plan.default().to_fields(), {"run": "x" * 6000})
+
+
+def test_a_comparison_of_any_length_is_read_from_its_link_and_file():
+    plan = replace(Plan.default(), step=5_000_000)
+    assert link.read(plan.to_fields(), pytest.fail)[0] == plan
+    wordy = [Edit(n, stream={"sequences": f"{n} " + f"{'é' * 59} " * 20_000}) for n in (1, 2)]
+    plan = Plan(Recipe(edits=wordy, step=2))
+    assert Plan.from_json(plan.to_json(), pytest.fail) == plan
+
+
+def test_own_inputs_stay_through_changes_until_a_task_is_chosen(driven):
+    inputs = read_sdrs([range(n, n + 30) for n in (0, 100, 3_000)])
+    player = driven.do("open_inputs", inputs)
+    assert [player.plan.settings(side).rule_set for side in "ab"] == ["paper", "nupic"]
+    driven.do("restart", {"dropout": 0.1})
+    driven.do("set_model", "classroom")
+    assert (player.comparison.b.now.inputs, player.plan.base.settings.columns) == (inputs, 3_030)
+    driven.do("restart", {"sequences": "AB", "grammar": "none"})
+    assert (player.plan.base.inputs, driven.errors) == (None, [])

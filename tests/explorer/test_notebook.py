@@ -82,7 +82,7 @@ def test_a_model_that_passes_the_pages_budget_is_refused_in_the_notebook():
 @pytest.mark.parametrize(
     ("call", "complaint"),
     [
-        (lambda _: explore(Settings()), "TemporalMemory, a Run"),
+        (lambda _: explore(Settings()), "TemporalMemory, Run"),
         (lambda _: explore(Run(address.OPENING), "AB"), "own stream"),
         (lambda memory: explore(memory, cell=1024), "cell must be"),
         (lambda memory: explore(memory, hide="all"), "sidebar"),

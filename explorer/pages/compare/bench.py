@@ -9,6 +9,8 @@ import panel as pn
 from explorer.pages.compare import link, scenes
 from explorer.pages.compare.player import ComparisonPlayer
 from explorer.pages.compare.sidebar import Sidebar
+from explorer.pages.memory.address import link_caveat
+from explorer.pages.memory.input_files import ACCEPTED, TOO_LARGE, InputFiles, is_saved_run
 from explorer.pages.tab import Export, Visit
 from explorer.pages.transport import Transport, bar_button
 from explorer.views import palette, tables
@@ -43,12 +45,13 @@ class Bench(pn.viewable.Viewer):
                 for level, label in LEVEL_LABELS.items()
             ),
         )
+        self._input_files = InputFiles(visit, lambda inputs: player.do(player.open_inputs, inputs))
         upload = Upload(
-            self._open_file, visit.tell, label="Open a saved comparison…", accept=".json",
-            max_bytes=formats.MAX_BYTES, margin=(6, 10, 10, 10),
+            self._open_file, visit.tell, label="Open SDRs or a comparison…", accept=ACCEPTED,
+            max_bytes=formats.MAX_BYTES, remedy=TOO_LARGE, margin=(6, 10, 10, 10),
         )  # fmt: skip
         self._sidebar = Sidebar(player, visit.hiding, plan, upload)
-        self.controls = [*self.transport.controls, searches, self._sidebar.slot]
+        self.controls = [*self.transport.controls, searches, self._sidebar.slot, self._input_files]
         stretch = {"sizing_mode": "stretch_both"}
         self._view = DifferenceView(margin=(0, 0, 8, 0), styles=palette.CARD | _ABOVE, **stretch)
         self._finding = FindingView(margin=(0, 0, 0, 8), styles=palette.CARD | _BESIDE, **stretch)
@@ -103,6 +106,10 @@ class Bench(pn.viewable.Viewer):
             export("Both runs as traces", "comparison.json.gz", as_traces),
         ]
 
+    def link_caveat(self) -> str:
+        too_large = "cmp.run" in self._visit.aside
+        return link_caveat(self._shown_plan.base, too_large, "comparison", "Comparison as a file")
+
     def download(self, name: str, content: Callable[[], bytes]) -> None:
         """On the worker."""
         self._visit.hand_over(name, content())
@@ -117,9 +124,12 @@ class Bench(pn.viewable.Viewer):
         return tables.as_csv(comparison.table())
 
     def _open_file(self, name: str, content: bytes) -> None:
+        if not is_saved_run(name, content):
+            self._input_files.open(name, content)
+            return
         problems: list[str] = []
         try:
-            plan = link.bounded(Plan.from_json(content, problems.append))
+            plan = Plan.from_json(content, problems.append)
         except ValueError as error:
             self._visit.tell(f"Cannot open {name}: {error}")
             return

@@ -13,7 +13,6 @@ from htm.runs.comparison import GALLERY, LEVELS, Plan
 
 LAYERS = ("synapses", "predictive", "active")
 LAYER_OF = {"synapses": "synapses", "predictions": "predictive", "symbol": "predictive"}
-MAX_LINK_STEPS = 1_000_000
 TOO_LONG = "This comparison is too large for a link. Keep it with Export → Comparison as a file."
 
 _ALLOWANCE = 1_500  # Characters beyond MAX_LINK, which is for one run.
@@ -43,15 +42,6 @@ def of_scenario(name: str) -> tuple[Plan, Focus]:
     return GALLERY[name].plan(), Focus(LAYER_OF[level], level, name)
 
 
-def bounded(plan: Plan) -> Plan:
-    if plan.step > MAX_LINK_STEPS:
-        raise ValueError(
-            f"A link or file replays at most {MAX_LINK_STEPS:,} steps, not {plan.step:,}. "
-            "htm-explorer compare has no such limit."
-        )
-    return plan
-
-
 def read(fields: Mapping[str, str], report: Report) -> tuple[Plan, Focus]:
     """With no comparison in the address, the default one opens at its first difference."""
     link = LinkReader(fields, report, "cmp.")
@@ -67,11 +57,6 @@ def read(fields: Mapping[str, str], report: Report) -> tuple[Plan, Focus]:
         find = find or "synapses"
     if case and replace(GALLERY[case].plan(), step=plan.step) != plan:
         case = None
-    try:
-        bounded(plan)
-    except ValueError as error:
-        report(str(error))
-        plan = replace(plan, step=0) if plan.base.step <= MAX_LINK_STEPS else Plan.default()
     layer = link.take("show", LAYER_OF[find or "synapses"], read_option, LAYERS)
     chosen = link.take("cell", (), _read_cell, plan.base.settings.n_cells)
     return plan, Focus(layer, find, case, *chosen)

@@ -8,12 +8,15 @@ from explorer.pages.compare.link import LAYER_OF, Focus
 from explorer.pages.player import Player
 from explorer.worker import Worker
 from htm.memory import Settings
-from htm.runs import Budget, Recipe, Run
+from htm.runs import Budget, Recipe, Run, SDRs, recipe_for
+from htm.runs.budget import making_room
 from htm.runs.comparison import LEVEL_LABELS, SEARCH_STEPS, Comparison, Difference, Plan, sides
 from htm.runs.comparison.pair import branch
+from htm.runs.own_inputs import settings_for, with_columns_for
 from htm.streams import coding_for
 
 _ROOMY_COLUMNS = 256
+_WHOLE_TASK = {"sequences", "grammar"}  # Only choosing a task sets both.
 
 
 class ComparisonPlayer(Player):
@@ -24,7 +27,7 @@ class ComparisonPlayer(Player):
         self.findings: dict[str, Difference] = {}
         self.in_vain: tuple[str, int] | None = None  # A level, and how far it was searched.
         self._opening = False
-        self.do(lambda: self._fork(Plan.default(), Run(Plan.default().base, budget), Focus()))
+        self.do(self._fork_default)
 
     @property
     def playable(self) -> Comparison:
@@ -44,16 +47,22 @@ class ComparisonPlayer(Player):
     # Opening.
 
     def open(self, plan: Plan, focus: Focus) -> None:
-        """Until the fork is reached the old comparison stays, so a failure loses nothing."""
+        """Until the fork is reached the old comparison stays, so a failure loses nothing.
+
+        Only where the budget has no room for both does it go sooner.
+        """
+
+        def forking() -> Iterator[float]:
+            origin = Run(plan.base, self._budget)
+            yield from origin.opening()
+            self._fork(plan, origin, focus)
 
         def opening() -> Iterator[float]:
             self._opening = True
             try:
-                origin = Run(plan.base, self._budget)
-                yield from origin.opening()
+                yield from making_room(forking, self._fork_default)
             finally:
                 self._opening = False
-            self._fork(plan, origin, focus)
             # A link's step wins over its level, if the two do not agree.
             if focus.find and plan.step > self.comparison.start:
                 yield from self._searching(focus.find, plan.step - self.comparison.start)
@@ -66,6 +75,23 @@ class ComparisonPlayer(Player):
 
         self.work("Replaying the comparison", opening())
 
+    def open_inputs(self, inputs: SDRs) -> None:
+        """From step 0, on these inputs. Each side keeps its rules, and its values if they suit."""
+        plan, shared = self.plan, self._origin.now.settings
+        base = recipe_for(inputs, settings_for(inputs, shared), plan.base.seed)
+        kept = (
+            plan.values
+            if base.settings == shared
+            else lambda side: sides.rules_in(plan.values(side))
+        )
+        a, b = (kept(side) | self._own_resets(side) for side in "ab")
+        self._replay(Plan(base, a, b), Run(base, self._budget))
+
+    def _own_resets(self, side: str) -> dict[str, bool]:
+        """A file's boundaries hold, unless the sides are being compared in just that."""
+        resets = {each: self.plan.values(each)[sides.RESETS] for each in "ab"}
+        return {sides.RESETS: resets[side] or not any(resets.values())}
+
     def fork_from(self, run_on_screen: Callable[[], Run]) -> None:
         """A keeps the run's rules, and B takes the other camp's."""
         self._stop()
@@ -75,6 +101,9 @@ class ComparisonPlayer(Player):
         self._fork(Plan(origin.recipe(), b=sides.changeable(other)), origin, Focus())
         if "predictions" in self.comparison.log.first:  # The other rules differ at once.
             self.find("predictions")
+
+    def _fork_default(self) -> None:
+        self._fork(Plan.default(), Run(Plan.default().base, self._budget), Focus())
 
     def _fork(self, plan: Plan, origin: Run, focus: Focus) -> None:
         self.comparison = Comparison.forked(origin, plan.a, plan.b)
@@ -96,17 +125,21 @@ class ComparisonPlayer(Player):
         now, plan = self._origin.now, self.plan
         seed = plan.base.seed if seed is None else seed
         # A scenario of the gallery has just the columns for its own symbols.
-        columns = max(now.settings.columns, _ROOMY_COLUMNS if stream else 0)
+        inputs = None if stream.keys() >= _WHOLE_TASK else plan.base.inputs
+        columns = max(now.settings.columns, _ROOMY_COLUMNS if stream and not inputs else 0)
         settings, shown = now.settings.replace(columns=columns), now.stream.replace(**stream)
-        base = Recipe(settings, shown, seed, alphabet=plan.base.alphabet)
+        base = Recipe(settings, shown, seed, alphabet=plan.base.alphabet, inputs=inputs)
         a, b = (plan.values(side) | sides.resets_in(stream) for side in "ab")
         self._replay(Plan(base, a, b), Run(base, self._budget))
 
     def set_model(self, preset: str) -> None:
         """From step 0, at the preset's size and values. Each side keeps its rules."""
         settings, plan = Settings.preset(preset), self.plan
-        stream = self._origin.now.stream.replace(**coding_for(settings.columns))
-        base = Recipe(settings, stream, plan.base.seed)
+        now = self._origin.now
+        if now.inputs:
+            settings = with_columns_for(now.inputs, settings)
+        stream = now.stream if now.inputs else now.stream.replace(**coding_for(settings.columns))
+        base = Recipe(settings, stream, plan.base.seed, inputs=now.inputs)
         a, b = (sides.rules_in(plan.values(side)) for side in "ab")
         self._replay(Plan(base, a, b), Run(base, self._budget))
 
@@ -162,7 +195,14 @@ class ComparisonPlayer(Player):
 
     def _interrupts(self, command: Callable[..., object]) -> bool:
         """A change need not wait for a search that it makes pointless."""
-        if command in (self.change, self.set_rules, self.restart, self.set_model, self.find):
+        if command in (
+            self.change,
+            self.set_rules,
+            self.restart,
+            self.set_model,
+            self.open_inputs,
+            self.find,
+        ):
             return not self._opening
         return command in (self.open, self.fork_from) or super()._interrupts(command)
 

@@ -64,6 +64,9 @@ class CompareTab(Tab):
         everything = Export("Gallery as traces", lambda: self._save_traces("gallery", *GALLERY))
         return [*self.bench.exports(), everything]
 
+    def link_caveat(self) -> str:
+        return self.bench.link_caveat()
+
     def on_key(self, key: str, down: bool) -> None:
         if self._menu.value == "compare":
             self.bench.transport.on_key(key, down)

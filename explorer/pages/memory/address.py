@@ -68,6 +68,15 @@ class Held:
     nbytes: int
 
 
+def link_caveat(recipe: Recipe, too_large: bool, noun: str, export: str) -> str:
+    """What to add to "Link copied." if the link does not hold all of a run or a comparison."""
+    if too_large:
+        return f" It leaves out the {noun}, which is too large. Export → {export} keeps that."
+    if formats.is_portable(recipe):
+        return ""
+    return f" It opens only while this program runs. Export → {export} keeps the whole {noun}."
+
+
 def read(fields: Mapping[str, str], report: Report) -> Address:
     """A bad field is reported, and the others are kept."""
     address = LinkReader(fields, report).fold(Address(), FIELDS, partial(_with_field, report))

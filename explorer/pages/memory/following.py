@@ -13,6 +13,7 @@ from explorer.views.tables import as_csv
 from htm.memory import Change
 from htm.runs.account import amount
 from htm.runs.life import described, synapse_changes
+from htm.runs.start import birth
 
 _MOST_LISTED = 500
 
@@ -39,7 +40,7 @@ def _card(
 ) -> pn.Column:
     lines = [f"Step {change.step:,}, {described(change)}" for change in life[-_MOST_LISTED:]]
     heading = amount(len(life), "change") + f", the latest {len(lines)}" * (len(lines) < len(life))
-    title = f"The life of the segment that cell {life[0].cell} made at step {life[0].born + 1:,}"
+    title = f"The life of the segment that cell {life[0].cell} made {birth(life[0].born)}"
     small = {"size": "small", "margin": (8, 10, 0, 0)}
     save = pmui.Button(label="Every change as CSV", variant="outlined", **small)
     save.on_click(lambda _: visit.browser.download("segment.csv", as_csv(changes)))

@@ -10,6 +10,7 @@ from htm.memory import Segment, Settings
 from htm.runs import PHASES, Moment, Run
 from htm.runs.account import amount
 from htm.runs.life import described
+from htm.runs.start import birth
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def inspection(run: Any, phase: str, selection: Selection) -> dict[str, Any]:
         card = segment_card(
             segment, active, settings,
             before=before.get(segment.born, {}), after=after.get(segment.born, {}),
-            title=f"Segment made at step {segment.born + 1:,}, with "
+            title=f"Segment made {birth(segment.born)}, with "
             + amount(len(segment.synapses), "synapse"),
             note=note,
         )  # fmt: skip

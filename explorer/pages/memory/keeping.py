@@ -7,6 +7,7 @@ import panel as pn
 import panel_material_ui as pmui
 
 from explorer.pages.memory.frame import frame
+from explorer.pages.memory.input_files import ACCEPTED, TOO_LARGE, InputFiles, is_saved_run
 from explorer.pages.memory.player import MemoryPlayer
 from explorer.pages.tab import Export, Visit
 from explorer.views.controls import number_box, text, typed_number
@@ -39,9 +40,12 @@ class Keeping:
     def __init__(self, visit: Visit, player: MemoryPlayer, show: Callable[[Any], None]) -> None:
         """`show` opens a dialog."""
         self._visit, self._player, self._show = visit, player, show
+        self.input_files = InputFiles(
+            visit, lambda inputs: player.do(player.open_inputs, inputs), self._open_table
+        )
         self.opener = Upload(
-            self._open, visit.tell, label="Open…", accept=".json", max_bytes=formats.MAX_BYTES,
-            remedy="Is it a saved experiment?", align="center", margin=(0, 3, 0, 12),
+            self._open, visit.tell, label="Open…", accept=f"{ACCEPTED},.xlsx",
+            max_bytes=formats.MAX_BYTES, remedy=TOO_LARGE, align="center", margin=(0, 3, 0, 12),
         )  # fmt: skip
 
     def exports(self) -> list[Export]:
@@ -66,7 +70,20 @@ class Keeping:
                 raise ValueError(f"Cannot open {name}: {error}") from None
             self._player.open(recipe)
 
-        self._player.do(open_recipe)
+        if name.lower().endswith(".json.gz"):
+            self._visit.tell(
+                f"{name} looks like a trace. Open it in Paper vs code → Diagnose, which can send "
+                "any of its states here."
+            )
+        elif is_saved_run(name, content):
+            self._player.do(open_recipe)
+        else:
+            self.input_files.open(name, content)
+
+    def _open_table(self, name: str, content: bytes) -> None:
+        self._visit.tab = "data"
+        data_streams: Any = self._visit.tabs["data"]
+        data_streams.open_table(name, content)
 
     def _offer_replay(self) -> None:
         last = self._player.run.step

@@ -5,21 +5,23 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from explorer.pages.branches import Branches
-from explorer.pages.memory.address import Address
+from explorer.pages.memory.address import OPENING, Address
 from explorer.pages.memory.inspection import Selection
 from explorer.pages.memory.scene import Pin
 from explorer.pages.player import Player
 from explorer.worker import Job, Worker
 from htm.fields import brief, whole_number
 from htm.memory import SIZE, SWITCHES, Settings
-from htm.runs import PHASES, Budget, Recipe, Run
-from htm.runs.budget import MEGABYTE
+from htm.runs import PHASES, Budget, Recipe, Run, SDRs, recipe_for
+from htm.runs.budget import making_room
+from htm.runs.own_inputs import settings_for, with_columns_for
 from htm.runs.recipe import MAX_RUN_STEPS
 from htm.streams import SymbolStream, coding_for, parse_feed, task
 
 LAST_PHASE = len(PHASES) - 1
 MOST_STEPS_SOUGHT = 100_000
 _FASTEST_BY_PHASE = 20
+_DRAWN_SYMBOLS: dict[str, Any] = {"alphabet": None, "inputs": None}
 
 
 @dataclass
@@ -120,7 +122,7 @@ class MemoryPlayer(Player):
     def _require_room(self) -> None:
         """Stop a little early, between slices, where the latest step can still be explained."""
         if self.run.step >= len(self.run.history):
-            self._budget.require_room(int(0.02 * self._budget.megabytes * MEGABYTE))
+            self._budget.require_headroom()
 
     # Editing.
 
@@ -170,18 +172,22 @@ class MemoryPlayer(Player):
         if now.settings.rule_set != "literal":
             del switches["matching_threshold"]
         settings = preset.replace(**switches)
+        if now.inputs:
+            settings = with_columns_for(now.inputs, settings)
         if now.settings.differences(settings).keys().isdisjoint(SIZE):
             self.edit(settings=settings)
+        elif now.inputs:
+            self.restart("before the change of size", settings=settings)
         else:
             stream = now.stream.replace(**coding_for(settings.columns))
             self.restart(
-                "before the change of size", settings=settings, stream=stream, alphabet=None
+                "before the change of size", settings=settings, stream=stream, **_DRAWN_SYMBOLS
             )
 
     def set_task(self, name: str) -> None:
         stream = self.run.now.stream
         chosen = task(name, width=stream.width, codes=stream.codes)
-        self.restart("before the change of task", stream=chosen, alphabet=None)
+        self.restart("before the change of task", stream=chosen, **_DRAWN_SYMBOLS)
 
     def rebuild(self, values: Mapping[str, Any]) -> None:
         """`values` are the seed, and the settings and stream fields that need a new model."""
@@ -227,14 +233,26 @@ class MemoryPlayer(Player):
             self.view.by_phase = self.view.phase != LAST_PHASE
 
     def open(self, recipe: Recipe, then: Callable[[], object] = lambda: None) -> None:
-        """The run on screen stays until the other has been replayed and checked."""
-        run = Run(recipe, self._budget)
+        """The run on screen stays until the other has been replayed and checked.
 
-        def arrived() -> None:
-            self._replace_run(run, "before another was opened")
-            then()
+        If the budget has no room for both, it goes to the branches sooner.
+        """
+        why = "before another was opened"
 
-        self.work("Replaying", run.opening(), arrived)
+        def opening() -> Iterator[float]:
+            run = Run(recipe, self._budget)
+            yield from run.opening()
+            self._replace_run(run, why)
+
+        def shelve() -> None:
+            self._replace_run(Run(Recipe(OPENING.settings, OPENING.stream), self._budget), why)
+
+        self.work("Replaying", making_room(opening, shelve), then)
+
+    def open_inputs(self, inputs: SDRs) -> None:
+        """A new model with today's rules, and today's values too if they suit the inputs."""
+        settings = settings_for(inputs, self.run.now.settings)
+        self.open(recipe_for(inputs, settings, self.run.script.recipe.seed))
 
     def open_branch(self, label: str) -> None:
         if label in (recipes := self.branches.recipes):

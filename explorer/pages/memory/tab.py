@@ -24,7 +24,10 @@ from explorer.views.memory.histogram import Histogram
 from explorer.views.memory.phases import PhaseStrip
 from explorer.views.memory.stage import Stage
 from explorer.views.sidebar import BAND, STACKED, when_narrow
-from htm.runs import PHASES, formats
+from htm.memory import Settings
+from htm.runs import PHASES
+from htm.runs.recorded_states import recipe_at, recorded_steps
+from htm.runs.traces import Case
 
 
 class MemoryTab(RunTab):
@@ -72,9 +75,16 @@ class MemoryTab(RunTab):
         return self._keeping.exports()
 
     def link_caveat(self) -> str:
-        if formats.is_portable(self.player.run.script.recipe):
-            return ""
-        return " It opens only while this program runs. Export → Save experiment keeps the model."
+        recipe = self.player.run.script.recipe
+        return address.link_caveat(recipe, "run" in self.visit.aside, "run", "Save experiment")
+
+    def open_state(self, case: Case, step: int | None, settings: Settings | None = None) -> None:
+        """Show this tab, on the latest state that a trace has up to `step`, or else its first."""
+        recorded = recorded_steps(case)
+        earlier = [each for each in recorded if step is None or each <= step] or recorded[:1]
+        chosen, player = max(earlier, default=None), self.player
+        self.visit.tab = "memory"
+        player.do(lambda: player.open(recipe_at(case, chosen, settings)))
 
     def _laid_out(self) -> pn.Column:
         self._charts = pn.Row(
@@ -97,6 +107,7 @@ class MemoryTab(RunTab):
                 stylesheets=[when_narrow(STACKED)],
             ),
             self._dialog_slot,
+            self._keeping.input_files,
             sizing_mode="stretch_both",
         )
 

@@ -21,7 +21,7 @@ export function createInspector(send) {
     segments.hidden = all.length < 2 || !send;
     segments.replaceChildren(`Its ${all.length} segments count `, ...all.map(([born, count]) => {
       const choice = button(count, () => send({cell: shown.cell, side: shown.side, born}));
-      choice.title = `Made at step ${born + 1}`;
+      choice.title = born < 0 ? "Made before the recorded state" : `Made at step ${born + 1}`;
       choice.setAttribute("aria-pressed", born === chosen);
       return choice;
     }));

@@ -154,7 +154,7 @@ class Comparison(Drawn):
 
     def curves(self) -> dict[str, Array]:
         """How far apart the two are at each level, and each one's accuracy, over time."""
-        one_round = self.a.now.stream.round_length
+        one_round = self.a.now.round_length
         # Whole rounds of the stream, so that a steady state draws a level line.
         window = one_round * max(1, min((self.end - self.start) // 15, 750) // one_round)
         return self.log.curves(self.a.history, self.b.history, min(window, 750))
@@ -182,6 +182,8 @@ class Comparison(Drawn):
     # Moving. Whenever a task yields, both runs are at one step, so it can be dropped there.
 
     def advance(self, n: int = 1) -> None:
+        if self.step + n > self.end:
+            self.a.budget.require_headroom()
         self.seek(self.step + n)
 
     def seek(self, step: int) -> None:
@@ -270,6 +272,7 @@ class Comparison(Drawn):
         last = min(self.start + steps, self.last_step)
         yield from within(self.seeking(min(self.log.first.get(level, self.end), last)), 0, 0.1)
         while level not in self.log.first and self.step < last:
+            self.a.budget.require_headroom()
             self.slice(last - self.step, until=level)
             yield 0.1 + 0.7 * (self.step - self.start) / (last - self.start)
         if self.log.first.get(level) != self.step:

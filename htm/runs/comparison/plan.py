@@ -65,7 +65,9 @@ class Plan:
 
     def to_json(self) -> bytes:
         """The file to use where a link would be too long."""
-        data = {"kind": KIND, "fields": self.to_fields(), **formats.attachments(self.base)}
+        fields = self.to_fields()
+        formats.sized(formats.unpacked(fields[f"{PREFIX}run"], formats.MAX_BYTES))
+        data = {"kind": KIND, "fields": fields, **formats.attachments(self.base)}
         return formats.sized(json.dumps(data, indent=1).encode())
 
     @classmethod
@@ -82,7 +84,7 @@ class Plan:
             raise ValueError("This is cut short, damaged, or not a saved comparison.")
         for item in formats.read_attachments(data).values():
             shelf.keep(item)  # Where the link in `fields` looks for it.
-        return cls.from_fields(fields, report)
+        return cls.from_fields(fields, report, formats.MAX_BYTES)
 
     def to_fields(self) -> dict[str, str]:
         """The fields of a link. The changes stay readable, as in `strict:false,regrow:none`."""
@@ -95,8 +97,16 @@ class Plan:
         }
 
     @classmethod
-    def from_fields(cls, fields: Mapping[str, str], report: Callable[[str], None]) -> Self:
-        """Each bad field is reported and falls back on the default, and the others are kept."""
+    def from_fields(
+        cls,
+        fields: Mapping[str, str],
+        report: Callable[[str], None],
+        limit: int = formats.MAX_LINK_BYTES,
+    ) -> Self:
+        """Each bad field is reported and falls back on the default, and the others are kept.
+
+        `limit` is the most bytes that the run may unpack to.
+        """
         plan = cls.default()
         if (version := fields.get(f"{PREFIX}v", VERSION)) != VERSION:
             report(f"The comparison has version {brief(version)}; this release reads {VERSION}.")
@@ -110,7 +120,9 @@ class Plan:
 
             try:
                 if name == "run":
-                    plan = replace(plan, base=formats.from_link(text, report_field), b={})
+                    plan = replace(
+                        plan, base=formats.from_link(text, report_field, limit=limit), b={}
+                    )
                 elif name == "step":
                     plan = replace(plan, step=read_value(text))
                 else:

@@ -95,6 +95,7 @@ def _shared(script: Script, step: int) -> dict[str, Any]:
         "the starting state": script.recipe.start and script.recipe.start.digest,
         "position": script.recipe.position,
         "the alphabet": script.recipe.alphabet and script.recipe.alphabet.digest,
+        "the inputs": script.recipe.inputs and script.recipe.inputs.digest,
         **{name: value for name, value in stream.to_dict().items() if name != RESETS},
         "sequences": " / ".join(map(" ".join, stream.parsed)),
         "the share of cells killed": stretch.dead,

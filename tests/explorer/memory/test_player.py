@@ -103,3 +103,12 @@ def test_at_the_budget_the_run_pauses_and_can_still_be_reset(desk):
     assert Run.open(run.recipe()).step == run.step > 0
     del run
     assert page.do(("reset",), ("run_for", 100)).step == 100
+
+
+def test_a_run_that_filled_the_budget_opens_again_in_the_same_page(desk):
+    page = desk(Recipe(stream=task("noise")), megabytes=64)
+    page.do(("run_for", 10_000))
+    saved = page.player.run.recipe()
+    assert "budget" in page.told.pop()
+    assert page.do(("open", saved)).recipe() == saved
+    assert (page.told, len(page.player.branches.recipes)) == ([], 1)

@@ -1,0 +1,46 @@
+"""Flat arrays as text for JSON: end to end, compressed with zlib, in base64."""
+
+import base64
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from htm.fields import whole_number
+from htm.streams.codes import Array
+
+MAX_PACKED_BYTES = 96 * 2**20  # Of the arrays. Checking them takes several times as much.
+
+
+def pack_arrays(arrays: Mapping[str, Array]) -> dict[str, Any]:
+    content = b"".join(array.tobytes() for array in arrays.values())
+    return {
+        "lengths": {name: array.size for name, array in arrays.items()},
+        "arrays": base64.b64encode(zlib.compress(content, 1)).decode(),
+    }
+
+
+def unpack_arrays(
+    owner: str, packed: str, lengths: Mapping[str, Any], types: Mapping[str, str], room: int
+) -> dict[str, Any]:
+    """The arrays that `types` names, if they fit in `room` bytes. Messages name the `owner`."""
+    most = MAX_PACKED_BYTES
+    sizes = [
+        np.dtype(dtype).itemsize
+        * whole_number(f"The length of the {owner}'s {name}", lengths.get(name), 0, most)
+        for name, dtype in types.items()
+    ]
+    if sum(sizes) > room:
+        raise ValueError(f"The {owner} unpacks to {sum(sizes):,} bytes. The limit is {room:,}.")
+    try:
+        content = zlib.decompressobj().decompress(base64.b64decode(packed), sum(sizes) + 1)
+    except (ValueError, zlib.error):
+        raise ValueError(f"The {owner}'s arrays are damaged.") from None
+    if len(content) != sum(sizes):
+        raise ValueError(f"The {owner}'s arrays are not of the lengths that it claims.")
+    offsets = np.cumsum([0, *sizes]).tolist()
+    return {
+        name: np.frombuffer(content, dtype, lengths[name], offset).copy()
+        for (name, dtype), offset in zip(types.items(), offsets, strict=False)
+    }
