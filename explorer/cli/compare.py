@@ -41,8 +41,8 @@ def compare(
 ) -> None:
     """Run two models on one stream, and explain where they first differ.
 
-    A side is a rule set (literal, paper, nupic), a preset (table1, nupic_defaults …), a saved
-    experiment or a link to one. A name may be followed by changes: `paper,strict=false` or
+    A side is a rule set (literal, paper, nupic, htmcore), a preset (table1, nupic_defaults …), a
+    saved experiment or a link to one. A name may be followed by changes: `paper,strict=false` or
     `table1,nupic,punishment=0.02`.
 
     Parameters
@@ -193,11 +193,9 @@ def _pair(a: str, b: str, options: dict[str, Any], budget: "Budget") -> "Compari
         _refuse({name: options[name] for name in options.keys() & {"inputs-as"}}, "a task")
         settings = shared_settings(a, b, options.get("preset"))
         base = Recipe(settings, _stream(settings.columns, options), options.get("seed", 0))
-    first, second = (
-        recipe or replace(named_recipe(name, base), inputs=base.inputs)
-        for recipe, name in zip(saved, (a, b), strict=True)
+    return Comparison.of(
+        saved[0] or named_recipe(a, base), saved[1] or named_recipe(b, base), budget
     )
-    return Comparison.of(first, second, budget)
 
 
 def _inputs(path: Path, readings: str, budget: "Budget") -> "SDRs":

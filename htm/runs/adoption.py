@@ -12,9 +12,10 @@ from typing import Any
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.memory import TemporalMemory
-from htm.memory.inputs import column_array
+from htm.memory.inputs import active_indices
 from htm.runs.own_inputs import stream_for
 from htm.runs.recipe import MAX_POSITION, Edit, Recipe
 from htm.runs.script import Script
@@ -28,8 +29,8 @@ from htm.streams.text import MAX_SYMBOLS, MAX_TEXT
 Sequences = str | PathLike[str] | SDRs | Iterable[Any]
 
 
-class _TooMuchToType(ValueError):
-    """The inputs pass a limit of typed sequences."""
+class _NotTyped(InputError):
+    """The inputs do not make typed sequences, though `read_sdrs` may take them."""
 
 
 def adopt(
@@ -58,7 +59,7 @@ def adopt(
     ('A go A', Alphabet({'go': (5, 6), 'A': (0, 1)}))
     """
     if not isinstance(memory, TemporalMemory):
-        raise ValueError(f"memory must be an htm.TemporalMemory, not {brief(memory)}.")
+        raise InputError(f"memory must be an htm.TemporalMemory, not {brief(memory)}.")
     snapshot = memory.snapshot()
     shown = _shown(memory, sequences, symbols, stream)
     start = Start(snapshot) if snapshot.steps or snapshot.nbytes else None
@@ -77,7 +78,7 @@ def _shown(
     if not _is_recording(sequences):
         if isinstance(sequences, Iterator):  # It may have to be read twice.
             sequences = list(itertools.islice(sequences, MAX_STEPS + 1))
-        with suppress(_TooMuchToType):
+        with suppress(_NotTyped):
             return _typed(memory, sequences, None, stream)
     columns = int(memory.settings.columns)
     inputs = sequences if isinstance(sequences, SDRs) else read_sdrs(sequences, columns=columns)
@@ -100,7 +101,7 @@ def _typed(
     else:  # A lone word would be read letter by letter, so a lone symbol is shown twice.
         lines = [[*naming.known] * (1 + (len(naming.known) == 1))]
     if (entries := sum(map(len, naming.known.values()))) > MAX_ENTRIES:
-        raise _TooMuchToType(f"The symbols list {entries:,} columns. The limit is {MAX_ENTRIES:,}.")
+        raise _NotTyped(f"The symbols list {entries:,} columns. The limit is {MAX_ENTRIES:,}.")
     alphabet = Alphabet(naming.known) if naming.known else None
     usual = {
         "sequences": _as_text(lines),
@@ -146,7 +147,7 @@ class _Naming:
             for line in parse_sequences(entry) if isinstance(entry, str) else [_listed(entry)]:
                 lines.append([self._name(each) for each in line])
         if not any(lines):
-            raise ValueError("sequences is empty. Give the inputs that the memory was shown.")
+            raise InputError("sequences is empty. Give the inputs that the memory was shown.")
         return lines
 
     def _is_input(self, entry: Any) -> bool:
@@ -159,16 +160,14 @@ class _Naming:
     def _name(self, entry: Any) -> str:
         if _is_name(entry):
             if (name := symbol_name(entry)) not in self.known:
-                raise ValueError(
+                raise InputError(
                     f"The sequences have {brief(entry)}, but nothing says which columns stand for "
                     f"it. Pass symbols={{{brief(entry)}: columns, …}}, or inputs that are columns."
                 )
             return name
-        if _needs_reading(entry := entry if hasattr(entry, "__len__") else _listed(entry)):
-            raise _TooMuchToType("With symbols=…, an input lists up to 1,024 active columns.")
         if (columns := self._columns(entry)) not in self._names:
             if len(self.known) == MAX_SYMBOLS:
-                raise _TooMuchToType(
+                raise _NotTyped(
                     f"With symbols=…, a run knows at most {MAX_SYMBOLS:,} different inputs. "
                     "Without, it takes any number."
                 )
@@ -178,18 +177,10 @@ class _Naming:
 
     def _columns(self, entry: Any, name: object = None) -> Columns:
         try:
-            return column_set(column_array(entry, self._n_columns).tolist())
+            return column_set(active_indices(entry, self._n_columns).tolist())
         except ValueError as error:
             whose = "An input" if name is None else f"Symbol {brief(name)}"
-            raise ValueError(f"{whose}: {error}") from None
-
-
-def _needs_reading(entry: Any) -> bool:
-    """Whether it may be a mask or padded, or is too wide for a symbol."""
-    values = list(entry)
-    bits = sum(isinstance(value, Number | np.bool_) and value in (0, 1) for value in values)
-    padded = bool(values) and isinstance(values[-1], Number) and values[-1] == -1
-    return bits > 2 or padded or len(values) > MAX_WIDTH
+            raise _NotTyped(f"{whose}: {error}") from None
 
 
 def _is_name(entry: object) -> bool:
@@ -198,9 +189,9 @@ def _is_name(entry: object) -> bool:
 
 def _listed(entries: Any) -> list[Any]:
     if isinstance(entries, Mapping):
-        raise ValueError("Names with their columns are passed as symbols=…, not as sequences.")
+        raise InputError("Names with their columns are passed as symbols=…, not as sequences.")
     if not isinstance(entries, Iterable):
-        raise ValueError(f"A sequence is a list of inputs, not {brief(entries)}.")
+        raise InputError(f"A sequence is a list of inputs, not {brief(entries)}.")
     # Bounded, since a generator of inputs may never end.
     listed = list(itertools.islice(entries, MAX_TEXT + 1))
     if len(listed) > MAX_TEXT:
@@ -209,7 +200,7 @@ def _listed(entries: Any) -> list[Any]:
 
 
 def _too_long() -> ValueError:
-    return _TooMuchToType(
+    return _NotTyped(
         f"Written out, the sequences pass the limit of {MAX_TEXT:,} characters. They are shown "
         "over and over, so pass each only once, or only the latest inputs."
     )
@@ -218,7 +209,7 @@ def _too_long() -> ValueError:
 def _as_text(lines: list[list[str]]) -> str:
     for line in lines:
         if len(line) == 1 and parse_sequences(line[0]) != (tuple(line),):
-            raise _TooMuchToType(f"{brief(line[0])} is a sequence alone. Give it a second input.")
+            raise _NotTyped(f"{brief(line[0])} is a sequence alone. Give it a second input.")
     text = "\n".join(" ".join(line) for line in lines if line)
     if len(text) > MAX_TEXT:
         raise _too_long()

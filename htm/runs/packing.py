@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import whole_number
 from htm.streams.codes import Array
 
@@ -32,13 +33,13 @@ def unpack_arrays(
         for name, dtype in types.items()
     ]
     if sum(sizes) > room:
-        raise ValueError(f"The {owner} unpacks to {sum(sizes):,} bytes. The limit is {room:,}.")
+        raise InputError(f"The {owner} unpacks to {sum(sizes):,} bytes. The limit is {room:,}.")
     try:
         content = zlib.decompressobj().decompress(base64.b64decode(packed), sum(sizes) + 1)
     except (ValueError, zlib.error):
-        raise ValueError(f"The {owner}'s arrays are damaged.") from None
+        raise InputError(f"The {owner}'s arrays are damaged.") from None
     if len(content) != sum(sizes):
-        raise ValueError(f"The {owner}'s arrays are not of the lengths that it claims.")
+        raise InputError(f"The {owner}'s arrays are not of the lengths that it claims.")
     offsets = np.cumsum([0, *sizes]).tolist()
     return {
         name: np.frombuffer(content, dtype, lengths[name], offset).copy()

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import UNIT, whole_number
 from htm.memory import Batch, Settings, Snapshot, TemporalMemory
 from htm.memory.kernels.layout import SOURCE_BITS, Array
@@ -85,12 +86,12 @@ def recipe_at(
 
 def _checked_step(step: int | None, recorded: list[int]) -> int:
     if not recorded:
-        raise ValueError("The trace records no segments, so it holds no state to open.")
+        raise InputError("The trace records no segments, so it holds no state to open.")
     if step is None:
         return recorded[-1]
     if whole_number("The step", step, 0, MAX_RUN_STEPS) not in recorded:
         nearest = sorted(sorted(recorded, key=lambda each: abs(each - step))[:2])
-        raise ValueError(
+        raise InputError(
             f"The trace has no state at step {step:,}. Try {' or '.join(map(str, nearest))}."
         )
     return int(step)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.memory import Batch, Settings
 from htm.runs.codebook import Codebook
 from htm.runs.recipe import Edit, Recipe
@@ -78,7 +79,7 @@ class Script:
                 self._vocabulary.setdefault(symbol, len(self._vocabulary))
         inputs = self.recipe.inputs
         if len(self._vocabulary) > MAX_SYMBOLS + (len(inputs.names) if inputs else 0):
-            raise ValueError(f"A run knows at most {MAX_SYMBOLS:,} symbols. Start a new one.")
+            raise InputError(f"A run knows at most {MAX_SYMBOLS:,} symbols. Start a new one.")
         shown = _recorded(stretch.stream, inputs)
         self._stretches.append(replace(stretch, n_symbols=len(self._vocabulary), inputs=shown))
 
@@ -86,7 +87,7 @@ class Script:
         last = self._stretches[-1]
         stream = last.stream.replace(**edit.stream) if edit.stream else last.stream
         if edit.dead is not None and edit.dead < last.dead:
-            raise ValueError(
+            raise InputError(
                 f"Dead cells do not come back: {last.dead:.0%} were killed before step "
                 f"{edit.step:,}. Go back to that kill, or start a new model."
             )
@@ -197,10 +198,10 @@ def _recorded(stream: SymbolStream, inputs: SDRs | None) -> SDRs | None:
     if stream.sequences != RECORDED:
         return None
     if inputs is None:
-        raise ValueError(f"The sequences are {RECORDED}, but this run has none. Open their file.")
+        raise InputError(f"The sequences are {RECORDED}, but this run has none. Open their file.")
     for name in _TYPED_ONLY:
         if getattr(stream, name):
-            raise ValueError(
+            raise InputError(
                 f"“{stream.param[name].label}” is for typed sequences, and your inputs are shown "
                 f"as they were recorded. Or type their names: {' '.join(inputs.names[:3])} …"
             )

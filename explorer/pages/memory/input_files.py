@@ -8,6 +8,7 @@ import panel_material_ui as pmui
 
 from explorer.pages.tab import Visit
 from explorer.views.controls import text
+from htm.errors import InputError
 from htm.runs import sdrs
 
 ACCEPTED = ",".join(sdrs.SUFFIXES)
@@ -56,7 +57,7 @@ class InputFiles(pn.viewable.Viewer):
             visit.post(partial(self._ask, f"{name}: {unclear.question}", answers))
         except ValueError as error:
             if not (on_table and isinstance(error, sdrs.NotSDRs)):
-                raise ValueError(f"Cannot open {name}: {error}") from None
+                raise InputError(f"Cannot open {name}: {error}") from None
             visit.post(partial(on_table, name, content))
         else:
             self._on_inputs(inputs)

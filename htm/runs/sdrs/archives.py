@@ -9,6 +9,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import whole_number
 from htm.memory.settings import MAX_CELLS
 from htm.runs.sdrs.matrices import NotSDRs
@@ -30,7 +31,7 @@ _SCIPY_PARTS = {
 
 def require_fit(size: int, megabytes: float, remedy: str) -> None:
     if size > megabytes * 2**20:
-        raise ValueError(
+        raise InputError(
             f"Unpacked, it takes {size / 2**20:,.0f} MB, and the limit is {megabytes:g}. {remedy}"
         )
 
@@ -47,7 +48,7 @@ def arrays_in(content: bytes, megabytes: float, remedy: str) -> dict[str, Array]
             require_fit(sum(each.file_size for each in members), megabytes, remedy)
             return {each.filename[:-4]: _array(_whole(archive, each)) for each in members}
     except _DAMAGE:
-        raise ValueError("It is damaged or cut short.") from None
+        raise InputError("It is damaged or cut short.") from None
 
 
 def _whole(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
@@ -60,12 +61,12 @@ def _array(content: bytes) -> Array:
     file = io.BytesIO(content)
     shape, fortran, dtype = _header(file)
     if dtype.hasobject:
-        raise ValueError(
+        raise InputError(
             "It holds pickled Python objects, which are never loaded. Pad rows of unequal length "
             "with -1, or save them as text or as a SciPy sparse matrix."
         )
     if min(shape, default=0) < 0 or math.prod(shape) * dtype.itemsize != len(content) - file.tell():
-        raise ValueError("It is damaged or cut short: an array is not of the size that it claims.")
+        raise InputError("It is damaged or cut short: an array is not of the size that it claims.")
     flat = np.frombuffer(content, dtype, offset=file.tell())
     return flat.reshape(shape, order="F" if fortran else "C")
 
@@ -76,7 +77,7 @@ def _header(file: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype]:
         first = formats.read_magic(file) == (1, 0)
         return (formats.read_array_header_1_0 if first else formats.read_array_header_2_0)(file)
     except ValueError:
-        raise ValueError("It is damaged or cut short: an array has no sound header.") from None
+        raise InputError("It is damaged or cut short: an array has no sound header.") from None
 
 
 def take_sparse_matrix(arrays: dict[str, Array]) -> Any:
@@ -87,11 +88,11 @@ def take_sparse_matrix(arrays: dict[str, Array]) -> Any:
 
     kind = "".join(arrays.pop("format").astype(str).ravel().tolist())
     if kind not in _SCIPY_PARTS:
-        raise ValueError(f"Its sparse format is {kind[:10]!r}. Save matrix.tocsr() instead.")
+        raise InputError(f"Its sparse format is {kind[:10]!r}. Save matrix.tocsr() instead.")
     arrays.pop("_is_array", None)
     shape = arrays.pop("shape")
     if shape.shape != (2,) or shape.dtype.kind not in "iu":
-        raise ValueError("Its sparse matrix is damaged, or has no rows and columns.")
+        raise InputError("Its sparse matrix is damaged, or has no rows and columns.")
     require_steps(shape[0])
     size = int(shape[0]), whole_number("The number of columns", shape[1], 1, MAX_CELLS)
     try:
@@ -103,5 +104,5 @@ def take_sparse_matrix(arrays: dict[str, Array]) -> Any:
         matrix = getattr(sparse, f"{kind}_array")((data, *places), size)
         matrix.check_format(full_check=True)  # SciPy's compiled code checks no bounds.
     except (KeyError, TypeError, ValueError) as error:
-        raise ValueError("Its sparse matrix is damaged.") from error
+        raise InputError("Its sparse matrix is damaged.") from error
     return matrix

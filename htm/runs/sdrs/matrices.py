@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.memory.settings import MAX_CELLS
 from htm.runs.sdrs.recording import MAX_ENTRIES, require_steps
@@ -27,11 +28,11 @@ Readings = Collection[str]
 Place = Callable[[int], str]  # Names a row, given its number from 0.
 
 
-class NotSDRs(ValueError):
+class NotSDRs(InputError):
     """The file may be sound, but holds something else, such as a table."""
 
 
-class AmbiguousSDRs(ValueError):
+class AmbiguousSDRs(InputError):
     """The data can be read in several ways. `choices` describes each, by its word for `read_as`."""
 
     def __init__(self, question: str, choices: Mapping[str, str]) -> None:
@@ -69,7 +70,7 @@ def row_number(row: int) -> str:
 
 def require_size(active: int) -> None:
     if active > _MAX_ACTIVE:
-        raise ValueError(
+        raise InputError(
             f"The inputs list {active:,} active columns. The limit is {_MAX_ACTIVE:,}."
         )
 
@@ -124,13 +125,13 @@ def _row_at(entry: int | np.intp, sizes: Array) -> int:
 def _of_masks(values: Array, sizes: Array, place: Place) -> Rows:
     width = int(np.bincount(sizes).argmax())
     if (uneven := np.flatnonzero(sizes != width)).size:
-        raise ValueError(
+        raise InputError(
             f"{place(uneven[0])} has {sizes[uneven[0]]:,} columns, and most have {width:,}."
         )
     require_size(np.count_nonzero(values))
     active = np.flatnonzero(values)
     if (missing := active[np.isnan(values[active])]).size:
-        raise ValueError(f"{place(missing[0] // width)} has a missing value.")
+        raise InputError(f"{place(missing[0] // width)} has a missing value.")
     rows, members = np.divmod(active, max(width, 1))
     return Rows(members, np.bincount(rows, minlength=sizes.size), width)
 

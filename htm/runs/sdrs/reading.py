@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.memory import Batch
 from htm.runs.budget import DEFAULT_MEGABYTES, MEGABYTE
@@ -81,7 +82,7 @@ def _readings(read_as: str | Iterable[str]) -> list[str]:
     readings = [word.strip() for word in words if word]
     for word in readings:
         if word not in READINGS and not word.startswith("array="):
-            raise ValueError(f"Inputs cannot be read as {brief(word)}. Try: {', '.join(READINGS)}.")
+            raise InputError(f"Inputs cannot be read as {brief(word)}. Try: {', '.join(READINGS)}.")
     return readings
 
 
@@ -101,7 +102,7 @@ def _in_bytes(content: bytes, readings: Readings, megabytes: float, remedy: str)
 
 def _in_archive(arrays: dict[str, Array], readings: Readings) -> Found:
     if {"header", "synapses"} <= arrays.keys():
-        raise ValueError("It is a saved model, not inputs. TemporalMemory.load opens it.")
+        raise InputError("It is a saved model, not inputs. TemporalMemory.load opens it.")
     matrix = archives.take_sparse_matrix(arrays)
     marks = {n: arrays.pop(n) for n in _BOUNDARY_NAMES if n in arrays and arrays[n].ndim < 2}
     sizes = [arrays.pop(n).item() for n in _SIZE_NAMES if n in arrays and not arrays[n].ndim]
@@ -127,7 +128,7 @@ def _chosen(arrays: dict[str, Array], readings: Readings) -> Any:
             return list(tables.values())
         choices["sequences"] = READINGS["sequences"]
     if not tables:
-        raise ValueError(f"None of its arrays, {brief(list(arrays))}, has a row for each step.")
+        raise InputError(f"None of its arrays, {brief(list(arrays))}, has a row for each step.")
     raise AmbiguousSDRs(
         f"It holds the arrays {brief(list(arrays))}. One that marks boundaries must be called "
         "resets, lengths or sequence.",
@@ -139,7 +140,7 @@ def _in_object(source: Any, readings: Readings) -> Found:
     if hasattr(source, "tocsr"):
         return _in_sparse_matrix(source)
     if isinstance(source, str | bytes | Mapping) or not isinstance(source, Iterable):
-        raise ValueError(f"Inputs are an array, a list of SDRs or a path, not {brief(source)}.")
+        raise InputError(f"Inputs are an array, a list of SDRs or a path, not {brief(source)}.")
     if hasattr(source, "__array__") and (array := np.asarray(source)).dtype != object:
         return _in_array(array, readings)
     entries = [_listed(entry) for entry in itertools.islice(source, MAX_STEPS + 1)]
@@ -150,7 +151,7 @@ def _in_object(source: Any, readings: Readings) -> Found:
     sequences = entries if nested else [entries]
     steps = [np.asarray(_listed(step)) for sequence in sequences for step in sequence]
     if not steps or any(step.ndim != 1 for step in steps):
-        raise ValueError("Inputs are a list of at least one SDR, or a list of such lists.")
+        raise InputError("Inputs are a list of at least one SDR, or a list of such lists.")
     values = np.concatenate([step for step in steps if step.size] or [[]])
     rows = rows_of(values, np.array([step.size for step in steps]), readings)
     return rows, _starts("lengths", np.array([*map(len, sequences)]), len(steps))
@@ -162,7 +163,7 @@ def _is_sdr(entry: Any) -> bool:
 
 def _listed(entry: Any) -> Any:
     if not _is_sdr(entry):
-        raise ValueError(f"An input is a list of columns or a mask, not {brief(entry)}.")
+        raise InputError(f"An input is a list of columns or a mask, not {brief(entry)}.")
     if hasattr(entry, "__array__"):
         return np.asarray(entry)
     # The SDRs of htm.core list their columns as `sparse`.
@@ -186,13 +187,13 @@ def _in_array(array: Array, readings: Readings) -> Found:
 
 def _in_sparse_matrix(source: Any) -> Found:
     if len(source.shape) != 2:
-        raise ValueError(f"Inputs need a row for each step, and this has shape {source.shape}.")
+        raise InputError(f"Inputs need a row for each step, and this has shape {source.shape}.")
     require_steps(source.shape[0])
     require_size(source.nnz)
     matrix = source.tocsr(copy=True)
     matrix.eliminate_zeros()
     if np.isnan(matrix.data).any():
-        raise ValueError("The matrix has a missing value.")
+        raise InputError("The matrix has a missing value.")
     rows = Rows(matrix.indices, np.diff(matrix.indptr), matrix.shape[1])
     return rows, np.arange(matrix.shape[0]) == 0
 
@@ -209,7 +210,7 @@ def _starts(name: str, values: Array, n_steps: int) -> Array:
         flags = values.dtype.kind == "b" or np.unique(values).size < values.size
         if name in text.RESET_NAMES and not flags and (values <= n_steps).all():
             return np.isin(np.arange(n_steps), values)
-    raise ValueError(
+    raise InputError(
         f"{name} does not fit the {n_steps:,} steps. resets has a flag for each step or the "
         "numbers of the first steps; lengths add up to all steps; sequence has a label for each."
     )
@@ -217,14 +218,14 @@ def _starts(name: str, values: Array, n_steps: int) -> Array:
 
 def _sized(rows: Rows, columns: int | None) -> Rows:
     if columns is not None and rows.columns not in (None, columns):
-        raise ValueError(f"The masks have {rows.columns:,} columns, not {brief(columns)}.")
+        raise InputError(f"The masks have {rows.columns:,} columns, not {brief(columns)}.")
     return rows if columns is None else rows._replace(columns=columns)
 
 
 def _finished(rows: Rows, resets: Array, readings: Readings) -> SDRs:
     members, sizes, columns = rows
     if not members.size:
-        raise ValueError("No input has an active column.")
+        raise InputError("No input has an active column.")
     if (empty := sizes == 0).any():
         question = f"Row {empty.argmax():,} has no active column ({empty.sum():,} in all)."
         if choose(readings, question, "boundaries", "silence") == "boundaries":

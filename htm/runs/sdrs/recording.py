@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.memory import Batch
 from htm.memory.settings import MAX_CELLS
@@ -28,7 +29,7 @@ _TYPES = {"sizes": "<u4", "members": "<u4", "order": "<u4", "resets": "u1"}
 
 def require_steps(count: int) -> None:
     if count > MAX_STEPS:
-        raise ValueError(f"There are {count:,} steps. The limit is {MAX_STEPS:,}.")
+        raise InputError(f"There are {count:,} steps. The limit is {MAX_STEPS:,}.")
 
 
 class SDRs:
@@ -49,7 +50,7 @@ class SDRs:
     def __init__(self, batch: Batch, columns: int | None = None) -> None:
         members, bounds, resets = batch.checked()
         if not resets.size:
-            raise ValueError("There are no inputs.")
+            raise InputError("There are no inputs.")
         require_steps(resets.size)
         self._require_within(members, columns)
         places: dict[bytes, int] = {}
@@ -70,7 +71,7 @@ class SDRs:
         widest = max(int(sizes.max()), 1)
         whole_number("The active columns of an input", widest, 1, _MAX_WIDTH)
         if sizes.size * widest > MAX_ENTRIES:
-            raise ValueError(
+            raise InputError(
                 f"There are {sizes.size:,} different inputs of up to {widest:,} active columns. "
                 f"The limit on the product of the two is {MAX_ENTRIES:,}."
             )
@@ -173,7 +174,7 @@ class SDRs:
             case {"lengths": dict(lengths), "arrays": str(packed), "digest": str(digest)}:
                 arrays = unpack_arrays("recording", packed, lengths, _TYPES, room)
             case _:
-                raise ValueError(f"inputs must be recorded SDRs, not {brief(data)}.")
+                raise InputError(f"inputs must be recorded SDRs, not {brief(data)}.")
         sizes, members, order, resets = arrays.values()
         require_steps(order.size)
         if (
@@ -181,13 +182,13 @@ class SDRs:
             or sizes.sum(dtype=np.int64) != members.size
             or not np.array_equal(np.unique(order), np.arange(sizes.size))
         ):
-            raise ValueError("The recording's arrays do not fit together.")
+            raise InputError("The recording's arrays do not fit together.")
         cls._require_within(members, data.get("columns"))
         inputs = cls.__new__(cls)
         inputs._hold(sizes, members, order, resets, data.get("columns"))
         rising = (np.diff(inputs.rows) > 0) | ~inputs._used(inputs.sizes)[:, 1:]
         if inputs.digest != digest or not rising.all():
-            raise ValueError("The recorded inputs do not match the digest saved with them.")
+            raise InputError("The recorded inputs do not match the digest saved with them.")
         return inputs
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.runs.sdrs.matrices import NotSDRs, Readings, Rows, choose, rows_of
 from htm.runs.sdrs.recording import require_steps
@@ -35,7 +36,7 @@ def read(content: bytes, readings: Readings) -> tuple[Rows, Array]:
     lines = list(_in_brackets(text) if bracketed else _plain_lines(text))
     filled = [place for place, (_, words) in enumerate(lines) if words]
     if not filled:
-        raise ValueError("There are no inputs.")
+        raise InputError("There are no inputs.")
     resets = np.diff(filled, prepend=-2) > 1
     lines = [lines[place] for place in filled]
     names = None if bracketed else _header(lines, readings)
@@ -45,7 +46,7 @@ def read(content: bytes, readings: Readings) -> tuple[Rows, Array]:
         rows, marked = _rows(lines, names, readings, bracketed)
     except NotSDRs as error:
         if bracketed or (names is None and _lists_columns(lines[0][1])):  # A slip, and no table.
-            raise ValueError(str(error)) from None
+            raise InputError(str(error)) from None
         raise
     return rows, resets | marked
 
@@ -65,7 +66,7 @@ def _rows(
     if names is not None and (sizes == len(names)).all():
         values, sizes, marked = _named_columns(values.reshape(sizes.size, -1), names)
     elif names is not None and not all(name[-1:].isdigit() for name in names):
-        raise ValueError("Its lines do not all have as many numbers as its header has names.")
+        raise InputError("Its lines do not all have as many numbers as its header has names.")
     if not bracketed and sizes.min() == sizes.max() < _NARROWEST:
         if (values != np.rint(values)).any():
             raise NotSDRs("It holds measurements, and an SDR is made of whole numbers.")
@@ -87,7 +88,7 @@ def _in_brackets(text: str) -> Iterator[Line]:
     text = _COMMENT.sub("", text)
     require_steps(text.count("[") // 2)
     if text.count("[") != text.count("]"):
-        raise ValueError("Its brackets do not match. Is it cut short?")
+        raise InputError("Its brackets do not match. Is it cut short?")
     number, end = 1, 0
     for found in [*_BRACKETED.finditer(text), None]:
         between = text[end : found.start() if found else None]

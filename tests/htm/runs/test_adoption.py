@@ -191,7 +191,7 @@ def test_an_unexplained_memory_is_shown_noise_and_learns_none_of_it():
         ([], None, "empty"),
         (5, None, "list of inputs"),
         ([[1, 256]], None, "from 0 to 255, not 256"),
-        ([[1.5]], None, "not 1.5"),
+        ([[1.5]], None, "holds 1.5"),
         ([np.arange(255) % 2], None, "masks have 255 columns, not 256"),
         (None, {"A": [-1]}, "Symbol 'A'"),
         (None, {"a b": [1]}, "one word"),
