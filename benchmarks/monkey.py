@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.browser import App, launch_chromium, running_app
-from explorer.app import TABS
+from explorer.shell.app import TABS
 
 SPELL = 120  # Gestures.
 _PATIENCE_SECONDS = 40

@@ -12,11 +12,11 @@ from typing import Any
 from benchmarks.browser import launch_chromium, running_app
 from benchmarks.measure import report, spread
 from benchmarks.page import Tab
+from explorer.kit.painter import packed
 from explorer.pages.reproduce.bench import Bench
 from explorer.pages.reproduce.choices import Choices
 from explorer.pages.reproduce.scheduler import shared_scheduler
-from explorer.views.frames import packed
-from explorer.worker import Worker
+from explorer.shell.worker import Worker
 from htm.experiments.store import FOLDER_VARIABLE
 
 STUDENTS = 30

@@ -13,7 +13,7 @@ from typing import Any
 
 from benchmarks.browser import launch_chromium, running_app
 from benchmarks.measure import report
-from explorer.app import TABS
+from explorer.shell.app import TABS
 
 # What each tab shows only once its own results are drawn.
 _DRAWN = {

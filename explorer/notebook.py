@@ -15,7 +15,7 @@ from htm.runs.adoption import Sequences
 from htm.runs.budget import DEFAULT_MEGABYTES
 
 if TYPE_CHECKING:
-    from explorer.server import BackgroundApp
+    from explorer.hosting.server import BackgroundApp
 
 # Python cannot see the notebook's theme. So there is a frame for each, and CSS shows one; being
 # lazy, the other is never loaded.
@@ -125,7 +125,7 @@ def start(**options: Any) -> str:
 
     Call it first to choose a `port`, or each page's budget in `megabytes`.
     """
-    from explorer.server import start_in_background
+    from explorer.hosting.server import start_in_background
 
     global _app, _megabytes
     with _lock:

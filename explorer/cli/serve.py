@@ -71,6 +71,6 @@ def serve(
         total_megabytes=total_memory,
     )
 
-    from explorer import server
+    from explorer.hosting import server
 
     server.serve(options, port, open_browser=browser, lessons_folder=lessons)

@@ -15,7 +15,6 @@ from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.web import ErrorHandler
 
-from explorer.app import TABS
 from explorer.hosting import files, tuning, web
 from explorer.hosting.acceptor import Acceptor
 from explorer.hosting.addresses import addresses
@@ -26,6 +25,7 @@ from explorer.hosting.room import Room
 from explorer.hosting.seats import Seats
 from explorer.hosting.sessions import Sessions
 from explorer.hosting.sockets import VisitSocket
+from explorer.shell.app import TABS
 
 _SWEEP_MILLISECONDS = 1_000
 _BEAT_MILLISECONDS = 5_000  # As in connection.js.

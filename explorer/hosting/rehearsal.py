@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Iterable
 
 from explorer.hosting.sessions import Sessions
-from explorer.views.frames import FRAME_SECONDS, FrameView
-from explorer.worker import Worker
+from explorer.kit.painter import FRAME_SECONDS, FrameView
+from explorer.shell.worker import Worker
 
 _FRAMES = 8
 

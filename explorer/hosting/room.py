@@ -11,11 +11,11 @@ from typing import Any
 import panel as pn
 from panel.io.resources import LOCAL_DIST
 
-from explorer.app import Shell
 from explorer.hosting.options import DEMO_IDLE_SECONDS, DEMO_JOB_SECONDS, Options, cores
 from explorer.hosting.seats import Seats
 from explorer.pages.tab import Visit
-from explorer.turns import Turns
+from explorer.shell.app import Shell
+from explorer.shell.turns import Turns
 from explorer.views import upload
 from htm.runs.budget import MEGABYTE, Budget
 

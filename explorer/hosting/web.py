@@ -11,7 +11,7 @@ from explorer.hosting import joining
 from explorer.hosting.addresses import USUAL_PORT, join_link
 from explorer.hosting.options import LOOPBACK
 from explorer.hosting.room import Room
-from explorer.views import palette
+from explorer.kit import palette
 
 TEMPLATES = Path(__file__).with_name("templates")
 RETRY_SECONDS = 5

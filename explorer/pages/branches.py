@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from explorer.kit.changing_menu import ChangingMenu
 from explorer.pages.hiding import Hiding
 from explorer.pages.transport import IN_BAR, MENU_IN_BAR
-from explorer.views.changing_menu import ChangingMenu
 
 
 class Branches:

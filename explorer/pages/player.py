@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 
-from explorer.worker import Job, Worker
+from explorer.shell.worker import Job, Worker
 
 _QUIET_SECONDS = 0.3  # Work that ends sooner shows no progress.
 _LONGEST_SLICE_SECONDS = 0.25  # A longer one was compiling, which is not the visitor's doing.

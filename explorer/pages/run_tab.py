@@ -6,11 +6,11 @@ from typing import Any
 
 import panel as pn
 
+from explorer.kit.painter import FrameView, Painter, packed
 from explorer.pages.branches import BranchMenu
 from explorer.pages.tab import Tab, Visit
 from explorer.pages.transport import Transport
-from explorer.views.frames import FrameView, Painter, packed
-from explorer.worker import Job
+from explorer.shell.worker import Job
 
 OnLoop = Callable[[], object]
 Fields = Mapping[str, str | None]

@@ -14,9 +14,9 @@ from panel.io.state import set_curdoc
 
 from explorer.pages.hiding import Hiding
 from explorer.pages.links import TOO_LARGE, summary
-from explorer.turns import Turns
-from explorer.views.browser import Browser
-from explorer.worker import Worker
+from explorer.shell.browser import Browser
+from explorer.shell.turns import Turns
+from explorer.shell.worker import Worker
 from htm.runs.budget import DEFAULT_MEGABYTES, Budget
 
 # Servers, mail and chat programs begin to refuse or cut addresses at about 8,000 characters.

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from explorer.pages import link_fields
 from explorer.pages.hiding import Hiding, names_in
+from explorer.shell.worker import Worker
 from explorer.teaching import checking
 from explorer.teaching.lesson import Claim, Lesson, Part
 from explorer.teaching.reading import within
 from explorer.teaching.statements import Action
 from explorer.teaching.subjects import Subject, subject_for
 from explorer.teaching.subjects.subject import look_up
-from explorer.worker import Worker
 from htm.fields import brief
 
 _MOST_PIECES = 120  # Frames for one run of steps in a recording.

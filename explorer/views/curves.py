@@ -8,7 +8,7 @@ import numpy as np
 import param
 from panel.custom import JSComponent
 
-from explorer.views.frames import packed
+from explorer.kit.painter import packed
 
 CHART_STYLE = Path(__file__).with_name("chart.css").read_text(encoding="utf-8")
 STYLES = [CHART_STYLE, Path(__file__).with_suffix(".css").read_text(encoding="utf-8")]

@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from string import Template
 
-from explorer.kit import modules
-from explorer.views import palette
+from explorer.kit import modules, palette
 
 
 def recording_page(

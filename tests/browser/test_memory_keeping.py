@@ -10,7 +10,7 @@ import pandas as pd
 from PIL import Image
 from playwright.sync_api import expect
 
-from explorer.views import palette
+from explorer.kit import palette
 from htm.runs import Run, formats
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

@@ -1,4 +1,4 @@
-from explorer.views.changing_menu import ChangingMenu
+from explorer.kit.changing_menu import ChangingMenu
 
 
 def test_a_click_on_an_entry_that_has_gone_does_nothing():

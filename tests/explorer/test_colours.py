@@ -5,10 +5,10 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from explorer.kit import palette
 from explorer.pages.compare import scenes
 from explorer.pages.dynamics.benches import BENCHES
 from explorer.pages.memory import report
-from explorer.views import palette
 
 # Viénot, Brettel and Mollon (1999), in linear RGB.
 DICHROMATS = {

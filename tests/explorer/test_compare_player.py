@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from explorer.kit.painter import packed
 from explorer.pages.compare import link, scenes
 from explorer.pages.compare.player import ComparisonPlayer
+from explorer.shell.worker import Worker
 from explorer.views.compare.difference import magnified
-from explorer.views.frames import packed
-from explorer.worker import Worker
 from htm.memory import Settings
 from htm.runs import Budget, Edit, Recipe, Run, read_sdrs
 from htm.runs.comparison import GALLERY, Plan

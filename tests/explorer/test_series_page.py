@@ -6,12 +6,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from explorer.kit.painter import packed
 from explorer.pages.series import address
 from explorer.pages.series.frame import frame, overview
 from explorer.pages.series.intake import Intake
 from explorer.pages.tab import Visit
 from explorer.teaching.rehearsal import rehearsing
-from explorer.views.frames import packed
 from htm.runs.series import SeriesRecipe, SeriesRun
 from htm.streams import Series
 

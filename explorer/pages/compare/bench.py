@@ -6,6 +6,8 @@ from typing import Any
 
 import panel as pn
 
+from explorer.kit import palette
+from explorer.kit.painter import Painter, packed
 from explorer.pages.compare import link, scenes
 from explorer.pages.compare.player import ComparisonPlayer
 from explorer.pages.compare.sidebar import Sidebar
@@ -13,12 +15,11 @@ from explorer.pages.memory.address import link_caveat
 from explorer.pages.memory.input_files import ACCEPTED, TOO_LARGE, InputFiles, is_saved_run
 from explorer.pages.tab import Export, Visit
 from explorer.pages.transport import Transport, bar_button
-from explorer.views import palette, tables
+from explorer.views import tables
 from explorer.views.compare.difference import DifferenceView
 from explorer.views.compare.finding import FindingView
 from explorer.views.controls import text
 from explorer.views.curves import Curves
-from explorer.views.frames import Painter, packed
 from explorer.views.sidebar import STACKED, when_narrow
 from explorer.views.upload import Upload
 from htm.runs import formats, traces

@@ -6,7 +6,7 @@ from typing import Any
 
 from explorer.pages.compare.link import LAYER_OF, Focus
 from explorer.pages.player import Player
-from explorer.worker import Worker
+from explorer.shell.worker import Worker
 from htm.memory import Settings
 from htm.runs import Budget, Recipe, Run, SDRs, recipe_for
 from htm.runs.budget import making_room

@@ -7,10 +7,10 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from explorer.kit import palette
 from explorer.pages.compare.player import ComparisonPlayer
 from explorer.pages.compare.scenes import worded
 from explorer.pages.hiding import Hiding
-from explorer.views import palette
 from explorer.views.controls import COMPACT, Controls, text
 from explorer.views.sidebar import Movable, together
 from htm.draws import MAX_SEED

@@ -7,8 +7,8 @@ from typing import Any
 from explorer.pages.dynamics.benches import BENCHES
 from explorer.pages.dynamics.recipe import MAX_CLOCK, MAX_PINS, Recipe
 from explorer.pages.player import Player
+from explorer.shell.worker import Worker
 from explorer.views.dynamics.scene import Scene
-from explorer.worker import Worker
 from htm.dynamics import effort_limit
 
 _FRAME_WORK_SECONDS, _TABLE_WORK_SECONDS = 1.5, 5

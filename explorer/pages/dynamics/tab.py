@@ -6,16 +6,16 @@ from typing import Any
 
 import panel as pn
 
+from explorer.kit import palette
+from explorer.kit.painter import Painter
 from explorer.pages.dynamics import link
 from explorer.pages.dynamics.bench import Bench
 from explorer.pages.dynamics.lab import Lab
 from explorer.pages.dynamics.toolbar import Toolbar
 from explorer.pages.fields import as_text
 from explorer.pages.tab import Export, Tab, Visit
-from explorer.views import palette
 from explorer.views.dynamics.inputs import ACROSS, Form
 from explorer.views.dynamics.stage import Stage, frame_of
-from explorer.views.frames import Painter
 from explorer.views.sidebar import BAND, FEW, FULL_WIDTH, STACKED, when_narrow
 from explorer.views.tables import as_csv
 

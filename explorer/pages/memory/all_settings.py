@@ -6,8 +6,9 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from explorer.kit import palette
 from explorer.pages.memory.editor import OWN, Editor
-from explorer.views import equations, palette
+from explorer.views import equations
 from explorer.views.controls import COMPACT, number_box, text, typed_number, widget_for
 from explorer.views.rule_sets import departures
 from explorer.views.sidebar import BAND, when_narrow

@@ -6,8 +6,8 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from explorer.kit import palette
 from explorer.pages.tab import Visit
-from explorer.views import palette
 from explorer.views.controls import text
 from explorer.views.tables import as_csv
 from htm.memory import Change

@@ -6,12 +6,12 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from explorer.kit.painter import packed
 from explorer.pages.memory.frame import frame
 from explorer.pages.memory.input_files import ACCEPTED, TOO_LARGE, InputFiles, is_saved_run
 from explorer.pages.memory.player import MemoryPlayer
 from explorer.pages.tab import Export, Visit
 from explorer.views.controls import number_box, text, typed_number
-from explorer.views.frames import packed
 from explorer.views.memory.replay import replay_page
 from explorer.views.tables import as_csv
 from explorer.views.upload import Upload

@@ -5,10 +5,10 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from explorer.kit import palette
 from explorer.pages.hiding import CONTROLS, Hiding
 from explorer.pages.memory.editor import Editor
 from explorer.pages.transport import IN_BAR, bar_button
-from explorer.views import palette
 from htm.runs.script import Stretch
 
 _NAMES = tuple(CONTROLS["memory"]["levers"])

@@ -9,7 +9,7 @@ from explorer.pages.memory.address import OPENING, Address
 from explorer.pages.memory.inspection import Selection
 from explorer.pages.memory.scene import Pin
 from explorer.pages.player import Player
-from explorer.worker import Job, Worker
+from explorer.shell.worker import Job, Worker
 from htm.fields import brief, whole_number
 from htm.memory import SIZE, SWITCHES, Settings
 from htm.runs import PHASES, Budget, Recipe, Run, SDRs, recipe_for

@@ -6,9 +6,9 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from explorer.kit import palette
 from explorer.pages.hiding import Hiding
 from explorer.pages.memory.editor import OWN, Editor
-from explorer.views import palette
 from explorer.views.controls import COMPACT, text
 from explorer.views.sidebar import Movable, together
 from htm.memory import RULE_LABELS, Settings

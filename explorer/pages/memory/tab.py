@@ -5,6 +5,7 @@ from typing import Any
 
 import panel as pn
 
+from explorer.kit import palette
 from explorer.pages.memory import address
 from explorer.pages.memory.all_settings import all_settings
 from explorer.pages.memory.cell_gestures import on_cells
@@ -18,7 +19,6 @@ from explorer.pages.memory.sidebar import Sidebar
 from explorer.pages.memory.toolbar import Toolbar
 from explorer.pages.run_tab import Fields, OnLoop, RunTab
 from explorer.pages.tab import MAX_LINK, Export, Visit
-from explorer.views import palette
 from explorer.views.curves import Curves
 from explorer.views.memory.histogram import Histogram
 from explorer.views.memory.phases import PhaseStrip

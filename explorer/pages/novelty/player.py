@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from explorer.pages.links import summary
 from explorer.pages.novelty.work import Runner, Task, weight
 from explorer.pages.player import Player
-from explorer.worker import Worker
+from explorer.shell.worker import Worker
 from htm.runs import Budget
 
 if TYPE_CHECKING:

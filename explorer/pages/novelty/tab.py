@@ -6,11 +6,11 @@ from typing import Any
 
 import panel as pn
 
+from explorer.kit.painter import Painter, packed
 from explorer.pages.novelty.player import TITLES, Playground
 from explorer.pages.novelty.work import SCENE
 from explorer.pages.tab import Export, Tab, Visit
 from explorer.pages.transport import Transport, bar, bar_button, section_menu
-from explorer.views.frames import Painter, packed
 from explorer.views.novelty.stage import NoveltyStage
 from explorer.views.tables import as_csv
 from explorer.views.upload import Upload

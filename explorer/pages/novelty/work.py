@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from explorer.pages.player import Player
-from explorer.worker import Job, Worker
+from explorer.shell.worker import Job, Worker
 
 SCENE = ""  # The job, and the owner in a memo, of what all detectors share.
 _SLICE_SECONDS = 0.04

@@ -10,7 +10,7 @@ from explorer.pages.reproduce.form import form
 from explorer.pages.reproduce.scheduler import Account, Order, Scheduler
 from explorer.pages.reproduce.study import Study
 from explorer.pages.reproduce.sweep import SweepStudy
-from explorer.worker import Job, Worker
+from explorer.shell.worker import Job, Worker
 from htm.experiments import Result, Trial
 from htm.wording import counted
 

@@ -10,7 +10,7 @@ from explorer.pages.memory.inspection import Selection
 from explorer.pages.player import Player
 from explorer.pages.series import address
 from explorer.pages.series.address import Look
-from explorer.worker import Job, Worker
+from explorer.shell.worker import Job, Worker
 from htm.fields import whole_number
 from htm.pipeline import LIVE
 from htm.runs import Budget

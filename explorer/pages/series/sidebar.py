@@ -6,11 +6,11 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from explorer.kit import palette
 from explorer.pages.hiding import Hiding
 from explorer.pages.memory.sidebar import LEVERS, toggle
 from explorer.pages.sender import Sender
 from explorer.pages.series.player import SeriesPlayer
-from explorer.views import palette
 from explorer.views.controls import COMPACT, Controls, text
 from explorer.views.sidebar import Movable
 from htm.memory import Settings

@@ -7,6 +7,7 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from explorer.kit.painter import packed
 from explorer.pages.branches import BranchMenu
 from explorer.pages.memory.cell_gestures import on_cells
 from explorer.pages.run_tab import Fields, OnLoop, RunTab
@@ -16,7 +17,6 @@ from explorer.pages.series.player import SeriesPlayer
 from explorer.pages.series.sidebar import Sidebar
 from explorer.pages.tab import Export, Visit
 from explorer.pages.transport import IN_BAR, MENU_IN_BAR, Transport, bar, bar_button
-from explorer.views.frames import packed
 from explorer.views.series.stage import PARTS, SeriesStage
 from explorer.views.sidebar import STACKED, when_narrow
 from explorer.views.tables import as_csv

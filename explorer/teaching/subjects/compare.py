@@ -5,9 +5,9 @@ from typing import Any, Self
 
 from explorer.pages.compare import link, scenes
 from explorer.pages.compare.player import ComparisonPlayer
+from explorer.shell.worker import Worker
 from explorer.teaching.statements import value_of
 from explorer.teaching.subjects.subject import Measure, Subject, without_gaps
-from explorer.worker import Worker
 from htm.fields import brief
 from htm.memory import RULE_LABELS
 from htm.runs import Budget

@@ -12,9 +12,9 @@ from explorer.pages.dynamics.benches import BENCHES
 from explorer.pages.dynamics.lab import Lab, Shelf
 from explorer.pages.dynamics.recipe import Recipe
 from explorer.pages.dynamics.timed import TimedBench, Trial
+from explorer.shell.worker import Worker
 from explorer.teaching.subjects.subject import Measure, Subject
 from explorer.views.dynamics.stage import content_of
-from explorer.worker import Worker
 from htm.fields import brief
 from htm.runs.formats import refuse
 

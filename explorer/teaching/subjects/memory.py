@@ -10,9 +10,9 @@ from explorer.pages.memory.frame import frame
 from explorer.pages.memory.inspection import inspection
 from explorer.pages.memory.player import MemoryPlayer
 from explorer.pages.memory.report import Report
+from explorer.shell.worker import Worker
 from explorer.teaching.statements import value_of
 from explorer.teaching.subjects.subject import Measure, Subject, without_gaps
-from explorer.worker import Worker
 from htm.fields import brief
 from htm.memory import Settings
 from htm.runs import PHASES, Budget, Damage, Run

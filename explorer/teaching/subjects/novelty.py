@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from explorer.pages.novelty.player import Playground
+from explorer.shell.worker import Worker
 from explorer.teaching.statements import Action
 from explorer.teaching.subjects.subject import Command, Measure, Subject
-from explorer.worker import Worker
 from htm.fields import brief
 from htm.runs import Budget
 from htm.runs.formats import refuse

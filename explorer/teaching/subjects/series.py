@@ -6,9 +6,9 @@ from typing import Any, Self
 from explorer.pages.series import address
 from explorer.pages.series.frame import frame
 from explorer.pages.series.player import SeriesPlayer
+from explorer.shell.worker import Worker
 from explorer.teaching.statements import value_of
 from explorer.teaching.subjects.subject import Measure, Subject, without_gaps
-from explorer.worker import Worker
 from htm.fields import brief
 from htm.pipeline import METHODS, PipelineSettings
 from htm.runs import Budget

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, ClassVar, NamedTuple, Self
 
+from explorer.shell.worker import Worker
 from explorer.teaching.statements import Action, value_of
-from explorer.worker import Worker
 from htm.fields import brief, whole_number
 
 MOST_STEPS = 100_000

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from explorer.kit.painter import FrameView
 from explorer.views import grid
 from explorer.views.compare.style import sheets
-from explorer.views.frames import FrameView
 
 Cells = Mapping[str, NDArray[Any]]  # By the name of a mark in difference.js.
 

@@ -7,9 +7,9 @@ from typing import Any
 import param
 from panel.custom import Children
 
+from explorer.kit.painter import FrameView, packed
 from explorer.views.dynamics.scene import Scene
 from explorer.views.dynamics.strips import Strips
-from explorer.views.frames import FrameView, packed
 
 _HERE = Path(__file__).parent
 

@@ -7,8 +7,8 @@ import numpy as np
 import param
 from panel.custom import JSComponent
 
+from explorer.kit.painter import packed
 from explorer.views.curves import CHART_STYLE
-from explorer.views.frames import packed
 from htm.fields import UNIT
 
 _BIN = UNIT // 50

@@ -8,7 +8,7 @@ import holoviews.plotting.bokeh
 import numpy as np
 from bokeh.palettes import Cividis256
 
-from explorer.views import palette
+from explorer.kit import palette
 from explorer.views.figures import colour_figure
 from htm.memory import Change
 from htm.runs.life import described

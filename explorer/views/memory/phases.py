@@ -4,7 +4,8 @@ from typing import Any
 
 import panel as pn
 
-from explorer.views import equations, palette
+from explorer.kit import palette
+from explorer.views import equations
 from explorer.views.controls import text
 from htm.memory import Settings
 

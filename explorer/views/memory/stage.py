@@ -4,8 +4,8 @@ from pathlib import Path
 
 import param
 
+from explorer.kit.painter import FrameView
 from explorer.views import segments
-from explorer.views.frames import FrameView
 
 _HERE = Path(__file__).parent
 

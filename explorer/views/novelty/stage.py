@@ -4,7 +4,7 @@ from pathlib import Path
 
 from panel.custom import Child
 
-from explorer.views.frames import FrameView
+from explorer.kit.painter import FrameView
 
 _HERE = Path(__file__).parent
 

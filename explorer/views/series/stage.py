@@ -4,7 +4,7 @@ from pathlib import Path
 
 import param
 
-from explorer.views.frames import FrameView
+from explorer.kit.painter import FrameView
 from explorer.views.memory import stage as memory
 
 _HERE = Path(__file__).parent

@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 import htpy
 
+from explorer.kit.painter import packed
 from explorer.views import curves, segments
 from explorer.views.compare.style import sheets
 from explorer.views.dynamics import stage as dynamics
-from explorer.views.frames import packed
 from explorer.views.guide import guide
 from explorer.views.lesson import card
 from explorer.views.memory import stage as memory

@@ -1,7 +1,7 @@
 import pytest
 
 from explorer.pages.dynamics.lab import Lab, Shelf
-from explorer.worker import Worker
+from explorer.shell.worker import Worker
 
 
 @pytest.fixture

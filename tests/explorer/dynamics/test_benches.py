@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from explorer.pages.dynamics.benches import BENCHES
 from explorer.pages.dynamics.lab import Lab, Shelf
 from explorer.pages.fields import as_text
+from explorer.shell.worker import Worker
 from explorer.views.dynamics.stage import frame_of
 from explorer.views.tables import as_csv
-from explorer.worker import Worker
 
 # What the caption of each ready-made experiment must begin with, in the order of its menu.
 HEADLINES = {

@@ -6,8 +6,8 @@ import time
 from itertools import count
 
 from explorer.pages.player import Player
-from explorer.turns import Turns
-from explorer.worker import Worker
+from explorer.shell.turns import Turns
+from explorer.shell.worker import Worker
 
 
 class Owner:

@@ -23,7 +23,7 @@ from explorer.hosting.addresses import listen
 from explorer.hosting.host import hosting
 from explorer.hosting.options import Options
 from explorer.hosting.seats import Seats
-from explorer.server import start_in_background
+from explorer.hosting.server import start_in_background
 from htm import Settings
 from htm.runs import Recipe, formats
 from htm.streams import task

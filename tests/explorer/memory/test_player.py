@@ -6,7 +6,7 @@ import pytest
 
 from explorer.pages.memory.address import OPENING, Address
 from explorer.pages.memory.player import MemoryPlayer
-from explorer.worker import Worker
+from explorer.shell.worker import Worker
 from htm import Settings
 from htm.runs import Budget, Recipe, Run
 from htm.streams import task

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from explorer.kit.painter import packed
 from explorer.pages.novelty.player import Playground
 from explorer.pages.novelty.sheets import parts_of
-from explorer.views.frames import packed
-from explorer.worker import Worker
+from explorer.shell.worker import Worker
 from htm.runs import Budget
 from htm.runs.formats import refuse
 

@@ -9,13 +9,13 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from explorer.kit.painter import packed
 from explorer.pages.reproduce.bench import Bench
 from explorer.pages.reproduce.choices import Choices, read
 from explorer.pages.reproduce.figure import FigureStudy
 from explorer.pages.reproduce.form import form
 from explorer.pages.reproduce.sweep import SweepStudy
-from explorer.views.frames import packed
-from explorer.worker import Worker
+from explorer.shell.worker import Worker
 from htm.experiments import FIGURES, TASKS, Result, Trial
 from htm.experiments.baselines import Baseline
 from htm.runs import Run

@@ -8,16 +8,16 @@ import panel as pn
 import panel_material_ui as pmui
 from panel.util import edit_readonly
 
-from explorer.header import Menu, header_button, page_style, tab_menu
+from explorer.kit import palette
 from explorer.pages import link_fields
 from explorer.pages.hiding import CONTROLS, read_names
 from explorer.pages.tab import Visit
+from explorer.shell.header import Menu, header_button, page_style, tab_menu
+from explorer.shell.notice import Notice
 from explorer.teaching import load_lessons
 from explorer.teaching.lesson import Lesson
 from explorer.teaching.panel import LessonPanel
-from explorer.views import palette
 from explorer.views.guide.guide import Guide
-from explorer.views.notice import Notice
 from htm.fields import brief
 
 # By name in the address. A tab is imported and built when it is first opened.

@@ -7,7 +7,7 @@ from typing import Any
 
 from panel.custom import JSComponent
 
-from explorer.worker import Worker
+from explorer.shell.worker import Worker
 
 FRAME_SECONDS = 1 / 35
 _MOST_FRAMES_OWED = 2  # A frame that a slice made late is made up for.

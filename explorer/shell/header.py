@@ -5,8 +5,8 @@ from typing import Any
 
 import panel_material_ui as pmui
 
-from explorer.views import palette
-from explorer.views.changing_menu import ChangingMenu
+from explorer.kit import palette
+from explorer.kit.changing_menu import ChangingMenu
 
 Actions = Mapping[str, Callable[[], object]]
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from functools import partial
 
-from explorer.turns import Turns
+from explorer.shell.turns import Turns
 
 # Work done a slice at a time. It yields the seconds to rest before its next slice.
 Job = Iterator[float]
