@@ -59,6 +59,15 @@ CLAIMS = {
         r"mahalanobis 0\.95 0\.78 .* parzen 0\.95 0\.98 .* isolation_forest 0\.9[4-6] 0\.[34]",
         r"\{'ok': 360, 'faulty': 40\} Regression residuals: 0\.9\d Leverage: 0\.[45]",
     ],
+    "6-your-own-rule": [
+        "Difference: None",
+        "First difference in synapses: .* A Python rule learns .* By “impatient”, edited: 8 down",
+        "Open in a full tab",
+        "The same synapses: True",
+        r"built in: relearns in 4\d\d steps; of several endings, 100% right",
+        r"impatient: relearns in [23]\d steps; of several endings, [5-8]\d% right",
+        "step 40 of 240 .* learning by “impatient”",
+    ],
 }
 
 

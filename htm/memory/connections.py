@@ -100,7 +100,7 @@ class LiveSegment:
         self._owner, self._slot, self._cell, self._born = owner, slot, cell, born
 
     def __repr__(self) -> str:
-        return f"<LiveSegment: cell {self._cell}, made at step {self._born + 1:,}>"
+        return f"<LiveSegment: cell {self._cell}, born {self._born}>"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, LiveSegment) and self._identity == other._identity
@@ -247,7 +247,7 @@ class LiveSegment:
 
     @property
     def _named(self) -> str:
-        return f"The segment of cell {self._cell} made at step {self._born + 1:,}"
+        return f"This segment of cell {self._cell}"
 
     def _words(self, engine: Engine) -> Array:
         *_, start, size, _ = engine.store.segments[self._slot].item()
@@ -280,7 +280,7 @@ def _initial(engine: Engine, permanence: float | None) -> int:
 
 def _units(name: str, value: Any, lowest: int = 0) -> int:
     """A number up to 1, in whole ten-thousandths."""
-    if isinstance(value, bool) or not isinstance(value, float | Real) or not lowest <= value <= 1:
+    if isinstance(value, bool) or not isinstance(value, Real) or not lowest <= float(value) <= 1:
         raise InputError(f"{name} must be a number from {lowest} to 1, not {brief(value)}.")
     units = round(float(value) * UNIT)
     if abs(float(value) * UNIT - units) > 1e-3:

@@ -66,7 +66,7 @@ class Engine:
         if self["stale"] and not self.mid_step:
             self.run(NO_STEPS, False)
 
-    def run(self, call: Call, learn: bool, rule: Callable[[], None] | None = None) -> list[Journal]:
+    def run(self, call: Call, learn: bool, rule: Callable[[], Any] | None = None) -> list[Journal]:
         """Take the call's steps. Returns what was noted of them.
 
         `rule` learns in the kernel's place. It is called before each step, and must call `choose`.

@@ -71,9 +71,6 @@ def unranged_indices(sdr: Any, size: int | None, noun: str = "column") -> Array:
     return row.astype(np.int64)
 
 
-column_array = active_indices
-
-
 def _as_array(sdr: Any, size: int | None, noun: str) -> Array:
     if hasattr(sdr, "__array__") and np.ndim(sdr):
         return np.asarray(sdr)

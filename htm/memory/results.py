@@ -103,7 +103,8 @@ class Segment(Drawn):
         levels = sorted({*self.synapses.values()})
         ends = " to ".join(f"{level:g}" for level in levels[:: max(1, len(levels) - 1)])
         synapses = counted(len(self.synapses), "synapse") + f" at {ends}" * bool(levels)
-        return [f"cell {self.cell}", f"made at step {self.born + 1:,}", synapses]
+        made = f"made at step {self.born + 1:,}" if self.born >= 0 else "made before the first step"
+        return [f"cell {self.cell}", made, synapses]
 
     def potential(self, active: Iterable[int]) -> int:
         """How many of its synapses come from these cells."""
@@ -121,7 +122,7 @@ class Segment(Drawn):
         return len(self.counted(active, connected_permanence))
 
 
-Segment.__setattr__ = refuse_assignment  # type: ignore[assignment]
+Segment.__setattr__ = refuse_assignment  # type: ignore[method-assign]
 
 
 class Change(NamedTuple):

@@ -12,6 +12,7 @@ import numpy as np
 
 from htm.drawn import Drawn
 from htm.draws import MAX_SEED
+from htm.errors import InputError
 from htm.fields import UNIT, brief, whole_number
 from htm.memory import files
 from htm.memory.connections import Connections
@@ -72,6 +73,7 @@ class TemporalMemory(Drawn):
         self._n_columns = int(self._settings.columns)
         self._size = self._n_columns, int(self._settings.cells_per_column)
         self._learning_rule = checked_rule(learning_rule)
+        self._in_run = False
         self._engine = Engine(empty_store(self._settings, self._seed))
         self._lock = self._engine.lock
         self._one_step = replace(
@@ -117,7 +119,19 @@ class TemporalMemory(Drawn):
 
     @learning_rule.setter
     def learning_rule(self, rule: LearningRule | None) -> None:
+        self._require_not_in_run()
         self._learning_rule = checked_rule(rule)
+
+    def follow_recipe(self, learning_rule: LearningRule | None) -> None:
+        """For a run, which gives its memory the recipe's rule, and keeps it from edits by hand."""
+        self._learning_rule, self._in_run = learning_rule, True
+
+    def _require_not_in_run(self) -> None:
+        if self._in_run:
+            raise InputError(
+                "This memory is a run's, and the run's next replay would undo the change. Use "
+                "Recipe(learning_rule=…), or change run.memory.copy() and pass that to adopt."
+            )
 
     # Stepping.
 
@@ -212,6 +226,7 @@ class TemporalMemory(Drawn):
     @property
     def connections(self) -> Connections:
         """The way to change segments and synapses by hand."""
+        self._require_not_in_run()
         return Connections(self._engine)
 
     def reset(self) -> None:
@@ -379,7 +394,7 @@ class TemporalMemory(Drawn):
         snapshot, settings, seed, name = files.read(path, max_bytes)
         if isinstance(learning_rule, EllipsisType):
             if name is not None:
-                raise ValueError(
+                raise InputError(
                     f"{path} learned by the Python function {brief(name)}, which a file cannot "
                     "hold. Pass it as learning_rule=…, or pass learning_rule=None to go on by the "
                     "settings' own rules."

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from htm import wording
+from htm.memory import TemporalMemory
 from htm.runs.moment import Moment
 from htm.runs.run import Run
 from htm.runs.script import NOISE_LABEL
@@ -68,13 +69,37 @@ def sentence(run: Run, phase: str, expected: Expected) -> str:
     if not moment.learned:
         return "Learning is off, so no synapse changes."
     count = moment.changes.count
+    if moment.learning_rule is not None:
+        return _by_rule(moment, phase)
     if phase == "reinforce":
         old, new = (amount(count(cause), "segment") for cause in ("reinforced", "created"))
         return f"The winners learn what came before {symbol}: {old} reinforced, {new} created."
+    pruned = f", and deletes {count('pruned'):,} left too small to match" if count("pruned") else ""
     return (
         f"With {amount(moment.wrong_columns.size, 'column')} predicted in vain, the step "
-        f"punishes {amount(count('punished'), 'segment')}."
+        f"punishes {amount(count('punished'), 'segment')}{pruned}."
     )
+
+
+def _by_rule(moment: Moment, phase: str) -> str:
+    """A rule's own changes have no phase. They are shown with the reinforcements."""
+    rule, changes = f"The Python rule “{moment.learning_rule}”", moment.changes
+    if phase == "punish":
+        return f"{rule} applies eq. 4 to {amount(changes.count('punished'), 'segment')}."
+    touched = len(set(changes.events[["cell", "born"]].tolist()))
+    return f"{rule} acts on {amount(touched, 'segment')}, {changes.count('created'):,} of them new."
+
+
+def why_it_won(memory: TemporalMemory, moment: Moment, cell: int) -> str:
+    """For the winner of a bursting column: such as "having the best matching segment"."""
+    settings, active = moment.settings, set(moment.was_active.tolist())
+    segments = moment.segments_at("input", cell, memory.segments(cell))
+    if any(segment.potential(active) >= settings.min_match for segment in segments):
+        return "having the best matching segment"
+    if settings.repeat_winner and cell in moment.was_winner:
+        return "as it did in the step before, since no segment matched"
+    lowest = "lowest" in (settings.draws, settings.winner_ties)
+    return f"{'as the lowest' if lowest else 'by a draw'} among the cells with the fewest segments"
 
 
 def _at_start(run: Run, expected: Expected) -> str:

@@ -66,7 +66,8 @@ def adopt(
     learn = sequences is not None if learn is None else learn
     edits = () if learn is True else (Edit(snapshot.steps, learn=learn),)
     recipe = Recipe(memory.settings, seed=memory.seed, edits=edits, start=start, **shown)
-    return replace(recipe, position=_position(Script(recipe), memory))
+    position = _position(Script(recipe), memory)
+    return replace(recipe, position=position, learning_rule=memory.learning_rule)
 
 
 def _shown(

@@ -52,6 +52,11 @@ def advice(run: Run) -> str | None:
             "Nothing says what this model was taught, so it can only be shown noise. Give its "
             "inputs to go on with those: explore(memory, inputs)."
         )
+    if now.learning_rule:
+        return (
+            f"Your Python function “{now.learning_rule.name}” does the learning. The rules and "
+            "values for learning count only as far as it uses them."
+        )
     if reason := why_nothing_is_learned(now.settings, now.stream.width):
         return f"These settings cannot learn a sequence. {reason}"
     if (share := predicted_share(run)) >= _SATURATED:

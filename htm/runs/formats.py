@@ -13,9 +13,10 @@ from typing import Any
 
 from htm import atomic
 from htm.fields import Fields, brief
-from htm.memory import Settings
+from htm.memory import LearningRule, Settings
 from htm.runs import shelf
 from htm.runs.packing import MAX_PACKED_BYTES
+from htm.runs.python_rule import PythonRule
 from htm.runs.recipe import MAX_EDITS, Edit, Recipe
 from htm.runs.script import Script
 from htm.runs.sdrs import SDRs
@@ -32,6 +33,12 @@ _MAX_VALUES = 2**21  # Parsed, a value can take twenty times the room of its tex
 _ATTACHMENTS = ("start", "alphabet", "inputs")
 _LINK_ROOM = 1_500  # For each attachment, in compressed bytes.
 LINK_ROOM_UNPACKED = 15_000  # So that a short link cannot make a server unpack a large model.
+_RULE_TO_DEFINE = """
+
+def rule(step):
+    raise NotImplementedError("Put this run's learning rule here, in the script.")
+
+"""
 
 Report = Callable[[str], None]
 
@@ -66,7 +73,7 @@ def read_attachments(data: dict[str, Any], room: int = MAX_PACKED_BYTES) -> dict
 
 
 def _plain_fields(recipe: Recipe) -> dict[str, Any]:
-    stream = recipe.stream.to_dict().items()
+    stream, rule = recipe.stream.to_dict().items(), PythonRule.of(recipe.learning_rule)
     return {
         "kind": KIND,
         "format": FORMAT,
@@ -78,6 +85,7 @@ def _plain_fields(recipe: Recipe) -> dict[str, Any]:
         "end": recipe.end,
         "digest": recipe.digest,
         **({"position": recipe.position} if recipe.position else {}),
+        **({"learning_rule": rule.to_dict()} if rule else {}),
     }
 
 
@@ -85,15 +93,28 @@ def refuse(problem: str) -> None:
     raise ValueError(problem)
 
 
-def from_dict(data: Any, report: Report = refuse, *, room: int = MAX_PACKED_BYTES) -> Recipe:
-    """A checked recipe. Given `report`, a bad field is reported and the others are kept."""
+def from_dict(
+    data: Any,
+    report: Report = refuse,
+    *,
+    room: int = MAX_PACKED_BYTES,
+    learning_rule: LearningRule | None = None,
+) -> Recipe:
+    """A checked recipe. Given `report`, a bad field is reported and the others are kept.
+
+    A run that learned by a Python function is refused, unless this process has that function or
+    it is passed as `learning_rule`.
+    """
     require_kind(data, KIND, FORMAT, "an htm-explorer experiment")
     problems: list[str] = []
     settings = read_group(Settings, data.get("settings"), problems.append)
     values = OPTIONAL | given if isinstance(given := data.get("stream"), dict) else given
     stream = read_group(SymbolStream, values, problems.append)
     edits = read_edits(Edit, data.get("edits"), problems.append)
-    recipe = Recipe(settings, stream, edits=edits, **read_attachments(data, room))
+    if learning_rule is None and "learning_rule" in data:
+        learning_rule = PythonRule.from_dict(data["learning_rule"])
+    attached = read_attachments(data, room)
+    recipe = Recipe(settings, stream, edits=edits, learning_rule=learning_rule, **attached)
     names = "seed", "step", "end", "digest", *data.keys() & {"position"}
     recipe = with_values(recipe, {name: data.get(name) for name in names}, problems.append)
     Script(recipe)  # Edits that are sound alone can still be impossible together.
@@ -186,8 +207,8 @@ def save(recipe: Recipe, path: str | PathLike[str]) -> None:
     atomic.write(path, to_json(recipe))
 
 
-def load(path: str | PathLike[str]) -> Recipe:
-    return read_file(path, from_json)
+def load(path: str | PathLike[str], *, learning_rule: LearningRule | None = None) -> Recipe:
+    return read_file(path, lambda content: from_dict(parsed(content), learning_rule=learning_rule))
 
 
 def read_file(path: str | PathLike[str], read: Callable[[bytes], Any]) -> Any:
@@ -215,7 +236,7 @@ def packed(data: Any) -> str:
 
 def is_portable(recipe: Recipe) -> bool:
     """Whether its link holds all of it, and so opens anywhere."""
-    return all(map(fits_link, _attached(recipe).values()))
+    return recipe.learning_rule is None and all(map(fits_link, _attached(recipe).values()))
 
 
 def fits_link(item: Any) -> bool:
@@ -245,13 +266,16 @@ def unpacked(field: str, limit: int = MAX_LINK_BYTES) -> bytes:
 
 def to_script(recipe: Recipe) -> str:
     """A program that replays the run. Users' text appears in it only as string literals."""
+    definition = argument = ""
+    if recipe.learning_rule:
+        definition, argument = _RULE_TO_DEFINE, ", learning_rule=rule"
     return f'''"""Replays a run of htm-explorer, and checks that it gives the same synapses."""
 
 from htm.runs import Run, formats
 
 RECIPE = {pprint.pformat(to_dict(recipe), sort_dicts=False, width=90, compact=True)}
-
-run = Run.open(formats.from_dict(RECIPE))
+{definition}
+run = Run.open(formats.from_dict(RECIPE{argument}))
 memory = run.memory
 print(f"Step {{run.step}}: {{memory.n_segments}} segments, {{memory.n_synapses}} synapses")
 print("Digest:", memory.digest())

@@ -21,6 +21,8 @@ class Moment:
     was_active: Array  # After the boundary, if there was one.
     was_predictive: Array
     changes: Changes
+    was_winner: Array
+    learning_rule: str | None  # The name of the Python function that learned, if one did.
 
     @property
     def right_cells(self) -> Array:

@@ -7,7 +7,8 @@ from typing import Any, Self
 
 from htm.draws import MAX_SEED
 from htm.fields import Fields, Fraction, brief, whole_number
-from htm.memory import SIZE, Settings
+from htm.memory import SIZE, LearningRule, Settings
+from htm.runs.python_rule import PythonRule
 from htm.runs.sdrs.recording import SDRs
 from htm.runs.start import Start
 from htm.streams import CODING, Alphabet, SymbolStream
@@ -49,13 +50,15 @@ class Edit:
     feed: str | None = None  # Shown at the next step, while the stream waits.
     boundary: bool = False  # Reset the model before the fed symbol.
     dead: float | None = None  # Kill cells until this share of all is dead.
+    use_rule: bool | None = None  # Whether the recipe's `learning_rule` does the learning.
 
     def __post_init__(self) -> None:
         whole_number("An edit's step", self.step, 0, MAX_RUN_STEPS)
         check_changes(Settings, self.settings, SIZE)
         check_changes(SymbolStream, self.stream, CODING)
-        if not isinstance(self.learn, bool | None) or not isinstance(self.boundary, bool):
-            raise ValueError("An edit's learn and boundary must each be True or False.")
+        flags = isinstance(self.learn, bool | None), isinstance(self.use_rule, bool | None)
+        if not all(flags) or not isinstance(self.boundary, bool):
+            raise ValueError("An edit's learn, use_rule and boundary must each be True or False.")
         if self.feed is not None:
             checked_symbol(self.feed)
         if self.dead is not None:
@@ -68,7 +71,7 @@ class Edit:
 
     @property
     def is_empty(self) -> bool:
-        unset = self.learn is None and self.feed is None and self.dead is None
+        unset = all(each is None for each in (self.learn, self.feed, self.dead, self.use_rule))
         return unset and not (self.settings or self.stream)
 
 
@@ -93,7 +96,8 @@ class Recipe:
     that of the memory at `step`. With a `start`, the run begins in that state and at its step.
     The symbols of `alphabet` have the columns that it gives them, and the stream begins
     `position` steps in. `adopt` sets these three. `inputs` are the user's own SDRs, which the
-    stream shows while its `sequences` are `RECORDED`: see `recipe_for`.
+    stream shows while its `sequences` are `RECORDED`: see `recipe_for`. A `learning_rule` is a
+    function that learns in place of the settings' rules: see `htm.memory.LearningStep`.
     """
 
     settings: Settings = field(default_factory=Settings)
@@ -107,6 +111,7 @@ class Recipe:
     alphabet: Alphabet | None = None
     position: int = 0
     inputs: SDRs | None = None
+    learning_rule: LearningRule | None = None
 
     def __post_init__(self) -> None:
         check_progress(self)
@@ -118,6 +123,7 @@ class Recipe:
         # Settings can be assigned to, and a recipe must not change under its run.
         object.__setattr__(self, "settings", self.settings.replace())
         object.__setattr__(self, "edits", tuple(self.edits))
+        object.__setattr__(self, "learning_rule", PythonRule.of(self.learning_rule))
         object.__setattr__(self, "step", max(self.step, self.first))
         object.__setattr__(
             self, "end", max(self.end, self.step, *(e.step for e in self.edits[-1:]))

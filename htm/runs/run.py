@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from htm.fields import brief, whole_number
-from htm.memory import Record, Settings, Snapshot, TemporalMemory
+from htm.memory import Batch, Record, Settings, Snapshot, TemporalMemory
 from htm.runs.budget import Budget
 from htm.runs.history import History
+from htm.runs.python_rule import ReplayCheck
 from htm.runs.recipe import MAX_RUN_STEPS, Damage, Edit, Recipe
 from htm.runs.script import Script, Stretch
 from htm.runs.timeline import Progress, Timeline
@@ -51,6 +52,7 @@ class Run(Timeline):
     def __init__(self, recipe: Recipe, budget: Budget | None = None) -> None:
         """A run at its first step. `Run.open` goes on to the recipe's own step."""
         self.script, self.history = Script(recipe), History(first=recipe.first)
+        self._replay_check = ReplayCheck()
         super().__init__(recipe, budget)
 
     # Where the run is.
@@ -92,6 +94,7 @@ class Run(Timeline):
         return [
             step,
             *self.now.settings.facts(),
+            *([f"learning by “{rule.name}”"] if (rule := self.now.learning_rule) else []),
             segments,
             *[f"{self.now.dead:.0%} of cells killed"] * bool(self.now.dead),
             *["learning off"] * (not self.now.learn),
@@ -126,9 +129,21 @@ class Run(Timeline):
         most = min(most, max(1, _MAX_SLICE_COLUMNS // book.values_per_step(stretch.n_symbols)))
         elements, batch = self.script.inputs(start, most)
         probes = book.probes(stretch.n_symbols)
-        record = self.memory.run(batch, stretch.learn, probes=probes, **options)
+        take = self._run_by_rule if self.script.recipe.learning_rule else self.memory.run
+        record = take(batch, stretch.learn, probes=probes, **options)
         record = replace(record, overlaps=book.scores(record.overlaps, stretch.n_symbols))
         self.history.write(start, elements, record)
+        return record
+
+    def _run_by_rule(self, batch: Batch, learn: bool, **options: Any) -> Record:
+        """`memory.run`, where a user's function may fail, be interrupted, or not repeat itself."""
+        start, options["fingerprint"] = self.step, True
+        try:
+            record = self.memory.run(batch, learn, **options)
+            self._replay_check.compare(start, record.tallies["synapse_fingerprint"])
+        except BaseException:
+            self._return_to(start)
+            raise
         return record
 
     def advance_until(self, event: str, most: int) -> bool:
@@ -161,10 +176,17 @@ class Run(Timeline):
             if snapshot
             else TemporalMemory(settings, recipe.seed)
         )
+        self.memory.follow_recipe(self.now.learning_rule)
         self._kill_if_due()
+
+    def _sibling(self) -> Self:
+        other = super()._sibling()
+        other._replay_check = self._replay_check.copy()
+        return other
 
     def _follow_script(self) -> None:
         super()._follow_script()
+        self.memory.follow_recipe(self.now.learning_rule)
         self._kill_if_due()
 
     def _kill_if_due(self) -> None:
@@ -180,11 +202,12 @@ class Run(Timeline):
         stream: SymbolStream | Mapping[str, Any] | None = None,
         learn: bool | None = None,
         dead: float | None = None,
+        use_rule: bool | None = None,
     ) -> None:
         """Change things from this step on. In the past, that moves the future to `abandoned`.
 
         `dead` kills cells until that share of all is dead. It can be lowered again only until the
-        next step.
+        next step. `use_rule` turns the recipe's `learning_rule` off, or on again.
         """
         now = self.now
         dead = now.dead if dead is None else Damage(dead=dead).to_dict()["dead"]
@@ -193,29 +216,33 @@ class Run(Timeline):
         if not isinstance(stream, SymbolStream):
             stream = now.stream.replace(**stream or {})
         learn = now.learn if learn is None else learn
-        if (settings, stream, learn, dead) == (now.settings, now.stream, now.learn, now.dead):
+        use_rule = now.uses_rule if use_rule is None else use_rule
+        wanted = settings, stream, learn, dead, use_rule
+        if wanted == (now.settings, now.stream, now.learn, now.dead, now.uses_rule):
             return
         # Stored as a difference from the step before, so that dragging a slider logs one edit.
         recipe = self.script.recipe
         before = (
-            self.script.at(self.step - 1)
-            if self.step > self.first
-            else Stretch(self.first, recipe.settings, recipe.stream)
+            self.script.at(self.step - 1) if self.step > self.first else Stretch.opening(recipe)
         )
         self._log(
             settings=before.settings.differences(settings),
             stream=before.stream.differences(stream),
             learn=None if learn == before.learn else learn,
             dead=None if dead == before.dead else dead,
+            use_rule=None if use_rule == before.uses_rule else use_rule,
         )
         if dead < now.dead:
             self._take_step_again()
 
     def _take_step_again(self) -> None:
         """Only a replay brings back the cells that were killed at this step."""
-        step = self.step
-        self.checkpoints.pop(step, None)
-        self._restore(max([self.first, *self.checkpoints]))
+        self.checkpoints.pop(self.step, None)
+        self._return_to(self.step)
+
+    def _return_to(self, step: int) -> None:
+        """Go to a step by way of a checkpoint, since the memory as it is will not do."""
+        self._restore(max([self.first, *(known for known in self.checkpoints if known <= step)]))
         self.seek(step)
 
     def swap_endings(self) -> None:
@@ -241,10 +268,13 @@ class Run(Timeline):
         edit = replace(next(iter(recipe.edits[len(earlier) :]), Edit(step)), **changes)
         edits = (*earlier, *([] if edit.is_empty else [edit]))
         self._branch(Script(replace(recipe, edits=edits), self.script))  # May refuse: no loss.
+        self._replay_check.cut_at(step)
 
     def restarted(self) -> Recipe:
         """The recipe for forgetting everything, and starting again with today's settings."""
         now, recipe = self.now, self.script.recipe
-        edits = () if now.learn else (Edit(0, learn=False),)
-        given: Any = {"alphabet": recipe.alphabet, "inputs": recipe.inputs}
+        resting = recipe.learning_rule and not now.uses_rule
+        edit = Edit(0, learn=None if now.learn else False, use_rule=False if resting else None)
+        edits = () if edit.is_empty else (edit,)
+        given = {name: getattr(recipe, name) for name in ("alphabet", "inputs", "learning_rule")}
         return Recipe(now.settings, now.stream, recipe.seed, edits, **given)

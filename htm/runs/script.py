@@ -10,6 +10,7 @@ import numpy as np
 from htm.errors import InputError
 from htm.memory import Batch, Settings
 from htm.runs.codebook import Codebook
+from htm.runs.python_rule import PythonRule
 from htm.runs.recipe import Edit, Recipe
 from htm.runs.sdrs.recording import RECORDED, SDRs
 from htm.streams import SymbolStream
@@ -35,6 +36,19 @@ class Stretch:
     fed: Edit | None = None  # If set, the stretch is the one step that shows this edit's symbol.
     dead: float = 0.0  # The share of the cells that edits have killed.
     inputs: SDRs | None = None  # The recipe's, while the stream shows them.
+    learning_rule: PythonRule | None = None  # The recipe's, while it is in use.
+
+    @classmethod
+    def opening(cls, recipe: Recipe) -> "Stretch":
+        """Before any edit."""
+        rule = PythonRule.of(recipe.learning_rule)
+        return cls(
+            recipe.first, recipe.settings, recipe.stream, True, recipe.position, learning_rule=rule
+        )
+
+    @property
+    def uses_rule(self) -> bool:
+        return self.learning_rule is not None
 
     @property
     def round_length(self) -> int:
@@ -61,7 +75,7 @@ class Script:
             self._vocabulary = {symbol: place for place, symbol in enumerate(known)}
             self._ends = earlier._ends[: shared + 1]
         else:
-            opening = Stretch(recipe.first, recipe.settings, recipe.stream, True, recipe.position)
+            opening = Stretch.opening(recipe)
             given = recipe.inputs.names if recipe.inputs else tuple(recipe.alphabet or ())
             self._vocabulary = dict(zip(given, itertools.count()))
             self._add(opening, *_typed(recipe.stream))
@@ -91,6 +105,11 @@ class Script:
                 f"Dead cells do not come back: {last.dead:.0%} were killed before step "
                 f"{edit.step:,}. Go back to that kill, or start a new model."
             )
+        rule = self._stretches[0].learning_rule
+        if edit.use_rule and rule is None:
+            raise InputError("This run has no Python rule to use: see Recipe(learning_rule=…).")
+        if edit.use_rule is None:
+            rule = last.learning_rule
         position = last.position + edit.step - last.start
         stretch = Stretch(
             start=edit.step,
@@ -99,6 +118,7 @@ class Script:
             learn=last.learn if edit.learn is None else edit.learn,
             position=position if stream.keeps_place(last.stream) else 0,
             dead=last.dead if edit.dead is None else edit.dead,
+            learning_rule=None if edit.use_rule is False else rule,
         )
         new = _typed(stream) if edit.stream else ()
         if edit.feed is None:

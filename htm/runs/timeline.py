@@ -8,6 +8,7 @@ from typing import Any, Self
 from htm.drawn import Drawn
 from htm.fields import brief, whole_number
 from htm.memory import Change, Settings, TemporalMemory
+from htm.memory.learning_rule import rule_name
 from htm.runs.budget import Budget
 from htm.runs.moment import Moment
 from htm.runs.recipe import MAX_RUN_STEPS
@@ -142,11 +143,15 @@ class Timeline(Drawn):
 
     def _explained_step(self) -> Any:
         stretch, boundary = self.script.at(self.step), self._boundary_comes()
-        active, predictive = self.memory.active_cells, self.memory.predictive_cells
-        before = (active[:0], predictive[:0]) if boundary else (active, predictive)
+        memory = self.memory
+        before = memory.active_cells, memory.winner_cells, memory.predictive_cells
+        active, winners, predictive = (cells[:0] if boundary else cells for cells in before)
+        rule = None if memory.learning_rule is None else rule_name(memory.learning_rule)
         result = self.slice(1, watch="all")
-        columns, changes = self.columns, result.changes
-        self._moment = Moment(stretch.settings, stretch.learn, boundary, columns, *before, changes)
+        self._moment = Moment(
+            stretch.settings, stretch.learn, boundary, self.columns, active, predictive,
+            result.changes, winners, rule,
+        )  # fmt: skip
         return result
 
     def release(self) -> None:

@@ -85,7 +85,7 @@ class ComparisonPlayer(Player):
             else lambda side: sides.rules_in(plan.values(side))
         )
         a, b = (kept(side) | self._own_resets(side) for side in "ab")
-        self._replay(Plan(base, a, b), Run(base, self._budget))
+        self._replay_from_start(base, a, b)
 
     def _own_resets(self, side: str) -> dict[str, bool]:
         """A file's boundaries hold, unless the sides are being compared in just that."""
@@ -93,12 +93,13 @@ class ComparisonPlayer(Player):
         return {sides.RESETS: resets[side] or not any(resets.values())}
 
     def fork_from(self, run_on_screen: Callable[[], Run]) -> None:
-        """A keeps the run's rules, and B takes the other camp's."""
+        """A keeps the run's rules, and B takes the other camp's, or drops A's Python rule."""
         self._stop()
         origin = branch(run_on_screen())
         settings = origin.now.settings
         other = settings.with_rules("paper" if settings.rule_set == "nupic" else "nupic")
-        self._fork(Plan(origin.recipe(), b=sides.changeable(other)), origin, Focus())
+        changes = {sides.USE_RULE: False} if origin.now.uses_rule else sides.changeable(other)
+        self._fork(Plan(origin.recipe(), b=changes), origin, Focus())
         if "predictions" in self.comparison.log.first:  # The other rules differ at once.
             self.find("predictions")
 
@@ -130,7 +131,7 @@ class ComparisonPlayer(Player):
         settings, shown = now.settings.replace(columns=columns), now.stream.replace(**stream)
         base = Recipe(settings, shown, seed, alphabet=plan.base.alphabet, inputs=inputs)
         a, b = (plan.values(side) | sides.resets_in(stream) for side in "ab")
-        self._replay(Plan(base, a, b), Run(base, self._budget))
+        self._replay_from_start(base, a, b)
 
     def set_model(self, preset: str) -> None:
         """From step 0, at the preset's size and values. Each side keeps its rules."""
@@ -141,6 +142,10 @@ class ComparisonPlayer(Player):
         stream = now.stream if now.inputs else now.stream.replace(**coding_for(settings.columns))
         base = Recipe(settings, stream, plan.base.seed, inputs=now.inputs)
         a, b = (sides.rules_in(plan.values(side)) for side in "ab")
+        self._replay_from_start(base, a, b)
+
+    def _replay_from_start(self, base: Recipe, a: sides.Values, b: sides.Values) -> None:
+        base = replace(base, learning_rule=self.plan.base.learning_rule)
         self._replay(Plan(base, a, b), Run(base, self._budget))
 
     def _replay(self, plan: Plan, origin: Run) -> None:

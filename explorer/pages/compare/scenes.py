@@ -10,9 +10,9 @@ from explorer.views import grid
 from explorer.views.compare.difference import Cells, magnified
 from explorer.views.curves import Series, chart
 from explorer.views.segments import Card, segment_card
-from htm.memory import RULE_LABELS
 from htm.runs.comparison import GALLERY, LEVEL_LABELS, STAGES, Account, Cause, Comparison, sides
 from htm.runs.comparison.causes import EFFECTS
+from htm.runs.start import birth
 from htm.wording import value_label
 
 SERIES = {
@@ -94,7 +94,7 @@ def finding(player: ComparisonPlayer) -> dict[str, Any]:
         return _chosen(player, player.focus.cell)
     if found is None:
         return _overview(player) | story
-    title = f"Responsible: the segment of cell {found.cell} created in step {found.born + 1:,}"
+    title = f"Responsible: the segment of cell {found.cell} created {birth(found.born)}"
     return story | {
         "title": found.headline,
         "text": found.extent,
@@ -131,7 +131,7 @@ def _chosen(player: ComparisonPlayer, cell: int) -> dict[str, Any]:
         return heading | {"text": "It has no segment on either side."}
     place = player.focus.segment % len(births)
     a, b = comparison.accounts(cell, births[place])
-    title = f"Segment {place + 1} of {len(births)}, created in step {births[place] + 1:,}"
+    title = f"Segment {place + 1} of {len(births)}, created {birth(births[place])}"
     segment = _segment(title, a, b, player.focus.layer == "synapses", player.focus.case)
     return heading | {
         "text": "Segments that differ come first.",
@@ -154,8 +154,7 @@ def _segment(
 ) -> dict[str, Any]:
     """The bars show the step's `learning`, or else the prediction that follows it."""
     stages = [stage for stage in STAGES if learning or stage == "after" or a.changed or b.changed]
-    rules = [RULE_LABELS.get(side.settings.rule_set or "", "Mixed") for side in (a, b)]
-    name_a, name_b = ("Paper", "Code") if case else rules
+    name_a, name_b = GALLERY[case].sides if case else (a.rules, b.rules)
     return {
         "title": title,
         "cards": [_card(a, learning, name_a), _card(b, learning, name_b)],

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.views.segments import segment_card
 from htm.memory import Segment, Settings
 from htm.runs import PHASES, Moment, Run
-from htm.runs.account import amount
+from htm.runs.account import amount, why_it_won
 from htm.runs.life import described
 from htm.runs.start import birth
 
@@ -120,7 +120,7 @@ def _about_firing(run: Run, moment: Moment, cell: int) -> tuple[str, str]:
         return silent, "It was predictive, but its column did not come."
     if cell // size in moment.bursting_columns:
         won = cell in run.memory.winner_cells
-        role = "It won, so it learns this context." if won else "Another of them won."
+        role = f"It won, {why_it_won(run.memory, moment, cell)}." if won else "Another of them won."
         damaged = cell // size in run.memory.dead_cells // size
         cells = "its living cells" if damaged else size
         return fired, f"Its column came with no cell predictive, so all {cells} fired. {role}"

@@ -56,6 +56,8 @@ def _label(edit: Edit) -> str:
         parts.append(f"{100 * edit.dead:g}% of cells killed")
     if edit.learn is not None:
         parts.append(f"learning {'on' if edit.learn else 'off'}")
+    if edit.use_rule is not None:
+        parts.append(f"Python rule {'on' if edit.use_rule else 'off'}")
     if edit.feed is not None:
         parts.append(f"fed {edit.feed}")
     return ", ".join(parts[:3]) + "…" * (len(parts) > 3)

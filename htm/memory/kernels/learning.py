@@ -228,7 +228,8 @@ def _worth(h: Array, pool: Array, segment: Array) -> Int:
     """A full cell drops the segment for which this is least."""
     if not h["evict_weakest"]:
         return segment["last_used"]
-    synapses, squares = contents(pool, segment), 0
+    synapses = contents(pool, segment)
+    squares: Int = 0
     for i in range(synapses.size):
         permanence = np.int32(synapses[i] >> SOURCE_BITS)
         squares += np.int32(permanence * permanence)
@@ -239,7 +240,8 @@ def _worth(h: Array, pool: Array, segment: Array) -> Int:
 def _segment_to_evict(s: Store, cell: Int) -> Int:
     """A tie goes to the oldest."""
     slot: Int = np.int64(s.owners[cell]["first"])
-    chosen, least = NONE, (0, 0)
+    chosen = NONE
+    least: tuple[Int, Int] = 0, 0
     while slot != NONE:
         segment = s.segments[slot]
         rank = _worth(s.head[0], s.pool, segment), segment["born"]

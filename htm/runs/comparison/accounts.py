@@ -4,8 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Self
 
-from htm.memory import Change, Segment, Settings
+from htm.memory import RULE_LABELS, Change, Segment, Settings, TemporalMemory
 from htm.memory.results import Synapses
+from htm.runs.account import why_it_won
 from htm.runs.life import described
 from htm.runs.moment import Moment
 from htm.runs.run import Run
@@ -30,6 +31,12 @@ class Account:
     active: frozenset[int]
     settings: Settings
     lines: dict[str, tuple[str, ...]]  # For each of STAGES.
+    learning_rule: str | None = None  # The name of the Python function that learned, if one did.
+
+    @property
+    def rules(self) -> str:
+        """What to call this side."""
+        return self.learning_rule or RULE_LABELS.get(self.settings.rule_set or "", "Mixed")
 
     @property
     def changed(self) -> bool:
@@ -49,11 +56,12 @@ class Account:
         learning = [line for change in changes for line in _learned(change, moment, was_active)]
         lines = {
             "before": _tested(before, was_active, moment.settings),
-            "input": _input(moment, cell),
+            "input": _input(run.memory, moment, cell),
             "learning": tuple(learning) or ("Unchanged." if before else "None created.",),
             "after": _tested(after, active, settings),
         }
-        return cls(before, after, frozenset(was_active), frozenset(active), settings, lines)
+        cells = frozenset(was_active), frozenset(active)
+        return cls(before, after, *cells, settings, lines, moment.learning_rule)
 
     @classmethod
     def _at_start(cls, run: Run, cell: int, born: int) -> Self:
@@ -88,14 +96,20 @@ def _tested(segment: Segment | None, active: set[int], settings: Settings) -> tu
     return *lines, f"{test} No: silent.", f"{potential} ≥ {settings.min_match} (θₘ)? {verdict}"
 
 
-def _input(moment: Moment, cell: int) -> tuple[str, ...]:
-    column = cell // moment.settings.cells_per_column
+def _input(memory: TemporalMemory, moment: Moment, cell: int) -> tuple[str, ...]:
+    width = moment.settings.cells_per_column
+    column = cell // width
     if column not in moment.columns:
         fate = "stayed silent"
     else:
         fate = "burst" if column in moment.bursting_columns else "came as predicted"
-    reset = ("A reset cleared the active cells.",) if moment.boundary else ()
-    return *reset, f"Column {column} {fate}.", *(() if moment.learned else ("Learning is off.",))
+    lines = ["A reset cleared the active cells."] if moment.boundary else []
+    lines.append(f"Column {column} {fate}.")
+    if fate == "burst" and width > 1:
+        winners = memory.winner_cells
+        for winner in winners[winners // width == column].tolist():
+            lines.append(f"Cell {winner} won, {why_it_won(memory, moment, winner)}.")
+    return (*lines, *([] if moment.learned else ["Learning is off."]))
 
 
 def _learned(change: Change, moment: Moment, was_active: set[int]) -> list[str]:
@@ -109,9 +123,9 @@ def _learned(change: Change, moment: Moment, was_active: set[int]) -> list[str]:
         left = counted(len(before), "synapse")
         return [f"Deleted: {left} left, and a match needs {settings.min_match} (θₘ)."]
     if change.cause == "edited":
-        return [f"By the Python rule, {described(change)}."]
+        return [f"By “{moment.learning_rule}”, {described(change)}."]
     if change.cause == "grew":
-        return _growth(before, after, settings)
+        return _growth(before, after, moment)
     title = "Reinforced (eq. 3)" if change.cause == "reinforced" else "Punished (eq. 4)"
     moves = Counter((cell in was_active, old, after.get(cell)) for cell, old in before.items())
     sums = [
@@ -143,18 +157,19 @@ def _sum(old: float, new: float | None, amount: float) -> str:
     return f"{left} {'=' if round(old + amount, 4) == new else '→'} {new:g}"
 
 
-def _growth(before: Synapses, after: Synapses, settings: Settings) -> list[str]:
+def _growth(before: Synapses, after: Synapses, moment: Moment) -> list[str]:
+    settings = moment.settings
     added, dropped = sorted(after.keys() - before.keys()), len(before.keys() - after.keys())
     cap = settings.max_synapses_per_segment
     lines = [f"Dropped its {dropped} weakest, to make room."] if dropped else []
     if raised := [after[cell] for cell in before if after.get(cell, 0) > before[cell]]:
         lines.append(f"Met {counted(len(raised), 'old synapse')} in growing: up to {raised[0]:g}.")
     if added:
-        pool = "winner" if settings.grow_from == "winners" else "active"
+        usual = "winner cells" if settings.grow_from == "winners" else "active cells"
+        pool = usual if moment.learning_rule is None else "cells"
         listed = ", ".join(map(str, added[:6])) + (" …" if len(added) > 6 else ".")
         lines.append(
-            f"Grew {counted(len(added), 'synapse')} at {after[added[0]]:g}, "
-            f"from {pool} cells {listed}"
+            f"Grew {counted(len(added), 'synapse')} at {after[added[0]]:g}, from {pool} {listed}"
         )
     if len(after) >= cap:
         lines.append(f"{'Now' if added else 'Grew none:'} at the cap of {cap} synapses.")

@@ -127,8 +127,10 @@ class _Trials:
             step = memory.n_steps
             if stretches != (stretches := (a.at(step).start, b.at(step).start)):
                 mine, theirs = sides.values_of(a.at(step)), sides.values_of(b.at(step))
-                values = mine | {name: theirs[name] for name in flipped}
+                values = mine | {name: theirs[name] for name in flipped & theirs.keys()}
                 memory.change(**sides.settings_in(values))
+                learner = b if flipped & {sides.USE_RULE, sides.WHICH_RULE} else a
+                memory.learning_rule = learner.at(step).learning_rule
             if (dying := a.dying(step)) is not None:
                 memory.kill(dying)
             if step == last:

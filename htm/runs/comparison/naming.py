@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from htm.errors import InputError
 from htm.fields import brief, read_value
 from htm.memory import PRESETS, RULES, Settings
 from htm.runs.comparison import sides
@@ -59,6 +60,9 @@ def named_recipe(name: str, base: Recipe) -> Recipe:
             )
     if sides.LEARNING in values:
         raise ValueError("Learning can be turned off only in a saved experiment.")
+
+    if sides.USE_RULE in values:
+        raise InputError("A rule in Python is compared from Python: see Recipe(learning_rule=…).")
 
     def kept(changes: sides.Values) -> dict[str, Any]:
         return {field: value for field, value in changes.items() if field not in values}

@@ -84,9 +84,8 @@ class Comparison(Drawn):
         for values in (a, b):
             sides.check_values(values)
             fork = branch(run)
-            fork.edit(
-                sides.settings_in(values), sides.resets_in(values), values.get(sides.LEARNING)
-            )
+            learn, use_rule = values.get(sides.LEARNING), values.get(sides.USE_RULE)
+            fork.edit(sides.settings_in(values), sides.resets_in(values), learn, use_rule=use_rule)
             forks.append(fork)
         return cls(*forks)
 

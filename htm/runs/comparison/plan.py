@@ -11,6 +11,7 @@ from htm.runs import formats, shelf
 from htm.runs.budget import Budget
 from htm.runs.comparison import sides
 from htm.runs.comparison.pair import Comparison
+from htm.runs.python_rule import PythonRule
 from htm.runs.recipe import MAX_RUN_STEPS, Recipe
 from htm.runs.run import Run
 from htm.runs.script import Stretch
@@ -137,13 +138,18 @@ def _at_end(recipe: Recipe) -> Stretch:
     """What holds after the last edit. A whole `Script` of a much edited run takes far longer."""
     settings: dict[str, Any] = {}
     stream: dict[str, Any] = {}
-    learn = True
+    learn = use_rule = True
     for edit in recipe.edits:
         settings |= edit.settings
         stream |= edit.stream
         learn = learn if edit.learn is None else edit.learn
+        use_rule = use_rule if edit.use_rule is None else edit.use_rule
     return Stretch(
-        recipe.step, recipe.settings.replace(**settings), recipe.stream.replace(**stream), learn
+        recipe.step,
+        recipe.settings.replace(**settings),
+        recipe.stream.replace(**stream),
+        learn,
+        learning_rule=PythonRule.of(recipe.learning_rule) if use_rule else None,
     )
 
 

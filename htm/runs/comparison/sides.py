@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+import param
+
+from htm.errors import InputError
 from htm.fields import Fields, Flag, brief
 from htm.memory import SIZE, SWITCHES, Settings
 from htm.runs.recipe import MAX_RUN_STEPS
@@ -11,6 +14,7 @@ from htm.runs.script import Script, Stretch
 Values = Mapping[str, Any]
 
 RESETS, LEARNING = "boundaries", "learn"
+USE_RULE, WHICH_RULE = "use_rule", "learning_rule"
 
 
 class Handling(Fields):
@@ -23,10 +27,20 @@ class Handling(Fields):
     learn = Flag(True, label="Learning", doc="Without it, no synapse changes.")
 
 
+class OwnRule(Fields):
+    """How two sides can differ if a recipe has a `learning_rule`."""
+
+    use_rule = Flag(
+        False, label="A Python rule learns",
+        doc="The recipe's function does the learning, in place of the settings' rules.",
+    )  # fmt: skip
+    learning_rule = param.String(label="Python rule", doc="The function that does the learning.")
+
+
 def values_of(stretch: Stretch) -> dict[str, Any]:
     """Every field that can be set for one side alone."""
     handling = {RESETS: bool(stretch.stream.boundaries), LEARNING: stretch.learn}
-    return changeable(stretch.settings) | handling
+    return changeable(stretch.settings) | handling | {USE_RULE: stretch.uses_rule}
 
 
 def changeable(settings: Settings) -> dict[str, Any]:
@@ -35,6 +49,8 @@ def changeable(settings: Settings) -> dict[str, Any]:
 
 
 def kind_of(field: str) -> type[Fields]:
+    if field in (USE_RULE, WHICH_RULE):
+        return OwnRule
     return Handling if field in (RESETS, LEARNING) else Settings
 
 
@@ -48,7 +64,7 @@ def resets_in(values: Values) -> dict[str, Any]:
 
 def rules_in(values: Values) -> dict[str, Any]:
     """The fields that mean the same at any size. θm does only if it is the draft's 1."""
-    rules = {name: values[name] for name in (*SWITCHES, *Handling.names())}
+    rules = {name: values[name] for name in (*SWITCHES, *Handling.names(), USE_RULE)}
     if rules["matching_threshold"] != 1:
         del rules["matching_threshold"]
     return rules
@@ -58,6 +74,11 @@ def check_values(values: Values) -> None:
     for name, value in values.items():
         if name in SIZE:
             raise ValueError(f"Both sides share {name}, so that their cells can be matched.")
+        if name == WHICH_RULE:
+            raise InputError(
+                "A side's function comes from Recipe(learning_rule=…). A fork can turn it on or "
+                "off, with use_rule."
+            )
         kind_of(name).check_values({name: value})
 
 
@@ -73,6 +94,9 @@ def disagreements(a: Script, b: Script, first: int, last: int) -> dict[str, tupl
     for step in _edited_steps(a, b, first, last):
         mine, theirs = values_of(a.at(step)), values_of(b.at(step))
         found |= {name: (mine[name], theirs[name]) for name in mine if mine[name] != theirs[name]}
+        rule, other = a.at(step).learning_rule, b.at(step).learning_rule
+        if rule and other and rule != other:
+            found[WHICH_RULE] = rule.name, other.name
     return found
 
 

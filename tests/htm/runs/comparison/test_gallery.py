@@ -48,6 +48,22 @@ def test_every_value_that_a_published_preset_changes_is_shown():
             assert entry.values[1] in [preset.values.get(entry.field) for preset in published]
 
 
+@pytest.mark.parametrize(
+    ("name", "a", "b"),
+    [
+        ("repeat_winner", "Cell 7 won, as the lowest among", "Cell 6 won, as it did in the step"),
+        ("winner_ties", "won, by a draw among", "won, as the lowest among"),
+        ("prune_segments", "0.21 stays", "Deleted: 1 synapse left, and a match needs 2"),
+        ("grow_candidates", "0.06 + 0.1 = 0.16", "Met 3 old synapses in growing: up to 0.21"),
+        ("evict_segments_by", "Dropped as the least recently used", "Unchanged"),
+    ],
+)
+def test_htm_cores_departures_are_told_as_they_happen(name, a, b):
+    found = GALLERY[name].plan().open().first_difference("synapses")
+    for account, words in ((found.a, a), (found.b, b)):
+        assert words in " ".join(account.lines["input"] + account.lines["learning"])
+
+
 def test_eq_3_as_transcribed_never_predicts():
     comparison = GALLERY["never_learns"].plan().open()
     comparison.seek(3000)
