@@ -119,6 +119,13 @@ def test_a_fork_starts_from_the_run_and_cannot_go_back_past_it(driven):
     assert player.comparison.step == 90
 
 
+def test_a_fork_sets_a_python_rule_against_the_settings_own(driven):
+    run = Run(Recipe(Settings.preset("classroom"), task("context", 256), learning_rule=id))
+    driven.do("fork_from", lambda: run)
+    driven.do("restart", {"noise": 1})
+    assert driven.do("find", "synapses").finding.cause.fields == ("use_rule",)
+
+
 def test_a_fork_that_differs_at_once_opens_on_the_difference(driven):
     run = Run(GALLERY["strict"].plan().base)
     run.seek(5)

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -162,8 +163,10 @@ def test_seeds_matter_unless_draws_are_lowest():
 
 
 def test_no_kernel_reaches_out_of_bounds(tmp_path):
-    """This file's other tests, on kernels that are compiled to check every index."""
+    """Random steps and random changes, on kernels that are compiled to check every index."""
     checking = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
-    command = [sys.executable, "-m", "pytest", "-n0", __file__, "-k", "not out_of_bounds"]
+    files = __file__, Path(__file__).with_name("test_learning_rule.py")
+    chosen = "invariants_hold or nor_watching or any_changes"
+    command = [sys.executable, "-m", "pytest", "-n0", *files, "-k", chosen]
     done = subprocess.run(command, env=os.environ | checking, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-3000:]

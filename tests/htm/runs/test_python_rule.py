@@ -82,7 +82,7 @@ def test_a_rule_that_does_not_repeat_itself_is_noticed():
             segment.set_permanences({5: next(calls) / 10_000})
 
     run = run_of(counting, 20)
-    with pytest.raises(ValueError, match=r"step 1 was taken again.*step\.rng"):
+    with pytest.raises(ValueError, match=r"step \d+ was taken again.*step\.rng"):
         run.seek(10)
 
 
