@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.tables import dates
 from htm.streams.tables import vocabulary as names
@@ -252,7 +253,7 @@ def candidates_in(
         if column.named or column.texts or len(layout.names) == 1:
             found.append(column)
     if not found:
-        raise ValueError("The table has no values.")
+        raise InputError("The table has no values.")
     return found
 
 
@@ -273,7 +274,7 @@ def matching(name: str, known: Sequence[str], what: str, plural: str) -> str:
     ):
         if len(found) == 1:
             return found[0]
-    raise ValueError(f"No {what} is called {brief(name)}. The {plural} are: {listed(known, 20)}.")
+    raise InputError(f"No {what} is called {brief(name)}. The {plural} are: {listed(known, 20)}.")
 
 
 def find(name: str, candidates: Sequence[Candidate]) -> Candidate:

@@ -77,9 +77,13 @@ class Cells:
         """Each shape with its rows and their texts, a chunk of the column at a time."""
         for start in range(0, len(self), CHUNK):
             texts = self.texts[start : start + CHUNK].tolist()
-            groups = defaultdict(list)
             # One call for the chunk is several times quicker. No cell holds a NUL.
-            for row, shape in enumerate(shape_of("\0".join(texts)).split("\0")):
+            shapes = shape_of("\0".join(texts)).split("\0")
+            if shapes.count(shapes[0]) == len(shapes):
+                yield shapes[0], np.arange(start, start + len(texts)), texts
+                continue
+            groups = defaultdict(list)
+            for row, shape in enumerate(shapes):
                 groups[shape].append(row)
             for shape, rows in groups.items():
                 yield shape, np.array(rows) + start, [texts[row] for row in rows]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from types import EllipsisType
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.tables import vocabulary as names
 from htm.streams.tables.candidates import Candidate, Role, Timing, find, listed
@@ -50,9 +51,8 @@ class Choice:
             and (each.place < best.place or best.role < Role.MEASUREMENT)
         ]
         unsure.sort(key=lambda each: each.place)
-        # The best may yet turn out to name the series, or to be shuffled times.
-        doubted = best in keys or names.is_called(best.name, names.TIME)
-        others = [each for each in self.ranked[1:] if doubted]
+        # The best may yet turn out to stop early, to name the series, or to be shuffled times.
+        others = self.ranked[1:]
         spare = others[:1] + [each for each in others if each not in keys][:1]
         chosen = [*time, best, self.labels, self.units or best]
         return [*chosen, *spare, *unsure[:_MOST_IN_DOUBT], *keys[:_MOST_IN_DOUBT]]
@@ -78,15 +78,17 @@ def choose(
             time = time_parts(best, others)
     elif time_column is not None:
         if (given := find(time_column, candidates)) is value:
-            raise ValueError(f"{brief(given.name)} cannot be both the time and the value.")
+            raise InputError(f"{brief(given.name)} cannot be both the time and the value.")
         time = time_parts(given, others)
 
+    if len(time) == len(candidates) and "time" in time and candidates[-1].kind == "numbers":
+        time = {"time": time["time"]}  # Then the hours are what was measured.
     rest = [each for each in candidates if each not in time.values() and each.kind != "time"]
     if value is not None and value.kind == "time":
-        raise ValueError(f"{brief(value.name)} holds times. Choose a column of numbers or words.")
+        raise InputError(f"{brief(value.name)} holds times. Choose a column of numbers or words.")
     if not rest:
         times = listed([each.name for each in candidates], 20)
-        raise ValueError(f"The table has only times ({times}), and no values.")
+        raise InputError(f"The table has only times ({times}), and no values.")
     labels = next((each for each in candidates if each.kind == "words"), candidates[0])
     ranked = sorted(rest, key=lambda each: (each.name in reserved, -each.role))
     return Choice(time, [value] if value else ranked, rest, labels)

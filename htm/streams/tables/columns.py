@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.tables import sentinels, vocabulary
 from htm.streams.tables.body import is_summary, totals_among
 from htm.streams.tables.candidates import Candidate, Timing, candidates_in, find, listed
 from htm.streams.tables.cells import TEXT, Cells, Mask, Texts, tidied
 from htm.streams.tables.findings import Column, Note, Notes
-from htm.streams.tables.gathering import gather, start
+from htm.streams.tables.gathering import gather, no_rows, start
 from htm.streams.tables.grouping import BLANK
 from htm.streams.tables.limits import MAX_BYTES, MAX_ROWS, Limits
 from htm.streams.tables.reader import check_lists, check_options
@@ -45,6 +46,7 @@ class Columns:
         return {} if self.labels is None else dict(Counter(self.labels.tolist()).most_common())
 
 
+@np.errstate(over="ignore", invalid="ignore")  # Cells may hold numbers up to 1e308.
 def read_columns(
     source: Any,
     *,
@@ -82,6 +84,8 @@ def read_columns(
     notes.about("skipped", first.lines[cut], "Skipped ROWS: there are more cells than columns.")
     summaries = _summaries(first.texts) & ~cut & (opened.names is None)
     notes.about("skipped", first.lines[summaries], "Skipped ROWS: a total or another summary.")
+    if (cut | summaries).all():
+        raise no_rows(layout)
     cells = {each.name: each.cells.take(~cut & ~summaries) for each in found}
 
     choices = [each for each in found if _has_classes(cells[each.name].texts)]
@@ -101,13 +105,13 @@ def read_columns(
         [c for c in numeric if not _is_reference(c) and c not in second] if named is None else named
     )
     if odd := [each.name for each in taken if each not in numeric]:
-        raise ValueError(f"{brief(odd[0])} is the label, or does not hold numbers. Leave it out.")
+        raise InputError(f"{brief(odd[0])} is the label, or does not hold numbers. Leave it out.")
     mark = proven_mark(text for each in numeric for text in each.texts)
     read = {}
     for each in taken:
         written = read_values(cells[each.name], notes, decimal, opened.separator, mark)
         read[each.name] = sentinels.measurements(written, cells[each.name], missing, notes)
-    read = {k: v for k, v in read.items() if named is not None or np.isnan(v).mean() <= 0.5}
+    read = {k: v for k, v in read.items() if named is not None or np.isnan(v).sum() <= v.size / 2}
     if left := [
         name for name in cells if name not in read and name != (labelled and labelled.name)
     ]:
@@ -182,7 +186,7 @@ def _label(
     if not isinstance(asked, EllipsisType):
         label = find(asked, found)
         if label not in choices:
-            raise ValueError(
+            raise InputError(
                 f"{brief(label.name)} cannot be the label. That needs at most {MAX_CLASSES} "
                 "different entries, which recur, and must not be among the columns."
             )
@@ -196,12 +200,12 @@ def _label(
 
 def _whole_rows(read: dict[str, Any], cells: dict[str, Cells], notes: Notes) -> Mask:
     if not read:
-        raise ValueError("The table has no column of measurements: only words, times or ids.")
+        raise InputError("The table has no column of measurements: only words, times or ids.")
     gaps = np.column_stack([np.isnan(values) for values in read.values()])
     lacking = np.asarray(gaps.any(axis=1))
     worst = cells[list(read)[gaps.sum(axis=0).argmax()]]
     if lacking.all():
-        raise ValueError(f"No row has all its numbers. {brief(worst.name)} lacks the most.")
+        raise InputError(f"No row has all its numbers. {brief(worst.name)} lacks the most.")
     text = f"Skipped ROWS: a number is missing or unreadable, most often in {brief(worst.name)}."
     notes.about("skipped", worst.lines[lacking], text)
     return ~lacking

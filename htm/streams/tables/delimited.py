@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.tables.findings import AmbiguousTable
 from htm.streams.tables.kinds import TYPED, cell_kind
@@ -43,18 +44,18 @@ def decoded(content: bytes, encoding: str | None, limits: Limits) -> tuple[str, 
     text = str(best or "").replace("\0", "").lstrip("\ufeff").removesuffix("\x1a")
     start = text[:4096] if best else content[:4096].decode("latin_1")
     if len(re.findall(r"[\0-\x08\x0e-\x1a]", start)) > len(start) / 50:
-        raise ValueError('This is not a workbook, nor text. Save it as xlsx or as "CSV UTF-8".')
+        raise InputError('This is not a workbook, nor text. Save it as xlsx or as "CSV UTF-8".')
     if best is None:
         tried = brief(encoding) if encoding else "UTF-8, UTF-16 or Windows-1252"
         raise AmbiguousTable(
             f"The text is not in {tried}. Which is its encoding?", "encoding", ENCODINGS
         )
     if re.match(r'\s*(<(!doctype|html|table|\?xml)|\[\s*\{|\{\s*")', start, re.I):
-        raise ValueError("This is HTML, XML or JSON, not a table. Save it as xlsx or CSV.")
+        raise InputError("This is HTML, XML or JSON, not a table. Save it as xlsx or CSV.")
     limits.check_rows((text.count("\n") or text.count("\r")) - HEAD)
     for first in range(0, len(text) - _LONGEST_LINE, _LONGEST_LINE):
         if all(text.find(end, first, first + _LONGEST_LINE) < 0 for end in "\n\r"):
-            raise ValueError("A line is longer than 1 MB. A series has a value to a line.")
+            raise InputError("A line is longer than 1 MB. A series has a value to a line.")
     return text, "utf_8" if "utf_8" in best.could_be_from_charset else best.encoding
 
 
@@ -83,7 +84,7 @@ def rows(content: bytes, separator: str) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error:
         pass
-    raise ValueError(
+    raise InputError(
         f'Line {line} opens a quotation (") that it does not close, or has a cell of over '
         f"{csv.field_size_limit():,} characters. Mend that line."
     )

@@ -1,5 +1,6 @@
 """Turns a column of event names into a stream of symbols."""
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.symbols import SymbolStream
 from htm.streams.tables.cells import Cells
@@ -21,7 +22,7 @@ def _symbols(cells: Cells) -> list[str]:
     for name in filter(None, cells.texts):
         if name not in symbols:
             if len(symbols) == MAX_SYMBOLS:
-                raise ValueError(
+                raise InputError(
                     f"{brief(cells.name)} has more than {MAX_SYMBOLS:,} different entries, the "
                     "limit for symbols. Choose a column of numbers, or of names that recur."
                 )
@@ -46,5 +47,5 @@ def _unused(symbol: str, taken: set[str]) -> str:
 def event_stream(cells: Cells) -> SymbolStream:
     symbols = _symbols(cells)
     if len(symbols) < 2:
-        raise ValueError(f"{brief(cells.name)} needs at least two entries to run as symbols.")
+        raise InputError(f"{brief(cells.name)} needs at least two entries to run as symbols.")
     return SymbolStream(sequences=" ".join(symbols))

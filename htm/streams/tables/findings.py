@@ -1,5 +1,6 @@
 """What the reader tells its user, or asks: all plain data."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -7,14 +8,16 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from htm.errors import InputError
 from htm.wording import counted
 
 Kind = Literal["time", "numbers", "words", "empty"]
 
 LISTED_LINES = 5
+_LISTED_ANSWERS = 10
 
 
-class AmbiguousTable(ValueError):
+class AmbiguousTable(InputError):
     """The table can be read in more than one way.
 
     `choices` maps each answer, in words, to a value for `read_table`'s argument `option`.
@@ -26,7 +29,9 @@ class AmbiguousTable(ValueError):
 
     def __str__(self) -> str:
         answers = (f"{self.option}={value!r} for {label}" for label, value in self.choices.items())
-        return f"{self.question} Pass {', or '.join(answers)}."
+        listed = ", or ".join(itertools.islice(answers, _LISTED_ANSWERS))
+        more = ", and so on" if len(self.choices) > _LISTED_ANSWERS else ""
+        return f"{self.question} Pass {listed}{more}."
 
 
 @dataclass(frozen=True)

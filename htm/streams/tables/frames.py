@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.streams.tables.cells import CHUNK
 from htm.streams.tables.delimited import Row
 from htm.streams.tables.limits import Limits, check_columns
@@ -15,7 +16,7 @@ def frame_rows(data: Any, limits: Limits) -> tuple[list[str], Iterator[Row]]:
     import pandas as pd
 
     if isinstance(data, set | frozenset) or not hasattr(data, "__len__") or np.isscalar(data):
-        raise ValueError(
+        raise InputError(
             "A table is read from a path, bytes, text, a DataFrame, a Series or an array, not "
             f"from {type(data).__name__}."
         )
@@ -23,7 +24,7 @@ def frame_rows(data: Any, limits: Limits) -> tuple[list[str], Iterator[Row]]:
         limits.check_rows(len(data))
         frame = pd.DataFrame(data)
     except TypeError as error:
-        raise ValueError(f"This is not a table: {error}.") from None
+        raise InputError(f"This is not a table: {error}.") from None
     limits.check_rows(len(frame))
     check_columns(frame.shape[1])
     unnamed = list(frame.columns) == list(range(frame.shape[1]))

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.tables.candidates import Candidate
 from htm.streams.tables.cells import TEXT, Cells, Mask, Rows, Texts
@@ -120,16 +121,16 @@ def gather(
     return whole, cut
 
 
-def too_many_cells(line: int) -> ValueError:
-    return ValueError(
+def too_many_cells(line: int) -> InputError:
+    return InputError(
         f"Line {line} has more cells than the header has names, so a number seems to hold "
         "the separator. Put such numbers in quotes, or separate the columns by semicolons."
     )
 
 
-def no_rows(layout: Layout) -> ValueError:
+def no_rows(layout: Layout) -> InputError:
     below = f" below {brief(', '.join(layout.header))}" if layout.header else ""
-    return ValueError(f"There are no rows of data{below}.")
+    return InputError(f"There are no rows of data{below}.")
 
 
 def _cuts_number(cells: list[str], place: int) -> bool:

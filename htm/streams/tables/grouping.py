@@ -64,7 +64,7 @@ def find_grouping(
     if not columns:
         return None
     axis = None if times is None else times.axis
-    steps = np.array([]) if axis is None else np.diff(np.sort(axis))
+    steps = np.diff(np.sort(axis[~times.missing])) if times and axis is not None else np.array([])
     step = usual_step(steps)
     # One row at nearly every step of a steady clock is one series, whatever the other columns say.
     steady = step is not None and steps.all() and steps.mean() < 1.5 * step

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from htm.errors import InputError
 from htm.streams.tables.delimited import Row
 from htm.streams.tables.findings import Kind, Notes
 from htm.streams.tables.kinds import TYPED, cell_kind, column_kind
@@ -35,7 +36,7 @@ def find_layout(head: list[Row], header: bool | None, notes: Notes) -> Layout:
     """`head` is the first rows, with their cells stripped. `header` overrules the guess."""
     places = [place for place, (_, cells) in enumerate(head) if any(cells)]
     if not places:
-        raise ValueError("There is no table here: the file is empty.")
+        raise InputError("There is no table here: the file is empty.")
     rows = [head[place][1] for place in places]
     check_columns(width := max(map(len, rows)))
     rows = [row + [""] * (width - len(row)) for row in rows]

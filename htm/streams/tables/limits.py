@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 
+from htm.errors import InputError
+
 MAX_BYTES = 50 * 2**20
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 2_000
 
 HEAD = 200  # Lines in which the separator and the header are sought.
-# Rows from which kinds and formats are chosen. Later rows never change a choice unasked, so a file
-# that is cut short is read as the whole one is.
+# Rows from which kinds and formats are chosen.
 SAMPLE = 20
 
 
-class TableTooLarge(ValueError):
+class TableTooLarge(InputError):
     """Past a limit that `max_bytes` or `max_rows` can raise."""
 
 
@@ -34,7 +35,7 @@ class Limits:
 
 def check_columns(columns: int) -> None:
     if columns > MAX_COLUMNS:
-        raise ValueError(
+        raise InputError(
             f"The table has {columns:,} columns. The limit is {MAX_COLUMNS:,}. A series runs "
             "down a column, a value to a row."
         )

@@ -19,16 +19,17 @@ TimeParts = dict[str, Candidate]  # By what each holds, the largest first.
 
 _MILLISECONDS = {"day of year": DAY_MS, "hour": 3_600_000, "minute": 60_000, "second": 1000}
 _MARKS = {"month": "-", "day": "-", "week": "-W", "quarter": "-Q"}
-_CALLED = {
-    "year": names.YEAR,
-    "month": names.MONTH,
-    "day": names.DAY,
-    "day of year": names.DAY_OF_YEAR,
-    "quarter": names.QUARTER,
-    "week": names.WEEK,
-    "hour": names.HOUR,
-    "minute": names.MINUTE,
-    "second": names.SECOND,
+# What each part is called, and the most that it can be.
+_PARTS = {
+    "year": (names.YEAR, 9999),
+    "month": (names.MONTH, 13),  # Some offices give the year's mean as a 13th.
+    "day": (names.DAY, 31),
+    "day of year": (names.DAY_OF_YEAR, 366),
+    "quarter": (names.QUARTER, 4),
+    "week": (names.WEEK, 53),
+    "hour": (names.HOUR, 2400),
+    "minute": (names.MINUTE, 60),
+    "second": (names.SECOND, 60),
 }
 
 
@@ -36,8 +37,12 @@ def time_parts(time: Candidate, columns: list[Candidate]) -> TimeParts:
     """The column of times, with those that complete it."""
     counts = list(filter(_is_count, columns))
     found = {
-        part: [each for each in counts if names.is_called(each.name, called)]
-        for part, called in _CALLED.items()
+        part: [
+            c
+            for c in counts
+            if names.is_called(c.name, called) and max(c.numbers, default=0) <= most
+        ]
+        for part, (called, most) in _PARTS.items()
     }
     found["month"] += filter(_holds_months, columns)
     parts: TimeParts = {}
@@ -54,7 +59,7 @@ def time_parts(time: Candidate, columns: list[Candidate]) -> TimeParts:
         parts["year"] = time
         any(map(add, ("month", "day of year", "week", "quarter")))
         dated = add("day") if "month" in parts else "day of year" in parts
-    elif time.timing < Timing.STAMPS and found["day"] and any(map(_holds_months, found["month"])):
+    elif _is_in_no_year(time, found):
         dated = add("month", "day")
     else:
         parts["time"] = time
@@ -69,9 +74,13 @@ def time_parts(time: Candidate, columns: list[Candidate]) -> TimeParts:
         c for c in clocks if not c.named or names.is_called(c.name, f"{names.TIME} hour start")
     )
     found["clock"] = [*called, *(clocks if repeats else ())]
-    rising = [each for each in counts if each.is_ordered or not each.numbers]
+    rising = [
+        each for each in counts if (each.is_ordered or not each.numbers) and len(set(each.head)) > 2
+    ]
     found["hour"] += (
-        c for c in rising if names.mentions(c.name, f"time {names.HOUR}") or _per_day(c) == 24
+        c
+        for c in rising
+        if names.mentions(c.name, f"time hours he {names.HOUR}") or _per_day(c) == 24
     )
     found["slot"] = [
         c for c in rising if names.mentions(c.name, names.SLOT) or _per_day(c) in (48, 96)
@@ -79,6 +88,13 @@ def time_parts(time: Candidate, columns: list[Candidate]) -> TimeParts:
     if not add("clock") and repeats:
         add(*(("hour", "minute", "second") if found["hour"] else ("slot",)))
     return parts
+
+
+def _is_in_no_year(time: Candidate, found: dict[str, list[Candidate]]) -> bool:
+    """Whether columns such as "Jun" and "14" give the day, as in a system's log."""
+    month, day = found["month"][:1], found["day"][:1]
+    is_among = time.timing == Timing.CLOCK or time in month + day
+    return bool(is_among and month and day and month != day and _holds_months(month[0]))
 
 
 def _per_day(column: Candidate) -> int:
@@ -141,6 +157,7 @@ def read_times(
         else:
             elapsed = _elapsed(part, cells).astype("m8[ms]")
         found = replace(found, wall=found.wall + elapsed)
+    found = times.with_days_ending_at_midnight(found)
     if later and found.format == dates.YEARLESS:
         return replace(found, written=found.written + " " + parts[later[0]].cells.texts)
     return found

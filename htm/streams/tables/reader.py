@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.tables.body import Body
 from htm.streams.tables.candidates import (
@@ -30,6 +31,7 @@ from htm.streams.tables.totals import unlabelled_totals
 from htm.streams.tables.upright import upright
 
 
+@np.errstate(over="ignore", invalid="ignore")  # Cells may hold numbers up to 1e308.
 def read_table(
     source: Any,
     *,
@@ -58,7 +60,7 @@ def read_table(
     A string is text if it has a line break, and otherwise a path: pass what a stranger typed as
     bytes. Whatever is not given is worked out. `time_column=None` means that there are no times,
     `series_column=None` that there is one series, and `missing=()` that no number is a code.
-    Raises `AmbiguousTable` rather than guess, and `ValueError` if there is no table to read.
+    Raises `AmbiguousTable` rather than guess, and `InputError` if there is no table to read.
 
     >>> table = read_table("Sales\n\nDay;Sum\n31.01.2024;1.250,5\n01.02.2024;n/a\n")
     >>> table.series.values.tolist(), table.time_texts[0]
@@ -78,6 +80,8 @@ def read_table(
     if turned := upright(layout, sample, rows, notes, column, time_column):
         opened = replace(opened, rows=turned, names=None)
         layout, sample, rows = start(opened, True, notes)
+        if column is None:  # Each row of the file is now a column.
+            column, series = series, None
 
     # The first rows show which columns are worth collecting. Those are then judged whole.
     found = candidates_in(layout, opened.names, sample)
@@ -102,9 +106,9 @@ def read_table(
     value = next((each for each in choice.ranked if each.name not in keys), None)
     if value is None or value.name in inputs:
         taken = brief((value or choice.ranked[0]).name)
-        raise ValueError(f"{taken} holds the values, so it cannot be an input or name the series.")
+        raise InputError(f"{taken} holds the values, so it cannot be an input or name the series.")
     if value.kind == "empty":
-        raise ValueError(f"{brief(value.name)} has no values: its cells are blank, NaN or times.")
+        raise InputError(f"{brief(value.name)} has no values: its cells are blank, NaN or times.")
     numeric = words is False or (not words and (value.kind == "numbers" or bool(keys)))
     records, codes = body.records(value, numeric, choice.units, inputs, missing)
     kept = np.ones(len(records.cells), bool)
@@ -140,20 +144,20 @@ def read_table(
 
 def check_options(decimal: Any, separator: Any, **flags: Any) -> None:
     if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ',', not {brief(decimal)}.")
+        raise InputError(f"decimal must be '.' or ',', not {brief(decimal)}.")
     if separator is not None and (
         not isinstance(separator, str) or separator[1:] or separator in ('"', "\n", "\r", "\0")
     ):
-        raise ValueError(f"separator must be one character or '', not {brief(separator)}.")
+        raise InputError(f"separator must be one character or '', not {brief(separator)}.")
     for name, value in flags.items():
         if not isinstance(value, bool | None):
-            raise ValueError(f"{name} must be True, False or None, not {brief(value)}.")
+            raise InputError(f"{name} must be True, False or None, not {brief(value)}.")
 
 
 def check_lists(**lists: Any) -> None:
     for name, value in lists.items():
         if not isinstance(value, list | tuple | None):
-            raise ValueError(f"{name} must be a list, not {brief(value)}.")
+            raise InputError(f"{name} must be a list, not {brief(value)}.")
 
 
 def _key_columns(given: str | EllipsisType | None, found: list[Candidate]) -> list[str] | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.tables import delimited, workbook
 from htm.streams.tables.delimited import Row
@@ -80,4 +81,4 @@ def _file(path: Path, limits: Limits) -> bytes:
     except (OSError, RuntimeError) as error:
         reason = getattr(error, "strerror", None) or error
         shown = str(path) if len(str(path)) < 300 else brief(str(path))
-        raise ValueError(f"Cannot read {shown}: {reason}.") from None
+        raise InputError(f"Cannot read {shown}: {reason}.") from None

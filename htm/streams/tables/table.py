@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.series import Series
 from htm.streams.symbols import SymbolStream
@@ -73,7 +74,7 @@ class Table:
     def pick(self, series: str | None) -> "Table":
         """One series by its name, or with None all the rows as one series."""
         if series is not None and not self._groups:
-            raise ValueError(
+            raise InputError(
                 f"There is no series {brief(series)} to pick, since no column names several. "
                 "Choose a column of values, or say which column names the series."
             )
@@ -81,9 +82,10 @@ class Table:
             series = matching(str(series), self.series_names, "series", "series")
         table = self._only(series)
         if (numbers := table._records.numbers) and np.isnan(numbers.values).all():
-            raise ValueError(f"{brief(series or self.column)} has no finite numbers.")
+            raise InputError(f"{brief(series or self.column)} has no finite numbers.")
         return table
 
+    @np.errstate(over="ignore", invalid="ignore")  # Cells may hold numbers up to 1e308.
     def _only(self, name: str | None) -> "Table":
         words, total, keep_order, line = self._options
         notes = Notes(line)
@@ -165,9 +167,9 @@ class Table:
         if self._records.numbers is None:
             numeric = [brief(column.name) for column in self.columns if column.kind == "numbers"]
             advice = f"Choose {' or '.join(numeric[:5])}" if numeric else "It can run as symbols"
-            raise ValueError(
-                f"{brief(self.column)} holds words such as {brief(self._records.cells.texts[0])}, not "
-                f"numbers. {advice}."
+            example = brief(self._records.cells.texts[0])
+            raise InputError(
+                f"{brief(self.column)} holds words such as {example}, not numbers. {advice}."
             )
         return Series(
             self._records.numbers.values,

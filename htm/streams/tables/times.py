@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.tables import dates
 from htm.streams.tables.cells import CHUNK, Cells, Mask, Rows, Texts, is_missing, shape_of
@@ -130,6 +131,8 @@ def from_texts(
                     reading[rows] = parts.wall_clock(order)
             if (minutes := parts.offsets()) is not None:
                 offsets[rows] = minutes
+    if len(model.part("year")) == 2:
+        readings = {order: _in_one_century(reading) for order, reading in readings.items()}
     zones = offsets if _are_zones(offsets, readings["dmy"]) else None
 
     if family == dates.YEARLESS:
@@ -145,7 +148,7 @@ def from_texts(
     if (lost := _only(readings[other], readings[order])).sum() > _only(
         readings[order], readings[other]
     ).sum() + 1:
-        raise ValueError(
+        raise InputError(
             f"The dates are not {_ORDERS[order]}: {notes.unit} {cells.lines[lost.argmax()]} has "
             f"{brief(cells.texts[lost.argmax()])}. Choose {_ORDERS[other]}."
         )
@@ -167,6 +170,34 @@ def _are_zones(offsets: NDArray[np.int16], wall: Moments) -> bool:
     lengths = (ends - wall[rows].astype("M8[m]").astype(np.int64)) % (24 * 60)
     are_ends = (ends >= 0).all() and np.unique(ends).size > max(2, np.unique(lengths).size)
     return bool(rows.size and not are_ends)
+
+
+def _in_one_century(moments: Moments) -> Moments:
+    """Two-digit years that run from 68 to 69 do not go back from 2068 to 1969."""
+    known = np.flatnonzero(~np.isnat(moments))
+    jumps = np.diff(moments[known]) / np.timedelta64(365, "D")
+    if (wraps := np.flatnonzero(np.abs(jumps) > 90)).size != 1:
+        return moments
+    early = known[: wraps[0] + 1] if jumps[wraps[0]] < 0 else known[wraps[0] + 1 :]
+    months, moved = moments[early].astype("M8[M]"), moments.copy()
+    moved[early] = (months - 1200) + (moments[early] - months)
+    return moved
+
+
+def with_days_ending_at_midnight(times: Times) -> Times:
+    """Meters often write 00:00 for 24:00, after the same day's last reading."""
+    if times.wall is None or times.axis is None or not (np.diff(times.axis) < 0).any():
+        return times
+    wall = times.wall.view(np.int64)
+    starts = np.flatnonzero(np.append(True, wall[1:] != wall[:-1]))
+    midnight = wall[starts]
+    before, after = np.append(midnight[0], midnight[:-1]), np.append(midnight[1:], midnight[0])
+    ends_day = (midnight % DAY_MS == 0) & ((before - midnight) // (DAY_MS // 24) == 23)
+    ends_day &= after // DAY_MS != midnight // DAY_MS
+    if 2 * ends_day.sum() < np.count_nonzero(midnight % DAY_MS == 0):
+        return times
+    shift = np.repeat(ends_day, np.diff(starts, append=wall.size)).astype("m8[D]")
+    return replace(times, wall=times.wall + shift)
 
 
 def _in_successive_years(days: Moments) -> Moments:

@@ -6,10 +6,13 @@ from numpy.typing import NDArray
 from htm.streams.tables import vocabulary
 from htm.streams.tables.cells import Mask
 from htm.streams.tables.dates import DAY_MS
+from htm.streams.tables.order import usual_step
 from htm.streams.tables.times import Times
 from htm.streams.tables.vocabulary import mentions
 
 Floats = NDArray[np.float64]
+
+_ROUNDING = 1e-3  # By which a total may differ from the sum of its rounded parts.
 
 
 def is_running_total(values: Floats, times: Times | None, name: str) -> bool:
@@ -50,9 +53,13 @@ def _is_monthly_or_slower(times: Times | None) -> bool:
 
 def _are_amounts(added: Floats, readings: Floats) -> bool:
     """Whether the increments vary of their own accord, and are not a trend with noise on it."""
+    if np.mean(added == 1) > 0.9:  # Row numbers, of which some were left out.
+        return False
     if np.mean(added == 0) > 0.2:  # Trends do not stand still, but stairs do.
         rises = np.flatnonzero(added)
-        return bool(np.ptp(np.diff(rises)) > 1 or np.ptp(added[rises]) > 1e-6 * added.max())
+        return bool(
+            usual_step(np.diff(rises)) in (None, 1) or np.ptp(added[rises]) > 1e-6 * added.max()
+        )
     added = np.clip(added, *np.quantile(added, [0.02, 0.98])) / added.max()
     if added.std() <= 0.005 * added.mean():
         return False
@@ -77,25 +84,20 @@ def unlabelled_totals(values: Floats, times: Times | None) -> Mask:
         return found
     amounts = np.nan_to_num(values)
     timeless = times.missing if times else found.copy()
-    with np.errstate(all="ignore"):
-        if (breaks := np.flatnonzero(timeless)).size:
-            sums = np.diff(np.cumsum(np.where(timeless, 0, amounts))[breaks], prepend=0)
-            several = np.diff(np.cumsum(amounts != 0)[breaks], prepend=0) > 3
-            found[breaks] = several & np.isclose(amounts[breaks], sums, rtol=1e-3, atol=0)
-        for end in (-1, 0):
-            others = ~found
-            others[end] = False
-            rest = amounts[others]
-            # The parts may have been rounded, but a row with a time of its own must match exactly.
-            tolerance = 1e-9 if _has_own_time(times, end) else 1e-3
-            if abs(amounts[end]) > 3 * np.abs(rest).max(initial=0) and rest.size > 3:
-                found[end] |= np.isclose(amounts[end], rest.sum(), rtol=tolerance, atol=0)
-        if timeless[-1] and (data := amounts[~timeless]).size > 3:  # An average may follow.
-            foot = np.flatnonzero(~timeless)[-1] + 1
-            summaries = np.array([[data.sum()], [data.mean()]])
-            found[foot:] |= np.isclose(amounts[foot:], summaries, rtol=1e-3, atol=0).any(axis=0) & (
-                amounts[foot:] != 0
-            )
+    if (breaks := np.flatnonzero(timeless)).size:
+        sums = np.diff(np.cumsum(np.where(timeless, 0, amounts))[breaks], prepend=0)
+        several = np.diff(np.cumsum(amounts != 0)[breaks], prepend=0) > 3
+        found[breaks] = several & np.isclose(amounts[breaks], sums, _ROUNDING, 0)
+    if timeless[-1] and (data := amounts[~timeless]).size > 3:  # An average may stand there too.
+        foot = np.flatnonzero(~timeless)[-1] + 1
+        for summary in filter(None, (data.sum(), data.mean())):
+            found[foot:] |= np.isclose(amounts[foot:], summary, _ROUNDING, 0)
+    for end in (-1, 0):
+        others = ~found
+        others[end] = False
+        if (rest := amounts[others]).size > 3 and abs(amounts[end]) > 3 * np.abs(rest).max():
+            tolerance = 1e-9 if _has_own_time(times, end) else _ROUNDING
+            found[end] |= np.isclose(amounts[end], rest.sum(), tolerance, 0)
     return found
 
 

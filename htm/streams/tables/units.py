@@ -45,6 +45,8 @@ def in_one_unit(read: Values, cells: Cells, notes: Notes) -> Values:
     present = [read.suffixes[at] for at in np.argsort(-counts, kind="stable") if counts[at]]
     if len(present) < 2:
         return replace(read, unit="".join(present))
+    if read.has_unit_column and len({measure(each)[0] for each in present if each}) > 1:
+        return read  # The "units" of a firm or a power station.
     unit, factors = _factors(present)
     factor = np.array([factors.get(suffix, np.nan) for suffix in read.suffixes])[read.suffix]
     filled = ~np.isnan(read.values)
@@ -57,8 +59,9 @@ def in_one_unit(read: Values, cells: Cells, notes: Notes) -> Values:
             example = brief(cells.texts[rows.argmax()])
             notes.about("cells", cells.lines[rows], f"The value was {text} in ROWS, as {example}.")
     unreadable = read.unreadable | (filled & np.isnan(factor))
-    with np.errstate(over="ignore"):
-        return replace(read, values=read.values * factor, unreadable=unreadable, unit=unit)
+    values = read.values * factor
+    values[np.isinf(values)] = np.nan
+    return replace(read, values=values, unreadable=unreadable, unit=unit)
 
 
 def _factors(suffixes: list[str]) -> tuple[str, dict[str, float]]:

@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.tables import periods
 from htm.streams.tables.candidates import Timing, candidates_in, loose
@@ -79,7 +80,7 @@ def _transposed(
     filled = (row for _, row in rows if not all(is_missing(row[at]) for at in places))
     series = list(itertools.islice(filled, MAX_COLUMNS))
     if len(series) == MAX_COLUMNS:
-        raise ValueError(
+        raise InputError(
             f"Time runs across the columns, and such a table may have {MAX_COLUMNS - 1:,} rows. "
             "Keep only those that you need."
         )

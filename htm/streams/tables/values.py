@@ -68,6 +68,7 @@ class Values:
     suffixes: tuple[str, ...]  # The units and flags that stand beside the numbers.
     decimal: str
     unit: str = ""
+    has_unit_column: bool = False
 
     def take(self, rows: Rows | Mask) -> "Values":
         arrays = {k: v[rows] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
@@ -82,7 +83,9 @@ class Values:
         if any(self.suffixes):
             return self
         names, codes = units.distinct()
-        return replace(self, suffix=codes.astype(np.int32), suffixes=tuple(names))
+        return replace(
+            self, suffix=codes.astype(np.int32), suffixes=tuple(names), has_unit_column=True
+        )
 
 
 def is_accounting_zero(text: str) -> bool:

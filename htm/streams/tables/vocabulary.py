@@ -3,7 +3,7 @@
 import functools
 import re
 
-DATE = "date datetime datum fecha data day tag jour ds dt"
+DATE = "date datetime datum fecha day tag jour ds dt"
 TIME = (
     f"{DATE} time timestamp stamp ts t when epoch unix unixtime zeit uhrzeit zeitstempel temps "
     "heure hora tiempo"
@@ -14,13 +14,13 @@ DAY = "day dy dd date tag jour día dia giorno dag"
 DAY_OF_YEAR = "doy dayofyear yday"
 QUARTER = "quarter qtr q quartal trimestre"
 WEEK = "week wk kw woche semaine semana"
-HOUR = "hour hours hr hh h he hourending stunde heure hora ora uur godzina"
+HOUR = "hour hr hh hourending stunde heure hora ora uur godzina"
 MINUTE = "minute min mm mn minuto"
 SECOND = "second sec ss"
 SLOT = "period slot interval periodo"
 ELAPSED = "month monat mois mes week quarter period hour minute second seconds sec ms elapsed step"
 DURATION = "s sec secs seconds ms min h elapsed"
-CALENDAR = f"{YEAR} month monat week quarter day weekday dayofweek dow hour minute timeofday"
+CALENDAR = f"{YEAR} month monat week quarter day weekday dayofweek date dow hour minute timeofday"
 
 COUNTER = "index idx id no nr row step # unnamed sample"
 IDENTIFIER = "id pid lat latitude lon lng longitude zip postcode serial ean mpan"

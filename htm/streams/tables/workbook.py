@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 from typing import IO
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.tables.limits import HEAD, MAX_BYTES, Limits, TableTooLarge
 
@@ -41,7 +42,7 @@ def sheet_as_csv(
             finally:
                 child.kill()
         if child.returncode:
-            raise ValueError(
+            raise InputError(
                 "This cannot be opened as a workbook. It may be damaged, locked by a password, "
                 "far too large when unpacked, or another kind of archive. Save it as xlsx or CSV."
             )
@@ -49,7 +50,7 @@ def sheet_as_csv(
         names, chosen, rows = json.loads(made.readline())
         if chosen is None:
             listed = ", ".join(map(brief, names[:20])) or "none"
-            raise ValueError(f"No sheet is called {brief(sheet)}. The sheets are: {listed}.")
+            raise InputError(f"No sheet is called {brief(sheet)}. The sheets are: {listed}.")
         limits.check_rows(rows - HEAD)
         return made.read(), chosen, tuple(names)
 

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from htm.errors import InputError
 from htm.runs import Recipe, Run
 from htm.streams import AmbiguousTable, TableTooLarge, read_table
 
@@ -219,7 +220,7 @@ def test_any_bytes_give_a_table_or_a_sentence(content):
     try:
         table = read_table(content)
     except ValueError as error:
-        assert type(error) in (ValueError, AmbiguousTable)
+        assert type(error) in (InputError, AmbiguousTable)
         assert str(error).endswith(".")
     else:
         assert len(table.time_texts) == len(table.lines) == len(table) > 0
