@@ -84,6 +84,7 @@ def explore(
         explore(memory, "A B C / X B Y", symbols={"A": a, "B": b, …})
         explore(memory, "inputs.npy")                 # or an array, or what `read_sdrs` gives
 
+    The page learns by the model's `learning_rule`, if it has one.
     Given only the result of `read_sdrs`, it starts a new model that suits those inputs.
 
     `feeding` takes `learn` and the fields of `SymbolStream`, such as `boundaries=False`: see

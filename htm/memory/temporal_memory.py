@@ -254,7 +254,8 @@ class TemporalMemory(Drawn):
 
     def facts(self) -> list[str]:
         counts = {"step": self.n_steps, "segment": self.n_segments, "synapse": self.n_synapses}
-        return [*self._settings.facts(), *(counted(n, noun) for noun, n in counts.items())]
+        rule = [f"learning by “{rule_name(self._learning_rule)}”"] if self._learning_rule else []
+        return [*self._settings.facts(), *rule, *(counted(n, noun) for noun, n in counts.items())]
 
     @property
     def n_segments(self) -> int:

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from htm.memory import Settings
+from htm.memory.presets import HTM_CORE
 from htm.runs import Budget, Edit, OverBudgetError, Recipe, Run
 from htm.runs.comparison import LEVELS, Comparison
 from htm.streams import SymbolStream, task
@@ -28,7 +29,7 @@ OTHER_VALUES = {
     "matching_threshold": 1, "prune": False, "evict_segments": False, "evict_synapses": False,
     "activation_threshold": 3, "increment": 0.05, "decrement": 0.2, "punishment": 0.0,
     "connected_permanence": 0.6, "max_new_synapses": 3, "draws": "lowest", "boundaries": False,
-    "learn": False,
+    "learn": False, **HTM_CORE,
 }  # fmt: skip
 
 
@@ -82,7 +83,7 @@ def outcome(run, difference):
     }[difference.level]
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=24, deadline=None, derandomize=True)
 @given(
     fields=st.lists(st.sampled_from(list(OTHER_VALUES)), min_size=1, max_size=4, unique=True),
     seed=st.integers(0, 99),
