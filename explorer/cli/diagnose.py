@@ -1,9 +1,6 @@
 """`htm-explorer diagnose`: which rules another implementation follows, and where it has a bug."""
 
-import json as json_text
 import sys
-import textwrap
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,7 +13,6 @@ if TYPE_CHECKING:
 
 _Flag = Annotated[bool, Parameter(negative=())]
 _Positive = Annotated[float, Parameter(validator=validators.Number(gt=0, lte=16_000))]
-_SHOWN_FINDINGS = 3  # For each phase.
 
 
 def diagnose(
@@ -25,6 +21,7 @@ def diagnose(
     *,
     json: _Flag = False,
     check: _Flag = False,
+    accept: str = "",
     recorder: _Flag = False,
     effort: _Positive = 1,
     megabytes: _Positive = 500,
@@ -38,7 +35,10 @@ def diagnose(
     json
         Print JSON, and nothing else.
     check
-        End with status 1 unless every case is explained, and behaves as it declares.
+        End with status 1 unless every case is explained and behaves as it declares, and enough
+        was checked to tell.
+    accept
+        Causes to set aside, by their keys or numbers in the report, such as unclipped,2.
     recorder
         Write htm_recorder.py, which records a trace, into this folder.
     effort
@@ -51,12 +51,15 @@ def diagnose(
     if trace is None:
         _write_recorder()
         return
-    cases = _diagnoses(trace, effort, megabytes)
+    from htm.runs.diagnosis import report
+
+    accepted = report.cause_names(accept)
+    cases = [case.accepting(accepted) for case in _diagnoses(trace, effort, megabytes)]
     if json:
-        print(json_text.dumps({"cases": [case.to_dict() for case in cases]}))
+        print(report.to_json(cases))
     else:
-        print_wrapped([line for case in cases for line in (*_lines(case), "")][:-1])
-    if check and any(case.findings or case.misdeclared for case in cases):
+        print_wrapped([line for case in cases for line in (*report.lines(case), "")][:-1])
+    if check and not all(case.passes for case in cases):
         sys.exit(1)
 
 
@@ -92,35 +95,3 @@ def _diagnoses(trace: Path, effort: float, megabytes: float) -> list["Diagnosis"
             cause = error.strerror if isinstance(error, OSError) else error
             raise ValueError(f"Cannot read {str(trace)!r}. {cause}") from None
         return [diagnosis.diagnose(case, effort, progress) for case in cases]
-
-
-def _lines(found: "Diagnosis") -> Iterator[str]:
-    from htm.runs.diagnosis import summary
-
-    yield f"{found.name}: {summary.headline(found)}"
-    yield from (f"  {sentence}" for sentence in summary.details(found))
-    yield from _switches(found) if found.explained else _unexplained(found)
-    yield "  Values"
-    yield from (f"    {name:22}{summary.value_account(found, name)}" for name in found.values)
-    yield from (f"  Note: {note}" for note in found.notes)
-
-
-def _switches(found: "Diagnosis") -> Iterator[str]:
-    from htm.runs.diagnosis.summary import choices, switch_account
-
-    yield "  Switches that fit"
-    for name, fit in found.switches.items():
-        yield f"    {name:22}{choices(fit):24}{switch_account(found, name)}"
-
-
-def _unexplained(found: "Diagnosis") -> Iterator[str]:
-    from htm.runs.diagnosis import PHASES
-    from htm.runs.diagnosis.findings import counted, spans
-
-    for phase, findings in found.by_phase().items():
-        firsts = {finding.step: finding for finding in reversed(findings)}
-        steps = sorted(firsts)
-        listed = textwrap.shorten(spans(steps), 50, placeholder=" …")
-        yield f"  {PHASES[phase]}: {counted(len(steps), 'step')} ({listed})"
-        for step in steps[:_SHOWN_FINDINGS]:
-            yield f"    {f'step {step:,}':22}{firsts[step].message}"

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from htm.runs.diagnosis.episodes import Episode, Givens
-from htm.runs.diagnosis.findings import Finding, counted, listed
+from htm.runs.diagnosis.findings import Finding, listed
 from htm.runs.traces.cases import RecordedStep, State
-
-Repeats = list[tuple[int, int]]  # Cell and source, where a segment has two synapses from one cell.
+from htm.wording import counted
 
 
 def cell_finding(
@@ -24,7 +23,12 @@ def cell_finding(
             f"Column {column} {why}, so {listed(expected)} should fire. "
             f"The trace has {listed(active)}."
         )
-        return Finding(step.number, "activate", column, message, expected, active)
+        if set(active) < set(expected):
+            pattern = "predicted_cells_silent" if predicted else "partial_burst"
+        else:
+            burst = is_input and len(active) == givens.width
+            pattern = "burst_though_predicted" if burst else "stray_cells"
+        return Finding(step.number, "activate", column, pattern, message, expected, active)
     if step.now.winners is None:
         return None
     winners = givens.among(step.now.winners, column)
@@ -32,27 +36,21 @@ def cell_finding(
         if len(winners) == 1:
             return None
         message = f"Column {column} burst, so one cell should win. The trace has {listed(winners)}."
-        return Finding(step.number, "winner", column, message, active[:1], winners)
+        return Finding(step.number, "winner", column, "burst_winners", message, active[:1], winners)
     if winners == active:
         return None
     message = (
         f"Column {column} did not burst, so its winners are its active cells: {listed(active)}. "
         f"The trace has {listed(winners)}."
     )
-    return Finding(step.number, "winner", column, message, active, winners)
+    return Finding(step.number, "winner", column, "predicted_winners", message, active, winners)
 
 
 def plain_findings(episode: Episode) -> Iterator[Finding]:
     """What no rules could explain. Columns whose cells make no sense are marked as faults."""
-    givens, repeats = episode.givens, _repeats(episode.start or State.empty())
-    episode.faults.update((0, cell // givens.width) for cell, _ in repeats)
+    givens = episode.givens
     for t, step in enumerate(episode.steps):
-        lit = [
-            cells // givens.width
-            for cells in (step.now.active, step.now.winners)
-            if cells is not None
-        ]
-        for column in sorted(episode.inputs[t].union(np.unique(np.concatenate(lit)).tolist())):
+        for column in _doubtful_columns(step, givens.width):
             is_input = column in episode.inputs[t]
             if step.was.predictive is not None:
                 readings = [givens.among(step.was.predictive, column)]
@@ -64,7 +62,22 @@ def plain_findings(episode: Episode) -> Iterator[Finding]:
                 yield found[0]
         if step.after is not None:
             yield from _miscounts(step, step.after)
-            yield from _duplicates(episode, t, step.after, repeats)
+
+
+def _doubtful_columns(step: RecordedStep, width: int) -> list[int]:
+    """None if the whole step is plainly sound, which is far quicker to see."""
+    active, winners, predictive = step.now.active, step.now.winners, step.was.predictive
+    if predictive is not None and winners is not None:
+        inputs = set(step.columns.tolist())
+        predicted = [cell for cell in predictive.tolist() if cell // width in inputs]
+        bursting = sorted(inputs.difference(cell // width for cell in predicted))
+        burst = (np.array(bursting, np.int32)[:, None] * width + np.arange(width)).ravel()
+        others = sorted(cell // width for cell in set(winners.tolist()).difference(predicted))
+        sound_winners = others == bursting and winners.size == len(predicted) + len(bursting)
+        if sound_winners and np.array_equal(np.sort(np.append(burst, predicted)), active):
+            return []
+    lit = [cells // width for cells in (active, winners) if cells is not None]
+    return np.unique(np.concatenate([step.columns, *lit])).tolist()
 
 
 def _miscounts(step: RecordedStep, state: State) -> Iterator[Finding]:
@@ -74,23 +87,6 @@ def _miscounts(step: RecordedStep, state: State) -> Iterator[Finding]:
     ):
         if total not in (None, listed_size):
             message = f"n_{noun}s is {total:,}, but the state lists {counted(listed_size, noun)}."
-            yield Finding(step.number, "totals", None, message)
+            yield Finding(step.number, "totals", None, "miscounted", message)
 
 
-def _repeats(state: State) -> Repeats:
-    owners = np.repeat(np.arange(state.cells.size), np.diff(state.bounds))
-    pairs = np.sort(owners << 32 | state.sources)
-    again = pairs[1:][pairs[1:] == pairs[:-1]]
-    return list(zip(state.cells[again >> 32].tolist(), (again & 2**32 - 1).tolist(), strict=True))
-
-
-def _duplicates(episode: Episode, t: int, state: State, earlier: Repeats) -> Iterator[Finding]:
-    for cell, source in _repeats(state):
-        column = cell // episode.givens.width
-        if (t, column) not in episode.faults and (cell, source) not in earlier:
-            message = (
-                f"A segment of cell {cell} has two synapses from cell {source}. Growth should "
-                "pass over the cells that a segment already listens to."
-            )
-            yield Finding(episode.steps[t].number, "grow", column, message)
-        episode.faults.add((t, column))

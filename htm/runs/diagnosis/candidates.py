@@ -11,7 +11,9 @@ from htm.memory import SWITCHES, Settings
 from htm.memory.kernels.layout import Array
 from htm.memory.settings import MAX_SYNAPSES
 from htm.runs.diagnosis.episodes import Episode
+from htm.runs.diagnosis.habits import HABITS
 from htm.runs.diagnosis.hypotheses import RATES, THETA, THETA_M, Space
+from htm.runs.diagnosis.limits import Limits
 from htm.runs.traces.cases import State
 
 # For traces that do not show single changes. Every preset's rates are among them.
@@ -21,15 +23,23 @@ _COMMONEST = 3
 _ENOUGH_CHANGES = 50_000
 
 
-def space_for(declared: dict[str, Any], episodes: list[Episode]) -> Space:
-    """`declared` has every value, with the default where the trace gives none."""
+def space_for(declared: dict[str, Any], episodes: list[Episode], limits: Limits) -> Space:
+    """`declared` has every value, with the default where the trace gives none.
+
+    Of changes that explain as much, that to an earlier field is preferred.
+    """
     largest = max(declared[THETA], declared[THETA_M], episodes[0].givens.max_new)
     thresholds = range(1, min(MAX_SYNAPSES, 2 * largest + 2) + 1)
-    domains: dict[str, Any] = {THETA: thresholds, THETA_M: thresholds}
+    domains: dict[str, Any] = {}
     for name in SWITCHES:
         field = Settings.param[name]
         if name != THETA_M:
             domains[name] = field.objects if isinstance(field, param.Selector) else (False, True)
+    for name, values in (HABITS | limits.suggested_caps()).items():
+        domains[name] = (False, *values)
+    if limits.copies == 1:  # Only a state can show one.
+        domains["duplicates"] = (False,)
+    domains |= {THETA: thresholds, THETA_M: thresholds}
     seen = _changes(episodes)
     step_by_step = all(len(e.steps) == 1 and e.with_state for e in episodes)
     for name in RATES:
@@ -80,7 +90,7 @@ def _histories(earlier: State, later: State, episode: Episode) -> tuple[Array, A
 def _by_key(state: State, episode: Episode) -> tuple[Array, Array]:
     """The permanences in changed columns, by cell and source where that names one synapse."""
     sizes = np.diff(state.bounds)
-    changed = np.isin(state.cells // episode.givens.width, episode.changed_columns)
+    changed = np.isin(state.cells // episode.givens.width, list(episode.changed_columns))
     kept = np.repeat(changed, sizes)
     keys = (
         np.repeat(state.cells[changed].astype(np.int64), sizes[changed]) << 32 | state.sources[kept]

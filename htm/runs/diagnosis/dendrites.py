@@ -3,10 +3,14 @@
 from collections.abc import Callable, Iterator, Set
 from itertools import combinations
 from math import comb
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from htm.memory.settings import MAX_CELLS
 
 # The most ways that one column is followed in at once. Past that, it is given up.
 MAX_WORLDS = 24
+# A faulty segment's second synapse from a cell has the source `cell + COPY`, and so on.
+COPY = MAX_CELLS
 
 Units = dict[int, int]  # Source cell: permanence in ten-thousandths.
 Bounds = tuple[int, int]  # The least and the most that a count can be.
@@ -31,67 +35,58 @@ class Draw(NamedTuple):
         return range(low, high + 1)
 
     def without(self, sure: Units) -> "Draw":
-        """No cell has two synapses on one segment, so these were not drawn."""
+        """No source is on a segment twice, so these were not drawn."""
         if self.alive.keys().isdisjoint(sure):
             return self
         return self._replace(alive={c: p for c, p in self.alive.items() if c not in sure})
 
 
-class Dendrite:
-    """Never changed once made. Pools may overlap each other, but not the sure synapses."""
+class Wiring:
+    """A segment's synapses. Pools may overlap each other, but not the sure synapses.
 
-    __slots__ = ("_key", "_size", "cell", "draws", "last_used", "origin", "sources", "sure")
+    The columns of one input mostly learn alike, so their segments share a wiring, and `cache`
+    keeps what was worked out for the first of them. Nothing else in a wiring ever changes.
+    """
+
+    __slots__ = ("_key", "cache", "draws", "size", "sources", "sure")
 
     def __init__(
-        self,
-        cell: int,
-        sure: Units,
-        draws: tuple[Draw, ...] = (),
-        last_used: int = 0,
-        origin: Units | None = None,
-        sources: frozenset[int] | None = None,
+        self, sure: Units, draws: tuple[Draw, ...] = (), like: "Wiring | None" = None
     ) -> None:
-        self.cell, self.sure, self.draws, self.last_used = cell, sure, draws, last_used
-        self.origin = origin  # Its synapses in the last recorded state, if it was there.
-        self.sources = sources or frozenset(sure).union(*(draw.alive for draw in draws))
+        """`like` differs from this wiring in its permanences alone."""
+        self.sure, self.draws = sure, draws
+        self.sources: frozenset[int] = (
+            like.sources if like else frozenset(sure).union(*(draw.alive for draw in draws))
+        )
+        self.size: Bounds = like.size if like else self._count(len, len(self.sources))
+        self.cache: dict[object, Any] = {}
         self._key: tuple[object, ...] | None = None
-        self._size: Bounds | None = None if draws else (len(sure), len(sure))
 
-    def moved(self, move: Callable[[Units], Units]) -> "Dendrite":
-        """The same segment with other permanences. `move` may delete synapses too."""
+    @classmethod
+    def of(cls, sure: Units, draws: tuple[Draw, ...]) -> "Wiring":
+        """A draw that leaves no choice becomes sure."""
+        draws = tuple(draw.without(sure) for draw in draws if draw.most)
+        for place, draw in enumerate(draws):
+            if draw.sizes.start >= len(draw.alive):
+                return cls.of(sure | draw.alive, draws[:place] + draws[place + 1 :])
+        return cls(sure, draws)
+
+    def moved(self, move: Callable[[Units], Units]) -> "Wiring":
+        """The same synapses with other permanences. `move` may delete some too."""
         sure, draws = move(self.sure) if self.sure else {}, []
         deleted = len(self.sure) - len(sure)
         for draw in self.draws:
             alive = move(draw.alive)
             deleted += (dying := len(draw.alive) - len(alive))
             draws.append(Draw(alive, draw.n_dead + dying, draw.fewest, draw.most))
-        if deleted:
-            return self.having(sure, tuple(draws))
-        after = Dendrite(self.cell, sure, tuple(draws), self.last_used, self.origin, self.sources)
-        after._size = self._size
-        return after
-
-    def having(self, sure: Units, draws: tuple[Draw, ...]) -> "Dendrite":
-        """The same segment with other synapses. A draw that leaves no choice becomes sure."""
-        draws = tuple(draw.without(sure) for draw in draws if draw.most)
-        for place, draw in enumerate(draws):
-            if draw.sizes.start >= len(draw.alive):
-                return self.having(sure | draw.alive, draws[:place] + draws[place + 1 :])
-        return Dendrite(self.cell, sure, draws, self.last_used, self.origin)
-
-    def used_at(self, time: int) -> "Dendrite":
-        return Dendrite(self.cell, self.sure, self.draws, time, self.origin, self.sources)
-
-    def recorded(self) -> "Dendrite":
-        """The same segment, once a recorded state has confirmed it."""
-        return Dendrite(self.cell, self.sure, self.draws, self.last_used, self.sure, self.sources)
+        return Wiring.of(sure, tuple(draws)) if deleted else Wiring(sure, tuple(draws), self)
 
     @property
     def key(self) -> tuple[object, ...]:
-        """Equal for segments with the same future."""
+        """Equal for wirings with the same future."""
         if self._key is None:
             draws = ((frozenset(draw.alive.items()), *draw[1:]) for draw in self.draws)
-            self._key = (self.cell, self.last_used, frozenset(self.sure.items()), *draws)
+            self._key = (frozenset(self.sure.items()), *draws)
         return self._key
 
     def _count(self, among: Callable[[Units], int], ceiling: int) -> Bounds:
@@ -101,13 +96,11 @@ class Dendrite:
             low, high = low + fewest, high + most
         return low, min(high, ceiling)
 
-    def size(self) -> Bounds:
-        if self._size is None:
-            self._size = self._count(len, len(self.sources))
-        return self._size
-
     def potential(self, active: Set[int]) -> Bounds:
+        """The synapses from active cells, connected or not."""
         heard = self.sources & active
+        if not self.draws:
+            return len(heard), len(heard)
         return self._count(lambda part: len(heard.intersection(part)), len(heard))
 
     def overlap(self, active: Set[int], connected: int) -> Bounds:
@@ -118,6 +111,14 @@ class Dendrite:
             len(heard),
         )
 
+    def sum_of_squares(self) -> Bounds:
+        low = high = sum(p * p for p in self.sure.values())
+        for draw in self.draws:
+            squares, sizes = sorted(p * p for p in draw.alive.values()), draw.sizes
+            low += sum(squares[: sizes.start])
+            high += sum(squares[::-1][: sizes.stop - 1])
+        return low, high
+
     def has_few_outcomes(self) -> bool:
         """Whether `outcomes` is short enough to follow each."""
         if not self.draws:
@@ -125,19 +126,19 @@ class Dendrite:
         draw = self.draws[0]
         return sum(comb(len(draw.alive), size) for size in draw.sizes) <= MAX_WORLDS
 
-    def outcomes(self) -> Iterator["Dendrite"]:
+    def outcomes(self) -> Iterator["Wiring"]:
         """Every way in which its first draw may have gone."""
         draw = self.draws[0]
         for size in draw.sizes:
             for drawn in combinations(draw.alive.items(), size):
-                yield self.having(self.sure | dict(drawn), self.draws[1:])
+                yield Wiring.of(self.sure | dict(drawn), self.draws[1:])
 
     def admits(self, recorded: Units) -> bool:
         """Whether its draws may have left these synapses. Lenient only where pools overlap."""
         if not self.draws or not self.sure.items() <= recorded.items():
             return self.sure == recorded
         found = [draw.alive.items() & recorded.items() for draw in self.draws]
-        low, high = self.size()
+        low, high = self.size
         if not low <= len(recorded) == len(self.sure) + len(set().union(*found)) <= high:
             return False
         return all(
@@ -145,6 +146,21 @@ class Dendrite:
             and len(mine.difference(*(other for other in found if other is not mine))) <= draw.most
             for draw, mine in zip(self.draws, found, strict=True)
         )
+
+    def aligned(self, recorded: Units) -> Units:
+        """The recorded synapses, with the copies of each source numbered as they are here."""
+        if max(recorded, default=0) < COPY and max(self.sources, default=0) < COPY:
+            return recorded
+        left = [(source % COPY, p) for source, p in recorded.items()]
+        synapses: Units = {}
+        for part in (self.sure, *(draw.alive for draw in self.draws)):
+            for source, p in part.items():
+                if source not in synapses and (source % COPY, p) in left:
+                    left.remove((source % COPY, p))
+                    synapses[source] = p
+        for cell, p in left:
+            synapses[next_copy(cell, synapses.keys())] = p
+        return synapses
 
     def closest_to(self, recorded: Units) -> Units:
         """Its synapses under legal draws that are as like those recorded as can be, to show."""
@@ -158,11 +174,65 @@ class Dendrite:
         return synapses
 
 
+def next_copy(cell: int, taken: Set[int]) -> int:
+    """The source that one more synapse from this cell goes by."""
+    while cell in taken:
+        cell += COPY
+    return cell
+
+
+CREATED, ACTIVE, REINFORCED, PUNISHED = EVENTS = range(4)
+Stamps = tuple[int, ...]  # The latest step of each event in this episode, or 0.
+
+
+class Dendrite:
+    """A segment. It is never changed once made."""
+
+    __slots__ = ("cell", "origin", "stamps", "wiring")
+
+    def __init__(
+        self, cell: int, wiring: Wiring, origin: Units | None, stamps: Stamps = (0, 0, 0, 0)
+    ) -> None:
+        self.cell, self.wiring, self.stamps = cell, wiring, stamps
+        self.origin = origin  # Its synapses in the last recorded state, if it was there.
+
+    def wired(self, wiring: Wiring) -> "Dendrite":
+        return Dendrite(self.cell, wiring, self.origin, self.stamps)
+
+    def after(self, event: int, step: int, wiring: Wiring) -> "Dendrite":
+        stamps = list(self.stamps)
+        stamps[event] = step
+        return Dendrite(self.cell, wiring, self.origin, tuple(stamps))
+
+    def recorded(self) -> "Dendrite":
+        """The same segment, once a recorded state has confirmed it."""
+        return Dendrite(self.cell, self.wiring, self.wiring.sure, self.stamps)
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """Equal for segments with the same future."""
+        return self.cell, self.stamps, self.wiring.key
+
+
 World = tuple[Dendrite, ...]  # One way that a column's segments may be, oldest first if known.
 
 
 class UndecidedError(Exception):
-    """What happens next depends on how this segment's draws went."""
+    """What happens next depends on how the draws of a segment with this wiring went."""
 
-    def __init__(self, dendrite: Dendrite) -> None:
-        self.dendrite = dendrite
+    def __init__(self, wiring: Wiring) -> None:
+        self.wiring = wiring
+
+
+class UnfollowableError(Exception):
+    """Nothing can be said about this column until its next recorded state."""
+
+
+def settled(wiring: Wiring, bounds: Bounds, test: Callable[[int], bool]) -> bool:
+    """The answer of a test that rises with a count, if all the counts in the bounds agree."""
+    low, high = bounds
+    if test(low):
+        return True
+    if high == low or not test(high):
+        return False
+    raise UndecidedError(wiring)

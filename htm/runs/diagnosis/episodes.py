@@ -5,9 +5,10 @@ no other column and no other episode. All that is prepared here holds for every 
 """
 
 import functools
+import itertools
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -16,13 +17,13 @@ import numpy as np
 from htm.fields import UNIT
 from htm.memory import Settings
 from htm.memory.kernels.layout import Array
-from htm.runs.diagnosis.dendrites import Dendrite, World
+from htm.runs.diagnosis.dendrites import COPY, Dendrite, Units, Wiring, World, next_copy
 from htm.runs.traces.cases import Case, RecordedStep, State
 from htm.runs.traces.reading import CAPS
 
 HELD = ("initial_permanence", "connected_permanence", "max_new_synapses")
-_NO_CAP = 2**62
-_REACH_BYTES = 2**25
+NO_CAP = 2**62
+_CACHE_BYTES = 2**25
 _MANY_COLUMNS = 300
 _FIRST_HORIZON, _HORIZON_GROWTH = 6, 5
 
@@ -42,7 +43,7 @@ class Givens:
 
     @classmethod
     def of(cls, case: Case) -> Self:
-        params = Settings().to_dict() | dict.fromkeys(CAPS, _NO_CAP) | case.params
+        params = Settings().to_dict() | dict.fromkeys(CAPS, NO_CAP) | case.params
         initial, connected, max_new = (params[name] for name in HELD)
         width = params["cells_per_column"]
         return cls(
@@ -78,14 +79,29 @@ def _relies_on_lowest(case: Case, width: int) -> bool:
     )
 
 
+def places_in(state: State, cells: range) -> range:
+    """Where the state lists the segments of these cells."""
+    view = state.cells.data
+    return range(bisect_left(view, cells.start), bisect_left(view, cells.stop))
+
+
+def synapses_at(state: State, place: int) -> Units:
+    start, end = state.bounds.data[place : place + 2]
+    sources, units = state.sources.data[start:end], state.units.data[start:end]
+    synapses = dict(zip(sources, units, strict=True))
+    if len(synapses) < end - start:
+        synapses.clear()
+        for source, permanence in zip(sources, units, strict=True):
+            synapses[next_copy(source, synapses.keys())] = permanence
+    return synapses
+
+
 def segments_in(state: State, cells: range) -> World:
     """A column's recorded segments."""
-    view = state.cells.data
-    first, last = bisect_left(view, cells.start), bisect_left(view, cells.stop)
-    bounds, found = state.bounds[first : last + 1].tolist(), []
-    for place, start, end in zip(range(first, last), bounds, bounds[1:], strict=False):
-        sure = dict(zip(state.sources.data[start:end], state.units.data[start:end], strict=True))
-        found.append(Dendrite(view[place], sure, (), state.last_used.data[place], sure))
+    owners, found = state.cells.data, []
+    for place in places_in(state, cells):
+        synapses = synapses_at(state, place)
+        found.append(Dendrite(owners[place], Wiring(synapses), synapses))
     return tuple(found)
 
 
@@ -106,11 +122,16 @@ def _fingerprints(state: State, givens: Givens) -> Array:
 
 
 class Episode:
-    """`start` is None if the state before the first step is unknown."""
+    """`start` is None if the state before the first step is unknown.
+
+    Moment 2t is just before step t, and moment 2t + 1 just after it.
+    """
 
     def __init__(
-        self, steps: list[RecordedStep], givens: Givens, as_set: Callable[[bytes], frozenset[int]]
+        self, steps: list[RecordedStep], givens: Givens, as_set: Callable[..., frozenset[int]]
     ) -> None:
+        self.previous: Episode | None = None  # The one before, if that is a single step.
+        self.no_synapses = Wiring({})  # What every new segment grows from, so that they can share.
         self.steps, self.givens, self.start = steps, givens, steps[0].before
         self._as_set = as_set
         self.inputs = [frozenset(step.columns.tolist()) for step in steps]
@@ -129,17 +150,37 @@ class Episode:
             for column in set((predictive // givens.width).tolist()):
                 self.mentions[column].append(2 * t + 1)
         self.faults: set[tuple[int, int]] = set()  # (time, column) where the cells make no sense.
-        self.reach = functools.lru_cache(_REACH_BYTES // (len(steps) + 2_000))(self._reach)
+        self._activities = [activity for step in steps for activity in (step.was, step.now)]
+        self.count_active: Callable[[frozenset[int]], Sequence[int]] = self._count_in_one_step
+        if len(steps) > 1:
+            cached = functools.lru_cache(_CACHE_BYTES // (2 * len(steps) + 2_000))
+            self.count_active = cached(self._count_in_all_steps)
+            self.loud_moments = cached(self._loud_moments)
+            self.most_below = cached(self._most_below)
 
     def cell_set(self, cells: Array) -> frozenset[int]:
-        return self._as_set(cells.tobytes())
+        return self._as_set(cells.tobytes(), False)
+
+    def active(self, moment: int) -> frozenset[int]:
+        """The active cells, under every number that a synapse from them may go by."""
+        return self._as_set(self._activities[moment].active.tobytes(), True)
+
+    def predictive(self, moment: int, column: int) -> list[int] | None:
+        cells = self._activities[moment].predictive
+        return None if cells is None else self.givens.among(cells, column)
 
     def matters_before(self, column: int, horizon: int) -> bool:
         """False if the column starts without segments, and nothing is said of it by then."""
-        said = [moment // 2 for moment in self.mentions.get(column, ())[:1]] + self.with_state[:1]
-        if min(said, default=horizon) < horizon:
-            return True
-        return self.start is not None and bool(self.givens.among(self.start.cells, column))
+        return self._first_matter[column] < horizon
+
+    @functools.cached_property
+    def _first_matter(self) -> list[int]:
+        firsts = np.full(self.givens.columns, min(self.with_state, default=len(self.steps)))
+        for column, moments in self.mentions.items():
+            firsts[column] = min(firsts[column], moments[0] // 2)
+        if self.start is not None:
+            firsts[self.start.cells // self.givens.width] = 0
+        return firsts.tolist()  # type: ignore[no-any-return]
 
     @property
     def horizons(self) -> list[int]:
@@ -159,14 +200,14 @@ class Episode:
         return by_use[: _MANY_COLUMNS : _MANY_COLUMNS // 20]
 
     @functools.cached_property
-    def changed_columns(self) -> Array:
+    def changed_columns(self) -> frozenset[int]:
         """Where any recorded state differs from the start."""
         start = _fingerprints(self.start or State.empty(), self.givens)
         differs = np.zeros(self.givens.columns, bool)
         for step in self.steps:
             if step.after is not None:
                 differs |= _fingerprints(step.after, self.givens) != start
-        return np.flatnonzero(differs)
+        return frozenset(np.flatnonzero(differs).tolist())
 
     @functools.cached_property
     def columns(self) -> list[tuple[int, int]]:
@@ -177,14 +218,12 @@ class Episode:
         loudest = np.zeros(self.givens.columns, np.int64)
         if (start := self.start) is not None:
             counts = np.diff(start.bounds)
-            if (
-                len(self.steps) == 1
-            ):  # Worth counting exactly. Over many steps, most columns matter.
+            if len(self.steps) == 1:  # Over many steps, most columns matter anyway.
                 heard = np.zeros((2, self.givens.columns * self.givens.width), bool)
                 heard[0, self.steps[0].was.active] = heard[1, self.steps[0].now.active] = True
                 counts = np.maximum(*(start.sum_by_segment(row[start.sources]) for row in heard))
             np.maximum.at(loudest, start.cells // self.givens.width, counts)
-        loudest[self.changed_columns] = loudest[list(self.mentions)] = _NO_CAP
+        loudest[[*self.changed_columns, *self.mentions]] = NO_CAP
         order = np.argsort(-loudest, kind="stable")[: np.count_nonzero(loudest)]
         return list(zip(loudest[order].tolist(), order.tolist(), strict=True))
 
@@ -197,18 +236,46 @@ class Episode:
         counts = np.bincount(cells, minlength=self.givens.columns * self.givens.width)
         return [0, *counts.cumsum().tolist()], times[np.argsort(cells, kind="stable")]
 
-    def _reach(self, sources: frozenset[int], enough: int) -> tuple[list[int], Array]:
-        """The times at which enough of these cells are active, and how many are at the others."""
+    def _count_in_one_step(self, sources: frozenset[int]) -> Sequence[int]:
+        """How many of these cells are active at each moment."""
+        was, now = self._both_moments
+        return len(sources & was), len(sources & now)
+
+    @functools.cached_property
+    def _both_moments(self) -> tuple[frozenset[int], frozenset[int]]:
+        return self.active(0), self.active(1)
+
+    def _count_in_all_steps(self, sources: frozenset[int]) -> bytes:
         bounds, times = self._firing
-        parts = [times[:0], *(times[bounds[cell] : bounds[cell + 1]] for cell in sources)]
-        counts = np.bincount(np.concatenate(parts), minlength=len(self.steps))
-        loud = np.flatnonzero(counts >= enough)
-        counts[loud] = 0
-        return loud.tolist(), counts.astype(np.uint8)
+        cells = [source % COPY for source in sources]
+        parts = [times[:0], *(times[bounds[cell] : bounds[cell + 1]] for cell in cells)]
+        after = np.bincount(np.concatenate(parts), minlength=len(self.steps))
+        counts = np.repeat([len(sources & self._both_moments[0]), 0], [1, 2 * len(self.steps) - 1])
+        counts[1::2], counts[2::2] = after, after[:-1] * self._unreset
+        return np.minimum(counts, 255).astype(np.uint8).tobytes()  # No threshold is higher.
+
+    @functools.cached_property
+    def _unreset(self) -> Array:
+        return np.array([not step.reset for step in self.steps[1:]])
+
+    def _counts(self, sources: frozenset[int]) -> Array:
+        return np.frombuffer(bytes(self.count_active(sources)), np.uint8)
+
+    def _loud_moments(self, sources: frozenset[int], enough: int) -> list[int]:
+        """When at least so many of these cells are active."""
+        return np.flatnonzero(self._counts(sources) >= enough).tolist()
+
+    def _most_below(self, sources: frozenset[int], enough: int, since: int, horizon: int) -> int:
+        """The most of these cells that are active in these steps, short of `enough`."""
+        counts = self._counts(sources)[2 * since + 1 : 2 * horizon]
+        return int(counts.max(initial=0, where=counts < enough))
 
 
-def episodes_of(case: Case, givens: Givens) -> list[Episode]:
-    """With lowest draws the run is one episode, which keeps the ages that a state may not show."""
+def episodes_of(case: Case, givens: Givens, copies: int = 1) -> list[Episode]:
+    """With lowest draws the run is one episode, which keeps the ages that a state may not show.
+
+    `copies` is the most synapses that a segment may have from one cell.
+    """
     groups: list[list[RecordedStep]] = []
     for step in case.steps:
         if not groups or not step.follows or (step.before is not None and not givens.lowest):
@@ -218,7 +285,15 @@ def episodes_of(case: Case, givens: Givens) -> list[Episode]:
     numbers = list(range(givens.columns * givens.width))  # So that the sets share their members.
 
     @functools.lru_cache(1024)
-    def as_set(cells: bytes) -> frozenset[int]:
-        return frozenset(map(numbers.__getitem__, memoryview(cells).cast("i")))
+    def as_set(cells: bytes, with_copies: bool) -> frozenset[int]:
+        if not with_copies:
+            return frozenset(map(numbers.__getitem__, memoryview(cells).cast("i")))
+        plain = as_set(cells, False)
+        others = [cell + COPY * copy for copy in range(1, copies) for cell in plain]
+        return plain.union(others) if others else plain
 
-    return [Episode(steps, givens, as_set) for steps in groups]
+    episodes = [Episode(steps, givens, as_set) for steps in groups]
+    for earlier, later in itertools.pairwise(episodes):
+        if later.steps[0].follows and len(earlier.steps) == 1 and earlier.start is not None:
+            later.previous = earlier
+    return episodes

@@ -1,11 +1,10 @@
-"""A place where a trace departs from a hypothesis."""
+"""The places where a trace departs from a hypothesis, and the causes that they are grouped by."""
 
 from dataclasses import dataclass, field
 
 from htm.fields import UNIT
 from htm.memory.results import Synapses
 from htm.runs.diagnosis.dendrites import Units
-from htm.wording import counted as counted
 
 PHASES = {
     "activate": "Activating cells (eq. 2)",
@@ -28,20 +27,42 @@ class SegmentEvidence:
     before: Synapses | None
     expected: Synapses | None
     recorded: Synapses | None
+    title: str = ""  # Given where it is one segment that is to be seen, not a change to it.
 
 
 @dataclass(frozen=True)
 class Finding:
+    """What one column does at one step."""
+
     step: int  # From 1.
     phase: str  # A key of PHASES.
     column: int | None
+    pattern: str  # The kind of thing that is wrong: mostly a key of PATTERNS.
     message: str
     # For a finding about cells: the column's active, winner or predictive ones.
     expected_cells: list[int] = field(default_factory=list)
     recorded_cells: list[int] = field(default_factory=list)
     segment: SegmentEvidence | None = None
     weight: int = 1  # How many separate things are wrong here.
-    on_threshold: bool = False  # It hinges on permanences exactly at the connection threshold.
+    rivals: tuple[SegmentEvidence, ...] = ()  # Segments that tie, or compete for a place.
+    detail: str = ""  # What other findings of this pattern may share, such as an amount.
+
+
+@dataclass(frozen=True)
+class Cause:
+    """One named pattern in a trace, with each place where it shows, in the order of the steps."""
+
+    key: str  # The same in every trace.
+    text: str
+    findings: list[Finding] = field(repr=False)
+
+    @classmethod
+    def of(cls, key: str, text: str, findings: list[Finding]) -> "Cause":
+        return cls(key, text, sorted(findings, key=lambda finding: finding.step))
+
+    @property
+    def steps(self) -> list[int]:
+        return sorted({finding.step for finding in self.findings})
 
 
 class ContradictionError(Exception):

@@ -6,11 +6,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from htm.runs.diagnosis import matching
-from htm.runs.diagnosis.dendrites import MAX_WORLDS, UndecidedError, World
+from htm.runs.diagnosis.dendrites import (
+    MAX_WORLDS,
+    PUNISHED,
+    REINFORCED,
+    UndecidedError,
+    UnfollowableError,
+    World,
+)
 from htm.runs.diagnosis.episodes import Episode, segments_in
 from htm.runs.diagnosis.findings import ContradictionError, Finding
+from htm.runs.diagnosis.history import History
 from htm.runs.diagnosis.hypotheses import Box, Rules
-from htm.runs.diagnosis.stepping import ColumnStep, UnfollowableError
+from htm.runs.diagnosis.stepping import ColumnStep, Tie
 
 UNBOUNDED = 2**40
 
@@ -25,50 +33,56 @@ class Outcome:
     finding: Finding | None = None  # The first only: later ones would be its consequences.
     followed: int = 0  # The inputs to this column whose learning could be worked out.
     work: int = 0
-    growth: list[tuple[int, ...]] = field(default_factory=list)  # Time, then the change in Sizes.
+    growth: list[int] = field(default_factory=list)  # In fives: time, then the change in Sizes.
+    ties: list[Tie] = field(default_factory=list)
 
 
-def follow(episode: Episode, column: int, horizon: int, rules: Rules) -> Outcome:
+def follow(episode: Episode, column: int, horizon: int, rules: Rules, history: History) -> Outcome:
     """Check the episode's first `horizon` steps, visiting only those that can matter."""
-    return _Follower(episode, column, rules).run(horizon)
+    return _Follower(ColumnStep(episode, column, rules, history)).run(horizon)
 
 
 def _sizes(worlds: list[World]) -> Sizes:
-    if not worlds:
-        return 0, UNBOUNDED, 0, UNBOUNDED
-    bounds = [[dendrite.size() for dendrite in world] for world in worlds]
-    return (
-        min(map(len, worlds)),
-        max(map(len, worlds)),
-        min(sum(low for low, _ in world) for world in bounds),
-        max(sum(high for _, high in world) for world in bounds),
-    )
+    each = []
+    for world in worlds:
+        fewest = most = 0
+        for dendrite in world:
+            low, high = dendrite.wiring.size
+            fewest, most = fewest + low, most + high
+        each.append((len(world), len(world), fewest, most))
+    if len(each) < 2:
+        return each[0] if each else (0, UNBOUNDED, 0, UNBOUNDED)
+    segments, _, lows, highs = zip(*each, strict=True)
+    return min(segments), max(segments), min(lows), max(highs)
 
 
 class _Follower:
     """`worlds` holds each way that the column may be. It is empty while that is unknown.
 
-    The agenda lists half steps: 2t is the learning of step t, and 2t + 1 its prediction.
+    The agenda lists moments: 2t is the learning of step t, and 2t + 1 its prediction.
     """
 
-    def __init__(self, episode: Episode, column: int, rules: Rules) -> None:
-        self._episode, self._column, self._rules = episode, column, rules
-        self._cells = episode.givens.cells(column)
+    def __init__(self, at: ColumnStep) -> None:
+        self._at, self._episode, self._rules = at, at.episode, at.rules
+        episode, self._cells = at.episode, at.givens.cells(at.column)
         self._start = None if episode.start is None else segments_in(episode.start, self._cells)
         self._worlds = [] if self._start is None else [self._start]
         self._sizes = _sizes(self._worlds if episode.with_totals else [])
         stated = (2 * t + half for t in (0, *episode.with_state) for half in (0, 1))
-        self._agenda = sorted({*stated, *episode.mentions.get(column, ())})
+        self._due = {*stated, *episode.mentions.get(at.column, ())}
+        self._agenda = sorted(self._due)
         self._watched: dict[frozenset[int], int] = {}  # A segment's sources: since when.
-        self._outcome = Outcome()
+        self._unlearned: list[World] = []  # The worlds before the latest learning,
+        self._learned_at = -1  # and its step.
+        self._outcome = Outcome(ties=at.ties)
 
     def run(self, horizon: int) -> Outcome:
         outcome, agenda, moment = self._outcome, self._agenda, -1
+        self._at.rewired = True
         try:
-            while agenda and agenda[0] < 2 * horizon:
-                previous, moment = moment, heapq.heappop(agenda)
-                if moment != previous:
-                    self._visit(*divmod(moment, 2))
+            while agenda and agenda[0] < 2 * horizon and (self._worlds or self._episode.with_state):
+                moment = heapq.heappop(agenda)
+                self._visit(moment >> 1, moment & 1)
         except ContradictionError as error:
             outcome.finding, horizon = error.finding, moment // 2 + 1
         self._rely_on_silence(horizon)
@@ -76,32 +90,57 @@ class _Follower:
         return outcome
 
     def _visit(self, t: int, predicting: int) -> None:
-        episode, earlier = self._episode, self._worlds
+        episode, at, earlier = self._episode, self._at, self._worlds
         if not earlier and (predicting or episode.steps[t].after is None):
             return
-        at = ColumnStep(episode, t, self._column, self._rules)
-        if (t, self._column) in episode.faults:
+        at.go_to(t)
+        if episode.faults and (t, at.column) in episode.faults:
             worlds = []
         else:
-            worlds = self._advanced(at.predict) if predicting else self._learned(at)
+            worlds = self._predicted() if predicting else self._learned()
         self._worlds = worlds if len(worlds) <= MAX_WORLDS else []
-        # Predicting changes no synapse, but it may split the worlds or lose them all.
-        changed = len(self._worlds) != len(earlier) if predicting else t == 0 or worlds != earlier
-        if changed and len(episode.steps) > 1:
+        if (at.rewired or len(earlier) != 1 or len(worlds) != 1) and len(episode.steps) > 1:
             self._note_changes(t)
 
-    def _learned(self, at: ColumnStep) -> list[World]:
-        worlds = self._advanced(at.learn)
-        self._outcome.followed += bool(worlds) and at.is_input
-        if at.step.after is not None:
-            return self._confirmed(at, worlds, segments_in(at.step.after, self._cells))
-        if len(worlds) > 1:
-            return list({tuple(d.key for d in world): world for world in worlds}.values())
+    def _predicted(self) -> list[World]:
+        at = self._at
+        if self._learned_at != at.t or not self._rules.ask("predicts_early"):
+            return self._advanced(self._worlds, at.predict)
+        return self._worlds if self._advanced(self._unlearned, at.predict) else []
+
+    def _learned(self) -> list[World]:
+        at, earlier, n_ties = self._at, self._worlds, len(self._at.ties)
+        try:
+            worlds = self._advanced(earlier, at.learn)
+            followed = bool(worlds) and at.is_input
+            if worlds != earlier:
+                self._unlearned, self._learned_at = earlier, at.t
+            if at.step.after is not None:
+                at.rewired = True
+                worlds = self._confirmed(worlds, segments_in(at.step.after, self._cells))
+            elif len(worlds) > 1:
+                worlds = list({tuple(d.key for d in world): world for world in worlds}.values())
+        except ContradictionError:
+            # Such code goes by counts from before the last change, which are not kept here.
+            if not (self._changed_a_step_ago(earlier) and self._rules.ask("predicts_early")):
+                raise
+            after = at.step.after
+            return [] if after is None else [segments_in(after, self._cells)]
+        self._outcome.followed += followed
+        if len(earlier) > 1 or len(at.ties) > n_ties + 1:  # That tie may not have happened.
+            del at.ties[n_ties:]
         return worlds
 
-    def _advanced(self, advance: Callable[[World], list[World]]) -> list[World]:
+    def _changed_a_step_ago(self, worlds: list[World]) -> bool:
+        at, previous = self._at, self._episode.previous
+        if at.t == 0:
+            return previous is not None and at.column in previous.changed_columns
+        last = at.step.number - 1
+        return any(last in (d.stamps[REINFORCED], d.stamps[PUNISHED]) for w in worlds for d in w)
+
+    def _advanced(self, worlds: list[World], advance: Callable[[World], list[World]]) -> list[World]:
         """Drop the worlds that the trace contradicts, and split those where a draw matters."""
-        pending, found, contradiction, splits = self._worlds[::-1], [], None, 0
+        pending, found, contradiction, splits = worlds[::-1], [], None, 0
         while pending:
             world = pending.pop()
             self._outcome.work += 1
@@ -112,56 +151,61 @@ class _Follower:
             except UnfollowableError:
                 return []
             except UndecidedError as error:
-                vague, splits = error.dendrite, splits + 1
-                if splits > MAX_WORLDS or not vague.has_few_outcomes():
+                places = [place for place, d in enumerate(world) if d.wiring is error.wiring]
+                splits, self._at.rewired = splits + 1, True
+                if splits > MAX_WORLDS or not places or not error.wiring.has_few_outcomes():
                     return []
+                place = places[0]
                 pending += [
-                    tuple(outcome if dendrite is vague else dendrite for dendrite in world)
-                    for outcome in vague.outcomes()
+                    (*world[:place], world[place].wired(outcome), *world[place + 1 :])
+                    for outcome in error.wiring.outcomes()
                 ]
         if contradiction and not found:
             raise contradiction
         return found
 
-    def _confirmed(self, at: ColumnStep, worlds: list[World], recorded: World) -> list[World]:
+    def _confirmed(self, worlds: list[World], recorded: World) -> list[World]:
         """The world to go on from, if any of these agrees with the recorded one."""
-        start, leftovers = self._start if len(self._episode.steps) == 1 else None, []
+        at, rules, leftovers = self._at, self._rules, []
         for world in worlds:
             missing, extra = matching.unmatched(world, recorded)
+            small = [d for d in missing if not rules.matches(d.wiring.size[0])]
+            if small and rules.ask("recycles"):
+                missing = [dendrite for dendrite in missing if dendrite not in small]
+                world = tuple(dendrite for dendrite in world if dendrite not in small)
             if missing or extra:
                 leftovers.append((missing, extra))
-            elif at.givens.lowest and not any(dendrite.draws for dendrite in world):
+            elif at.givens.lowest and not any(dendrite.wiring.draws for dendrite in world):
                 return [tuple(dendrite.recorded() for dendrite in world)]  # It knows their ages.
             else:
-                if start is not None and (finding := matching.misdated(at, start, recorded)):
-                    raise ContradictionError(finding)
-                return [recorded]
+                return [] if at.givens.lowest else [recorded]
         if not leftovers:
             return [] if at.givens.lowest else [recorded]
         missing, extra = min(leftovers, key=lambda sides: len(sides[0]) + len(sides[1]))
+        start = self._start if len(self._episode.steps) == 1 else None
         raise ContradictionError(matching.difference(at, start, missing, extra))
 
     def _note_changes(self, t: int) -> None:
-        episode = self._episode
+        episode, self._at.rewired = self._episode, False
         if episode.with_totals and (sizes := _sizes(self._worlds)) != self._sizes:
-            self._outcome.growth.append((t, *map(int.__sub__, sizes, self._sizes)))
+            self._outcome.growth += (t, *map(int.__sub__, sizes, self._sizes))
             self._sizes = sizes
         if not self._worlds:
             self._rely_on_silence(t + 1)
         for world in self._worlds:
             for dendrite in world:
-                if dendrite.sources not in self._watched:
-                    self._watched[dendrite.sources] = t
-                    loud, _ = episode.reach(dendrite.sources, self._rules.hypothesis.min_match)
-                    for time in loud[bisect_left(loud, t) :]:
-                        heapq.heappush(self._agenda, 2 * time + 1)  # It may predict,
-                        heapq.heappush(self._agenda, 2 * time + 2)  # and then learn.
+                if (sources := dendrite.wiring.sources) not in self._watched:
+                    self._watched[sources] = t
+                    loud = episode.loud_moments(sources, self._rules.hypothesis.min_match)
+                    for moment in loud[bisect_left(loud, 2 * t + 1) :]:
+                        if moment not in self._due:
+                            self._due.add(moment)
+                            heapq.heappush(self._agenda, moment)
 
     def _rely_on_silence(self, horizon: int) -> None:
         """Steps were skipped because no segment matched, which holds only for high thresholds."""
-        enough = self._rules.hypothesis.min_match
-        for sources, since in self._watched.items():
-            quiet = self._episode.reach(sources, enough)[1][since:horizon]
-            self._rules.matches(int(quiet.max(initial=0)))
+        enough, most_below = self._rules.hypothesis.min_match, self._episode.most_below
+        counts = (most_below(s, enough, since, horizon) for s, since in self._watched.items())
+        self._rules.matches(max(counts, default=0))
         self._outcome.work += len(self._watched)
         self._watched.clear()

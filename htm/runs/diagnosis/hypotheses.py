@@ -18,7 +18,23 @@ Answer = TypeVar("Answer")
 
 THETA, THETA_M = "activation_threshold", "matching_threshold"
 RATES = ("increment", "decrement", "punishment")
+VALUES = (THETA, THETA_M, *RATES)
+INFERRED = (THETA, *RATES)  # θm is a switch, and so is always open.
 _DELTA_FIELDS = (*RATES, "reinforce", "punish_synapses")
+# The kinds of synapse that each field bears on: 2 × connected + source was active.
+_BEARING = {
+    "reinforce": {
+        "increment": {1, 3},
+        "decrement": {0, 2},
+        "decrement_sign": {0, 2},
+        "reinforce": {0, 1},
+    },
+    "punish": {
+        "punishment": {0, 1, 2, 3},
+        "punishment_sign": {0, 1, 2, 3},
+        "punish_synapses": {0, 1, 2},
+    },
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +51,12 @@ class Hypothesis:
 
     @functools.cached_property
     def deltas(self) -> dict[str, list[int]]:
-        return _deltas(*(self.values[name] for name in _DELTA_FIELDS))
+        deltas = dict(_deltas(*(self.values[name] for name in _DELTA_FIELDS)))
+        if self.values["decrement_sign"]:
+            deltas["reinforce"] = [abs(delta) for delta in deltas["reinforce"]]
+        if self.values["punishment_sign"]:
+            deltas["punish"] = [abs(delta) for delta in deltas["punish"]]
+        return deltas
 
 
 @functools.lru_cache(4096)
@@ -120,42 +141,58 @@ class Rules:
     def __init__(self, space: Space, hypothesis: Hypothesis) -> None:
         self.box = space.everything
         self.hypothesis = hypothesis
-        self._space, self._values = space, hypothesis.values
+        self.space, self._values = space, hypothesis.values
+        # A question that is asked again narrows the box no further.
+        self._answers: dict[str, Any] = {}
+        self._firing: dict[int, bool] = {}
+        self._matching: dict[int, bool] = {}
+        self._punishes: bool | None = None
 
     def ask(self, name: str) -> Any:
-        self.box &= ~self._space.masks[name] | self.hypothesis.point
-        return self._values[name]
+        if name not in self._answers:
+            self.box &= ~self.space.masks[name] | self.hypothesis.point
+            self._answers[name] = self._values[name]
+        return self._answers[name]
 
     def decide(self, name: str, outcome: Callable[[Any], Answer]) -> Answer:
         """`outcome(value)`, keeping in the box every value that gives the same."""
         answer = outcome(self._values[name])
-        for value, bit in self._space.bits[name].items():
+        for value, bit in self.space.bits[name].items():
             if self.box & bit and outcome(value) != answer:
                 self.box &= ~bit
         return answer
 
     def reaches(self, threshold: str, count: int) -> bool:
         reached = bool(count >= self._values[threshold])
-        self.box &= (self._space.at_most if reached else self._space.above)(threshold, count)
+        self.box &= (self.space.at_most if reached else self.space.above)(threshold, count)
         return reached
 
     def fires(self, overlap: int) -> bool:
         """Eq. 1."""
+        if overlap not in self._firing:
+            self._firing[overlap] = self._fires(overlap)
+        return self._firing[overlap]
+
+    def _fires(self, overlap: int) -> bool:
         if overlap != self._values[THETA]:
             return self.reaches(THETA, overlap - (overlap > self._values[THETA]))
         self.ask(THETA)
         return not self.ask("strict")
 
     def matches(self, potential: int) -> bool:
-        return self.reaches(THETA_M, potential) or self.reaches(THETA, potential)
+        if potential not in self._matching:
+            reached = self.reaches(THETA_M, potential) or self.reaches(THETA, potential)
+            self._matching[potential] = reached
+        return self._matching[potential]
+
+    def punishes(self) -> bool:
+        if self._punishes is None:
+            self._punishes = self.decide("punishment", bool)
+        return self._punishes
 
     def deltas(self, cause: str, kinds: set[int]) -> list[int]:
         """Eq. 3 or 4, for a segment with synapses of these kinds: 2 × connected + was active."""
-        if cause == "reinforce":
-            bearing = {"increment": {1, 3}, "decrement": {0, 2}, "reinforce": {0, 1}}
-        else:
-            bearing = {"punishment": {0, 1, 2, 3}, "punish_synapses": {0, 1, 2}}
-        for name, affected in bearing.items():
+        for name, affected in _BEARING[cause].items():
             if kinds & affected:
                 self.ask(name)
         return self.hypothesis.deltas[cause]

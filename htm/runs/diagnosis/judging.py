@@ -1,8 +1,9 @@
 """Judges hypotheses against a whole case, and remembers all that it has worked out."""
 
+import copy
 import math
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -11,10 +12,16 @@ import numpy as np
 from htm.runs.diagnosis.episodes import Episode
 from htm.runs.diagnosis.findings import Finding
 from htm.runs.diagnosis.following import UNBOUNDED, Outcome, follow
+from htm.runs.diagnosis.history import History
 from htm.runs.diagnosis.hypotheses import Box, Hypothesis, Rules, Space
 from htm.runs.diagnosis.prerequisites import Prerequisites
+from htm.runs.diagnosis.stepping import Tie
 from htm.runs.diagnosis.wording import between
+from htm.runs.traces.decoding import Progress
 
+# A stage may take this much work, and this share of what one pass over the case took.
+_WORK, _SHARE_OF_A_PASS = 40_000, 0.5
+_WITH_ALL_STATES = 10  # Times as much: such a search is almost always finished, and then exact.
 _SUSPECTS = 12
 _KEPT_OUTCOMES = 16  # For each column of each episode.
 
@@ -40,9 +47,18 @@ class Judge:
     """`work` counts column steps: a measure of effort that is the same on every machine."""
 
     def __init__(
-        self, episodes: list[Episode], space: Space, tick: Callable[[float], None]
+        self,
+        episodes: list[Episode],
+        space: Space,
+        history: History,
+        effort: float = 1,
+        progress: Progress = lambda _: None,
     ) -> None:
-        self.episodes, self.space, self._tick = episodes, space, tick
+        self.episodes, self.space, self.history = episodes, space, history
+        stepwise = all(len(episode.steps) == 1 for episode in episodes)
+        self._effort = effort * (_WITH_ALL_STATES if stepwise else 1)
+        self._progress, self._stage = progress, ""
+        self._excused: set[tuple[Episode, int | None]] = set()
         self.work, self._limit = 0, math.inf
         self._share = 0.0  # Of the case, in the pass under way.
         self._prerequisites = {episode: Prerequisites(episode) for episode in episodes}
@@ -53,8 +69,27 @@ class Judge:
         # What refuted one hypothesis is likely to refute the next.
         self._suspects: deque[_Place] = deque(maxlen=_SUSPECTS)
 
-    @property
-    def work_of_a_pass(self) -> int:
+    def begin(self, stage: str, share: float = 1) -> float:
+        """The work at which this stage is to give up, if it has this share of an allowance."""
+        self._stage = stage
+        allowance = self._effort * (_WORK + _SHARE_OF_A_PASS * self._work_of_a_pass())
+        return self.work + share * allowance
+
+    def excusing(self, findings: list[Finding]) -> "Judge":
+        """A judge that passes over these: whole steps, or columns where steps hang together."""
+        if not findings:
+            return self
+        judge, by_step = copy.copy(self), {s.number: e for e in self.episodes for s in e.steps}
+        places = {(by_step[finding.step], finding.column) for finding in findings}
+        faulty = {episode for episode, _ in places}
+        judge._excused = places | {(episode, None) for episode in faulty}
+        judge.episodes = [e for e in self.episodes if len(e.steps) > 1 or e not in faulty]
+        judge._prerequisites = {e: p for e, p in self._prerequisites.items() if e not in faulty}
+        judge._settled = {episode: list(boxes) for episode, boxes in self._settled.items()}
+        judge.refutations, judge.fitting, judge._suspects = [], [], deque(maxlen=_SUSPECTS)
+        return judge
+
+    def _work_of_a_pass(self) -> int:
         """As far as the case has been followed so far."""
         whole = (
             known for (e, horizon, _), known in self._outcomes.items() if horizon == len(e.steps)
@@ -72,7 +107,7 @@ class Judge:
 
     def _spend(self, work: int) -> None:
         self.work += work
-        self._tick(self._share)
+        self._progress(f"{self._stage} ({self._share:.0%} through the trace)")
         if self.work > self._limit:
             raise OutOfEffortError
 
@@ -99,12 +134,12 @@ class Judge:
         self.fitting.append(box)
         return Verdict(box, None)
 
-    def reworded(self, episode: Episode, finding: Finding, hypothesis: Hypothesis) -> Finding:
+    def _reworded(self, episode: Episode, finding: Finding, hypothesis: Hypothesis) -> Finding:
         """A remembered finding may quote the threshold of another hypothesis in its box."""
         if finding.phase != "predict" or finding.column is None:
             return finding
         horizon, rules = finding.step + 1 - episode.steps[0].number, Rules(self.space, hypothesis)
-        return follow(episode, finding.column, horizon, rules).finding or finding
+        return follow(episode, finding.column, horizon, rules, self.history).finding or finding
 
     def findings(self, hypothesis: Hypothesis) -> Iterator[tuple[Episode, Finding]]:
         """The first contradiction in each column of each episode, and in its totals."""
@@ -125,11 +160,24 @@ class Judge:
             elif faultless:
                 self._settled[episode].append(verdict.box)
 
+    def all_findings(self, hypothesis: Hypothesis) -> list[Finding]:
+        return [self._reworded(*found, hypothesis) for found in self.findings(hypothesis)]
+
+    def finding_at(
+        self, episode: Episode, column: int | None, hypothesis: Hypothesis
+    ) -> Finding | None:
+        return self._at(_Place(episode, len(episode.steps), column), hypothesis).finding
+
+    def ties(self, hypothesis: Hypothesis) -> Iterator[tuple[Episode, Tie]]:
+        for episode in self.episodes:
+            for _, outcome in self._columns(episode, len(episode.steps), hypothesis):
+                yield from ((episode, tie) for tie in outcome.ties)
+
     def first_finding(self, hypothesis: Hypothesis) -> Finding | None:
         """An early contradiction, if there is any."""
         for episode in self.episodes:
             if finding := self._episode(episode, hypothesis).finding:
-                return self.reworded(episode, finding, hypothesis)
+                return self._reworded(episode, finding, hypothesis)
         return self._unmet(Rules(self.space, hypothesis))
 
     def unfollowed(self, hypothesis: Hypothesis) -> Iterator[tuple[Episode, int, int]]:
@@ -187,11 +235,13 @@ class Judge:
     def _outcome(
         self, episode: Episode, horizon: int, column: int, hypothesis: Hypothesis
     ) -> Outcome:
+        if self._excused and (episode, column) in self._excused:
+            return Outcome(self.space.everything)
         known, point = self._outcomes.setdefault((episode, horizon, column), []), hypothesis.point
         for outcome in known:
             if outcome.box & point == point:
                 return outcome
-        outcome = follow(episode, column, horizon, Rules(self.space, hypothesis))
+        outcome = follow(episode, column, horizon, Rules(self.space, hypothesis), self.history)
         known[:] = [*known[:1], *known[1:][2 - _KEPT_OUTCOMES :], outcome]
         self._spend(outcome.work)
         return outcome
@@ -221,7 +271,7 @@ class Judge:
             growth += outcome.growth
             if outcome.finding:  # That column's size is unknown from there on.
                 end = min(end, outcome.finding.step - episode.steps[0].number)
-        if episode.start is None or not episode.with_totals:
+        if episode.start is None or not episode.with_totals or (episode, None) in self._excused:
             return Verdict(box, None)
         rows, sizes = np.array(growth, np.int64).reshape(-1, 5), np.zeros((horizon, 4), np.int64)
         np.add.at(sizes, rows[:, 0], rows[:, 1:])
@@ -238,5 +288,7 @@ class Judge:
                 if total is not None and not low <= total <= high:
                     due = f"at least {low:,}" if high >= UNBOUNDED else between((low, high))
                     message = f"The number of {noun} should be {due}, but is {total:,}."
-                    return Verdict(box, Finding(step.number, "totals", None, message))
+                    pattern = "too_many" if total > high else "too_few"
+                    finding = Finding(step.number, "totals", None, pattern, message, detail=noun)
+                    return Verdict(box, finding)
         return Verdict(box, None)

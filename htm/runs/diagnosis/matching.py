@@ -1,35 +1,41 @@
 """Holds a column's expected segments against the recorded ones, in whatever order they come."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from htm.fields import UNIT
-from htm.runs.diagnosis.dendrites import Dendrite, Units, World
-from htm.runs.diagnosis.findings import Finding, SegmentEvidence, counted, listed, permanences
+from htm.runs.diagnosis import wording
+from htm.runs.diagnosis.dendrites import COPY, Dendrite, Units, World
+from htm.runs.diagnosis.findings import Finding, SegmentEvidence, listed, permanences
 from htm.runs.diagnosis.stepping import ColumnStep
-from htm.runs.traces.cases import NEVER_USED
+from htm.wording import counted
 
-Fault = tuple[str, str]  # Phase and sentence.
+
+class _Fault(NamedTuple):
+    phase: str
+    pattern: str
+    sentence: str
+    detail: str = ""
 
 
 def unmatched(expected: World, recorded: World) -> tuple[list[Dendrite], list[Dendrite]]:
     """What is left of each side after pairing as many segments as can be."""
     alike: dict[tuple[int, frozenset[int]], list[Dendrite]] = defaultdict(list)
     for theirs in recorded:
-        alike[theirs.cell, theirs.sources].append(theirs)
-    missing = []
-    for ours in (dendrite for dendrite in expected if not dendrite.draws):
-        twins = alike[ours.cell, ours.sources]
-        twin = next((theirs for theirs in twins if theirs.sure == ours.sure), None)
-        twins.remove(twin) if twin else missing.append(ours)
+        alike[theirs.cell, theirs.wiring.sources].append(theirs)
+    unpaired = []
+    for ours in expected:
+        twins = [] if ours.wiring.draws else alike[ours.cell, ours.wiring.sources]
+        twin = next((theirs for theirs in twins if theirs.wiring.sure == ours.wiring.sure), None)
+        twins.remove(twin) if twin else unpaired.append(ours)
     left = [theirs for twins in alike.values() for theirs in twins]
     partners: dict[Dendrite, Dendrite] = {}  # Recorded: expected.
 
     def pair(ours: Dendrite, tried: set[Dendrite]) -> bool:
         """A segment with open draws may fit several, so an earlier one may have to move over."""
-        fitting = [
-            d for d in left if d.cell == ours.cell and d not in tried and ours.admits(d.sure)
-        ]
+        untried = (d for d in left if d.cell == ours.cell and d not in tried)
+        fitting = [d for d in untried if ours.wiring.admits(ours.wiring.aligned(d.wiring.sure))]
         tried.update(fitting)
         for theirs in sorted(fitting, key=partners.__contains__):
             if theirs not in partners or pair(partners[theirs], tried):
@@ -37,65 +43,51 @@ def unmatched(expected: World, recorded: World) -> tuple[list[Dendrite], list[De
                 return True
         return False
 
-    missing += [ours for ours in expected if ours.draws and not pair(ours, set())]
+    missing = [ours for ours in unpaired if not pair(ours, set())]
     return missing, [theirs for theirs in left if theirs not in partners]
-
-
-def misdated(at: ColumnStep, start: World, recorded: World) -> Finding | None:
-    """Checks `last_used` on full cells, where it decides what goes. Any clock will do."""
-    if len(recorded) < at.givens.max_segments or not at.step.learn:
-        return None
-    owned = Counter(dendrite.cell for dendrite in recorded)
-    full = tuple(
-        dendrite for dendrite in recorded if owned[dendrite.cell] >= at.givens.max_segments
-    )
-    if not start or NEVER_USED in {dendrite.last_used for dendrite in (*start, *full)}:
-        return None
-    latest = max(dendrite.last_used for dendrite in start)
-    for dendrite in at.firing(full, at.active):
-        if dendrite.last_used < latest:
-            message = (
-                f"Cell {dendrite.cell} is full, and one of its segments is active. Its last_used "
-                f"should be renewed, but is {dendrite.last_used}, so it may be evicted too soon."
-            )
-            return Finding(at.step.number, "grow", at.column, message)
-    return None
 
 
 def difference(
     at: ColumnStep, start: World | None, missing: list[Dendrite], extra: list[Dendrite]
 ) -> Finding:
     """The first difference in words. `start` is given if only one step led here from it."""
+    if start and (finding := _wrong_eviction(at, start, missing, extra)):
+        return finding
     cell = (missing or extra)[0].cell
     ours = missing[0] if missing else None
     theirs = _most_like(ours or extra[0], extra)
-    if ours and theirs and ours.origin is not None and start:
-        # Each side may have evicted the segment that the other kept.
-        untouched = [dendrite.sure for dendrite in start if dendrite.cell == cell]
-        theirs = None if theirs.sure != ours.origin and theirs.sure in untouched else theirs
-    recorded = theirs.sure if theirs else None
-    expected = ours.closest_to(recorded or {}) if ours else None
+    recorded = theirs.wiring.sure if theirs else None
+    if ours and recorded:
+        recorded = ours.wiring.aligned(recorded)
+    expected = ours.wiring.closest_to(recorded or {}) if ours else None
     before = ours.origin if ours else None
-    if ours is None and theirs is not None:
-        earlier = _most_like(theirs, start or ())
-        before = earlier.sure if earlier and earlier.sources >= theirs.sources else None
+    if ours is None and theirs is not None and (earlier := _most_like(theirs, start or ())):
+        before = earlier.origin if earlier.wiring.sources >= theirs.wiring.sources else None
 
-    adapting = "reinforce" if at.is_input else "punish"
+    single = start is not None
     if expected is None or recorded is None:
-        faults = [_segment_fault("grow" if at.is_input else adapting, before, expected, recorded)]
+        faults = [_segment_fault("grow" if at.is_input else "punish", before, expected, recorded)]
     else:
-        single = start is not None
-        faults = list(_synapse_faults(at, adapting, before or {}, expected, recorded, single))
+        faults = [
+            *_permanence_faults(at, before or {}, expected, recorded, single),
+            *_synapse_faults(at, before or {}, expected, recorded),
+        ]
     # Overlapping pools can disagree with a record in a way that no one synapse shows.
-    phase, sentence = faults[0] if faults else ("grow", "no legal draw leaves these synapses.")
-    if not at.step.learn and start is not None:
+    no_draw = _Fault("grow", "growth_source", "no legal draw leaves these synapses.")
+    phase, pattern, sentence, detail = faults[0] if faults else no_draw
+    if single and before is not None and before in (expected, recorded) and recorded and expected:
+        untouched = "not_reinforced" if at.is_input else "not_punished"
+        pattern, detail = "needless_change" if before == expected else untouched, ""
+    if single and not at.step.learn:
         sentence += " Learning was off."
     return Finding(
         at.step.number,
-        "learn" if start is None else phase,
+        phase if single else "learn",
         at.column,
+        pattern,
         f"Cell {cell}: {sentence}",
         segment=SegmentEvidence(cell, at.was, *map(permanences, (before, expected, recorded))),
+        detail=detail,
         # A wrong size also hides what the synapses would have been.
         weight=len(faults)
         + (len(expected or ()) != len(recorded or ()))
@@ -103,59 +95,111 @@ def difference(
     )
 
 
+def _wrong_eviction(
+    at: ColumnStep, start: World, missing: list[Dendrite], extra: list[Dendrite]
+) -> Finding | None:
+    """Each side has evicted a segment that the other kept untouched."""
+    untouched = [(dendrite.cell, dendrite.origin) for dendrite in start]
+    kept = next((d for d in extra if (d.cell, d.origin) in untouched), None)
+    gone = next((d for d in missing if d in start), None)
+    if not at.is_input or kept is None or gone is None or kept.cell != gone.cell:
+        return None
+    message = (
+        f"Cell {gone.cell} is full. It dropped a segment with "
+        f"{counted(gone.wiring.size[0], 'synapse')} that should have stayed, and kept the one "
+        "that should have gone."
+    )
+    rivals = (
+        wording.shown(kept, at.was, "Should have gone, but stayed"),
+        wording.shown(gone, at.was, "Should have stayed, but went"),
+    )
+    number, pattern, weight = at.step.number, "wrong_segment_evicted", 1 + len(missing)
+    return Finding(number, "grow", at.column, pattern, message, rivals=rivals, weight=weight)
+
+
 def _most_like(model: Dendrite, others: Iterable[Dendrite]) -> Dendrite | None:
     own = [other for other in others if other.cell == model.cell]
-    return max(own, key=lambda other: len(other.sources & model.sources), default=None)
+    return max(own, key=lambda d: len(d.wiring.sources & model.wiring.sources), default=None)
 
 
 def _segment_fault(
     phase: str, before: Units | None, expected: Units | None, recorded: Units | None
-) -> Fault:
+) -> _Fault:
+    pattern, fate = {
+        (False, False): ("segment_created", "should not have been created"),
+        (True, False): ("segment_kept", "should have been deleted"),
+        (False, True): ("segment_not_created", "should have been created"),
+        (True, True): ("segment_lost", "is gone, but should have stayed"),
+    }[before is not None, expected is not None]
     size = counted(len(expected or recorded or {}), "synapse")
-    if expected is None:
-        fate = "should not have been created" if before is None else "should have been deleted"
-    else:
-        fate = "should have been created" if before is None else "is gone, but should have stayed"
-    return phase, f"a segment with {size} {fate}."
+    return _Fault(phase, pattern, f"a segment with {size} {fate}.")
+
+
+def _permanence_faults(
+    at: ColumnStep, before: Units, expected: Units, recorded: Units, single: bool
+) -> Iterator[_Fault]:
+    phase, done = ("reinforce", "reinforced") if at.is_input else ("punish", "punished")
+    wrong = [c for c in sorted(before.keys() & expected & recorded) if expected[c] != recorded[c]]
+    for kind in ("active", "silent"):
+        if cells := [c for c in wrong if (c in at.was) == (kind == "active")]:
+            old, due, found = (side[cells[0]] / UNIT for side in (before, expected, recorded))
+            fate = f"stay at {old:g}" if old == due else f"go from {old:g} to {due:g}"
+            source = f"{kind} cell" if single else "cell"
+            yield _Fault(
+                phase,
+                f"{done}_{kind}" if single else "drift",
+                f"the synapse from {source} {cells[0] % COPY} should {fate}, but is {found:g}."
+                + _also(cells),
+                f"{found - old:+.4g} instead of {due - old:+.4g}" if single else "",
+            )
 
 
 def _synapse_faults(
-    at: ColumnStep, adapting: str, before: Units, expected: Units, recorded: Units, single: bool
-) -> Iterator[Fault]:
-    """One sentence for each kind of thing that is wrong."""
-    wrong = [c for c in sorted(expected.keys() & recorded) if expected[c] != recorded[c]]
-    for heard in (True, False):
-        if cells := [c for c in wrong if c in before and (c in at.was) == heard]:
-            first = cells[0]
-            kind = ("active " if heard else "silent ") if single else ""
-            old, due, found = (f"{side[first] / UNIT:g}" for side in (before, expected, recorded))
-            fate = f"stay at {old}" if old == due else f"go from {old} to {due}"
-            sentence = f"the synapse from {kind}cell {first} should {fate}, but is {found}."
-            yield adapting, sentence + _also(cells)
-    for cells, fate in (
-        (sorted(recorded.keys() & before.keys() - expected.keys()), "should be gone, but is there"),
-        (sorted(expected.keys() & before.keys() - recorded.keys()), "is gone, but should be there"),
+    at: ColumnStep, before: Units, expected: Units, recorded: Units
+) -> Iterator[_Fault]:
+    """What is wrong with the synapses that went, and with those that came."""
+    kept = sorted(recorded.keys() & before.keys() - expected.keys())
+    lost = sorted(expected.keys() & before.keys() - recorded.keys())
+    for cells, pattern, fate in (
+        (kept, "synapse_kept", "should be gone, but is there"),
+        (lost, "synapse_lost", "is gone, but should be there"),
     ):
         if cells:
-            first = cells[0]
-            value = recorded.get(first, expected.get(first, 0))
+            value = recorded.get(cells[0], expected.get(cells[0], 0)) / UNIT
             at_cap = max(len(expected), len(recorded)) >= at.givens.max_synapses
-            yield (
+            adapting = "reinforce" if at.is_input else "punish"
+            yield _Fault(
                 "grow" if at.is_input and at_cap and value > 0 else adapting,
-                f"the synapse from cell {first}, at {value / UNIT:g}, {fate}.{_also(cells)}",
+                "wrong_synapse_evicted" if kept and lost and at_cap else pattern,
+                f"the synapse from cell {cells[0] % COPY}, at {value:g}, {fate}.{_also(cells)}",
             )
     ours, theirs = expected.keys() - before.keys(), recorded.keys() - before.keys()
     if len(ours) != len(theirs):
-        yield "grow", f"a segment should gain {counted(len(ours), 'synapse')}, not {len(theirs)}."
-    elif ours != theirs:
-        sources = listed(sorted(theirs - ours)[:8])
-        yield "grow", f"a segment grew from {sources}, which no legal draw could have picked."
-    if cells := [c for c in wrong if c not in before]:
-        first = cells[0]
-        yield (
+        yield _Fault(
             "grow",
-            f"the new synapse from cell {first} should be {expected[first] / UNIT:g}, "
-            f"but is {recorded[first] / UNIT:g}.{_also(cells)}",
+            "grows_more" if len(theirs) > len(ours) else "grows_fewer",
+            f"a segment should gain {counted(len(ours), 'synapse')}, not {len(theirs)}.",
+            f"{len(theirs)} instead of {len(ours)}",
+        )
+    elif ours != theirs:
+        strangers = sorted(theirs - ours)[:8]
+        again = " again" * (strangers[-1] >= COPY)
+        sources = listed(sorted({source % COPY for source in strangers}))
+        now = set(at.step.now.active.tolist())
+        yield _Fault(
+            "grow",
+            "growth_source",
+            f"a segment grew from {sources}{again}, which no legal draw could have picked.",
+            "from cells of this step, not of the one before" * now.issuperset(strangers),
+        )
+    if cells := [c for c in sorted(ours & theirs) if expected[c] != recorded[c]]:
+        due, found = expected[cells[0]] / UNIT, recorded[cells[0]] / UNIT
+        yield _Fault(
+            "grow",
+            "initial_permanence",
+            f"the new synapse from cell {cells[0] % COPY} should be {due:g}, but is {found:g}."
+            + _also(cells),
+            f"{found:g} instead of {due:g}",
         )
 
 

@@ -11,9 +11,13 @@ import numpy as np
 from htm.fields import UNIT
 from htm.memory.settings import MAX_SYNAPSES
 from htm.runs.diagnosis.episodes import Episode
-from htm.runs.diagnosis.findings import Finding, counted
+from htm.runs.diagnosis.findings import Finding
 from htm.runs.diagnosis.hypotheses import Rules
 from htm.runs.diagnosis.wording import threshold
+from htm.wording import counted
+
+
+_OTHER_WAYS_TO_LEARN = ("keeps_winners", "duplicates", "punishment_sign", "decrement_sign")
 
 
 class _Prediction(NamedTuple):
@@ -50,7 +54,7 @@ class Prerequisites:
                 self._sources = min(self._sources, _Prediction(len(known), step.number, cell))
 
     def finding(self, rules: Rules) -> Finding | None:
-        if not self._wins.step:
+        if not self._wins.step or any(map(rules.ask, _OTHER_WAYS_TO_LEARN)):
             return None
         values, heard = rules.hypothesis.values, self._sources.least
         if not rules.fires(heard):
@@ -75,4 +79,5 @@ class Prerequisites:
     def _impossible(self, prediction: _Prediction, why: str) -> Finding:
         _, step, cell = prediction
         message = f"Cell {cell} is predictive, but {why}."
-        return Finding(step, "predict", cell // self._givens.width, message, [], [cell])
+        column = cell // self._givens.width
+        return Finding(step, "predict", column, "false_prediction", message, [], [cell])

@@ -1,106 +1,114 @@
-"""One step of one column, with every legal draw left open.
+"""The steps of one column, with every legal draw left open.
 
 The engine takes one path and cannot be told which draws were made. This takes all paths at once,
 and notes which rules it relied on. The tests hold the two to each other.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import combinations, islice
+from typing import Any, NamedTuple
 
-from htm.fields import UNIT
 from htm.runs.diagnosis import wording
 from htm.runs.diagnosis.activation import cell_finding
 from htm.runs.diagnosis.dendrites import (
+    ACTIVE,
+    CREATED,
     MAX_WORLDS,
+    PUNISHED,
+    REINFORCED,
     Bounds,
     Dendrite,
-    Draw,
     UndecidedError,
-    Units,
+    UnfollowableError,
+    Wiring,
     World,
+    settled,
 )
 from htm.runs.diagnosis.episodes import Episode
 from htm.runs.diagnosis.findings import ContradictionError
+from htm.runs.diagnosis.habits import USES
+from htm.runs.diagnosis.history import History
 from htm.runs.diagnosis.hypotheses import THETA, Rules
+from htm.runs.diagnosis.learning import Learning, Results
 
-_MAX_DRAWS = 4  # On one segment. Each further one loosens the bounds on its counts.
-_AFTER_ANY_RECORDED_USE = 2**53
-
-
-class UnfollowableError(Exception):
-    """Nothing can be said about this column until its next recorded state."""
+_FLOAT32_ERROR = 1e-5  # Of a sum of squared permanences, as a share of it.
+_LEARNING = {CREATED: Learning.created, REINFORCED: Learning.reinforced, PUNISHED: Learning.punished}
 
 
-def _settled(dendrite: Dendrite, bounds: Bounds, test: Callable[[int], bool]) -> bool:
-    """The answer of a test that rises with a count, if all the counts in the bounds agree."""
-    low, high = bounds
-    if test(low):
-        return True
-    if high == low or not test(high):
-        return False
-    raise UndecidedError(dendrite)
+class Tie(NamedTuple):
+    """Segments of several cells matched equally well, and the trace shows which cell won."""
+
+    t: int
+    rivals: list[Dendrite]
+    winner: int
 
 
 class ColumnStep:
-    def __init__(self, episode: Episode, t: int, column: int, rules: Rules) -> None:
-        self._episode, self._rules, self.column = episode, rules, column
-        self.step, self.givens = episode.steps[t], episode.givens
-        self.is_input = column in episode.inputs[t]
-        self._time = _AFTER_ANY_RECORDED_USE + t
+    """`t` is the step that the column is at. Moment 2t is before that step, and 2t + 1 after it."""
 
-    @cached_property
-    def was(self) -> frozenset[int]:
-        return self._episode.cell_set(self.step.was.active)
+    def __init__(self, episode: Episode, column: int, rules: Rules, history: History) -> None:
+        self.episode, self.column, self.rules, self._history = episode, column, rules, history
+        self.givens = episode.givens
+        self.ties: list[Tie] = []
+        self.rewired = False  # Set when a segment gains or loses sources.
+        self.go_to(0)
+
+    def go_to(self, t: int) -> None:
+        self.t, self.step = t, self.episode.steps[t]
+        self.is_input = self.column in self.episode.inputs[t]
 
     @property
-    def active(self) -> frozenset[int]:
-        return self._episode.cell_set(self.step.now.active)
+    def was(self) -> frozenset[int]:
+        return self.episode.active(2 * self.t)
 
     def learn(self, world: World) -> list[World]:
         """Each way that the column's segments may be after this step."""
+        moment = 2 * self.t
+        if not (self.is_input or self.step.learn):
+            return [world]
+        near = self._near(world, moment)
         if not self.is_input:
-            return [self._punish(world) if self.step.learn else world]
-        firing = self.firing(world, self.was)
+            return self._changed([world], self._to_punish(near), PUNISHED)
+        firing = self._firing(near, moment)
         self._check_cells(world, sorted({dendrite.cell for dendrite in firing}))
-        if firing:
-            return [self._changed(world, firing, self._reinforced)]
-        if best := self._best_matches(world):
-            self._winners([best[0].cell], lambda: wording.best_match(best[0], self.was), best[0])
-            ties = best[:1] if self.givens.lowest else best
-            return [self._changed(world, [tie], self._reinforced) for tie in ties]
-        owned = Counter(dendrite.cell for dendrite in world)
-        cells = self.givens.cells(self.column)
-        fewest = min(owned.values()) if len(owned) == len(cells) else 0
-        tied = [cell for cell in cells if owned.get(cell, 0) == fewest]
-        lowest = self.givens.lowest
-        winners = self._winners(tied[:1] if lowest else tied, lambda: wording.least_used(lowest))
-        return [after for cell in winners for after in self._with_new_segment(world, cell)]
+        if len(firing) > 1 and self.rules.ask("one_learner"):
+            choices = [[dendrite] for dendrite in firing]
+        elif firing:
+            choices = [firing]
+        elif best := self._best_matches(near):
+            choices = [[dendrite] for dendrite in self._winning(world, best)]
+        else:
+            cells = self._new_winners(world)
+            return [after for cell in cells for after in self._with_new_segment(world, cell)]
+        if not self.step.learn:
+            return [world]
+        return [after for learners in choices for after in self._reinforced(world, near, learners)]
 
     def predict(self, world: World) -> list[World]:
-        active, recorded = self.active, self.step.now.predictive
-        firing = self.firing(world, active)
-        if recorded is not None:
+        moment = 2 * self.t + 1
+        firing = self._firing(self._near(world, moment), moment)
+        recorded = self.episode.predictive(moment, self.column)
+        if recorded is not None and (firing or recorded):
             expected = sorted({dendrite.cell for dendrite in firing})
-            if expected != (found := self.givens.among(recorded, self.column)):
-                raise ContradictionError(
-                    wording.misprediction(self, self._rules, world, active, expected, found)
-                )
-        if self.step.after is not None and not self.givens.lowest:
-            return [world]  # The next episode reads `last_used` from the state.
-        return [self._changed(world, firing, lambda dendrite: dendrite.used_at(self._time))]
+            if expected != recorded:
+                finding = wording.misprediction(self, world, moment, expected, recorded)
+                raise ContradictionError(finding)
+        if not firing or not self.step.learn:
+            return [world]
+        number = self.step.number
+        return [tuple([d.after(ACTIVE, number, d.wiring) if d in firing else d for d in world])]
 
     # Which segments respond.
 
-    def _near(self, world: World, active: frozenset[int], matching: bool) -> list[Dendrite]:
-        """The segments with enough active sources that they may fire or, if asked, match."""
-        rules = self._rules
+    def _near(self, world: World, moment: int) -> list[Dendrite]:
+        """The segments with enough active sources that they may fire or, before a step, match."""
+        rules, count_active, matching = self.rules, self.episode.count_active, moment % 2 == 0
         enough = rules.hypothesis.min_match if matching else rules.hypothesis.values[THETA]
         near, closest = [], 0
         for dendrite in world:
-            if (count := len(dendrite.sources & active)) >= enough:
+            if (count := count_active(dendrite.wiring.sources)[moment]) >= enough:
                 near.append(dendrite)
             elif count > closest:
                 closest = count
@@ -108,179 +116,214 @@ class ColumnStep:
             rules.matches(closest) if matching else rules.reaches(THETA, closest)
         return near
 
-    def firing(self, world: World, active: frozenset[int]) -> list[Dendrite]:
-        return [
-            dendrite
-            for dendrite in self._near(world, active, matching=False)
-            if _settled(
-                dendrite, dendrite.overlap(active, self.givens.connected), self._rules.fires
-            )
-        ]
+    def _counts(self, wiring: Wiring, moment: int) -> tuple[Bounds, Bounds]:
+        """Its synapses from active cells: the connected ones, and all."""
+        counts: tuple[Bounds, Bounds] | None = wiring.cache.get(moment)
+        if counts is None:
+            active = self.episode.active(moment)
+            counts = wiring.overlap(active, self.givens.connected), wiring.potential(active)
+            wiring.cache[moment] = counts
+        return counts
 
-    def _matching(self, world: World) -> list[Dendrite]:
-        return [
-            dendrite
-            for dendrite in self._near(world, self.was, matching=True)
-            if _settled(dendrite, dendrite.potential(self.was), self._rules.matches)
-        ]
+    def _firing(self, near: list[Dendrite], moment: int) -> list[Dendrite]:
+        fires = self.rules.fires
+        firing = [d for d in near if settled(d.wiring, self._counts(d.wiring, moment)[0], fires)]
+        if firing and self.rules.ask("at_threshold"):
+            return [d for d in firing if not self._falls_short(d, moment)]
+        return firing
 
-    def _best_matches(self, world: World) -> list[Dendrite]:
-        """Those with most active synapses, on the lowest cell that has one."""
-        potentials = {d: d.potential(self.was) for d in self._matching(world)}
-        top = max((low for low, _ in potentials.values()), default=0)
+    def _falls_short(self, dendrite: Dendrite, moment: int) -> bool:
+        """Whether it needs synapses exactly at the threshold, and the trace has it inactive."""
+        shown = self.episode.predictive(moment, self.column)
+        if shown is None and self.is_input and moment % 2 == 0:
+            active = self.givens.among(self.step.now.active, self.column)
+            shown = [] if len(active) == self.givens.width else active
+        above = dendrite.wiring.overlap(self.episode.active(moment), self.givens.connected + 1)
+        if self.rules.fires(above[0]):
+            return False
+        if shown is None:
+            raise UnfollowableError
+        return dendrite.cell not in shown
+
+    def _matching(self, near: Iterable[Dendrite]) -> list[Dendrite]:
+        moment, matches = 2 * self.t, self.rules.matches
+        return [d for d in near if settled(d.wiring, self._counts(d.wiring, moment)[1], matches)]
+
+    def _best_matches(self, near: list[Dendrite]) -> list[Dendrite]:
+        """Those with most synapses from active cells."""
+        if len(matching := self._matching(near)) < 2:
+            return matching
+        potentials = {d: self._counts(d.wiring, 2 * self.t)[1] for d in matching}
+        top = max(low for low, _ in potentials.values())
         rivals = [dendrite for dendrite, (_, high) in potentials.items() if high >= top]
         for dendrite in rivals if len(rivals) > 1 else []:
             if potentials[dendrite] != (top, top):
-                raise UndecidedError(dendrite)
-        cell = min((dendrite.cell for dendrite in rivals), default=None)
-        return [dendrite for dendrite in rivals if dendrite.cell == cell]
+                raise UndecidedError(dendrite.wiring)
+        return rivals
+
+    def _to_punish(self, near: list[Dendrite]) -> list[Dendrite]:
+        if not near or not self.rules.punishes():
+            return []
+        wrong = self._firing(near, 2 * self.t)
+        if len(wrong) < len(near) and self.rules.ask("punish_segments") == "matching":
+            wrong += self._matching(dendrite for dendrite in near if dendrite not in wrong)
+        return wrong
 
     # Which cells respond.
 
     def _check_cells(self, world: World, predicted: list[int]) -> None:
-        recorded = self.step.was.predictive
+        recorded = self.episode.predictive(2 * self.t, self.column)
         if recorded is not None:
-            if self.givens.among(recorded, self.column) != predicted:
+            if recorded != predicted:
                 raise UnfollowableError  # The step that predicted them has the finding.
         elif finding := cell_finding(self.step, self.givens, self.column, True, predicted):
             active = self.givens.among(self.step.now.active, self.column)
             found = [] if predicted and len(active) == self.givens.width else active
-            cause = wording.misprediction(self, self._rules, world, self.was, predicted, found)
+            cause = wording.misprediction(self, world, 2 * self.t, predicted, found)
             raise ContradictionError(replace(finding, segment=cause.segment))
 
-    def _winners(
-        self, legal: list[int], why: Callable[[], str], best: Dendrite | None = None
-    ) -> list[int]:
-        """Those of the legal winners of a burst that the trace allows."""
-        if self.step.now.winners is None:
+    def _recorded_winner(self) -> int | None:
+        winners = self.step.now.winners
+        return None if winners is None else self.givens.among(winners, self.column)[0]
+
+    def _winning(self, world: World, best: list[Dendrite]) -> list[Dendrite]:
+        """Those of the best matches that the trace allows to have won. Any of them is legal."""
+        legal = [min(best, key=lambda dendrite: dendrite.cell)] if self.givens.lowest else best
+        if (winner := self._recorded_winner()) is None:
             return legal
-        found = self.givens.among(self.step.now.winners, self.column)
-        if len(found) != 1 or found[0] not in legal:
-            raise ContradictionError(wording.wrong_winner(self, why(), legal, found, best))
-        return found
+        if not (won := [dendrite for dendrite in legal if dendrite.cell == winner]):
+            raise ContradictionError(wording.not_the_best_match(self, world, legal, winner))
+        if len(won) < len(legal):
+            self.ties.append(Tie(self.t, best, winner))
+        return won
+
+    def _new_winners(self, world: World) -> list[int]:
+        """The cells that may have won a burst in which no segment matches."""
+        givens, was, winner = self.givens, self.step.was, self._recorded_winner()
+        earlier = givens.among(was.active if was.winners is None else was.winners, self.column)
+        if earlier and self.rules.ask("repeat_winner"):
+            legal = earlier if was.winners is None else earlier[:1]
+            rule = "the cell that won the step before"
+        else:
+            cells, owned = givens.cells(self.column), Counter([d.cell for d in world])
+            fewest = min(owned.values()) if len(owned) == len(cells) else 0
+            legal = [cell for cell in cells if owned.get(cell, 0) == fewest]
+            rule = "a cell with fewest segments"
+            is_choice = len(legal) > 1 and winner != legal[0]
+            if is_choice and (givens.lowest or self.rules.ask("winner_ties") == "lowest"):
+                legal, rule = legal[:1], "the lowest cell with fewest segments"
+        if winner is None:
+            return legal
+        if winner not in legal:
+            raise ContradictionError(wording.not_the_least_used(self, rule, legal, winner))
+        return [winner]
 
     # What they learn.
 
-    def _changed(
-        self, world: World, chosen: list[Dendrite], change: Callable[[Dendrite], Dendrite | None]
-    ) -> World:
-        if not chosen or not self.step.learn:
-            return world
-        after = []
-        for dendrite in world:
+    def _learned(self, wiring: Wiring, event: int) -> Results:
+        """Worked out once for all the segments and hypotheses that it holds for."""
+        rules, key = self.rules, (event, self.t)
+        for box, results in wiring.cache.get(key, ()):
+            if rules.hypothesis.within(box):
+                break
+        else:
+            asked = Rules(rules.space, rules.hypothesis)
             try:
-                changed = change(dendrite) if dendrite in chosen else dendrite
+                results = _LEARNING[event](Learning(self.episode, self.t, self.column, asked), wiring)
             except UndecidedError:
-                raise UndecidedError(dendrite) from None
-            after += [] if changed is None else [changed]
-        return tuple(after)
+                raise UndecidedError(wiring) from None
+            finally:
+                rules.box &= (box := asked.box)
+            if self.step.after is None or event == CREATED:  # Or it may rest on this column's state.
+                wiring.cache.setdefault(key, []).append((box, results))
+        rules.box &= box
+        return results  # type: ignore[no-any-return]
 
-    def _punish(self, world: World) -> World:
-        rules = self._rules
-        near = self._near(world, self.was, matching=True)
-        if not near or not rules.decide("punishment", bool):
-            return world
-        wrong = self.firing(tuple(near), self.was)
-        others = tuple(dendrite for dendrite in near if dendrite not in wrong)
-        if others and rules.ask("punish_segments") == "matching":
-            wrong += self._matching(others)
-        return self._changed(world, wrong, lambda dendrite: self._adapted(dendrite, "punish"))
+    def _changed(self, worlds: list[World], chosen: list[Dendrite], event: int) -> list[World]:
+        for dendrite in chosen:
+            worlds = [
+                after for world in worlds for after in self._replaced(world, dendrite, [event])
+            ]
+            if len(worlds) > MAX_WORLDS**2:
+                raise UnfollowableError
+        return worlds
 
-    def _adapted(self, dendrite: Dendrite, cause: str) -> Dendrite | None:
-        was, connected = self.was, self.givens.connected
+    def _replaced(self, world: World, dendrite: Dendrite, events: Sequence[int]) -> list[World]:
+        """Each way that the world may be once these events have befallen one segment."""
+        place, worlds = world.index(dendrite), []
+        for wiring in self._learned(dendrite.wiring, events[0]):
+            if wiring is None or wiring.sources is not dendrite.wiring.sources:
+                self.rewired = True
+            if wiring is None:
+                worlds.append(world[:place] + world[place + 1 :])
+                continue
+            changed = dendrite.after(events[0], self.step.number, wiring)
+            after = (*world[:place], changed, *world[place + 1 :])
+            worlds += self._replaced(after, changed, events[1:]) if events[1:] else [after]
+        return worlds
 
-        def moved(part: Units) -> Units:
-            kinds = [2 * (p >= connected) + (cell in was) for cell, p in part.items()]
-            deltas = self._rules.deltas(cause, set(kinds))
-            values = [p + deltas[kind] for p, kind in zip(part.values(), kinds, strict=True)]
-            if min(values, default=1) > 0 and max(values, default=0) <= UNIT:
-                return dict(zip(part, values, strict=True))
-            clipped = {cell: min(max(p, 0), UNIT) for cell, p in zip(part, values, strict=True)}
-            if min(values) <= 0 and self._rules.ask("prune"):
-                return {cell: p for cell, p in clipped.items() if p}
-            return clipped
+    def _reinforced(self, world: World, near: list[Dendrite], learners: list[Dendrite]) -> list[World]:
+        habit = self.rules.ask("punishes_inputs")
+        wrong = self._to_punish(near) if habit else []
+        both = [dendrite for dendrite in learners if dendrite in wrong and habit != "losers"]
+        worlds = self._changed([world], [d for d in learners if d not in both], REINFORCED)
+        for dendrite in both:
+            events = (REINFORCED, PUNISHED) if habit == "last" else (PUNISHED, REINFORCED)
+            worlds = [after for each in worlds for after in self._replaced(each, dendrite, events)]
+        return self._changed(worlds, [d for d in wrong if d not in learners], PUNISHED)
 
-        after = dendrite.moved(moved)
-        return after if _settled(dendrite, after.size(), bool) else None
+    def _with_new_segment(self, world: World, cell: int) -> list[World]:
+        wirings = self._learned(self.episode.no_synapses, CREATED) if self.step.learn else []
+        if not wirings:
+            return [world]
 
-    def _reinforced(self, dendrite: Dendrite) -> Dendrite | None:
-        low, high = dendrite.potential(self.was)
-        batch = self.givens.max_new
-        topped_up = max(0, batch - high), max(0, batch - low)
-        wanted = {"none": (0, 0), "full": (batch, batch), "top_up": topped_up}
-        after = self._adapted(dendrite, "reinforce")
-        if after is None or after.sure.keys() >= self.was:
-            return after
-        return self._grown(after, self._rules.decide("regrow", wanted.__getitem__))
+        def crowd(habit: Any) -> tuple[list[Dendrite], int]:
+            """The segments that compete for a place, and how many of them must go."""
+            scope, cap = habit or ("cell", self.givens.max_segments)
+            if len(world) < cap:
+                return [], 0
+            rivals = [d for d in world if d.cell == cell or scope == "column"]
+            return (rivals, len(rivals) + 1 - cap) if len(rivals) >= cap else ([], 0)
 
-    def _with_new_segment(self, world: World, cell: int) -> Iterator[World]:
-        if not self.step.learn or not (self.was or self._rules.ask("empty_segments")):
-            yield world
-            return
-        own = sorted((d for d in world if d.cell == cell), key=lambda d: d.last_used)
-        excess = len(own) + 1 - self.givens.max_segments
-        if excess > 0 and not self._rules.ask("evict_segments"):
-            yield world
-            return
-        batch = self.givens.max_new
-        new = self._grown(Dendrite(cell, {}, last_used=self._time), (batch, batch))
-        for evicted in self._stalest(own, excess):
-            yield (*(dendrite for dendrite in world if dendrite not in evicted), new)
+        rivals, excess = self.rules.decide("segment_cap", crowd)
+        if excess and not self.rules.ask("evict_segments"):
+            return [world]
+        self.rewired, stamps = True, (self.step.number, 0, 0, 0)
+        rests = [world]
+        if excess:
+            evictions = self._evictions(rivals, excess)
+            rests = [tuple(d for d in world if d not in evicted) for evicted in evictions]
+        return [(*rest, Dendrite(cell, w, None, stamps)) for rest in rests for w in wirings if w]
 
-    def _stalest(self, by_use: list[Dendrite], excess: int) -> list[list[Dendrite]]:
-        """Each legal choice of segments to evict."""
-        if excess <= 0 or self.givens.lowest:
-            return [by_use[: max(0, excess)]]
-        last = by_use[excess - 1].last_used
-        sure = [dendrite for dendrite in by_use if dendrite.last_used < last]
-        tied = [dendrite for dendrite in by_use if dendrite.last_used == last]
-        most = max(MAX_WORLDS, len(tied))
-        choices = list(islice(combinations(tied, excess - len(sure)), most + 1))
+    def _evictions(self, rivals: list[Dendrite], excess: int) -> list[Sequence[Dendrite]]:
+        """Each legal choice of segments to drop."""
+        if excess >= len(rivals):
+            return [rivals]
+        worths = dict(zip(rivals, map(self._worth(), rivals), strict=True))
+        if self.givens.lowest and not self.rules.ask("segment_eviction"):
+            return [sorted(rivals, key=lambda dendrite: worths[dendrite][0])[:excess]]
+        highest = sorted(high for _, high in worths.values())[excess - 1]
+        legal = [dendrite for dendrite, (low, _) in worths.items() if low <= highest]
+        most = max(MAX_WORLDS, len(legal))
+        choices: list[Sequence[Dendrite]] = list(islice(combinations(legal, excess), most + 1))
         if len(choices) > most:
             raise UnfollowableError
-        return [[*sure, *choice] for choice in choices]
+        return choices
 
-    def _grown(self, dendrite: Dendrite, wanted: Bounds) -> Dendrite:
-        if not wanted[1] or not self.was:
-            return dendrite
-        winners, givens = self.step.was.winners, self.givens
-        known = None if winners is None else self._episode.cell_set(winners)
-        sources = self._rules.decide("grow_from", lambda v: self.was if v == "active" else known)
-        pool = self.was if sources is None else sources
-        least_taken, most_taken = dendrite.potential(pool)
-        # Unrecorded winners are some of the active cells, perhaps all taken already.
-        fewest = 0 if sources is None else min(wanted[0], len(pool) - most_taken)
-        most = min(wanted[1], len(pool) - least_taken)
-        if most <= 0:
-            return dendrite
-        candidates = sorted(pool - dendrite.sure.keys())
-        vague = fewest != most or any(not pool.isdisjoint(draw.alive) for draw in dendrite.draws)
-        if (vague and dendrite.has_few_outcomes()) or len(dendrite.draws) >= _MAX_DRAWS:
-            raise UndecidedError(dendrite)
-        if dendrite.size()[1] + most > givens.max_synapses:
-            if dendrite.draws or (vague and dendrite.sure):
-                raise UndecidedError(dendrite)
-            dendrite = self._with_room(dendrite, most, pool)
-            room = max(0, givens.max_synapses - dendrite.size()[1])
-            fewest, most = min(fewest, room), min(most, room)
-        if givens.lowest and not vague:
-            new = dict.fromkeys(candidates[:most], givens.initial)
-            return dendrite.having(dendrite.sure | new, dendrite.draws)
-        draw = Draw(dict.fromkeys(candidates, givens.initial), 0, fewest, most)
-        return dendrite.having(dendrite.sure, (*dendrite.draws, draw))
+    def _worth(self) -> Callable[[Dendrite], tuple[Any, Any]]:
+        """Bounds on the measure by which a full cell drops its lowest segment."""
+        habit = self.rules.ask("segment_eviction")
 
-    def _with_room(self, dendrite: Dendrite, n_new: int, spared: frozenset[int]) -> Dendrite:
-        """Without its weakest synapses. Which of the equally weak stay is a draw."""
-        sure = dendrite.sure
-        weakest = sorted((cell for cell in sure if cell not in spared), key=sure.__getitem__)
-        if not weakest or not self._rules.ask("evict_synapses"):
-            return dendrite
-        evicted = weakest[: len(sure) + n_new - self.givens.max_synapses]
-        tied = (
-            {}
-            if self.givens.lowest
-            else {c: sure[c] for c in weakest if sure[c] == sure[evicted[-1]]}
-        )
-        kept = {cell: p for cell, p in sure.items() if cell not in evicted and cell not in tied}
-        staying = len(tied.keys() - evicted)
-        return dendrite.having(kept, (Draw(tied, 0, staying, staying),))
+        def recency(dendrite: Dendrite) -> tuple[Any, Any]:
+            time = self._history.latest(self.episode, dendrite, USES[habit], self.rules.fires)
+            time = (-time[0], -time[1]) if habit == "freshest" else time
+            return time, time
+
+        def strength(dendrite: Dendrite) -> tuple[Any, Any]:
+            low, high = dendrite.wiring.sum_of_squares()
+            return low * (1 - _FLOAT32_ERROR), high * (1 + _FLOAT32_ERROR)
+
+        if habit == "any":
+            return lambda _: (0, 0)
+        by_strength = not habit and self.rules.ask("evict_segments_by") == "permanence"
+        return strength if by_strength else recency

@@ -4,9 +4,10 @@ from typing import Any
 
 from htm.memory import RULE_LABELS, RULES
 from htm.runs.diagnosis.caveats import percent
-from htm.runs.diagnosis.findings import PHASES, counted, spans
+from htm.runs.diagnosis.findings import Cause, spans
 from htm.runs.diagnosis.hypotheses import THETA, THETA_M
-from htm.runs.diagnosis.results import Diagnosis
+from htm.runs.diagnosis.results import CHECKED_RULES, WELL_FOLLOWED, Diagnosis
+from htm.wording import counted
 
 SYMBOLS = {THETA: "θ", THETA_M: "θₘ", "increment": "p⁺", "decrement": "p⁻", "punishment": "p⁻⁻"}
 
@@ -30,42 +31,74 @@ def choices(values: list[Any]) -> str:
     return ", ".join(map(word, values))
 
 
-def headline(found: Diagnosis) -> str:
-    if not found.explained:
+def verdict(found: Diagnosis) -> str:
+    """One sentence."""
+    if found.causes:
         count = len(found.unexplained_steps)
-        verdict = "No rules fit" if found.exhaustive else "No rules fit, of those tried"
-        return f"{verdict}: {count:,} of {counted(found.n_steps, 'step')} unexplained."
-    fitting = [name for name, finding in found.rule_sets.items() if finding is None]
-    rules = " and ".join(map(_rule_set, fitting)) or "rules of its own"
-    if found.followed < 1:
+        start = "No rules fit" if found.searched_all_rules else "No rules fit, of those tried"
         return (
-            f"Fits {rules}, in the {percent(found.followed)} of its learning that can be checked."
+            f"{start}: {count:,} of {counted(found.n_steps, 'step')} unexplained, "
+            f"from {counted(len(found.causes), 'cause')}."
         )
+    rules = " and ".join(map(_rule_set, found.fitting_rule_sets))
+    if found.verdict == "inconclusive":
+        if not rules:
+            return "Too little was checked to tell which rules it follows, but no rule set fits."
+        return f"Too little was checked to tell, though nothing contradicts {rules}{_apart(found)}."
     steps = f"all {found.n_steps:,} steps" if found.n_steps > 1 else "its one step"
-    return f"Fits {rules} in {steps}."
+    where = f"in {steps}" if found.followed == 1 else "as far as it was followed"
+    return f"Fits {rules or 'rules of its own'} {where}{_apart(found)}."
+
+
+def coverage(found: Diagnosis) -> str:
+    """How much was checked."""
+    words = f"{percent(found.followed)} of its learning was followed."
+    if not found.unexercised:
+        return words
+    # Without every state, a rule may have acted where the trace does not show it.
+    certain = found.n_states == found.n_steps and found.exhaustive and not found.causes
+    label = "Never exercised" if certain else "Never exercised, as far as the trace shows"
+    return f"{words} {label}: {', '.join(CHECKED_RULES[rule] for rule in found.unexercised)}."
+
+
+def headline(found: Diagnosis) -> str:
+    return f"{verdict(found)} {coverage(found)}"
+
+
+def cause_line(cause: Cause) -> str:
+    """
+    >>> from htm.runs.diagnosis import Finding
+    >>> cause_line(Cause("drift", "it drifts", [Finding(7, "learn", 0, "drift", "")]))
+    'it drifts (step 7)'
+    """
+    steps = cause.steps
+    return f"{cause.text} ({f'step {steps[0]:,}' if len(steps) == 1 else f'{len(steps):,} steps'})"
 
 
 def details(found: Diagnosis) -> list[str]:
-    """The sentences that follow the headline."""
+    """The sentences that follow the headline and the causes."""
     sentences = []
-    if not found.explained:
-        phase, (first, *_) = next(iter(found.by_phase().items()))
-        sentences.append(f"The first is step {first.step:,}, in {PHASES[phase].lower()}.")
+    if found.causes:
         sentences.append(f"Closest are {_nearest_rules(found)}.")
-        if any(finding.on_threshold for finding in found.findings if finding.step == first.step):
-            sentences.append(
-                "A permanence exactly at the connection threshold seems not to count: the code may "
-                "test > there, or its floats may fall just short. NuPIC allows a margin of 0.00001."
-            )
-    elif all(found.rule_sets.values()):
+    elif not found.fitting_rule_sets and found.followed >= WELL_FOLLOWED:
         sentences.append(f"They are {_nearest_rules(found)}.")
-        if found.followed < 1 and (failure := found.rule_sets["nupic"]):
-            sentences.append(
-                f"Or a bug or a value is to blame: NuPIC’s fail at step {failure.step:,}."
-            )
+    elif not found.fitting_rule_sets:
+        failure = found.rule_sets["nupic"]
+        sentences.append(
+            f"NuPIC’s rules fail{f' at step {failure.step:,}' if failure else ''}, for which a "
+            "bug, a value or a switch may be to blame."
+        )
+    never_predicts = "predicting" in found.unexercised
+    if never_predicts and found.switches["reinforce"] == ["connected"]:
+        sentences.append(
+            "It moves only connected synapses, so new ones never connect, and it never predicts."
+        )
     sentences += [
         f"{SYMBOLS.get(name, name)}: {_misdeclaration(found, name)}." for name in found.misdeclared
     ]
+    if found.ties is not None:
+        line = cause_line(found.ties)
+        sentences.append(f"{line[0].upper()}{line[1:]}; any choice is legal.")
     if n_open := sum(len(fit) > 1 for fit in found.switches.values()):
         sentences.append(f"The trace leaves {n_open} of the {len(found.switches)} switches open.")
     return sentences
@@ -84,22 +117,22 @@ def switch_account(found: Diagnosis, name: str) -> str:
 
 
 def value_account(found: Diagnosis, name: str) -> str:
-    """What the trace shows of θ, θm or a rate."""
+    """What the trace shows of θ, θm or a rate, and whether that is measured or assumed."""
     value = found.values[name]
     if name in found.misdeclared:
         return _misdeclaration(found, name)
-    start = "not declared" if value.declared is None else f"declared {word(value.declared)}"
-    if not found.explained:
-        return f"{start}, taken as {word(value.behaves_as)}" if value.declared is None else start
-    if len(value.fit) > 1:
-        if name in (THETA, THETA_M) or value.declared is None:
-            return f"{start}; {choices(value.fit)} fit"
-        return f"{start}; others fit too"
-    return (
-        f"{start}, behaves as {word(value.behaves_as)}"
-        if value.declared is None
-        else f"{start}, confirmed"
-    )
+    if value.declared is None:
+        if value.measured:
+            return f"not declared, measured as {word(value.behaves_as)}"
+        return f"not declared, assumed {word(value.behaves_as)}; {choices(value.fit)} fit"
+    if value.measured:
+        return f"declared {word(value.declared)}, confirmed"
+    others = f"{choices(value.fit)} fit" if name in (THETA, THETA_M) else "others fit too"
+    return f"declared {word(value.declared)}, assumed; {others}"
+
+
+def _apart(found: Diagnosis) -> str:
+    return f", apart from {counted(len(found.accepted), 'accepted cause')}" * bool(found.accepted)
 
 
 def _misdeclaration(found: Diagnosis, name: str) -> str:
@@ -113,7 +146,8 @@ def _misdeclaration(found: Diagnosis, name: str) -> str:
 
 
 def _rule_set(name: str) -> str:
-    return "NuPIC’s rules" if name == "nupic" else f"the rules “{RULE_LABELS[name]}”"
+    label = RULE_LABELS[name]
+    return f"{label}’s rules" if name in ("nupic", "htmcore") else f"the rules “{label}”"
 
 
 def _nearest_rules(found: Diagnosis) -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from htm.fields import UNIT
 from htm.runs.diagnosis.dendrites import Bounds, Dendrite, World
 from htm.runs.diagnosis.findings import Finding, SegmentEvidence, listed, permanences
-from htm.runs.diagnosis.hypotheses import THETA, Rules
+from htm.runs.diagnosis.hypotheses import THETA
 
 if TYPE_CHECKING:
     from htm.runs.diagnosis.stepping import ColumnStep
@@ -20,72 +20,61 @@ def between(bounds: Bounds) -> str:
     return f"{low:,}" if low == high else f"{low:,} to {high:,}"
 
 
-def _evidence(dendrite: Dendrite | None, active: frozenset[int]) -> SegmentEvidence | None:
-    """The segment that decides about some cells. It is the same in all three views."""
-    if dendrite is None:
-        return None
-    synapses = permanences(dendrite.closest_to({}))
-    return SegmentEvidence(dendrite.cell, active, synapses, synapses, synapses)
+def shown(dendrite: Dendrite, active: frozenset[int], title: str) -> SegmentEvidence:
+    """A segment that decides about some cells. It is the same in all three views."""
+    synapses = permanences(dendrite.wiring.closest_to({}))
+    return SegmentEvidence(dendrite.cell, active, synapses, synapses, synapses, title)
 
 
-def best_match(best: Dendrite, active: frozenset[int]) -> str:
-    return (
-        "The winner is the lowest cell with the best matching segment, which has "
-        f"{between(best.potential(active))} synapses from active cells"
+def _one_of(cells: list[int]) -> str:
+    return listed(cells) if len(cells) == 1 else f"one of {listed(cells)}"
+
+
+def not_the_best_match(at: "ColumnStep", world: World, best: list[Dendrite], won: int) -> Finding:
+    was, legal = at.was, sorted({dendrite.cell for dendrite in best})
+    message = (
+        f"Column {at.column} burst. The best matching segment has "
+        f"{between(best[0].wiring.potential(was))} synapses from active cells, so "
+        f"{_one_of(legal)} should win. The trace has cell {won}."
     )
+    rivals = [shown(best[0], was, f"Cell {best[0].cell} matches best")]
+    if own := [dendrite for dendrite in world if dendrite.cell == won]:
+        closest = max(own, key=lambda dendrite: dendrite.wiring.potential(was))
+        rivals.append(shown(closest, was, f"Cell {won} won"))
+    number, pattern = at.step.number, "not_best_match"
+    return Finding(number, "winner", at.column, pattern, message, legal, [won], rivals=(*rivals,))
 
 
-def least_used(lowest: bool) -> str:
-    return (
-        f"No segment matches, so {'the lowest' if lowest else 'a'} cell with fewest segments wins"
+def not_the_least_used(at: "ColumnStep", rule: str, legal: list[int], won: int) -> Finding:
+    message = (
+        f"Column {at.column} burst. No segment matches, so {rule} wins: {_one_of(legal)}. "
+        f"The trace has cell {won}."
     )
-
-
-def wrong_winner(
-    at: "ColumnStep", why: str, legal: list[int], found: list[int], best: Dendrite | None
-) -> Finding:
-    choice = listed(legal) if len(legal) == 1 else f"one of {listed(legal)}"
-    message = f"Column {at.column} burst. {why}: {choice}. The trace has {listed(found)}."
-    evidence = _evidence(best, at.was)
-    return Finding(at.step.number, "winner", at.column, message, legal, found, evidence)
+    number, pattern = at.step.number, "not_least_used"
+    return Finding(number, "winner", at.column, pattern, message, legal, [won], detail=f"not {rule}")
 
 
 def misprediction(
-    at: "ColumnStep",
-    rules: Rules,
-    world: World,
-    active: frozenset[int],
-    expected: list[int],
-    found: list[int],
+    at: "ColumnStep", world: World, moment: int, expected: list[int], found: list[int]
 ) -> Finding:
     """Eq. 1 worked out for the first cell in dispute."""
     cell, connected = min(set(expected) ^ set(found), default=-1), at.givens.connected
+    active, values = at.episode.active(moment), at.rules.hypothesis.values
+    pattern, verdict = ("false_prediction", "is predictive, but should not be")
+    if cell in expected:
+        pattern, verdict = ("missed_prediction", "should be predictive, but is not")
     own = [dendrite for dendrite in world if dendrite.cell == cell]
-    best = max(own, key=lambda dendrite: dendrite.overlap(active, connected), default=None)
-    verdict = (
-        "should be predictive, but is not"
-        if cell in expected
-        else "is predictive, but should not be"
-    )
+    best = max(own, key=lambda dendrite: dendrite.wiring.overlap(active, connected), default=None)
     if best is None:
         message = f"Cell {cell} {verdict}: it should have no segment."
-        return Finding(at.step.number, "predict", at.column, message, expected, found)
-    values, overlap = rules.hypothesis.values, best.overlap(active, connected)
+        return Finding(at.step.number, "predict", at.column, pattern, message, expected, found)
+    overlap = best.wiring.overlap(active, connected)
     message = (
         f"Cell {cell} {verdict}. Its best segment has {between(overlap)} connected synapses "
         f"from active cells, and eq. 1 asks for {threshold(values)}."
     )
-    above = best.overlap(active, connected + 1)[1]
-    on_threshold = cell in expected and above < values[THETA] + values["strict"]
-    if on_threshold:
+    above = best.wiring.overlap(active, connected + 1)[1]
+    if cell in expected and above < values[THETA] + values["strict"]:
         message += f" That counts {overlap[1] - above} at exactly {connected / UNIT:g}."
-    return Finding(
-        at.step.number,
-        "predict",
-        at.column,
-        message,
-        expected,
-        found,
-        _evidence(best, active),
-        on_threshold=on_threshold,
-    )
+    segment = shown(best, active, f"The segment of cell {cell} that decides")
+    return Finding(at.step.number, "predict", at.column, pattern, message, expected, found, segment)

@@ -1,0 +1,103 @@
+"""Where nothing fits: the rules, habits and values that leave least unexplained."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from htm.runs.diagnosis.episodes import Episode
+from htm.runs.diagnosis.findings import Finding
+from htm.runs.diagnosis.hypotheses import Box, Hypothesis
+from htm.runs.diagnosis.judging import Judge
+
+Place = tuple[Episode, int | None]  # With a column.
+Change = dict[str, Any]
+
+_COST_OF_BREAKING, _COST_OF_HIDING = 3, 3
+_SAMPLES = 8  # Of each pattern of finding, on which a change is tried first.
+_SAME = 1e-6
+
+
+def closest(
+    judge: Judge, start: Hypothesis, allowed: Box, rule_sets: list[Change], until: float
+) -> Hypothesis:
+    """Make the change that mends most, again and again, and then undo those that are not needed.
+
+    A change is to a whole rule set or to one field. It must mend far more than it breaks: a bug
+    that spares half of the segments is not a memory that never punishes.
+    """
+    space, climb = judge.space, _Climb(judge, start, until)
+    singles = [
+        {name: value}
+        for name in space.bits
+        for value in space.outwards(name, start.values[name])
+        if allowed & space.bits[name][value]
+    ]
+    while any(climb.take(change, _SAME) for change in climb.promising([*rule_sets, *singles])):
+        pass
+    for name in reversed(space.bits):
+        values = space.outwards(name, start.values[name])
+        for value in values[: values.index(climb.best.values[name])]:
+            if allowed & space.bits[name][value] and climb.take({name: value}, -_SAME):
+                break
+    return climb.best
+
+
+def _weight(episode: Episode, finding: Finding | None) -> float:
+    if finding is None:
+        return 0
+    # A column is left at its first contradiction, so an early one hides more.
+    unseen = (episode.steps[-1].number - finding.step) / len(episode.steps)
+    return finding.weight * (1 + 4 * unseen)
+
+
+class _Climb:
+    def __init__(self, judge: Judge, start: Hypothesis, until: float) -> None:
+        self._judge, self._until, self.best = judge, until, start
+        self._blame = dict(self._blamed(start))
+
+    def _blamed(self, hypothesis: Hypothesis) -> Iterator[tuple[Place, float]]:
+        for episode, finding in self._judge.findings(hypothesis):
+            yield (episode, finding.column), _weight(episode, finding)
+        # After a wrong prediction a column's next step cannot be judged, which is no advantage.
+        for episode, column, _ in self._judge.unfollowed(hypothesis):
+            if len(episode.steps) == 1:
+                yield (episode, column), _COST_OF_HIDING
+
+    def _changed(self, change: Change) -> Hypothesis:
+        return self._judge.space.hypothesis(self.best.values | change)
+
+    def promising(self, changes: list[Change]) -> list[Change]:
+        """Those that mend some of a sample of the findings, by how much. Equals keep their order."""
+        groups: dict[str, list[tuple[Episode, Finding]]] = defaultdict(list)
+        for episode, finding in self._judge.findings(self.best):
+            groups[finding.pattern].append((episode, finding))
+        samples = [(group[:: -(-len(group) // _SAMPLES)], len(group)) for group in groups.values()]
+
+        def gain(change: Change) -> float:
+            hypothesis, total = self._changed(change), 0.0
+            if hypothesis.point == self.best.point or self._judge.work > self._until:
+                return 0
+            for sample, size in samples:
+                for episode, old in sample:
+                    new = self._judge.finding_at(episode, old.column, hypothesis)
+                    total += (_weight(episode, old) - _weight(episode, new)) * size / len(sample)
+            return total
+
+        gains = [(gain(change), change) for change in changes]
+        return [change for n, change in sorted(gains, key=lambda pair: -pair[0]) if n > _SAME]
+
+    def take(self, change: Change, least_gain: float) -> bool:
+        judge, hypothesis = self._judge, self._changed(change)
+        if judge.work > self._until:
+            return False
+        gain, left = sum(self._blame.values()), {}
+        for place, weight in self._blamed(hypothesis):
+            left[place] = weight
+            gain -= weight if place in self._blame else _COST_OF_BREAKING * weight
+            if gain < least_gain:
+                return False
+        # Rules under which columns cannot be followed would escape blame for anything.
+        if judge.share_followed(hypothesis) < 0.8 * judge.share_followed(self.best):
+            return False
+        self.best, self._blame = hypothesis, left
+        return True
