@@ -34,6 +34,8 @@ def of_habits(
             text = habits.described(name, value, givens)
             if name == "at_threshold":
                 text = _hair_under(case, givens, findings) or text
+            elif name in limits.peaks:
+                text += f": {limits.peaks[name]}"
             yield Cause.of(name, text, findings)
 
 

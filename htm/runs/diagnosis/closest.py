@@ -12,7 +12,7 @@ from htm.runs.diagnosis.judging import Judge
 Place = tuple[Episode, int | None]  # With a column.
 Change = dict[str, Any]
 
-_COST_OF_BREAKING, _COST_OF_HIDING = 3, 3
+_COST_OF_BREAKING, _COST_OF_HIDING, _COST_OF_A_WRONG_CELL = 3, 3, 6
 _SAMPLES = 8  # Of each pattern of finding, on which a change is tried first.
 _SAME = 1e-6
 
@@ -47,7 +47,8 @@ def _weight(episode: Episode, finding: Finding | None) -> float:
         return 0
     # A column is left at its first contradiction, so an early one hides more.
     unseen = (episode.steps[-1].number - finding.step) / len(episode.steps)
-    return finding.weight * (1 + 4 * unseen)
+    hides_learning = finding.phase in ("activate", "winner")
+    return (_COST_OF_A_WRONG_CELL if hides_learning else finding.faults) * (1 + 4 * unseen)
 
 
 class _Climb:

@@ -151,12 +151,11 @@ class Episode:
                 self.mentions[column].append(2 * t + 1)
         self.faults: set[tuple[int, int]] = set()  # (time, column) where the cells make no sense.
         self._activities = [activity for step in steps for activity in (step.was, step.now)]
-        self.count_active: Callable[[frozenset[int]], Sequence[int]] = self._count_in_one_step
-        if len(steps) > 1:
-            cached = functools.lru_cache(_CACHE_BYTES // (2 * len(steps) + 2_000))
-            self.count_active = cached(self._count_in_all_steps)
-            self.loud_moments = cached(self._loud_moments)
-            self.most_below = cached(self._most_below)
+        cached = functools.lru_cache(_CACHE_BYTES // (2 * len(steps) + 2_000))
+        self.count_active: Callable[[frozenset[int]], Sequence[int]] = (
+            cached(self._count_in_all_steps) if len(steps) > 1 else self._count_in_one_step
+        )
+        self.loud_moments, self.most_below = cached(self._loud_moments), cached(self._most_below)
 
     def cell_set(self, cells: Array) -> frozenset[int]:
         return self._as_set(cells.tobytes(), False)

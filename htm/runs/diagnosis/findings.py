@@ -43,7 +43,7 @@ class Finding:
     expected_cells: list[int] = field(default_factory=list)
     recorded_cells: list[int] = field(default_factory=list)
     segment: SegmentEvidence | None = None
-    weight: int = 1  # How many separate things are wrong here.
+    faults: int = 1  # How many separate things are wrong here.
     rivals: tuple[SegmentEvidence, ...] = ()  # Segments that tie, or compete for a place.
     detail: str = ""  # What other findings of this pattern may share, such as an amount.
 

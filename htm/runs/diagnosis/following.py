@@ -8,8 +8,6 @@ from dataclasses import dataclass, field
 from htm.runs.diagnosis import matching
 from htm.runs.diagnosis.dendrites import (
     MAX_WORLDS,
-    PUNISHED,
-    REINFORCED,
     UndecidedError,
     UnfollowableError,
     World,
@@ -113,30 +111,37 @@ class _Follower:
         try:
             worlds = self._advanced(earlier, at.learn)
             followed = bool(worlds) and at.is_input
-            if worlds != earlier:
-                self._unlearned, self._learned_at = earlier, at.t
+            learned = worlds != earlier
             if at.step.after is not None:
                 at.rewired = True
                 worlds = self._confirmed(worlds, segments_in(at.step.after, self._cells))
             elif len(worlds) > 1:
                 worlds = list({tuple(d.key for d in world): world for world in worlds}.values())
         except ContradictionError:
-            # Such code goes by counts from before the last change, which are not kept here.
-            if not (self._changed_a_step_ago(earlier) and self._rules.ask("predicts_early")):
+            if not (self._rules.ask("predicts_early") and self._has_stale_counts(earlier)):
                 raise
             after = at.step.after
             return [] if after is None else [segments_in(after, self._cells)]
         self._outcome.followed += followed
+        if learned:
+            self._unlearned, self._learned_at = earlier, at.t
         if len(earlier) > 1 or len(at.ties) > n_ties + 1:  # That tie may not have happened.
             del at.ties[n_ties:]
         return worlds
 
-    def _changed_a_step_ago(self, worlds: list[World]) -> bool:
+    def _has_stale_counts(self, worlds: list[World]) -> bool:
+        """Whether code that predicts before it learns goes by other counts here. That is left."""
         at, previous = self._at, self._episode.previous
-        if at.t == 0:
-            return previous is not None and at.column in previous.changed_columns
-        last = at.step.number - 1
-        return any(last in (d.stamps[REINFORCED], d.stamps[PUNISHED]) for w in worlds for d in w)
+        if at.t > 0:
+            stale = self._unlearned if self._learned_at == at.t - 1 else []
+        elif previous is not None and previous.start is not None:
+            stale = [segments_in(previous.start, self._cells)]
+        else:
+            return self._episode.steps[0].follows
+        try:
+            return any(at.responses(old) != at.responses(new) for old in stale for new in worlds)
+        except (UndecidedError, UnfollowableError):
+            return True
 
     def _advanced(self, worlds: list[World], advance: Callable[[World], list[World]]) -> list[World]:
         """Drop the worlds that the trace contradicts, and split those where a draw matters."""

@@ -10,7 +10,7 @@ from htm.runs.diagnosis.dendrites import ACTIVE, CREATED, PUNISHED, REINFORCED
 from htm.runs.diagnosis.episodes import NO_CAP, Givens
 from htm.wording import counted
 
-_DROPS = "a full cell does not drop its least recently used segment"
+_DROPS = "a full cell does not evict its least recently used segment"
 HABITS: dict[str, dict[Any, str]] = {
     "unclipped": {True: "permanences are not clipped at 1"},
     "negative": {True: "permanences are not clipped at 0, and go negative"},
@@ -46,13 +46,13 @@ HABITS: dict[str, dict[Any, str]] = {
         "any": "a full segment evicts other synapses than its weakest",
     },
     "segment_eviction": {
-        "any_use": f"last_used is renewed by any change, punishment included, so {_DROPS}",
-        "any_change": "last_used is renewed by any change, punishment included, and not by "
-        f"being active, so {_DROPS}",
-        "oldest": "last_used is never renewed, so a full cell drops its oldest segment",
-        "use_or_reinforcement": f"last_used is also renewed by reinforcement, so {_DROPS}",
-        "reinforcement": f"last_used is renewed by reinforcement alone, so {_DROPS}",
-        "freshest": "a full cell drops its most recently used segment, not its least",
+        "any_use": f"any change to a segment, punishment included, counts as use, so {_DROPS}",
+        "any_change": "any change to a segment, punishment included, counts as use, and being "
+        f"active does not, so {_DROPS}",
+        "oldest": "a full cell evicts its oldest segment, not its least recently used",
+        "use_or_reinforcement": f"being reinforced also counts as use, so {_DROPS}",
+        "reinforcement": f"only being reinforced counts as use, so {_DROPS}",
+        "freshest": "a full cell evicts its most recently used segment, not its least",
         "any": f"{_DROPS}, nor its weakest",
     },
     # The values of these two are the caps that the trace's states suggest.
@@ -93,7 +93,6 @@ def _wrong_cap(holder: str, noun: str, cap: int, declared: int, others: dict[int
     if declared == NO_CAP:
         return f"{holder}s stop at {counted(cap, noun)}, though no such cap is declared"
     if cap > declared:
-        reach = "" if cap == NO_CAP else f", and reach {cap:,}"
-        return f"{holder}s pass their cap of {counted(declared, noun)}{reach}"
+        return f"{holder}s pass their cap of {counted(declared, noun)}, where they should evict"
     mix_up = f", as if {others[cap]} were applied to them" if cap in others else ""
     return f"{holder}s stop at {counted(cap, noun)}, below their cap of {declared:,}{mix_up}"

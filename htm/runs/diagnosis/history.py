@@ -4,29 +4,39 @@ import math
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 
-from htm.runs.diagnosis.dendrites import ACTIVE, CREATED, PUNISHED, REINFORCED, Dendrite
+from htm.runs.diagnosis.dendrites import ACTIVE, CREATED, PUNISHED, REINFORCED, Dendrite, World
 from htm.runs.diagnosis.episodes import Episode, places_in, segments_in
 
 # A step and, where that is only the first state to list the segment, its recorded `last_used`.
 Time = tuple[int, float]
+Period = tuple[Time, Time]  # The earliest and the latest that a time can be.
+
+
+def _exactly(step: int) -> Period:
+    return (step, math.inf), (step, math.inf)
+
+
+def _by(step: int) -> Period:
+    return (-1, 0), (step, math.inf)
 
 
 @dataclass(eq=False)
 class _Life:
-    """One segment, through an unbroken row of states."""
+    """One segment, for as long as the states leave no doubt which one it is."""
 
-    first: Time
+    born: Period
+    used: Period  # Before any of the events.
     # Step, event, and the overlap if it counts only for a segment that eq. 1 makes active.
     events: list[tuple[int, int, int | None]] = field(default_factory=list)
 
-    def latest(self, kinds: Collection[int], before: int, fires: Callable[[int], bool]) -> Time:
+    def latest(self, kinds: Collection[int], before: int, fires: Callable[[int], bool]) -> Period:
         for step, kind, overlap in reversed(self.events):
             if step < before and kind in kinds and (overlap is None or fires(overlap)):
-                return step, math.inf
-        return self.first if len(kinds) > 1 else (self.first[0], math.inf)
+                return _exactly(step)
+        return self.born if set(kinds) == {CREATED} else self.used
 
 
-_Lives = list[tuple[Dendrite, _Life]]
+_Lives = dict[Dendrite, _Life]
 
 
 class History:
@@ -42,83 +52,95 @@ class History:
         dendrite: Dendrite,
         kinds: Collection[int],
         fires: Callable[[int], bool],
-    ) -> Time:
+    ) -> Period:
         """The last time that one of these kinds of event befell the segment."""
         if step := max(dendrite.stamps[kind] for kind in kinds):
-            return step, math.inf
+            return _exactly(step)
         column = dendrite.cell // episode.givens.width
         if column not in self._columns:
             self._columns[column] = dict(self._traced(column))
         # Twins cannot be told apart, so either may be the one that was used longest ago.
         return min(
             life.latest(kinds, episode.steps[0].number, fires)
-            for twin, life in self._columns[column][episode]
-            if twin.cell == dendrite.cell and twin.origin == dendrite.origin
+            for twin, life in self._columns[column][episode].items()
+            if _are_twins(twin, dendrite)
         )
 
     def _traced(self, column: int) -> Iterator[tuple[Episode, _Lives]]:
-        lives: _Lives = []
+        lives: _Lives = {}
         for episode in self._episodes:
-            cells, start = episode.givens.cells(column), episode.start
+            cells, start, step = episode.givens.cells(column), episode.start, episode.steps[0]
             if start is None:
                 continue
             if episode.previous is None:
-                uses = start.last_used[places_in(start, cells)].tolist()
-                firsts = [_Life((episode.steps[0].number - 1, use)) for use in uses]
-                lives = list(zip(segments_in(start, cells), firsts, strict=True))
+                times = [(step.number - 1, start.last_used[p]) for p in places_in(start, cells)]
+                firsts = [_Life(_by(step.number - 1), (time, time)) for time in times]
+                lives = dict(zip(segments_in(start, cells), firsts, strict=True))
             if column in episode.mentions:
                 yield episode, lives
-            if len(episode.steps) == 1 and (after := episode.steps[0].after) is not None:
-                if column in episode.changed_columns:
-                    lives = self._continued(episode, column, lives, segments_in(after, cells))
-                if column in episode.mentions or episode.steps[0].now.predictive is None:
-                    _note_activity(episode, column, lives)
+            if len(episode.steps) > 1 or step.after is None:
+                continue
+            if column in episode.inputs[0]:  # Reinforcing leaves no mark on synapses that are at 1.
+                _note_active(episode, 0, column, lives, REINFORCED)
+            if column in episode.changed_columns or column in episode.inputs[0]:
+                lives = self._continued(episode, column, lives, segments_in(step.after, cells))
+            if column in episode.mentions or step.now.predictive is None:
+                _note_active(episode, 1, column, lives, ACTIVE)
 
-    def _continued(
-        self, episode: Episode, column: int, lives: _Lives, later: Collection[Dendrite]
-    ) -> _Lives:
-        """Pair each segment after a step with the one that it was."""
-        number, found, changed = episode.steps[0].number, [], []
-        left = sorted(lives, key=lambda pair: pair[1].first, reverse=True)
+    def _continued(self, episode: Episode, column: int, lives: _Lives, later: World) -> _Lives:
+        """The lives of the segments after a step."""
+        number, left, found, changed = episode.steps[0].number, list(lives), {}, []
         for new in later:
-            same = (p for p in left if p[0].cell == new.cell and p[0].origin == new.origin)
-            if pair := next(same, None):
-                left.remove(pair)
-                found.append((new, pair[1]))
+            if old := next((old for old in left if _are_twins(old, new)), None):
+                left.remove(old)
+                found[new] = lives[old]
             else:
                 changed.append(new)
-        event = REINFORCED if column in episode.inputs[0] else PUNISHED
+        unsure = [new for new in found if any(_are_twins(old, new) for old in left)]
+        is_input = column in episode.inputs[0]
         for new in changed:
-            shared = {
-                pair: len(pair[0].wiring.sources & new.wiring.sources)
-                for pair in left
-                if pair[0].cell == new.cell
-            }
-            pair = max(shared, key=shared.__getitem__, default=None)
-            # Had an old segment shared enough of a new one's sources, it would have matched.
-            looks_new = set(new.wiring.sure.values()) <= {episode.givens.initial}
-            if pair is None or (event == REINFORCED and looks_new and shared[pair] < self._min_match):
-                found.append((new, _Life((number, math.inf), [(number, CREATED, None)])))
+            own = [old for old in left if old.cell == new.cell]
+            own.sort(key=lambda old: _distance(old, new))
+            if is_input and self._looks_new(episode, new):
+                # An old one that matched would have learned instead.
+                if not any(self._matches(episode, old) for old in own):
+                    found[new] = _Life(_exactly(number), _exactly(number))
+                    continue
+                if episode.givens.initial in new.wiring.sure.values():
+                    own = []
+            if own and not any(_distance(old, new) == _distance(own[0], new) for old in own[1:]):
+                found[new] = lives[own[0]]
+                found[new].events.append((number, REINFORCED if is_input else PUNISHED, None))
             else:
-                left.remove(pair)
-                pair[1].events.append((number, event, None))
-                found.append((new, pair[1]))
-        return found
+                unsure.append(new)
+        if is_input and not changed:  # One too small to match may have replaced its own twin.
+            alike = (new for new in later if self._looks_new(episode, new))
+            unsure += [new for new in alike if not self._matches(episode, new)]
+        shared = [new for new, life in found.items() if [*found.values()].count(life) > 1]
+        return found | {new: _Life(_by(number), _by(number)) for new in (*unsure, *shared)}
+
+    def _matches(self, episode: Episode, dendrite: Dendrite) -> bool:
+        return episode.count_active(dendrite.wiring.sources)[0] >= self._min_match
+
+    def _looks_new(self, episode: Episode, dendrite: Dendrite) -> bool:
+        """All its synapses are equal, and from cells that were just active."""
+        step = episode.steps[0]
+        was = episode.cell_set((step.before_reset or step.was).active)
+        return len(set(dendrite.wiring.sure.values())) < 2 and dendrite.wiring.sources <= was
 
 
-def _note_activity(episode: Episode, column: int, lives: _Lives) -> None:
-    (step,), givens = episode.steps, episode.givens
-    if not step.learn:
-        return
+def _are_twins(one: Dendrite, other: Dendrite) -> bool:
+    return one.cell == other.cell and one.origin == other.origin
 
-    def overlaps(moment: int) -> Iterator[tuple[_Life, int]]:
-        predictive = episode.predictive(moment, column)
-        for dendrite, life in lives:
-            if predictive is None or dendrite.cell in predictive:
-                yield life, dendrite.wiring.overlap(episode.active(moment), givens.connected)[0]
 
-    if column in episode.inputs[0]:  # Reinforcing leaves no mark on synapses that are at 1.
-        for life, overlap in overlaps(0):
-            life.events.append((step.number, REINFORCED, overlap))
-    for life, overlap in overlaps(1):
-        life.events.append((step.number, ACTIVE, overlap))
+def _distance(old: Dendrite, new: Dendrite) -> int:
+    before, after = old.wiring.sure, new.wiring.sure
+    return sum(abs(before.get(c, 0) - after.get(c, 0)) for c in before.keys() | after.keys())
+
+
+def _note_active(episode: Episode, moment: int, column: int, lives: _Lives, event: int) -> None:
+    step, predictive = episode.steps[0], episode.predictive(moment, column)
+    for dendrite, life in lives.items() if step.learn else ():
+        if predictive is None or dendrite.cell in predictive:
+            overlap, _ = dendrite.wiring.overlap(episode.active(moment), episode.givens.connected)
+            life.events.append((step.number, event, overlap))

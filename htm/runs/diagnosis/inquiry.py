@@ -38,14 +38,12 @@ def diagnose(case: Case, effort: float = 1, progress: Progress = lambda _: None)
     inquiry, repairs = _Inquiry(case, effort, progress), []
     if case.in_percent:
         repairs.append(causes.percentages(case))
-    seen = [finding for cause in inquiry.causes for finding in cause.findings]
-    if (seen or inquiry.is_doubtful) and (
-        numbers := resets.suspected(case, {finding.step for finding in seen})
-    ):
+    unexplained = {step for cause in inquiry.causes for step in cause.steps}
+    if (unexplained or inquiry.is_doubtful) and (numbers := resets.suspected(case, unexplained)):
         repaired = _Inquiry(resets.with_resets(case, numbers), effort, progress)
         if repaired.shortfall < inquiry.shortfall:
+            repairs.append(causes.missing_resets(numbers, inquiry.against_rules_of(repaired)))
             inquiry = repaired
-            repairs.append(causes.missing_resets(numbers, seen))
     return inquiry.diagnosis(repairs)
 
 
@@ -86,6 +84,9 @@ class _Inquiry:
     def shortfall(self) -> tuple[int, float]:
         """Of two readings of one trace, the better has less."""
         return sum(len(cause.findings) for cause in self.causes), -self._followed
+
+    def against_rules_of(self, other: "_Inquiry") -> list[Finding]:
+        return self._judge.all_findings(self._judge.space.hypothesis(other._best.values))
 
     def diagnosis(self, repairs: list[Cause]) -> Diagnosis:
         case, best, defaults = self._case, self._best, Settings().to_dict()

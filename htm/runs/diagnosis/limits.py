@@ -42,7 +42,7 @@ def _group_sizes(groups: Array) -> Array:
 
 
 class Limits:
-    """`broken` has the first finding for each habit that the states prove."""
+    """By the habit that the states prove: the first finding, and how far a cap is passed."""
 
     def __init__(self, case: Case, givens: Givens) -> None:
         self._givens = givens
@@ -70,6 +70,7 @@ class Limits:
             ),
         }
         self.broken: dict[str, Finding] = {}
+        self.peaks: dict[str, str] = {}
         self._highest = dict.fromkeys((*self._limits, "column"), 0)
         for step in case.steps:
             if step.before is not None and not step.follows:
@@ -103,11 +104,12 @@ class Limits:
         for habit, limit in self._limits.items():
             measures = limit.measure(state)
             count = int(measures[place := int(measures.argmax())])
-            if step and count > max(limit.highest, self._highest[habit]) and habit not in self.broken:
+            if step and count > max(limit.highest, self._highest[habit]):
                 cell, synapses = int(state.cells[place]), permanences(synapses_at(state, place))
+                if habit.endswith("_cap"):
+                    self.peaks[habit] = f"cell {cell} reaches {count:,} at step {step.number:,}"
                 message = limit.message.format(cell=cell, count=count, permanence=count / UNIT)
                 shown = SegmentEvidence(cell, frozenset(), None, None, synapses, "As recorded")
-                self.broken[habit] = Finding(
-                    step.number, "learn", cell // width, habit, message, rivals=(shown,)
-                )
+                found = Finding(step.number, "learn", cell // width, habit, message, rivals=(shown,))
+                self.broken.setdefault(habit, found)
             self._highest[habit] = max(self._highest[habit], count)

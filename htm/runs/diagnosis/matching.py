@@ -89,7 +89,7 @@ def difference(
         segment=SegmentEvidence(cell, at.was, *map(permanences, (before, expected, recorded))),
         detail=detail,
         # A wrong size also hides what the synapses would have been.
-        weight=len(faults)
+        faults=len(faults)
         + (len(expected or ()) != len(recorded or ()))
         + max(len(missing), len(extra)),
     )
@@ -113,8 +113,8 @@ def _wrong_eviction(
         wording.shown(kept, at.was, "Should have gone, but stayed"),
         wording.shown(gone, at.was, "Should have stayed, but went"),
     )
-    number, pattern, weight = at.step.number, "wrong_segment_evicted", 1 + len(missing)
-    return Finding(number, "grow", at.column, pattern, message, rivals=rivals, weight=weight)
+    number, pattern, faults = at.step.number, "wrong_segment_evicted", 1 + len(missing)
+    return Finding(number, "grow", at.column, pattern, message, rivals=rivals, faults=faults)
 
 
 def _most_like(model: Dendrite, others: Iterable[Dendrite]) -> Dendrite | None:
@@ -139,7 +139,7 @@ def _permanence_faults(
     at: ColumnStep, before: Units, expected: Units, recorded: Units, single: bool
 ) -> Iterator[_Fault]:
     phase, done = ("reinforce", "reinforced") if at.is_input else ("punish", "punished")
-    wrong = [c for c in sorted(before.keys() & expected & recorded) if expected[c] != recorded[c]]
+    wrong = [c for c in sorted(before.keys() & expected) if recorded.get(c, expected[c]) != expected[c]]
     for kind in ("active", "silent"):
         if cells := [c for c in wrong if (c in at.was) == (kind == "active")]:
             old, due, found = (side[cells[0]] / UNIT for side in (before, expected, recorded))

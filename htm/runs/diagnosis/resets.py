@@ -29,7 +29,9 @@ def suspected(case: Case, unexplained: set[int]) -> list[int]:
             found += [number for number, _ in showings]
     # Long stretches of such steps are a memory that does not learn.
     in_a_row = len(set(found).intersection(number + 1 for number in found))
-    return sorted(found) if in_a_row <= len(found) / 4 else []
+    # And among many faults, one such step may be chance.
+    stands_out = len(found) >= min(_REPEATS, len(unexplained) / 10)
+    return sorted(found) if stands_out and in_a_row <= len(found) / 4 else []
 
 
 def _same_synapses(step: RecordedStep) -> bool:

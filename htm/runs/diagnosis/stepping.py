@@ -169,6 +169,13 @@ class ColumnStep:
             wrong += self._matching(dendrite for dendrite in near if dendrite not in wrong)
         return wrong
 
+    def responses(self, world: World) -> list[tuple[int, Bounds, bool]]:
+        """Of each segment that matches before this step: its cell, its count, and if it fires."""
+        moment = 2 * self.t
+        matching = self._matching(self._near(world, moment))
+        firing = self._firing(matching, moment)
+        return sorted((d.cell, self._counts(d.wiring, moment)[1], d in firing) for d in matching)
+
     # Which cells respond.
 
     def _check_cells(self, world: World, predicted: list[int]) -> None:
@@ -315,9 +322,10 @@ class ColumnStep:
         habit = self.rules.ask("segment_eviction")
 
         def recency(dendrite: Dendrite) -> tuple[Any, Any]:
-            time = self._history.latest(self.episode, dendrite, USES[habit], self.rules.fires)
-            time = (-time[0], -time[1]) if habit == "freshest" else time
-            return time, time
+            early, late = self._history.latest(self.episode, dendrite, USES[habit], self.rules.fires)
+            if habit == "freshest":
+                return (-late[0], -late[1]), (-early[0], -early[1])
+            return early, late
 
         def strength(dendrite: Dendrite) -> tuple[Any, Any]:
             low, high = dendrite.wiring.sum_of_squares()

@@ -1,6 +1,5 @@
 """How the code breaks a tie between equally matching segments. Any way is legal."""
 
-from collections.abc import Callable
 from typing import Any
 
 from htm.runs.diagnosis import wording
@@ -31,14 +30,18 @@ def tie_habit(judge: Judge, best: Hypothesis) -> Cause | None:
 
 
 def _goes(judge: Judge, way: str, episode: Episode, tie: Tie) -> bool:
-    def birth(dendrite: Dendrite) -> int:
-        return judge.history.latest(episode, dendrite, (CREATED,), bool)[0]
+    """Whether the tie may have been broken in this way."""
 
-    measure: Callable[[Dendrite], Any] = (
-        birth if way in ("oldest", "newest") else lambda dendrite: dendrite.cell
-    )
-    chosen = (min if way in ("lowest", "oldest") else max)(map(measure, tie.rivals))
-    return any(d.cell == tie.winner and measure(d) == chosen for d in tie.rivals)
+    def bounds(dendrite: Dendrite) -> tuple[Any, Any]:
+        if way in ("lowest", "highest"):
+            return dendrite.cell, dendrite.cell
+        return judge.history.latest(episode, dendrite, (CREATED,), bool)
+
+    lows, highs = zip(*map(bounds, tie.rivals), strict=True)
+    won = [bounds(dendrite) for dendrite in tie.rivals if dendrite.cell == tie.winner]
+    if way in ("lowest", "oldest"):
+        return any(low <= min(highs) for low, _ in won)
+    return any(high >= max(lows) for _, high in won)
 
 
 def _finding(episode: Episode, tie: Tie) -> Finding:

@@ -24,6 +24,44 @@ PARAMS = {
 }
 EPSILON = 1e-5
 
+# Each bug that can be planted, and the key of the cause that should be named for it.
+KNOWN_HABITS = {
+    "no clipping at 1": "unclipped",
+    "no clipping at 0": "negative",
+    "percentages": "percentages",
+    "connected only above the threshold": "at_threshold",
+    "duplicate synapses": "duplicates",
+    "no cap on synapses": "synapse_cap",
+    "the cap on synapses is one too high": "synapse_cap",
+    "max_new_synapses caps the segment": "synapse_cap",
+    "no cap on segments": "segment_cap",
+    "the cap on segments is for the column": "segment_cap",
+    "evicts one synapse at a time": "synapse_eviction",
+    "evicts the winners' synapses too": "synapse_eviction",
+    "evicts the strongest synapse": "synapse_eviction",
+    "any change renews last_used": "segment_eviction",
+    "evicts the freshest segment": "segment_eviction",
+    "use is never noted": "segment_eviction",
+    "predicts before learning": "predicts_early",
+    "only the best segment learns": "one_learner",
+    "punishes where the column came": "punishes_inputs",
+    "the punishment's sign is reversed": "punishment_sign",
+    "the decrement's sign is reversed": "decrement_sign",
+    "a reset keeps the winners": "keeps_winners",
+    "empty segments stay": "keeps_empty",
+    "resets are not recorded": "missing_reset",
+}
+OTHER_BUGS = {
+    "wrong first permanence": "initial_permanence",
+    "the worst match learns": "not_best_match",
+    "any cell wins": "not_least_used",
+    "learns when told not to": "needless_change",
+    "one predicted cell fires": "predicted_cells_silent",
+    "reinforces twice if sure": "reinforced_active",
+    "spares odd cells": "not_punished",
+}
+BUGS = KNOWN_HABITS | OTHER_BUGS
+
 
 @dataclass(eq=False)
 class Segment:
@@ -33,125 +71,196 @@ class Segment:
 
 
 class Memory:
-    def __init__(self, seed=0, bug=None, real=float, **settings):
+    """`ties` says which of equally matching segments wins: lowest, oldest or random."""
+
+    def __init__(self, seed=0, bugs=(), real=float, ties="lowest", margin=EPSILON, **settings):
+        assert set(bugs) <= set(BUGS), bugs
         vars(self).update(PARAMS | RULES["nupic"] | settings)
-        self.random, self.bug, self.real = random.Random(seed), bug, real
+        self.random, self.bugs, self.real, self.ties = random.Random(seed), bugs, real, ties
+        self.margin = -EPSILON if "connected only above the threshold" in bugs else margin
+        self.min_match = min(self.matching_threshold, self.activation_threshold)
         self.segments, self.active, self.winners, self.iteration = [], set(), set(), 0
+        self.firing, self.potentials = [], {}
+
+    def reset(self):
+        self.active, self.firing, self.potentials = set(), [], {}
+        if "a reset keeps the winners" not in self.bugs:
+            self.winners = set()
 
     def is_connected(self, permanence):
-        margin = EPSILON if self.bug == "connected only above the threshold" else -EPSILON
-        return permanence > self.connected_permanence + margin
+        return permanence >= self.connected_permanence - self.margin
 
-    def potential(self, segment):
-        return sum(source in self.active for source, _ in segment.synapses)
-
-    def fires(self, segment):
-        count = sum(s in self.active and self.is_connected(p) for s, p in segment.synapses)
-        return count >= self.activation_threshold + self.strict
-
-    def matches(self, segment):
-        return self.potential(segment) >= min(self.matching_threshold, self.activation_threshold)
+    def responses(self, active):
+        """The active segments, and the matching ones with their counts."""
+        firing, potentials = [], {}
+        for segment in self.segments:
+            heard = [p for source, p in segment.synapses if source in active]
+            if sum(map(self.is_connected, heard)) >= self.activation_threshold + self.strict:
+                firing.append(segment)
+            if len(heard) >= self.min_match:
+                potentials[segment] = len(heard)
+        return firing, potentials
 
     def adapt(self, segment, change):
-        ceiling = 9 if self.bug == "no clipping at 1" else 1
+        floor = -99 if "no clipping at 0" in self.bugs else 0
+        ceiling = 99 if "no clipping at 1" in self.bugs else 1
         for synapse in segment.synapses:
             moved = synapse[1] + self.real(change(*synapse))
-            synapse[1] = min(max(moved, self.real(0)), self.real(ceiling))
-        if self.prune:
+            synapse[1] = min(max(moved, self.real(floor)), self.real(ceiling))
+        if self.prune and not floor:
             segment.synapses = [synapse for synapse in segment.synapses if synapse[1] > EPSILON]
-        if not segment.synapses:
+        if "any change renews last_used" in self.bugs:
+            segment.last_used = self.iteration
+        least = "empty segments stay" not in self.bugs
+        least = self.min_match if self.prune_segments == "unmatchable" else least
+        if len(segment.synapses) < least and segment in self.segments:
             self.segments.remove(segment)
 
     def reinforce_one(self, segment):
         def change(source, permanence):
             if self.reinforce == "connected" and not self.is_connected(permanence):
                 return 0
-            return self.increment if source in self.active else -self.decrement
+            sign = 1 if "the decrement's sign is reversed" in self.bugs else -1
+            return self.increment if source in self.active else sign * self.decrement
 
         wanted = {"none": 0, "full": self.max_new_synapses}.get(
-            self.regrow, self.max_new_synapses - self.potential(segment)
+            self.regrow, self.max_new_synapses - self.potentials[segment]
         )
         self.adapt(segment, change)
-        if segment.synapses:
+        if segment in self.segments:
             self.grow(segment, wanted)
 
     def punish(self, segment):
         def change(source, permanence):
             hit = {"all": True, "active": source in self.active}
-            return -self.punishment * hit.get(self.punish_synapses, self.is_connected(permanence))
+            sign = 1 if "the punishment's sign is reversed" in self.bugs else -1
+            is_hit = hit.get(self.punish_synapses, self.is_connected(permanence))
+            return sign * self.punishment * is_hit
 
         self.adapt(segment, change)
 
-    def grow(self, segment, wanted):
-        sources = self.winners if self.grow_from == "winners" else self.active
-        taken = set() if self.bug == "duplicate synapses" else {s for s, _ in segment.synapses}
-        candidates = sorted(sources - taken)
-        n = min(wanted, len(candidates))
-        while n > 0 and len(segment.synapses) + n > self.max_synapses_per_segment:
-            spare = [synapse for synapse in segment.synapses if synapse[0] not in sources]
-            if not (spare and self.evict_synapses):
-                break
-            pick = max if self.bug == "evicts the strongest synapse" else min
-            segment.synapses.remove(pick(spare, key=lambda synapse: round(synapse[1], 4)))
-        n = max(0, min(n, self.max_synapses_per_segment - len(segment.synapses)))
-        initial = self.real(self.initial_permanence + 0.05 * (self.bug == "wrong first permanence"))
-        segment.synapses += [[source, initial] for source in self.random.sample(candidates, n)]
+    @property
+    def synapse_cap(self):
+        wrong = {
+            "no cap on synapses": 999,
+            "the cap on synapses is one too high": self.max_synapses_per_segment + 1,
+            "max_new_synapses caps the segment": self.max_new_synapses,
+        }
+        return next((wrong[b] for b in self.bugs if b in wrong), self.max_synapses_per_segment)
 
-    def burst(self, cells, matching, learn):
-        if matching:
-            sign = -1 if self.bug == "the worst match learns" else 1
-            best = min(
-                matching, key=lambda segment: (-sign * self.potential(segment), segment.cell)
-            )
+    def evict_synapse(self, segment, spared):
+        spare = [synapse for synapse in segment.synapses if synapse[0] not in spared]
+        if spare and self.evict_synapses:
+            pick = max if "evicts the strongest synapse" in self.bugs else min
+            segment.synapses.remove(pick(spare, key=lambda synapse: round(synapse[1], 4)))
+        return bool(spare and self.evict_synapses)
+
+    def grow(self, segment, wanted):
+        kept = "a reset keeps the winners" in self.bugs and not self.active
+        sources = self.winners if self.grow_from == "winners" or kept else self.active
+        old = {} if "duplicate synapses" in self.bugs else {s[0]: s for s in segment.synapses}
+        candidates = sorted(sources if self.grow_candidates == "all" else sources - old.keys())
+        n, cap = min(wanted, len(candidates)), self.synapse_cap
+        initial = self.real(self.initial_permanence + 0.05 * ("wrong first permanence" in self.bugs))
+        singly = "evicts one synapse at a time" in self.bugs
+        spared = () if singly or "evicts the winners' synapses too" in self.bugs else sources
+        if not singly:
+            while n > 0 and len(segment.synapses) + n > cap and self.evict_synapse(segment, spared):
+                pass
+            n = min(n, cap - len(segment.synapses))
+        if self.grow_candidates == "new" or wanted < len(candidates):
+            self.random.shuffle(candidates)
+        for source in candidates:
+            if n <= 0:
+                break
+            if source in old:
+                old[source][1] = max(old[source][1], initial)
+            elif len(segment.synapses) < cap or self.evict_synapse(segment, spared):
+                segment.synapses.append([source, initial])
+                n -= 1
+
+    def best_match(self, matching):
+        sign = -1 if "the worst match learns" in self.bugs else 1
+        top = max(sign * self.potentials[segment] for segment in matching)
+        tied = [segment for segment in matching if sign * self.potentials[segment] == top]
+        if self.ties == "random":
+            return self.random.choice(tied)
+        return tied[0] if self.ties == "oldest" else min(tied, key=lambda segment: segment.cell)
+
+    def least_used(self, cells):
+        if self.repeat_winner and (again := self.winners.intersection(cells)):
+            return min(again)
+        owned = {cell: sum(s.cell == cell for s in self.segments) for cell in cells}
+        fewest = 99 if "any cell wins" in self.bugs else min(owned.values())
+        tied = [cell for cell in cells if owned[cell] <= fewest]
+        return tied[0] if self.winner_ties == "lowest" else self.random.choice(tied)
+
+    def create(self, winner, cells):
+        def worth(segment):
+            if self.evict_segments_by == "recency":
+                return segment.last_used
+            return sum(permanence**2 for _, permanence in segment.synapses)
+
+        scope = cells if "the cap on segments is for the column" in self.bugs else [winner]
+        rivals = [segment for segment in self.segments if segment.cell in scope]
+        if len(rivals) >= self.max_segments_per_cell and "no cap on segments" not in self.bugs:
+            if not self.evict_segments:
+                return
+            pick = max if "evicts the freshest segment" in self.bugs else min
+            self.segments.remove(pick(rivals, key=worth))
+        self.segments.append(Segment(winner, self.iteration, []))
+        self.grow(self.segments[-1], self.max_new_synapses)
+
+    def activate(self, column, learn):
+        """The column's active cells and its winners."""
+        cells = range(column * self.cells_per_column, (column + 1) * self.cells_per_column)
+        if right := [segment for segment in self.firing if segment.cell in cells]:
+            right = right[:1] if "one predicted cell fires" in self.bugs else right
+            best = max(right, key=self.potentials.get)
+            learners = [best] if "only the best segment learns" in self.bugs else right
+            for segment in learners * learn * (1 + ("reinforces twice if sure" in self.bugs)):
+                self.reinforce_one(segment)
+            return ({segment.cell for segment in right},) * 2
+        if matching := [segment for segment in self.potentials if segment.cell in cells]:
+            best = self.best_match(matching)
             if learn:
                 self.reinforce_one(best)
-            return best.cell
-        owned = {cell: [s for s in self.segments if s.cell == cell] for cell in cells}
-        fewest = 99 if self.bug == "any cell wins" else min(map(len, owned.values()))
-        winner = self.random.choice([cell for cell in cells if len(owned[cell]) <= fewest])
+            return cells, {best.cell}
+        winner = self.least_used(cells)
         if learn and (self.winners or self.empty_segments):
-            if len(owned[winner]) >= self.max_segments_per_cell:
-                if not self.evict_segments:
-                    return winner
-                pick = max if self.bug == "evicts the freshest segment" else min
-                self.segments.remove(pick(owned[winner], key=lambda segment: segment.last_used))
-            self.segments.append(Segment(winner, self.iteration, []))
-            self.grow(self.segments[-1], self.max_new_synapses)
-        return winner
+            self.create(winner, cells)
+        return cells, {winner}
 
     def step(self, columns, learn):
-        width, active, winners = self.cells_per_column, set(), set()
-        learn = learn or self.bug == "learns when told not to"
-        firing = [segment for segment in self.segments if self.fires(segment)]
-        matching = [segment for segment in self.segments if self.matches(segment)]
+        learn = learn or "learns when told not to" in self.bugs
+        width, active, winners, early = self.cells_per_column, set(), set(), None
+        if "predicts before learning" in self.bugs:
+            predicted = {s.cell for s in self.firing if s.cell // width in columns}
+            bursting = set(columns) - {cell // width for cell in predicted}
+            early = self.responses(predicted | {c * width + i for c in bursting for i in range(width)})
         for column in columns:
-            cells = range(column * width, (column + 1) * width)
-            if right := [segment for segment in firing if segment.cell in cells]:
-                right = right[:1] if self.bug == "one predicted cell fires" else right
-                active |= {segment.cell for segment in right}
-                winners |= {segment.cell for segment in right}
-                for segment in right * learn * (1 + (self.bug == "reinforces twice if sure")):
-                    self.reinforce_one(segment)
-            else:
-                active |= set(cells)
-                winners.add(self.burst(cells, [s for s in matching if s.cell in cells], learn))
-        for segment in matching if self.punish_segments == "matching" else firing:
-            spared = self.bug == "spares odd cells" and segment.cell % 2
-            if learn and self.punishment and segment.cell // width not in columns and not spared:
+            lit, won = self.activate(column, learn)
+            active, winners = active.union(lit), winners | won
+        for segment in self.potentials if self.punish_segments == "matching" else self.firing:
+            came = segment.cell // width in columns
+            spared = came and "punishes where the column came" not in self.bugs
+            spared = spared or ("spares odd cells" in self.bugs and segment.cell % 2)
+            if learn and self.punishment and not spared:
                 self.punish(segment)
         self.active, self.winners = active, winners
-        firing = [segment for segment in self.segments if self.fires(segment)]
-        for segment in firing * (learn and self.bug != "use is never noted"):
+        self.firing, self.potentials = early or self.responses(active)
+        for segment in self.firing * (learn and "use is never noted" not in self.bugs):
             segment.last_used = self.iteration
         self.iteration += learn
-        return {segment.cell for segment in firing}
+        return {segment.cell for segment in self.firing}
 
 
-def record(n_steps=200, seed=0, width=5, noise=0.2, **options):
+def record(n_steps=200, seed=0, width=5, noise=0.2, bugs=(), dated=True, **options):
     """A case that declares PARAMS' fields and hides the other switches."""
-    memory, chance = Memory(seed, **options), random.Random(seed + 1000)
+    memory, chance = Memory(seed, bugs, **options), random.Random(seed + 1000)
     symbols = [chance.sample(range(memory.columns), width) for _ in range(7)]
     sequences, waiting, steps = ([0, 1, 2, 3], [4, 1, 2, 5], [0, 6, 3]), [], []
+    scale = 100 if "percentages" in bugs else 1
     for _ in range(n_steps):
         reset = not waiting and chance.random() < 0.6
         waiting = waiting or list(chance.choice(sequences))
@@ -159,20 +268,17 @@ def record(n_steps=200, seed=0, width=5, noise=0.2, **options):
         if chance.random() < noise:
             columns ^= set(chance.sample(range(memory.columns), 3))
         if reset:
-            memory.active, memory.winners = set(), set()
+            memory.reset()
         learn = chance.random() > 0.04
         predictive = memory.step(sorted(columns), learn)
         segments = [
-            {
-                "cell": s.cell,
-                "last_used": s.last_used,
-                "synapses": [[source, float(permanence)] for source, permanence in s.synapses],
-            }
+            {"cell": s.cell, "synapses": [[source, scale * float(p)] for source, p in s.synapses]}
+            | ({"last_used": s.last_used} if dated else {})
             for s in memory.segments
         ]
         steps.append(
             {
-                "reset": reset,
+                "reset": reset and "resets are not recorded" not in bugs,
                 "learn": learn,
                 "columns": sorted(columns),
                 "active": sorted(memory.active),
@@ -197,6 +303,10 @@ def random_settings(seed):
         "grow_from": ["active", "winners"],
         "regrow": ["none", "full", "top_up"],
         "matching_threshold": [1, 2, 3, 5],
+        "winner_ties": ["draw", "lowest"],
+        "prune_segments": ["empty", "unmatchable"],
+        "grow_candidates": ["new", "all"],
+        "evict_segments_by": ["recency", "permanence"],
         "cells_per_column": [1, 2, 4],
         "initial_permanence": [0.21, 0.4, 0.55],
         "decrement": [0, 0.07, 0.2],
@@ -206,7 +316,8 @@ def random_settings(seed):
         "max_synapses_per_segment": [4, 7, 50],
     }
     return {name: pick(choices.get(name, [False, True])) for name in (*SWITCHES, *choices)} | {
-        "real": pick([float, np.float32])
+        "real": pick([float, np.float32]),
+        "ties": pick(["lowest", "oldest", "random"]),
     }
 
 
