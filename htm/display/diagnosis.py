@@ -1,23 +1,28 @@
-"""Which rules a trace follows, or where it follows none."""
+"""Which rules a trace follows, and the causes of its departures."""
 
 import htpy as h
 from htpy import Element, Node
 
 from htm.display import fields, markup
 from htm.memory import Settings
-from htm.runs.diagnosis import PHASES, Diagnosis, summary
-from htm.wording import counted
+from htm.runs.diagnosis import Diagnosis, summary
 
-_MOST_FINDINGS = 3  # For each phase.
+_MOST_FINDINGS = 2  # For each cause.
 
 
 def diagnosis(found: Diagnosis) -> Element:
     values = [[*fields.naming(Settings, name), _account(found, name)] for name in found.values]
+    sentences = " ".join([summary.coverage(found), *summary.details(found)])
     return markup.card(
         "Diagnosis",
         [found.name],
-        h.p[h.b[summary.headline(found)], " ", " ".join(summary.details(found))],
-        _switches(found) if found.explained else _unexplained(found),
+        h.p[h.b[summary.verdict(found)], " ", sentences],
+        _causes(found) if found.causes else None,
+        [markup.note(f"Accepted: {summary.cause_line(cause)}.") for cause in found.accepted],
+        markup.note(f"{summary.sentence_case(summary.cause_line(found.ties))}.")
+        if found.ties
+        else None,
+        _switches(found),
         markup.table(["Value", "", "The trace shows"], values),
         [markup.note(words) for words in found.notes],
     )
@@ -40,13 +45,13 @@ def _switches(found: Diagnosis) -> Node:
     return markup.table(["Switch", "", "Fits", ""], rows)
 
 
-def _unexplained(found: Diagnosis) -> Node:
+def _causes(found: Diagnosis) -> Node:
     rows: list[list[Node]] = []
-    for phase, findings in found.by_phase().items():
-        firsts = {finding.step: finding for finding in reversed(findings)}
+    for cause in found.causes:
         shown = [
-            h.div[markup.quiet(f"Step {step:,}: "), firsts[step].message]
-            for step in sorted(firsts)[:_MOST_FINDINGS]
+            h.div[markup.quiet(f"Step {finding.step:,}: "), finding.message]
+            for finding in cause.one_a_step()[:_MOST_FINDINGS]
         ]
-        rows.append([[h.div[PHASES[phase]], markup.quiet(counted(len(firsts), "step"))], shown])
-    return markup.table(["Unexplained", "The first of them"], rows)
+        line = summary.sentence_case(summary.cause_line(cause))
+        rows.append([[h.div[line], markup.quiet(cause.key)], shown])
+    return markup.table(["Cause", "Where it first shows"], rows)

@@ -13,6 +13,7 @@ expect = pytest.importorskip("playwright.sync_api").expect
 
 ADDRESS = "?tab=compare&cmp.view=diagnose"
 FOREIGN = Path(__file__).parents[1] / "traces" / "runs_foreign.json.gz"
+TIES = FOREIGN.parent / "others" / "ties_to_oldest.json.gz"
 
 
 def upload(page, name, content):
@@ -52,17 +53,33 @@ def test_from_the_recorder_to_a_verdict_which_a_bad_file_does_not_lose(open_page
     assert [case["explained"] for case in saved["cases"]] == [True] * 3
 
 
-def test_a_linked_example_opens_each_unexplained_step(open_page):
+def test_a_linked_example_opens_each_cause_and_causes_can_be_accepted(open_page):
     page = open_page(f"{ADDRESS}&diag.example=bug&theme=dark")
+    page.get_by_role("button", name="+0.2 instead of +0.1").click()
     expect(page.get_by_text("Step 58 against the closest rules")).to_be_visible()
     expect(page.locator(".evidence .segment-title")).to_have_text(["Expected", "Recorded"])
     page.get_by_role("button", name="Next", exact=True).click()
     expect(page.locator(".stepper")).to_contain_text("2 of")
-    last = page.locator(".chip.step").last
+    last = page.locator(".cause").first.locator(".chip.step").last
     last.click()
     expect(page.get_by_text(f"Step {last.inner_text()} against")).to_be_visible()
     expect(page.locator(".message")).to_contain_text("Punishing (eq. 4)")
     expect(last).to_have_attribute("aria-pressed", "true")
+
+    accept = page.get_by_role("button", name="Accept", exact=True)
+    accept.first.click()
+    expect(page.get_by_role("heading", name="1 of 160 steps unexplained")).to_be_visible()
+    accept.click()
+    expect(page.get_by_role("heading", name="apart from 2 accepted causes")).to_be_visible()
+    page.get_by_role("button", name="Take back").first.click()
+    expect(page.get_by_role("heading", name="from 1 cause")).to_be_visible()
+
+    upload(page, TIES.name, TIES.read_bytes())
+    page.get_by_role("button", name="go to the oldest segment").click()
+    titles = page.locator(".evidence .segment-title")
+    expect(titles).to_have_text(["Cell 110 won", "Cell 109 tied"])
+    page.get_by_role("button", name="Open this state in Sequence memory").click()
+    expect(titles.first).to_be_hidden()
 
 
 def test_a_long_diagnosis_shows_progress_and_can_be_cancelled(open_page):

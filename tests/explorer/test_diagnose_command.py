@@ -67,7 +67,7 @@ def test_json_groups_the_unexplained_steps_by_phase(command):
 
 @pytest.mark.parametrize(
     ("name", "words"),
-    [("bug", "Reinforcing (eq. 3): 1 step (58)"), ("values", "declared 7, behaves as 5")],
+    [("bug", "+0.2 instead of +0.1 (step 58)"), ("values", "declared 7, behaves as 5")],
 )
 def test_check_fails_on_a_bug_or_a_wrong_declaration(command, name, words):
     status, out, _ = command(example(name), "--check")
@@ -82,12 +82,26 @@ def test_check_fails_on_a_bug_or_a_wrong_declaration(command, name, words):
         ((".",), "Cannot read '.'"),
         ((__file__,), "A trace is JSON"),
         ((FOREIGN, "--megabytes", "1"), "limit of 1 MB. Raise it with --megabytes."),
+        ((FOREIGN, "--accept", "clipping"), "No cause is called 'clipping'"),
         ((FOREIGN, "--effort", "0"), "--effort"),
     ],
 )
 def test_a_mistake_ends_in_one_line(command, arguments, cause):
     status, out, err = command(*arguments)
     assert (status, out, err.count("\n"), cause in err) == (2, "", 1, True), err
+
+
+def test_causes_can_be_accepted_by_key_or_number_until_the_check_passes(command):
+    status, out, _ = command(example("bug"), "--json", "--check", "--accept", "not_punished")
+    (case,) = json.loads(out)["cases"]
+    assert (status, [cause["steps"] for cause in case["causes"]]) == (1, [[58]])
+    status, out, _ = command("bug", "--check", "--accept", "not_punished,2")
+    assert (status, "apart from 2 accepted causes" in out) == (0, True)
+
+
+def test_check_fails_where_too_little_was_checked(command):
+    status, out, _ = command(FOREIGN.parent / "others" / "htmcore_min_wrong.json.gz", "--check")
+    assert (status, "Too little was checked to tell" in out) == (1, True)
 
 
 def test_the_recorder_is_written_but_never_over_another_file(command):

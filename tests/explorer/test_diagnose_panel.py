@@ -13,15 +13,16 @@ from tests.htm.runs.diagnosis.foreign import read, record, without
 
 @pytest.mark.parametrize("every", [1, 5])
 @pytest.mark.parametrize(
-    "bug", [None, "no clipping at 1", "any cell wins", "learns when told not to"]
+    "bugs", [(), ("duplicate synapses", "no clipping at 1"), ("the worst match learns",)]
 )
-def test_every_exhibit_can_be_drawn_and_its_bars_line_up(bug, every):
-    case = without(record(50, seed=1, bug=bug), "after", every=every)
+def test_every_exhibit_can_be_drawn_and_its_bars_line_up(bugs, every):
+    case = without(record(50, seed=1, bugs=bugs), "after", every=every)
     dossier = Dossier(diagnose(read(case), effort=0.05))
     sheets = json.loads(json.dumps([*map(dossier.evidence, range(len(dossier.exhibits)))]))
     assert [sheet["step"] for sheet in sheets] == [e.finding.step for e in dossier.exhibits] != []
     for sheet in sheets:
-        cards = [card for card in sheet.get("cards", []) if "bars" in card]
+        cards = [card for card in sheet.get("cards", []) if "bars" in card and "rows" in sheet]
+        assert all(bar["source"] < 72 for card in cards for bar in card["bars"])
         assert len({tuple(bar["source"] for bar in card["bars"]) for card in cards}) <= 1
 
 

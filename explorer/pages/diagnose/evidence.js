@@ -1,4 +1,4 @@
-// One contradiction: expected beside recorded.
+// One finding: expected beside recorded, or the segments that compete.
 import {element} from "explorer/kit/js/dom.js";
 import {createSegmentCard} from "explorer/views/segment-card.js";
 
@@ -24,7 +24,7 @@ function differenceTable({rows, moreRows}) {
     element("div", "muted", moreRows ? `and ${moreRows} more` : ""));
 }
 
-export function createEvidence(open) {
+export function createEvidence(open, openState) {
   const [title, count] = [element("h3"), element("span", "muted")];
   // These two stay in place, so that they keep the keyboard's focus.
   const [previous, next] = [styledButton("Previous", "chip"), styledButton("Next", "chip")];
@@ -41,17 +41,19 @@ export function createEvidence(open) {
       root.hidden = !evidence.title;
       cards = (evidence.cards ?? []).map(() => createSegmentCard());
       if (root.hidden) return;
-      const {place, of} = evidence;
+      const {place, first, of, step} = evidence;
       title.textContent = evidence.title;
       stepper.hidden = of < 2;
-      count.textContent = `${place + 1} of ${of}`;
-      previous.onclick = () => open((place + of - 1) % of);
-      next.onclick = () => open((place + 1) % of);
+      count.textContent = `${place - first + 1} of ${of}`;
+      previous.onclick = () => open(first + (place - first + of - 1) % of);
+      next.onclick = () => open(first + (place - first + 1) % of);
       body.replaceChildren(
         element("p", "message", element("b", "", `${evidence.phase}. `), evidence.message),
         evidence.cells ? cellRows(evidence.cells) : "",
-        element("div", evidence.rows ? "segments learning" : "segments", ...cards.map((card) => card.root)),
-        evidence.rows?.length ? differenceTable(evidence) : "");
+        element("div", evidence.showsEquation ? "segments" : "segments learning", ...cards.map((card) => card.root)),
+        evidence.rows?.length ? differenceTable(evidence) : "",
+        evidence.hasState
+          ? styledButton("Open this state in Sequence memory", "chip action state", () => openState(step)) : "");
       cards.forEach((card, i) => card.show(evidence.cards[i]));
     },
   };

@@ -6,7 +6,7 @@ const GUIDE_STEPS = [
   ["Record a run.", "A small model, a few hundred steps and a little noise bring most rules into "
     + "play. Cells alone will do, but synapses tell far more."],
   ["Open the trace here.", "You see which rules and values fit every step, whatever your random "
-    + "generator drew. If none do, you see each step that goes wrong, expected beside recorded."],
+    + "generator drew. If none do, you get the causes by name, expected beside recorded."],
 ];
 
 export function guide(code) {

@@ -13,8 +13,9 @@ MAX_UNPACKED_MEGABYTES = 150
 LARGER_FILES = "`htm-explorer diagnose` reads larger traces."
 _SECONDS_BETWEEN_NEWS = 0.2
 
-# "progress" comes with a phrase, "case" with a Diagnosis, and "end" with the error, or "".
-News = Callable[["Job", Literal["progress", "case", "end"], str | Diagnosis], None]
+Diagnosed = tuple[traces.Case, Diagnosis]
+# "progress" comes with a phrase, "case" with its diagnosis, and "end" with the error, or "".
+News = Callable[["Job", Literal["progress", "case", "end"], str | Diagnosed], None]
 
 _log = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ class Job:
             )
             for number, case in enumerate(cases, 1):
                 self._prefix = f"Case {number:,} of {len(cases):,}: " if len(cases) > 1 else ""
-                self._tell(self, "case", diagnose(case, progress=self._progress))
+                self._tell(self, "case", (case, diagnose(case, progress=self._progress)))
         except _CancelledError:
             return
         except ValueError as error:

@@ -1,6 +1,5 @@
 """Wires an upload to a diagnosis, and the diagnosis to its report."""
 
-import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ import panel_material_ui as pmui
 import param
 from panel.custom import JSComponent
 
-from explorer.pages.diagnose.job import LARGER_FILES, Job
+from explorer.pages.diagnose.job import LARGER_FILES, Diagnosed, Job
 from explorer.pages.diagnose.sheets import Dossier
 from explorer.pages.tab import Visit
 from explorer.views import segments
@@ -18,8 +17,9 @@ from explorer.views.controls import text
 from explorer.views.upload import Upload
 from htm.fields import brief
 from htm.runs import traces
-from htm.runs.diagnosis import Diagnosis
+from htm.runs.diagnosis import Diagnosis, report
 from htm.runs.diagnosis.examples import EXAMPLES
+from htm.runs.recorded_states import recorded_steps
 
 EXAMPLE_FIELD = "diag.example"
 _HERE = Path(__file__).parent
@@ -30,7 +30,7 @@ class Report(JSComponent):
 
     usage = param.String(traces.recorder_usage(), doc="The guide's sample of code.")
     file = param.String(doc="The name of the trace that is shown.")
-    cases = param.List([], doc="The name of each case, and whether it is explained.")
+    cases = param.List([], doc="The name of each case, and its verdict.")
     chosen = param.Integer(0)
     sheet = param.Dict({}, doc="The chosen case. Without one, the guide is shown.")
     evidence = param.Dict({})
@@ -49,7 +49,8 @@ class DiagnosePanel(pn.viewable.Viewer):
         self._job: Job | None = None
         self._shown_job: Job | None = None
         self._example: str | None = None
-        self._diagnoses: list[Diagnosis] = []
+        self._cases: list[Diagnosed] = []
+        self._accepted: set[str] = set()  # The keys of causes, in every case of the trace.
         self._dossier: Dossier | None = None
 
         self.report = Report(sizing_mode="stretch_width", margin=0, css_classes=["picture"])
@@ -63,11 +64,12 @@ class DiagnosePanel(pn.viewable.Viewer):
             name: self._button(e.title, self.open_example, name, **plain)
             for name, e in EXAMPLES.items()
         }
-        self._status = text(align="center", margin=(0, 8))
+        self._status = text(sizing_mode=None, align="center", margin=(0, 8))
         self._bar = pmui.LinearProgress(variant="indeterminate", width=90, visible=False, **placed)
         self._cancel = self._button("Cancel", self.cancel, visible=False, **plain)
         self._save = self._button("Save as JSON", self._save_json, visible=False, **plain)
-        toolbar = pn.Row(
+        self._open = self._button("Open its last state", self._open_state, visible=False, **plain)
+        toolbar = pn.FlexBox(
             upload,
             text("or an example:", sizing_mode=None, width=90, align="center", margin=(0, 0, 0, 8)),
             *examples.values(),
@@ -75,7 +77,9 @@ class DiagnosePanel(pn.viewable.Viewer):
             self._bar,
             self._cancel,
             self._save,
+            self._open,
             self._button("Download the recorder", self._save_recorder, icon="download", **plain),
+            align_items="center",
             sizing_mode="stretch_width",
             margin=(4, 8),
         )
@@ -126,10 +130,10 @@ class DiagnosePanel(pn.viewable.Viewer):
     def _refuse(self, problem: str) -> None:
         self.report.problem = problem
 
-    def _hear(self, job: Job, kind: str, news: str | Diagnosis) -> None:
+    def _hear(self, job: Job, kind: str, news: str | Diagnosed) -> None:
         if job is not self._job:
             return
-        if isinstance(news, Diagnosis):
+        if not isinstance(news, str):
             self._add(job, news)
         elif kind == "progress":
             self._show_status(news)
@@ -141,35 +145,67 @@ class DiagnosePanel(pn.viewable.Viewer):
         with pn.io.hold():
             self._status.object = words
             self._bar.visible = self._cancel.visible = self._job is not None
-            self._save.visible = self._job is None and bool(self._diagnoses)
+            self._save.visible = self._job is None and bool(self._cases)
 
-    def _add(self, job: Job, found: Diagnosis) -> None:
+    @property
+    def _diagnoses(self) -> list[Diagnosis]:
+        return [found.accepting(self._accepted) for _, found in self._cases]
+
+    def _add(self, job: Job, diagnosed: Diagnosed) -> None:
         with pn.io.hold():
             if job is not self._shown_job:
-                self._shown_job, self._diagnoses = job, []
+                self._shown_job, self._cases, self._accepted = job, [], set()
                 self._visit.set_fields({EXAMPLE_FIELD: self._example})
-            self._diagnoses.append(found)
-            cases = [[each.name, each.explained] for each in self._diagnoses]
-            self.report.param.update(file=job.name, cases=cases)
-            if len(cases) == 1:
+            self._cases.append(diagnosed)
+            self.report.file = job.name
+            self._list_cases()
+            if len(self._cases) == 1:
                 self._choose(0)
 
-    def _choose(self, case: int) -> None:
-        self._dossier = dossier = Dossier(self._diagnoses[case])
-        evidence = dossier.evidence(0) if dossier.exhibits else {}
-        self.report.param.update(chosen=case, sheet=dossier.sheet, evidence=evidence)
+    def _list_cases(self) -> None:
+        self.report.cases = [[found.name, found.verdict] for found in self._diagnoses]
+
+    def _choose(self, place: int) -> None:
+        case, found = self._cases[place]
+        self._dossier = Dossier(found.accepting(self._accepted))
+        self._open.visible = bool(recorded_steps(case))
+        self.report.param.update(chosen=place, sheet=self._dossier.sheet)
+        self._show_evidence(0)
+
+    def _show_evidence(self, place: int) -> None:
+        if self._dossier is None or not self._dossier.exhibits:
+            self.report.evidence = {}
+            return
+        self.report.evidence = self._dossier.evidence(place) | {"hasState": self._open.visible}
 
     def _on_click(self, message: dict[str, Any]) -> None:
-        if (case := message.get("case", -1)) in range(len(self._diagnoses)):
-            self._choose(int(case))
-        elif self._dossier and (place := message.get("exhibit", -1)) in range(
-            len(self._dossier.exhibits)
-        ):
-            self.report.evidence = self._dossier.evidence(int(place))
+        if self._dossier is None:
+            return
+        match message:
+            case {"case": int(place)} if place in range(len(self._cases)):
+                self._choose(place)
+            case {"exhibit": int(place)} if place in range(len(self._dossier.exhibits)):
+                self._show_evidence(place)
+            case {"state": int(step)} if self._open.visible:
+                self._open_state(step)
+            case {"accept": str(key)}:
+                self._accept(self._accepted | {key})
+            case {"retract": str(key)}:
+                self._accept(self._accepted - {key})
+
+    def _accept(self, keys: set[str]) -> None:
+        self._accepted = keys
+        with pn.io.hold():
+            self._list_cases()
+            self._choose(self.report.chosen)
+
+    def _open_state(self, step: int | None = None) -> None:
+        case, found = self._cases[self.report.chosen]
+        self._visit.tab = "memory"
+        self._visit.tabs["memory"].open_state(case, step, found.settings)
 
     def _save_recorder(self) -> None:
         self._visit.browser.download(traces.RECORDER_NAME, traces.recorder_source())
 
     def _save_json(self) -> None:
-        content = json.dumps({"cases": [found.to_dict() for found in self._diagnoses]})
-        self._visit.browser.download("diagnosis.json", content.encode())
+        self._visit.browser.download("diagnosis.json", report.to_json(self._diagnoses).encode())

@@ -1,4 +1,4 @@
-// Draws what sheets.py describes, and reports which case or exhibit was clicked.
+// Draws what sheets.py describes, and reports what was clicked.
 import {element} from "explorer/kit/js/dom.js";
 import {createEvidence, styledButton} from "explorer/pages/diagnose/evidence.js";
 import {guide} from "explorer/pages/diagnose/guide.js";
@@ -7,9 +7,8 @@ const STATES = {
   fits: ["✓", "fits"],
   jointly: ["~", "fits only with other changes"],
   fails: ["✗", "ruled out: click to see why"],
-  closest: ["●", "closest"],
 };
-const MOST_STEP_CHIPS = 400;
+const VERDICT_MARKS = {fits: "✓", inconclusive: "?", departs: "✗"};
 
 function chip({label, state, exhibit, tip = ""}, open) {
   const text = state in STATES ? `${STATES[state][0]} ${label}` : label;
@@ -26,80 +25,88 @@ function settingRow({label, tip}, ...content) {
 
 function settingsCard(sheet, open) {
   const used = new Set(sheet.switches.flatMap(({options}) => options.map(({state}) => state)));
-  const key = Object.entries(STATES).filter(([state]) => sheet.explained && used.has(state));
+  const key = Object.entries(STATES).filter(([state]) => used.has(state));
   return element("section", "card settings",
-    element("div", "spread", element("h3", "", sheet.explained ? "Switches" : "The closest rules"),
+    element("div", "spread", element("h3", "", sheet.causesAside ? "Switches, the causes aside" : "Switches"),
       element("span", "muted legend", key.map(([, words]) => words.join(" ")).join("   "))),
     ...sheet.switches.map((row) => settingRow(row, ...row.options.map((option) => chip(option, open)),
       element("span", "muted", row.open ? "not determined" : ""))),
     element("h3", "", "Values"),
     ...sheet.values.map((row) => settingRow(row, row.exhibit === null
-      ? element("span", row.wrong ? "wrong" : "", row.account)
+      ? element("span", row.state, row.account)
       : chip({label: row.account, state: "wrong", exhibit: row.exhibit}, open))));
 }
 
-function phasesCard(phases, open) {
-  const card = element("section", "card phases", element("h3", "", "Unexplained steps"));
-  for (const {title, steps} of phases) {
-    const chips = steps.slice(0, MOST_STEP_CHIPS).map(([step, exhibit]) =>
-      chip({label: step, state: "step", exhibit, tip: `Open step ${step}`}, open));
-    const more = steps.length > chips.length ? "Next reaches the rest" : "";
-    card.append(element("div", "setting", element("span", "", title),
-      element("div", "chips scrolling", ...chips, element("span", "muted", more))));
-  }
-  return card;
+function causeRow({key, state, text, steps, moreSteps}, open, send) {
+  const chips = steps.map(([step, exhibit]) =>
+    chip({label: step, state: "step", exhibit, tip: `Open step ${step}`}, open));
+  const action = {
+    open: () => styledButton("Accept", "chip action", () => send({accept: key}), "Set it aside, and see what remains"),
+    accepted: () => styledButton("Take back", "chip action", () => send({retract: key}), "Count it as a fault again"),
+    legal: () => "",
+  }[state]();
+  const words = state === "accepted" ? `Accepted: ${text}` : text;
+  return element("div", `cause ${state}`,
+    element("div", "spread", styledButton(words, "cause-text", () => open(steps[0][1])), action),
+    element("div", "chips scrolling", ...chips, element("span", "muted", moreSteps ? "Next reaches the rest" : "")));
+}
+
+function causesCard(sheet, open, send) {
+  return element("section", "card causes", element("h3", "", sheet.causesAside ? "Causes" : "Ties"),
+    ...sheet.causes.map((cause) => causeRow(cause, open, send)));
 }
 
 function verdictCard(sheet, source, open) {
-  const tone = !sheet.explained ? "bad" : sheet.doubtful ? "mixed" : "good";
-  return element("section", `card verdict-card ${tone}`,
-    element("div", "", element("h2", "", sheet.headline), element("p", "", sheet.details)),
+  return element("section", `card verdict-card ${sheet.tone}`,
+    element("div", "", element("h2", "", sheet.verdict), element("p", "coverage", sheet.coverage),
+      element("p", "", sheet.details)),
     element("div", "aside", source,
       element("div", "chips", ...sheet.ruleSets.map((ruleSet) => chip(ruleSet, open)))));
 }
 
 export function render({model}) {
-  const open = (exhibit) => model.send_msg({exhibit});
-  const evidence = createEvidence(open);
+  const send = (message) => model.send_msg(message);
+  const open = (exhibit) => send({exhibit});
+  const evidence = createEvidence(open, (step) => send({state: step}));
   const [problem, content] = [element("div", "card problem"), element("div", "stack")];
   const [file, cases] = [element("span", "muted"), element("select")];
   problem.setAttribute("role", "alert");
   cases.setAttribute("aria-label", "Case");
-  cases.onchange = () => model.send_msg({case: cases.selectedIndex});
+  cases.onchange = () => send({case: cases.selectedIndex});
 
   const showProblem = () => {
     problem.textContent = model.problem;
     problem.hidden = !model.problem;
   };
   const showCases = () => {
-    const failing = model.cases.filter(([, explained]) => !explained).length;
+    const failing = model.cases.filter(([, verdict]) => verdict === "departs").length;
     const several = model.cases.length > 1;
     file.textContent = model.file + (several ? `: ${model.cases.length} cases, ${failing} unexplained` : "");
-    cases.replaceChildren(...model.cases.map(([name, explained]) =>
-      element("option", "", `${explained ? "✓" : "✗"} ${name}`)));
+    cases.replaceChildren(...model.cases.map(([name, verdict]) =>
+      element("option", "", `${VERDICT_MARKS[verdict]} ${name}`)));
     cases.selectedIndex = model.chosen;
     cases.hidden = !several;
   };
   const showEvidence = () => {
     evidence.show(model.evidence);
     // A step's chip stands for all its findings, which follow one another.
-    const {place, of} = model.evidence;
+    const {place} = model.evidence;
     const chips = [...content.querySelectorAll("[data-exhibit]")];
-    const current = of
-      ? chips.findLast((each) => each.matches(".step") && Number(each.dataset.exhibit) <= place)
-      : chips.find((each) => Number(each.dataset.exhibit) === place);
+    const current = chips.find((each) => Number(each.dataset.exhibit) === place)
+      ?? chips.findLast((each) => each.matches(".step") && Number(each.dataset.exhibit) <= place);
     chips.forEach((each) => each.setAttribute("aria-pressed", each === current));
   };
   const showSheet = () => {
     const {sheet} = model;
-    if (!sheet.headline) return content.replaceChildren(guide(model.usage));
+    if (!sheet.verdict) return content.replaceChildren(guide(model.usage));
     const notes = element("section", "card", element("h3", "", "What this trace leaves open"),
       element("ul", "", ...sheet.notes.map((note) => element("li", "", note))));
     content.replaceChildren(
       verdictCard(sheet, element("div", "chips", file, cases), open),
-      element("div", "columns", settingsCard(sheet, open), element("div", "stack",
-        sheet.phases.length ? phasesCard(sheet.phases, open) : "", evidence.root,
-        sheet.notes.length ? notes : "")));
+      element("div", "columns",
+        element("div", "stack", sheet.causes.length ? causesCard(sheet, open, send) : "", evidence.root,
+          sheet.notes.length ? notes : ""),
+        settingsCard(sheet, open)));
     showEvidence();
   };
 

@@ -5,14 +5,14 @@ from typing import Any
 
 from explorer.views.segments import Card, segment_card
 from htm.memory import RULE_LABELS, RULES, Segment, Settings
-from htm.runs.diagnosis import PHASES, Diagnosis, Finding, SegmentEvidence, summary
-from htm.runs.diagnosis.findings import counted
+from htm.runs.diagnosis import PHASES, Cause, Diagnosis, Finding, SegmentEvidence, summary
+from htm.runs.diagnosis.dendrites import COPY
 from htm.wording import value_label
 
 Sheet = dict[str, Any]
 
 _ABOUT_CELLS = {"activate": "active", "winner": "winner", "predict": "predictive"}
-_MOST_ROWS = 6
+_MOST_ROWS, _MOST_RIVALS, _MOST_STEPS = 6, 3, 400
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,9 @@ class Exhibit:
     """A finding, with the rules that it contradicts."""
 
     finding: Finding
-    against: str
+    title: str
     changes: dict[str, Any]  # From the best fitting settings.
+    siblings: range  # The exhibits that Previous and Next go through.
 
 
 class Dossier:
@@ -30,35 +31,44 @@ class Dossier:
     def __init__(self, found: Diagnosis) -> None:
         self.found = found
         self.exhibits: list[Exhibit] = []
-        phases = [self._phase(phase, findings) for phase, findings in found.by_phase().items()]
-        values = [self._value(name) for name in found.values]
-        switches = [self._switch(name) for name in found.switches if name not in found.values]
+        causes = [self._cause(cause, "open") for cause in found.causes]
+        causes += [self._cause(cause, "accepted") for cause in found.accepted]
+        causes += [self._cause(found.ties, "legal")] if found.ties else []
+        tone = "bad" if found.causes else "good" if found.passes else "mixed"
         self.sheet: Sheet = {
-            "explained": found.explained,
-            "doubtful": bool(found.misdeclared) or found.followed < 1,
-            "headline": summary.headline(found),
+            "tone": tone,
+            "verdict": summary.verdict(found),
+            "coverage": summary.coverage(found),
             "details": " ".join(summary.details(found)),
-            "ruleSets": [self._rule_set(name) for name in found.rule_sets]
-            if found.explained
-            else [],
-            "switches": switches,
-            "values": values,
-            "phases": phases,
+            "causes": causes,
+            "causesAside": bool(found.causes or found.accepted),
+            "ruleSets": [] if found.causes else [*map(self._rule_set, found.rule_sets)],
+            "switches": [self._switch(name) for name in found.switches if name not in found.values],
+            "values": [self._value(name) for name in found.values],
             "notes": found.notes,
         }
 
     def _add(self, finding: Finding | None, against: str, changes: dict[str, Any]) -> int | None:
         if finding is None:
             return None
-        self.exhibits.append(Exhibit(finding, against, changes))
-        return len(self.exhibits) - 1
+        place, title = len(self.exhibits), f"Step {finding.step:,} against {against}"
+        self.exhibits.append(Exhibit(finding, title, changes, range(place, place + 1)))
+        return place
 
-    def _phase(self, phase: str, findings: list[Finding]) -> Sheet:
-        firsts: dict[int, int | None] = {}
-        for finding in findings:
-            firsts.setdefault(finding.step, self._add(finding, "the closest rules", {}))
-        title = f"{PHASES[phase]}: {counted(len(firsts), 'step')}"
-        return {"title": title, "steps": [*map(list, firsts.items())]}
+    def _cause(self, cause: Cause, state: str) -> Sheet:
+        places = range(len(self.exhibits), len(self.exhibits) + len(cause.findings))
+        what = ": a tie" if state == "legal" else " against the closest rules"
+        self.exhibits += [Exhibit(f, f"Step {f.step:,}{what}", {}, places) for f in cause.findings]
+        firsts: dict[int, int] = {}
+        for place, finding in zip(places, cause.findings, strict=True):
+            firsts.setdefault(finding.step, place)
+        return {
+            "key": cause.key,
+            "state": state,
+            "text": summary.sentence_case(summary.cause_line(cause)),
+            "steps": [*map(list, firsts.items())][:_MOST_STEPS],
+            "moreSteps": len(firsts) > _MOST_STEPS,
+        }
 
     def _rule_set(self, name: str) -> Sheet:
         finding, label = self.found.rule_sets[name], RULE_LABELS[name]
@@ -75,8 +85,6 @@ class Dossier:
         for value in getattr(declared, "objects", (True, False)):
             exhibit = self._objection(name, value)
             state = "fails" if value not in fit else "fits" if exhibit is None else "jointly"
-            if not self.found.explained:
-                state = "closest" if value == self.found.best[name] else "other"
             label = summary.word(value) if isinstance(value, str) else value_label(declared, value)
             tip = f"{name} = {summary.word(value)}: {value_label(declared, value)}"
             options.append({"label": label, "tip": tip, "state": state, "exhibit": exhibit})
@@ -88,27 +96,29 @@ class Dossier:
         }
 
     def _value(self, name: str) -> Sheet:
+        value, wrong = self.found.values[name], name in self.found.misdeclared
         return {
             "label": Settings.param[name].label,
             "tip": Settings.param[name].doc,
             "account": summary.value_account(self.found, name),
-            "wrong": name in self.found.misdeclared,
-            "exhibit": self._objection(name, self.found.values[name].declared),
+            "state": "wrong" if wrong else "measured" if value.measured else "assumed",
+            "exhibit": self._objection(name, value.declared),
         }
 
     def evidence(self, place: int) -> Sheet:
-        """Expected beside recorded."""
-        exhibit, n_findings = self.exhibits[place], len(self.found.findings)
+        """Expected beside recorded, or the segments that compete."""
+        exhibit = self.exhibits[place]
         finding, settings = exhibit.finding, self.found.settings.replace(**exhibit.changes)
         sheet: Sheet = {
             "place": place,
+            "first": exhibit.siblings.start,
+            "of": len(exhibit.siblings),
             "step": finding.step,
-            "title": f"Step {finding.step:,} against {exhibit.against}",
+            "title": exhibit.title,
             "phase": PHASES[finding.phase],
             "message": finding.message,
-            "of": n_findings if place < n_findings else 0,
         }
-        if finding.phase in _ABOUT_CELLS and finding.column is not None:
+        if finding.column is not None and (finding.expected_cells or finding.recorded_cells):
             first = finding.column * settings.cells_per_column
             sheet["cells"] = {
                 "kind": _ABOUT_CELLS[finding.phase],
@@ -116,13 +126,25 @@ class Dossier:
                 "expected": finding.expected_cells,
                 "recorded": finding.recorded_cells,
             }
+        if finding.rivals:
+            return sheet | {"cards": [_card(s, settings) for s in finding.rivals[:_MOST_RIVALS]]}
         if (segment := finding.segment) is None:
             return sheet
-        if finding.phase in _ABOUT_CELLS:
-            whole = Segment(segment.cell, 0, 0, segment.expected or {})
-            title = f"The segment of cell {segment.cell} that decides"
-            return sheet | {"cards": [segment_card(whole, segment.active, settings, title=title)]}
+        if segment.title:
+            return sheet | {"cards": [_card(segment, settings)], "showsEquation": True}
         return sheet | {"cards": _side_by_side(segment, settings)} | _differences(segment)
+
+
+def _by_cell(card: Card) -> Card:
+    """A second synapse from one cell is shown under that cell's own number."""
+    for bar in card.get("bars", ()):
+        bar["source"] %= COPY
+    return card
+
+
+def _card(segment: SegmentEvidence, settings: Settings) -> Card:
+    whole = Segment(segment.cell, 0, 0, segment.recorded or {})
+    return _by_cell(segment_card(whole, segment.active, settings, title=segment.title))
 
 
 def _side_by_side(segment: SegmentEvidence, settings: Settings) -> list[Card]:
@@ -142,7 +164,7 @@ def _side_by_side(segment: SegmentEvidence, settings: Settings) -> list[Card]:
         if whole is not None:
             bars = {bar["source"]: bar for bar in card["bars"]}
             card["bars"] = [bars.get(source, {"source": source} | gap) for source in sources]
-        cards.append(card)
+        cards.append(_by_cell(card))
     return cards
 
 
@@ -151,7 +173,10 @@ def _differences(segment: SegmentEvidence) -> Sheet:
     _, expected, recorded = views
     differing = [c for c in sorted({*expected, *recorded}) if expected.get(c) != recorded.get(c)]
     rows = [
-        [f"cell {cell}", *(summary.word(view.get(cell, "–")) for view in views)]
-        for cell in differing[:_MOST_ROWS]
+        [
+            f"cell {source % COPY}{', again' * (source >= COPY)}",
+            *(summary.word(view.get(source, "–")) for view in views),
+        ]
+        for source in differing[:_MOST_ROWS]
     ]
     return {"rows": rows, "moreRows": len(differing) - len(rows)}

@@ -88,5 +88,3 @@ def _miscounts(step: RecordedStep, state: State) -> Iterator[Finding]:
         if total not in (None, listed_size):
             message = f"n_{noun}s is {total:,}, but the state lists {counted(listed_size, noun)}."
             yield Finding(step.number, "totals", None, "miscounted", message)
-
-

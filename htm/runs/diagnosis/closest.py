@@ -59,9 +59,11 @@ class _Climb:
     def _blamed(self, hypothesis: Hypothesis) -> Iterator[tuple[Place, float]]:
         for episode, finding in self._judge.findings(hypothesis):
             yield (episode, finding.column), _weight(episode, finding)
-        # After a wrong prediction a column's next step cannot be judged, which is no advantage.
-        for episode, column, _ in self._judge.unfollowed(hypothesis):
-            if len(episode.steps) == 1:
+        # What cannot be judged, such as the step after a wrong prediction, is no advantage.
+        for episode, column, outcome in self._judge.outcomes(hypothesis):
+            if outcome.waived:
+                yield (episode, column), _weight(episode, outcome.waived)
+            elif outcome.missed and len(episode.steps) == 1:
                 yield (episode, column), _COST_OF_HIDING
 
     def _changed(self, change: Change) -> Hypothesis:

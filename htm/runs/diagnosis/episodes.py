@@ -7,7 +7,7 @@ no other column and no other episode. All that is prepared here holds for every 
 import functools
 import itertools
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -135,6 +135,7 @@ class Episode:
         self.steps, self.givens, self.start = steps, givens, steps[0].before
         self._as_set = as_set
         self.inputs = [frozenset(step.columns.tolist()) for step in steps]
+        self.n_inputs = Counter(itertools.chain.from_iterable(self.inputs))  # By column.
         self.with_state = [t for t, step in enumerate(steps) if step.after is not None]
         self.with_totals = [
             t

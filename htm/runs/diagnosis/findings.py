@@ -1,6 +1,7 @@
 """The places where a trace departs from a hypothesis, and the causes that they are grouped by."""
 
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from htm.fields import UNIT
 from htm.memory.results import Synapses
@@ -13,7 +14,7 @@ PHASES = {
     "grow": "Growing and evicting",
     "punish": "Punishing (eq. 4)",
     "predict": "Predicting (eq. 1)",
-    "learn": "Learning between two recorded states",
+    "learn": "Learning",
     "totals": "Counting segments and synapses",
 }
 
@@ -63,6 +64,10 @@ class Cause:
     @property
     def steps(self) -> list[int]:
         return sorted({finding.step for finding in self.findings})
+
+    def one_a_step(self) -> list[Finding]:
+        """The first finding of each step."""
+        return [next(group) for _, group in groupby(self.findings, lambda finding: finding.step)]
 
 
 class ContradictionError(Exception):

@@ -29,7 +29,8 @@ class Outcome:
 
     box: Box = 0
     finding: Finding | None = None  # The first only: later ones would be its consequences.
-    followed: int = 0  # The inputs to this column whose learning could be worked out.
+    waived: Finding | None = None  # One that a habit makes it impossible to judge.
+    missed: int = 0  # The inputs to this column whose learning could not be worked out.
     work: int = 0
     growth: list[int] = field(default_factory=list)  # In fives: time, then the change in Sizes.
     ties: list[Tie] = field(default_factory=list)
@@ -72,7 +73,7 @@ class _Follower:
         self._watched: dict[frozenset[int], int] = {}  # A segment's sources: since when.
         self._unlearned: list[World] = []  # The worlds before the latest learning,
         self._learned_at = -1  # and its step.
-        self._outcome = Outcome(ties=at.ties)
+        self._outcome = Outcome(missed=episode.n_inputs[at.column], ties=at.ties)
 
     def run(self, horizon: int) -> Outcome:
         outcome, agenda, moment = self._outcome, self._agenda, -1
@@ -82,7 +83,8 @@ class _Follower:
                 moment = heapq.heappop(agenda)
                 self._visit(moment >> 1, moment & 1)
         except ContradictionError as error:
-            outcome.finding, horizon = error.finding, moment // 2 + 1
+            # A contradiction is a result too, and nothing is asked after it.
+            outcome.finding, outcome.missed, horizon = error.finding, 0, moment // 2 + 1
         self._rely_on_silence(horizon)
         outcome.box = self._rules.box
         return outcome
@@ -117,12 +119,12 @@ class _Follower:
                 worlds = self._confirmed(worlds, segments_in(at.step.after, self._cells))
             elif len(worlds) > 1:
                 worlds = list({tuple(d.key for d in world): world for world in worlds}.values())
-        except ContradictionError:
+        except ContradictionError as error:
             if not (self._rules.ask("predicts_early") and self._has_stale_counts(earlier)):
                 raise
-            after = at.step.after
+            self._outcome.waived, after = error.finding, at.step.after
             return [] if after is None else [segments_in(after, self._cells)]
-        self._outcome.followed += followed
+        self._outcome.missed -= followed
         if learned:
             self._unlearned, self._learned_at = earlier, at.t
         if len(earlier) > 1 or len(at.ties) > n_ties + 1:  # That tie may not have happened.
@@ -143,7 +145,9 @@ class _Follower:
         except (UndecidedError, UnfollowableError):
             return True
 
-    def _advanced(self, worlds: list[World], advance: Callable[[World], list[World]]) -> list[World]:
+    def _advanced(
+        self, worlds: list[World], advance: Callable[[World], list[World]]
+    ) -> list[World]:
         """Drop the worlds that the trace contradicts, and split those where a draw matters."""
         pending, found, contradiction, splits = worlds[::-1], [], None, 0
         while pending:

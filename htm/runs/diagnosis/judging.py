@@ -15,7 +15,6 @@ from htm.runs.diagnosis.following import UNBOUNDED, Outcome, follow
 from htm.runs.diagnosis.history import History
 from htm.runs.diagnosis.hypotheses import Box, Hypothesis, Rules, Space
 from htm.runs.diagnosis.prerequisites import Prerequisites
-from htm.runs.diagnosis.stepping import Tie
 from htm.runs.diagnosis.wording import between
 from htm.runs.traces.decoding import Progress
 
@@ -168,10 +167,11 @@ class Judge:
     ) -> Finding | None:
         return self._at(_Place(episode, len(episode.steps), column), hypothesis).finding
 
-    def ties(self, hypothesis: Hypothesis) -> Iterator[tuple[Episode, Tie]]:
+    def outcomes(self, hypothesis: Hypothesis) -> Iterator[tuple[Episode, int, Outcome]]:
+        """For each column of each episode."""
         for episode in self.episodes:
-            for _, outcome in self._columns(episode, len(episode.steps), hypothesis):
-                yield from ((episode, tie) for tie in outcome.ties)
+            for column, outcome in self._columns(episode, len(episode.steps), hypothesis):
+                yield episode, column, outcome
 
     def first_finding(self, hypothesis: Hypothesis) -> Finding | None:
         """An early contradiction, if there is any."""
@@ -180,18 +180,10 @@ class Judge:
                 return self._reworded(episode, finding, hypothesis)
         return self._unmet(Rules(self.space, hypothesis))
 
-    def unfollowed(self, hypothesis: Hypothesis) -> Iterator[tuple[Episode, int, int]]:
-        """Each column with inputs at which its segments could not be worked out, and how many."""
-        for episode in self.episodes:
-            for column, outcome in self._columns(episode, len(episode.steps), hypothesis):
-                given = sum(moment % 2 == 0 for moment in episode.mentions.get(column, ()))
-                # A contradiction is a result too, and nothing is asked after it.
-                if given > outcome.followed and not outcome.finding:
-                    yield episode, column, given - outcome.followed
-
     def share_followed(self, hypothesis: Hypothesis) -> float:
+        """Of the inputs to a column, those at which its segments could be worked out."""
         total = sum(len(columns) for episode in self.episodes for columns in episode.inputs)
-        return 1 - sum(missed for *_, missed in self.unfollowed(hypothesis)) / max(1, total)
+        return 1 - sum(outcome.missed for *_, outcome in self.outcomes(hypothesis)) / max(1, total)
 
     def _unmet(self, rules: Rules) -> Finding | None:
         findings = (each.finding(rules) for each in self._prerequisites.values())

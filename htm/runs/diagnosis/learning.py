@@ -31,7 +31,11 @@ class Learning:
 
     def __init__(self, episode: Episode, t: int, column: int, rules: Rules) -> None:
         self._episode, self._column, self._rules = episode, column, rules
-        self._step, self._givens, self._was = episode.steps[t], episode.givens, episode.active(2 * t)
+        self._step, self._givens, self._was = (
+            episode.steps[t],
+            episode.givens,
+            episode.active(2 * t),
+        )
 
     def created(self, empty: Wiring) -> Results:
         """No result at all means that no segment is created."""
@@ -89,7 +93,9 @@ class Learning:
         rules = self._rules
         if not rules.matches(wiring.size[0]) and rules.ask("prune_segments") == "unmatchable":
             return settled(wiring, wiring.size, rules.matches)
-        return bool(wiring.size[0] or rules.ask("keeps_empty")) or settled(wiring, wiring.size, bool)
+        return bool(wiring.size[0] or rules.ask("keeps_empty")) or settled(
+            wiring, wiring.size, bool
+        )
 
     def _unseen_choices(
         self, cells: list[int], shows: Callable[[Units, int], bool]
@@ -126,7 +132,9 @@ class Learning:
         # Unrecorded winners are some of the active cells, perhaps all taken already.
         fewest = min(wanted[0], len(pool) - taken[1]) if known else 0
         most = min(wanted[1], len(pool) - taken[0])
-        vague = fewest != most or any(not d.alive.keys().isdisjoint(candidates) for d in wiring.draws)
+        vague = fewest != most or any(
+            not d.alive.keys().isdisjoint(candidates) for d in wiring.draws
+        )
 
         offered = min(wanted[1], len(pool))
         reach = wiring.size[1] + offered

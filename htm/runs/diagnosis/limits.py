@@ -110,6 +110,8 @@ class Limits:
                     self.peaks[habit] = f"cell {cell} reaches {count:,} at step {step.number:,}"
                 message = limit.message.format(cell=cell, count=count, permanence=count / UNIT)
                 shown = SegmentEvidence(cell, frozenset(), None, None, synapses, "As recorded")
-                found = Finding(step.number, "learn", cell // width, habit, message, rivals=(shown,))
+                found = Finding(
+                    step.number, "learn", cell // width, habit, message, rivals=(shown,)
+                )
                 self.broken.setdefault(habit, found)
             self._highest[habit] = max(self._highest[habit], count)

@@ -51,7 +51,7 @@ def difference(
     at: ColumnStep, start: World | None, missing: list[Dendrite], extra: list[Dendrite]
 ) -> Finding:
     """The first difference in words. `start` is given if only one step led here from it."""
-    if start and (finding := _wrong_eviction(at, start, missing, extra)):
+    if start and (finding := _wrong_choice(at, start, missing, extra)):
         return finding
     cell = (missing or extra)[0].cell
     ours = missing[0] if missing else None
@@ -95,26 +95,26 @@ def difference(
     )
 
 
-def _wrong_eviction(
+def _wrong_choice(
     at: ColumnStep, start: World, missing: list[Dendrite], extra: list[Dendrite]
 ) -> Finding | None:
-    """Each side has evicted a segment that the other kept untouched."""
+    """Each side has evicted or reinforced a segment of one cell that the other left untouched."""
     untouched = [(dendrite.cell, dendrite.origin) for dendrite in start]
-    kept = next((d for d in extra if (d.cell, d.origin) in untouched), None)
-    gone = next((d for d in missing if d in start), None)
-    if not at.is_input or kept is None or gone is None or kept.cell != gone.cell:
+    due = next((d for d in extra if (d.cell, d.origin) in untouched), None)
+    chosen = next((d for d in missing if d in start), None)
+    if not at.is_input or due is None or chosen is None or due.cell != chosen.cell:
         return None
-    message = (
-        f"Cell {gone.cell} is full. It dropped a segment with "
-        f"{counted(gone.wiring.size[0], 'synapse')} that should have stayed, and kept the one "
-        "that should have gone."
-    )
-    rivals = (
-        wording.shown(kept, at.was, "Should have gone, but stayed"),
-        wording.shown(gone, at.was, "Should have stayed, but went"),
-    )
-    number, pattern, faults = at.step.number, "wrong_segment_evicted", 1 + len(missing)
-    return Finding(number, "grow", at.column, pattern, message, rivals=rivals, faults=faults)
+    if any(dendrite.origin == due.origin for dendrite in missing):
+        phase, pattern = "reinforce", "not_best_match"
+        message = f"Cell {due.cell}: one segment should have learned, and another did."
+        titles = "Should have learned", "Learned instead"
+    else:
+        phase, pattern = "grow", "wrong_segment_evicted"
+        message = f"Cell {due.cell} is full. One segment should have been evicted, and another was."
+        titles = "Should have been evicted", "Evicted instead"
+    rivals = wording.shown(due, at.was, titles[0]), wording.shown(chosen, at.was, titles[1])
+    faults = 1 + len(missing)
+    return Finding(at.step.number, phase, at.column, pattern, message, rivals=rivals, faults=faults)
 
 
 def _most_like(model: Dendrite, others: Iterable[Dendrite]) -> Dendrite | None:
@@ -139,7 +139,9 @@ def _permanence_faults(
     at: ColumnStep, before: Units, expected: Units, recorded: Units, single: bool
 ) -> Iterator[_Fault]:
     phase, done = ("reinforce", "reinforced") if at.is_input else ("punish", "punished")
-    wrong = [c for c in sorted(before.keys() & expected) if recorded.get(c, expected[c]) != expected[c]]
+    wrong = [
+        c for c in sorted(before.keys() & expected) if recorded.get(c, expected[c]) != expected[c]
+    ]
     for kind in ("active", "silent"):
         if cells := [c for c in wrong if (c in at.was) == (kind == "active")]:
             old, due, found = (side[cells[0]] / UNIT for side in (before, expected, recorded))

@@ -14,7 +14,7 @@ PATTERNS = {
     "stray_cells": "cells fire that are neither predicted nor in a bursting column",
     "burst_winners": "a bursting column does not have exactly one winner",
     "predicted_winners": "the winners of a column that did not burst are not its active cells",
-    "not_best_match": "a burst is won by another cell than that of the best matching segment",
+    "not_best_match": "a burst is won by another segment than the best matching one",
     "not_least_used": "with no matching segment, a burst is won by the wrong cell",
     "missed_prediction": "cells with an active segment are not predictive",
     "false_prediction": "cells are predictive without an active segment",
@@ -37,7 +37,7 @@ PATTERNS = {
     "segment_created": "a new segment is created where none is due",
     "segment_kept": "segments stay that should be deleted",
     "segment_lost": "segments vanish that should stay",
-    "wrong_segment_evicted": "a full cell drops the wrong segment",
+    "wrong_segment_evicted": "a full cell evicts the wrong segment",
     "too_many": "the recorded totals are higher than the rules allow",
     "too_few": "the recorded totals are lower than the rules allow",
     "miscounted": "the recorded totals are not those of the listed segments",
@@ -66,7 +66,9 @@ def _detail(group: list[Finding]) -> str:
     return f": {detail}" if count == len(group) else f": mostly {detail}"
 
 
-def _traits(group: list[Finding], steps: Mapping[int, RecordedStep], givens: Givens) -> Iterator[str]:
+def _traits(
+    group: list[Finding], steps: Mapping[int, RecordedStep], givens: Givens
+) -> Iterator[str]:
     """What holds wherever the pattern shows, and not everywhere else."""
     numbers = sorted({finding.step for finding in group})
     tests: dict[str, tuple[int, Callable[[RecordedStep], bool]]] = {

@@ -40,13 +40,14 @@ def lines(found: Diagnosis) -> Iterator[str]:
     for number, cause in enumerate(found.causes, 1):
         yield f"  {number}. {summary.cause_line(cause)}"
     yield from (f"  {sentence}" for sentence in summary.details(found))
+    if found.ties is not None:
+        yield f"  {summary.sentence_case(summary.cause_line(found.ties))}."
     yield from (f"  Accepted: {summary.cause_line(cause)}" for cause in found.accepted)
     for number, cause in enumerate(found.causes, 1):
         steps = textwrap.shorten(spans(cause.steps), 40, placeholder=" …")
-        yield f"  Cause {number}, at {steps}. To set it aside: --accept {cause.key}"
-        firsts = {finding.step: finding for finding in reversed(cause.findings)}
-        for step in cause.steps[:_SHOWN_FINDINGS]:
-            yield f"    {f'step {step:,}':22}{firsts[step].message}"
+        yield f"  Cause {number} (--accept {cause.key} sets it aside), at step{'s' * (len(cause.steps) > 1)} {steps}"
+        for finding in cause.one_a_step()[:_SHOWN_FINDINGS]:
+            yield f"    {f'step {finding.step:,}':22}{finding.message}"
     yield "  Switches that fit" + ", the causes aside" * bool(found.causes or found.accepted)
     for name, fit in found.switches.items():
         yield f"    {name:22}{summary.choices(fit):24}{summary.switch_account(found, name)}"

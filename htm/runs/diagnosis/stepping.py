@@ -34,7 +34,11 @@ from htm.runs.diagnosis.hypotheses import THETA, Rules
 from htm.runs.diagnosis.learning import Learning, Results
 
 _FLOAT32_ERROR = 1e-5  # Of a sum of squared permanences, as a share of it.
-_LEARNING = {CREATED: Learning.created, REINFORCED: Learning.reinforced, PUNISHED: Learning.punished}
+_LEARNING = {
+    CREATED: Learning.created,
+    REINFORCED: Learning.reinforced,
+    PUNISHED: Learning.punished,
+}
 
 
 class Tie(NamedTuple):
@@ -236,12 +240,16 @@ class ColumnStep:
         else:
             asked = Rules(rules.space, rules.hypothesis)
             try:
-                results = _LEARNING[event](Learning(self.episode, self.t, self.column, asked), wiring)
+                results = _LEARNING[event](
+                    Learning(self.episode, self.t, self.column, asked), wiring
+                )
             except UndecidedError:
                 raise UndecidedError(wiring) from None
             finally:
                 rules.box &= (box := asked.box)
-            if self.step.after is None or event == CREATED:  # Or it may rest on this column's state.
+            if (
+                self.step.after is None or event == CREATED
+            ):  # Or it may rest on this column's state.
                 wiring.cache.setdefault(key, []).append((box, results))
         rules.box &= box
         return results  # type: ignore[no-any-return]
@@ -269,7 +277,9 @@ class ColumnStep:
             worlds += self._replaced(after, changed, events[1:]) if events[1:] else [after]
         return worlds
 
-    def _reinforced(self, world: World, near: list[Dendrite], learners: list[Dendrite]) -> list[World]:
+    def _reinforced(
+        self, world: World, near: list[Dendrite], learners: list[Dendrite]
+    ) -> list[World]:
         habit = self.rules.ask("punishes_inputs")
         wrong = self._to_punish(near) if habit else []
         both = [dendrite for dendrite in learners if dendrite in wrong and habit != "losers"]
@@ -322,7 +332,9 @@ class ColumnStep:
         habit = self.rules.ask("segment_eviction")
 
         def recency(dendrite: Dendrite) -> tuple[Any, Any]:
-            early, late = self._history.latest(self.episode, dendrite, USES[habit], self.rules.fires)
+            early, late = self._history.latest(
+                self.episode, dendrite, USES[habit], self.rules.fires
+            )
             if habit == "freshest":
                 return (-late[0], -late[1]), (-early[0], -early[1])
             return early, late

@@ -75,6 +75,10 @@ def cause_line(cause: Cause) -> str:
     return f"{cause.text} ({f'step {steps[0]:,}' if len(steps) == 1 else f'{len(steps):,} steps'})"
 
 
+def sentence_case(words: str) -> str:
+    return words[0].upper() + words[1:]
+
+
 def details(found: Diagnosis) -> list[str]:
     """The sentences that follow the headline and the causes."""
     sentences = []
@@ -96,9 +100,6 @@ def details(found: Diagnosis) -> list[str]:
     sentences += [
         f"{SYMBOLS.get(name, name)}: {_misdeclaration(found, name)}." for name in found.misdeclared
     ]
-    if found.ties is not None:
-        line = cause_line(found.ties)
-        sentences.append(f"{line[0].upper()}{line[1:]}; any choice is legal.")
     if n_open := sum(len(fit) > 1 for fit in found.switches.values()):
         sentences.append(f"The trace leaves {n_open} of the {len(found.switches)} switches open.")
     return sentences

@@ -20,12 +20,12 @@ _WAYS = {
 
 def tie_habit(judge: Judge, best: Hypothesis) -> Cause | None:
     """None if the trace shows no such tie."""
-    ties = list(judge.ties(best))
+    ties = [(e, tie) for e, _, outcome in judge.outcomes(best) for tie in outcome.ties]
     if not ties:
         return None
     kept = [way for way in _WAYS if all(_goes(judge, way, *each) for each in ties)]
     how = "go to " + " or ".join(_WAYS[way] for way in kept) if kept else "seem drawn at random"
-    text = f"ties between equally matching segments {how}"
+    text = f"ties between equally matching segments {how}, which is legal"
     return Cause.of(kept[0] if kept else "random", text, [_finding(*each) for each in ties])
 
 

@@ -51,7 +51,9 @@ def not_the_least_used(at: "ColumnStep", rule: str, legal: list[int], won: int) 
         f"The trace has cell {won}."
     )
     number, pattern = at.step.number, "not_least_used"
-    return Finding(number, "winner", at.column, pattern, message, legal, [won], detail=f"not {rule}")
+    return Finding(
+        number, "winner", at.column, pattern, message, legal, [won], detail=f"not {rule}"
+    )
 
 
 def misprediction(

@@ -161,7 +161,9 @@ class Memory:
         old = {} if "duplicate synapses" in self.bugs else {s[0]: s for s in segment.synapses}
         candidates = sorted(sources if self.grow_candidates == "all" else sources - old.keys())
         n, cap = min(wanted, len(candidates)), self.synapse_cap
-        initial = self.real(self.initial_permanence + 0.05 * ("wrong first permanence" in self.bugs))
+        initial = self.real(
+            self.initial_permanence + 0.05 * ("wrong first permanence" in self.bugs)
+        )
         singly = "evicts one synapse at a time" in self.bugs
         spared = () if singly or "evicts the winners' synapses too" in self.bugs else sources
         if not singly:
@@ -237,7 +239,9 @@ class Memory:
         if "predicts before learning" in self.bugs:
             predicted = {s.cell for s in self.firing if s.cell // width in columns}
             bursting = set(columns) - {cell // width for cell in predicted}
-            early = self.responses(predicted | {c * width + i for c in bursting for i in range(width)})
+            early = self.responses(
+                predicted | {c * width + i for c in bursting for i in range(width)}
+            )
         for column in columns:
             lit, won = self.activate(column, learn)
             active, winners = active.union(lit), winners | won
@@ -255,14 +259,14 @@ class Memory:
         return {segment.cell for segment in self.firing}
 
 
-def record(n_steps=200, seed=0, width=5, noise=0.2, bugs=(), dated=True, **options):
+def record(n_steps=200, seed=0, width=5, noise=0.2, bugs=(), dated=True, resets=0.6, **options):
     """A case that declares PARAMS' fields and hides the other switches."""
     memory, chance = Memory(seed, bugs, **options), random.Random(seed + 1000)
     symbols = [chance.sample(range(memory.columns), width) for _ in range(7)]
     sequences, waiting, steps = ([0, 1, 2, 3], [4, 1, 2, 5], [0, 6, 3]), [], []
     scale = 100 if "percentages" in bugs else 1
     for _ in range(n_steps):
-        reset = not waiting and chance.random() < 0.6
+        reset = not waiting and chance.random() < resets
         waiting = waiting or list(chance.choice(sequences))
         columns = set(symbols[waiting.pop(0)])
         if chance.random() < noise:

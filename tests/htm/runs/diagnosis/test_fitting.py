@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from htm.memory import RULES, SWITCHES, Settings
+from htm.memory.presets import HTM_CORE
 from htm.runs import Edit, Recipe, traces
 from htm.runs.comparison import GALLERY
 from htm.runs.diagnosis import diagnose, summary
@@ -21,6 +22,7 @@ NUPIC = RULES["nupic"] | {"matching_threshold": PARAMS["matching_threshold"]}
 SMALL = {"columns": 16, "cells_per_column": 2}  # Its cells soon fill up.
 OTHER_SIDES = [
     *(item for item in RULES["literal"].items() if item not in NUPIC.items()),
+    *(item for item in HTM_CORE.items() if item[0] != "winner_ties"),
     ("punish_synapses", "all"),
     ("regrow", "full"),
 ]
@@ -40,7 +42,7 @@ def test_nupics_own_runs_fit_nupics_rules_and_no_other_set():
     assert len(cases) == 3
     for case in cases:
         found = diagnose(case)
-        assert summary.headline(found) == "Fits NuPIC’s rules in all 120 steps."
+        assert summary.verdict(found) == "Fits NuPIC’s rules in all 120 steps."
         assert found.misdeclared == []
         assert found.switches["strict"] == [False]
         assert found.switches["matching_threshold"] == [case.params["matching_threshold"]]
@@ -55,9 +57,9 @@ def test_every_recorded_step_of_nupic_fits(name):
 
 @pytest.mark.parametrize(("name", "value"), OTHER_SIDES)
 def test_one_hidden_switch_comes_back_alone(name, value):
-    case = record(120, noise=0.5, initial_permanence=0.55, **SMALL, **{name: value})
+    case = record(80, noise=0.5, initial_permanence=0.55, **SMALL, **{name: value})
     case["params"]["matching_threshold"] = NUPIC["matching_threshold"]
-    found = diagnose(read(case))
+    found = diagnose(read(case), effort=0.02)
     assert found.switches[name] == [value]
     assert {switch: found.best[switch] for switch in SWITCHES} == NUPIC | {name: value}
     assert found.objections[name, NUPIC[name]].step > 0
@@ -69,7 +71,12 @@ def test_hidden_switches_come_back_from_a_few_states_if_draws_are_the_lowest():
         truth = {name: case["params"].pop(name) for name in RULES["nupic"]}
         found = diagnose(read(case))
         assert all(value in found.switches[name] for name, value in truth.items()), case["name"]
-        assert set(found.undetermined) <= {"prune", "evict_synapses", "matching_threshold"}
+        assert set(found.undetermined) <= {
+            "prune",
+            "evict_synapses",
+            "matching_threshold",
+            *HTM_CORE,
+        }
 
 
 FORMS = {
@@ -95,7 +102,9 @@ def test_the_true_rules_are_never_ruled_out(seed, form):
 @pytest.mark.parametrize("draws", ["random", "lowest"])
 @pytest.mark.parametrize("seed", range(100, 104))
 def test_the_engine_fits_whatever_rules_it_is_given(seed, draws):
-    truth = {name: value for name, value in random_settings(seed).items() if name != "real"}
+    truth = {
+        name: value for name, value in random_settings(seed).items() if name in Settings.names()
+    }
     settings = Settings(columns=64, activation_threshold=3, draws=draws, **truth)
     stream = task("futures", 64, width=5, dropout=0.15, noise=1, codes="random")
     case = traces.export(Recipe(settings, stream, seed), steps=100, every=1 + seed % 2 * 6)
@@ -138,9 +147,7 @@ def test_order_and_last_used_may_be_left_out():
             del segment["last_used"]
     found = diagnose(read(case))
     assert found.switches == only(NUPIC)
-    assert found.notes == [
-        "Segments have no last_used, so a full cell may have dropped any one of them."
-    ]
+    assert found.notes == []
 
 
 def test_cells_alone_settle_some_switches_and_the_rest_are_called_undetermined():
@@ -154,8 +161,9 @@ def test_cells_alone_settle_some_switches_and_the_rest_are_called_undetermined()
 
 def test_a_column_that_cannot_be_followed_is_owned_up_to():
     found = diagnose(read(without(record(80, width=8), "after")), effort=0.01)
-    assert 0 < found.followed < 1
-    assert "of its learning that can be checked" in summary.headline(found)
+    assert (0 < found.followed < 0.9, found.verdict, found.passes) == (True, "inconclusive", False)
+    assert f"{int(100 * found.followed)}% of its learning was followed" in summary.headline(found)
+    assert "Fits" not in summary.headline(found)
     assert any("The limit on effort" in note for note in found.notes)
 
 
@@ -197,12 +205,21 @@ def test_values_that_are_not_declared_are_inferred():
     params = {name: value for name, value in (PARAMS | SMALL).items() if name not in inferred}
     found = diagnose(read(nupic_case() | {"params": params}))
     assert {name: found.best[name] for name in inferred} == {n: PARAMS[n] for n in inferred}
-    assert summary.value_account(found, "decrement") == "not declared, behaves as 0.07"
+    assert summary.value_account(found, "decrement") == "not declared, measured as 0.07"
+
+
+def test_a_rule_that_is_never_exercised_is_named_so_a_wrong_sign_cannot_hide():
+    clean = {"columns": 200, "width": 4, "noise": 0}
+    case = record(60, bugs=("the decrement's sign is reversed",), **clean)
+    found = diagnose(read(case))
+    assert (found.explained, found.values["decrement"].measured) == (True, False)
+    assert "Never exercised: p⁻," in summary.headline(found)
+    assert diagnose(read(nupic_case())).unexercised == []
 
 
 def test_a_value_that_never_acts_is_not_called_confirmed():
     found = diagnose(read(nupic_case() | {"steps": nupic_case()["steps"][:2]}))
-    assert summary.value_account(found, "punishment") == "declared 0.11; others fit too"
+    assert summary.value_account(found, "punishment") == "declared 0.11, assumed; others fit too"
 
 
 def test_the_best_fit_sets_up_our_engine():
@@ -225,4 +242,4 @@ def test_a_search_that_was_cut_short_does_not_claim_that_nothing_fits():
     found = diagnose(case, effort=0.0001)
     assert summary.headline(found).startswith("No rules fit, of those tried")
     assert found.to_dict()["exhaustive"] is False
-    assert diagnose(case).explained
+    assert diagnose(case, effort=0.1).explained

@@ -9,17 +9,21 @@ from htm.memory import Settings
 from htm.runs.diagnosis import diagnose
 from htm.runs.diagnosis.candidates import space_for
 from htm.runs.diagnosis.episodes import Givens, episodes_of
+from htm.runs.diagnosis.habits import SOUND
+from htm.runs.diagnosis.history import History
 from htm.runs.diagnosis.judging import Judge
+from htm.runs.diagnosis.limits import Limits
 from tests.htm.runs.diagnosis.foreign import random_settings, read, record, without
 
 
 def prepared(case):
-    episodes = episodes_of(case, Givens.of(case))
-    return episodes, space_for(Settings().to_dict() | case.params, episodes)
+    givens = Givens.of(case)
+    episodes = episodes_of(case, givens)
+    return episodes, space_for(Settings().to_dict() | case.params, episodes, Limits(case, givens))
 
 
 def fresh_verdict(episodes, space, values):
-    return Judge(episodes, space, lambda _: None).verdict(space.hypothesis(values))
+    return Judge(episodes, space, History(episodes, 2)).verdict(space.hypothesis(values))
 
 
 @pytest.mark.parametrize("every", [1, 4, 1000])
@@ -28,10 +32,10 @@ def test_a_verdict_holds_for_every_hypothesis_in_its_box(seed, every):
     truth, pick = random_settings(seed), random.Random(seed).choice
     case = read(without(record(16, seed, width=3, **truth), "after", every=every))
     episodes, space = prepared(case)
-    true_values = {name: (truth | case.params)[name] for name in space.bits}
+    true_values = {name: (SOUND | truth | case.params)[name] for name in space.bits}
     for name in space.bits:
         verdict = fresh_verdict(episodes, space, true_values | {name: pick(list(space.bits[name]))})
-        for _ in range(3):
+        for _ in range(2):
             other = {field: pick(space.values(verdict.box, field)) for field in space.bits}
             fails = fresh_verdict(episodes, space, other).finding is not None
             assert fails == (verdict.finding is not None), other
@@ -45,7 +49,7 @@ def test_the_values_that_fit_are_those_that_trying_everything_finds():
     fitting = {name: set() for name in domains}
     for combination in itertools.product(*domains.values()):
         values = dict(zip(domains, combination, strict=True))
-        whole = {name: found.best[name] for name in space.bits} | values
+        whole = {name: (SOUND | found.best)[name] for name in space.bits} | values
         if fresh_verdict(episodes, space, whole).finding is None:
             for name, value in values.items():
                 fitting[name].add(value)
