@@ -89,6 +89,7 @@ def _played(script: Script, total: int, every: int) -> Iterator[_Played]:
         if stretch.start == number:
             edited = _params(memory.settings.differences(stretch.settings))
             memory.settings = stretch.settings
+            memory.follow_recipe(stretch.learning_rule)
         memory.run(batch, stretch.learn)
         step = ({"params": edited} if edited else {}) | {
             "reset": bool(batch.resets[0]),

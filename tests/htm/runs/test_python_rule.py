@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from htm import Settings, TemporalMemory
-from htm.runs import Recipe, Run, adopt, formats
+from htm.runs import Recipe, Run, adopt, formats, traces
 from htm.runs.account import sentence
 from htm.runs.comparison import Comparison, Plan
 from htm.streams import task
@@ -52,6 +52,14 @@ def test_going_back_and_branching_are_exact():
     restarted.edit(use_rule=True)
     restarted.seek(80)
     assert restarted.memory.digest() == digests[80]
+
+
+def test_a_trace_follows_the_rule_being_turned_off():
+    run = run_of(lambda step: None, 4)
+    run.edit(use_rule=False)
+    run.advance(4)
+    steps = traces.export(run.recipe())["steps"]
+    assert [step["n_segments"] for step in steps] == [0, 0, 0, 0, 0, 8, 16, 24]
 
 
 def test_a_memory_brings_its_rule_into_a_run():
