@@ -9,9 +9,9 @@ import numpy as np
 
 from htm.experiments.nab.scoring import Window
 from htm.fields import brief
-from htm.streams import Series, read_table
+from htm.streams import Series
 from htm.streams.codes import Array
-from htm.streams.datasets.public import HASHES, fetch
+from htm.streams.datasets.public import HASHES, fetch, read_as_published
 
 _LABELS, _PUBLISHED = "labels/combined_windows.json", "nab/data/"
 PUBLISHED = sorted(file.removeprefix(_PUBLISHED) for file in HASHES if file.startswith(_PUBLISHED))
@@ -24,9 +24,9 @@ class File(NamedTuple):
     spans: Array  # The first and the last time of each window.
 
     def load(self) -> tuple[Series, list[Window]]:
-        """Its rows as they stand, read as `htm-explorer run` reads them."""
+        """Its rows as they stand, and its windows as row numbers."""
         try:
-            table = read_table(self.path)
+            table = read_as_published(self.path)
         except ValueError as error:
             raise ValueError(f"{self.name}: {error}") from None
         if table.kind == "words" or (times := table.series.times) is None:

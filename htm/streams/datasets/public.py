@@ -10,7 +10,7 @@ import platformdirs
 
 from htm.streams.datasets.entry import Dataset
 from htm.streams.series import Series
-from htm.streams.tables import read_table
+from htm.streams.tables import Table, read_table
 
 FOLDER_VARIABLE = "HTM_EXPLORER_DATA"
 TIMEOUT = 15  # Seconds of silence from the server.
@@ -90,8 +90,13 @@ def _reason(error: OSError | ValueError) -> str:
     return f"it cannot be saved ({error.strerror})" if error.filename else "there is no connection"
 
 
+def read_as_published(path: Path) -> Table:
+    """Every row and value as it stands, since labels and published scores go by row."""
+    return read_table(path, keep_order=True, missing=(), running_total=False, series_column=None)
+
+
 def _load(file: str) -> Series:
-    return read_table(fetch(file)).series
+    return read_as_published(fetch(file)).series
 
 
 def _entry(name: str, label: str, about: str, file: str) -> Dataset:
