@@ -30,7 +30,7 @@ class Role(enum.IntEnum):
 
     EMPTY = 0
     REFERENCE = 1  # Ids, counters, places and parts of dates.
-    ONE_WORD = 2
+    DULL_WORDS = 2  # Always the same, or never.
     ONE_NUMBER = 3
     WORDS = 4
     FLAGS = 5  # Only 0 and 1.
@@ -156,7 +156,8 @@ class Candidate:
     def is_identifier(self) -> bool:
         """Whether its numbers only say which row this is, or which meter."""
         called = is_called(self.name, names.COUNTER) and self.named and not self.name[-1].isdigit()
-        if called or names.words_of(self.name)[-1:] == ["id"]:
+        words = names.words_of(self.name)
+        if called or words[-1:] == ["id"] or words[1:][-1:] in (["no"], ["nr"]):
             return True
         long = self.is_whole_numbers and min(map(len, self.texts)) >= 8
         return long and len(set(self.filled)) <= min(5, len(self.filled) / 3)
@@ -168,8 +169,8 @@ class Candidate:
         if is_called(self.name, names.VALUE) and self.kind != "words":
             return Role.VALUE
         if self.kind == "words":
-            if self.is_constant:
-                return Role.ONE_WORD
+            if self.is_constant or (len(self.filled) >= SAMPLE and not self.recurs):
+                return Role.DULL_WORDS
             return Role.EVENTS if mentions(self.name, names.EVENT) else Role.WORDS
         describes = is_called(self.name, f"{names.CALENDAR} {names.COUNTER} reset")
         if describes or mentions(self.name, names.IDENTIFIER) or self.timing >= Timing.STAMPS:

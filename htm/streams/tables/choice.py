@@ -33,9 +33,8 @@ class Choice:
     def shortlist(self) -> list[Candidate]:
         """The columns to collect: those chosen, and those that the first rows cannot judge."""
         time = list(self.time.values())
-        shared = bool(time) and len({*zip(*(t.head for t in time), strict=True)}) < len(
-            time[0].head
-        )
+        moments = list(zip(*(part.head for part in time), strict=True))
+        shared = len(set(moments)) < len(moments)
         keys = [
             each
             for each in self.keys
@@ -47,7 +46,7 @@ class Choice:
         unsure = [
             each
             for each in self.ranked
-            if each.role in (Role.EMPTY, Role.ONE_WORD, Role.ONE_NUMBER, Role.FLAGS, Role.SPARSE)
+            if each.role in (Role.EMPTY, Role.DULL_WORDS, Role.ONE_NUMBER, Role.FLAGS, Role.SPARSE)
             and (each.place < best.place or best.role < Role.MEASUREMENT)
         ]
         unsure.sort(key=lambda each: each.place)

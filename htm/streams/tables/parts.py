@@ -57,7 +57,9 @@ def time_parts(time: Candidate, columns: list[Candidate]) -> TimeParts:
 
     if time in found["year"] and time.has_digit_dates:
         parts["year"] = time
-        any(map(add, ("month", "day of year", "week", "quarter")))
+        for part in ("month", "day of year", "week", "quarter"):
+            if add(part):
+                break
         dated = add("day") if "month" in parts else "day of year" in parts
     elif _is_in_no_year(time, found):
         dated = add("month", "day")
@@ -70,21 +72,16 @@ def time_parts(time: Candidate, columns: list[Candidate]) -> TimeParts:
     # Unless the dates repeat, a column of hours may just as well say how long something took.
     repeats = "time" not in parts or time.recurs
     clocks = [each for each in columns if each.timing == Timing.CLOCK]
-    called = (
-        c for c in clocks if not c.named or names.is_called(c.name, f"{names.TIME} hour start")
-    )
-    found["clock"] = [*called, *(clocks if repeats else ())]
-    rising = [
-        each for each in counts if (each.is_ordered or not each.numbers) and len(set(each.head)) > 2
-    ]
-    found["hour"] += (
-        c
-        for c in rising
-        if names.mentions(c.name, f"time hours he {names.HOUR}") or _per_day(c) == 24
-    )
-    found["slot"] = [
-        c for c in rising if names.mentions(c.name, names.SLOT) or _per_day(c) in (48, 96)
-    ]
+    starts = f"{names.TIME} hour start"
+    found["clock"] = [c for c in clocks if not c.named or names.is_called(c.name, starts)]
+    found["clock"] += clocks if repeats else []
+    found["slot"] = []
+    for each in counts:
+        if len(set(each.head)) > 2 and (each.is_ordered or not each.numbers):
+            if names.mentions(each.name, f"time hours he {names.HOUR}") or _per_day(each) == 24:
+                found["hour"].append(each)
+            elif names.mentions(each.name, names.SLOT) or _per_day(each) in (48, 96):
+                found["slot"].append(each)
     if not add("clock") and repeats:
         add(*(("hour", "minute", "second") if found["hour"] else ("slot",)))
     return parts

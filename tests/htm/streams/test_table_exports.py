@@ -52,6 +52,13 @@ def test_a_column_is_judged_by_all_its_contents(form):
     assert read_table(pd.DataFrame({"a": first, "b": NOISE}).to_csv(index=False)).column == chosen
 
 
+def test_names_that_never_recur_are_no_events():
+    frame = pd.DataFrame(
+        {"OrderNo": ROWS**2, "key": [f"k{n}" for n in ROWS], "what": ["in", "out"] * 300}
+    )
+    assert read_table(frame).column == "what"
+
+
 def test_a_part_of_a_name_will_do():
     assert read_table(TABLES / "countries.csv", column="Borland").series.values[0] == 200
     assert read_table(TABLES / "countries.csv", series="bor").column == "Borland, BOR"
