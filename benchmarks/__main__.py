@@ -19,6 +19,7 @@ _ARGUMENTS = {
     "compare": [],
     "learning_rule": [],
     "diagnose": [],
+    "exam": ["--seeds", "1", "--rules", "nupic"],
     "dynamics": [],
     "tables": [],
     "series": ["speed"],

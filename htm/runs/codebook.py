@@ -38,8 +38,10 @@ class Codebook:
         return self.rows[:n] if self._probes_rows else np.arange(self._n_columns)[:, None]
 
     def values_per_step(self, n: int) -> int:
-        """The most numbers that showing an input or measuring n symbols takes."""
-        return max(self.rows.shape[1], n, 0 if self._probes_rows else self._n_columns)
+        """About how many numbers it takes to show an input, or to measure n symbols."""
+        # Scores that come by way of the index are mostly zeros, which are never written.
+        measured = n if self._probes_rows else max(n // 8, self._n_columns)
+        return max(self.rows.shape[1], measured)
 
     def scores(self, overlaps: Array, n: int) -> Array:
         """For each step, each symbol's predicted columns, as if all had a whole row of them."""
@@ -47,8 +49,10 @@ class Codebook:
             return overlaps
         from scipy import sparse
 
-        counts = (sparse.csr_array(overlaps) @ self._by_column).toarray()[:, :n]
-        return counts if self.even else counts / self.sizes[:n].clip(1) * self.rows.shape[1]
+        counts = sparse.csr_array(overlaps) @ self._by_column
+        if not self.even:
+            counts.data = counts.data / self.sizes[counts.indices] * self.rows.shape[1]
+        return counts.toarray()[:, :n]
 
     @functools.cached_property
     def _by_column(self) -> Any:

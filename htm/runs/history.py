@@ -44,15 +44,22 @@ def hits(elements: Array, overlaps: Array) -> Array:
     >>> hits(shown, np.array([[8, 0], [8, 8], [0, 0]])).tolist()
     [1.0, 0.5, 0.0]
     """
-    scored = np.flatnonzero(elements["futures"])
-    rivals = overlaps[scored]
-    symbols, others = elements["symbol"][scored], elements["also"][scored]
-    shown, allowed = overlaps[scored, symbols], overlaps[scored, others]
+    result = np.where(elements["futures"] > 0, 0.0, np.nan)
+    steps, symbols, others = (
+        np.arange(elements.size),
+        elements["symbol"].clip(0),
+        elements["also"].clip(0),
+    )
+    if not overlaps.shape[1]:
+        return result
+    shown, allowed = overlaps[steps, symbols], overlaps[steps, others]
     own, tickets = np.maximum(shown, allowed), 1 + ((shown == allowed) & (symbols != others))
-    places_left = elements["futures"][scored] - (rivals > own[:, None]).sum(axis=1)
-    chance = np.clip(tickets * places_left / (rivals == own[:, None]).sum(axis=1), 0, 1)
-    result = np.full(elements.size, np.nan)
-    result[scored] = chance * (own > 0)
+    # Only these steps need the other symbols read, which may be very many.
+    contested = np.flatnonzero((elements["futures"] > 0) & (own > 0))
+    rivals, own = overlaps[contested], own[contested, None]
+    places_left = elements["futures"][contested] - (rivals > own).sum(axis=1)
+    chances = tickets[contested] * places_left / (rivals == own).sum(axis=1)
+    result[contested] = chances.clip(0, 1)
     return result
 
 

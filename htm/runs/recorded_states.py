@@ -128,7 +128,8 @@ def _snapshot(
     notes += _changed_permanences(state, settings)
     # A trace does not say when a segment was made. A cell's are taken to be listed oldest first.
     born = np.arange(state.cells.size) - state.cells.searchsorted(state.cells, side="right")
-    if (state.last_used == NEVER_USED).all() and (born < -1).any():
+    recency_matters = settings.evict_segments and settings.evict_segments_by == "recency"
+    if recency_matters and (state.last_used == NEVER_USED).all() and (born < -1).any():
         notes.append(
             "The trace does not say when segments were last used. Where that decides which one a "
             "full cell drops, those listed first go first."

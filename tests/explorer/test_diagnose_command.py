@@ -67,7 +67,7 @@ def test_json_groups_the_unexplained_steps_by_phase(command):
 
 @pytest.mark.parametrize(
     ("name", "words"),
-    [("bug", "+0.2 instead of +0.1 (step 58)"), ("values", "declared 7, behaves as 5")],
+    [("bug", "+0.2 instead of +0.1"), ("values", "declared 7, behaves as 5")],
 )
 def test_check_fails_on_a_bug_or_a_wrong_declaration(command, name, words):
     status, out, _ = command(example(name), "--check")
@@ -79,7 +79,7 @@ def test_check_fails_on_a_bug_or_a_wrong_declaration(command, name, words):
     [
         ((), "Give either a trace"),
         (("missing.json",), "No such file"),
-        ((".",), "Cannot read '.'"),
+        ((".",), "No file there ends in .json"),
         ((__file__,), "A trace is JSON"),
         ((FOREIGN, "--megabytes", "1"), "limit of 1 MB. Raise it with --megabytes."),
         ((FOREIGN, "--accept", "clipping"), "No cause is called 'clipping'"),

@@ -24,6 +24,7 @@ MAX_ENTRIES = 20_000_000  # The different inputs, times the active columns of th
 RECORDED = "(your inputs)"
 
 _MAX_WIDTH = 2**16 - 1  # A run's history counts them in two bytes.
+_NAME_BYTES = 150
 _TYPES = {"sizes": "<u4", "members": "<u4", "order": "<u4", "resets": "u1"}
 
 
@@ -88,7 +89,8 @@ class SDRs:
         self.n_sequences = 1 + int(self.resets[1:].sum())
         self.highest_column = int(members.max(initial=0))
         self.width = int(np.quantile(self.sizes[self.order], 0.5, method="higher"))  # The usual.
-        self.nbytes = self.rows.nbytes + self.sizes.nbytes + self.order.nbytes + resets.size
+        # With what a run adds for each different input: an index by column, and a name.
+        self.nbytes = 3 * self.rows.nbytes + _NAME_BYTES * sizes.size + 5 * order.size
         digest = hashlib.sha256(np.array([columns or 0, *self.rows.shape], "<i8").data)
         for array in (self.sizes, self.rows, self.order, self.resets):
             digest.update(array.astype("<i4", copy=False).data)

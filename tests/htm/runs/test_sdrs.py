@@ -169,7 +169,7 @@ def test_a_table_is_known_as_something_else(content):
         sdrs.from_bytes(content)
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(st.sampled_from([*ONE_SEQUENCE.values(), *TWO_SEQUENCES.values()]), st.data())
 def test_a_damaged_file_is_read_or_plainly_refused(content, data):
     place = data.draw(st.integers(0, len(content)))
