@@ -1,5 +1,5 @@
 import {copyText, saveFile} from "explorer/kit/js/dom.js";
-import {pictureOf, findVisible} from "explorer/kit/js/picture.js";
+import {findVisible} from "explorer/kit/js/dom.js";
 
 const KEYS = {" ": "space", ArrowLeft: "left", ArrowRight: "right"};
 const USES_EVERY_KEY = "input:not([type=checkbox], [type=radio], [type=range]), textarea, select, "

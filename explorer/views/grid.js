@@ -170,7 +170,9 @@ export function legendOf(names, marks = MARKS) {
   return names.map((name) => {
     const swatch = element("canvas");
     swatch.style.cssText = "width: 14px; height: 14px; vertical-align: -3px; margin-right: 4px";
-    marks[name].draw(blank(swatch, 14, 14).pen, 7, 7, 6, themeColours(), true);
+    const draw = () => marks[name].draw(blank(swatch, 14, 14).pen, 7, 7, 6, themeColours(), true);
+    swatch.addEventListener("redraw", draw); // For a file of the panel.
+    draw();
     return element("span", "", swatch, marks[name].label);
   });
 }

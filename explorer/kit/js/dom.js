@@ -1,6 +1,12 @@
-// Making elements, and handing things to the browser.
+// Making elements, finding them, and handing things to the browser.
 
-// An element with text or other elements inside. Text is never parsed as markup.
+/**
+ * An element with text or other elements inside. Text is never parsed as markup.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} [className]
+ * @param {...(Node | string)} children
+ */
 export function element(tag, className, ...children) {
   const made = document.createElement(tag);
   if (className) made.className = className;
@@ -8,12 +14,23 @@ export function element(tag, className, ...children) {
   return made;
 }
 
+/**
+ * @param {Node | string} label
+ * @param {(event: MouseEvent) => unknown} [onclick]
+ * @returns {HTMLButtonElement}
+ */
 export function button(label, onclick) {
   return Object.assign(element("button", "", label), {onclick});
 }
 
-// Rebuilding elements at every frame would be slow, and would take a button from under the hand.
+/**
+ * Rebuilding elements at every frame would be slow, and would take a button from under the hand.
+ * @template Value
+ * @param {(value: Value) => unknown} show
+ * @returns {(value: Value) => void} Calls `show` only with a value unlike the last.
+ */
 export function whenChanged(show) {
+  /** @type {string | undefined} */
   let last;
   return (value) => {
     const text = JSON.stringify(value);
@@ -22,22 +39,69 @@ export function whenChanged(show) {
   };
 }
 
-// An element whose children see only these style sheets.
+/**
+ * An element whose children see only these style sheets.
+ * @param {string} className
+ * @param {string[]} sheets
+ * @param {...Node} children
+ */
 export function shadowed(className, sheets, ...children) {
   const host = element("div", className);
   host.attachShadow({mode: "open"}).append(element("style", "", sheets.join("\n")), ...children);
   return host;
 }
 
+/**
+ * A node's children as they are shown: those of its shadow root, or those given to its slot.
+ * @param {Node} node
+ * @returns {Node[]}
+ */
+export function childrenOf(node) {
+  if (node instanceof HTMLSlotElement) return node.assignedNodes({flatten: true});
+  return [...((node instanceof Element && node.shadowRoot) || node).childNodes];
+}
+
+/**
+ * The visible elements that match, through Panel's many nested shadow roots.
+ * @param {string} selector
+ * @param {Node} node
+ * @returns {Generator<HTMLElement>}
+ */
+export function* visibleElements(selector, node = document.body) {
+  if (node instanceof HTMLElement && node.matches(selector) && node.checkVisibility()) yield node;
+  for (const child of childrenOf(node)) yield* visibleElements(selector, child);
+}
+
+/**
+ * @param {string} selector
+ * @param {Node} [node]
+ */
+export function findVisible(selector, node) {
+  for (const found of visibleElements(selector, node)) return found;
+  return null;
+}
+
+/**
+ * @param {string} name
+ * @param {Blob} blob
+ */
 export function saveFile(name, blob) {
   const link = Object.assign(element("a"), {href: URL.createObjectURL(blob), download: name});
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-// A classroom is served over plain HTTP, where there is no `navigator.clipboard`.
+/**
+ * A classroom is served over plain HTTP, where there is no `navigator.clipboard`.
+ * @param {string} text
+ * @param {HTMLElement} parent
+ */
 export async function copyText(text, parent = document.body) {
-  if (navigator.clipboard) return navigator.clipboard.writeText(text).then(() => true, () => false);
+  if (navigator.clipboard)
+    return navigator.clipboard.writeText(text).then(
+      () => true,
+      () => false,
+    );
   const box = parent.appendChild(Object.assign(element("textarea"), {value: text}));
   box.select();
   const copied = document.execCommand("copy");
@@ -45,7 +109,15 @@ export async function copyText(text, parent = document.body) {
   return copied;
 }
 
-export const dataUrlOf = (blob) => new Promise((resolve, reject) => {
-  const reader = Object.assign(new FileReader(), {onload: () => resolve(reader.result), onerror: reject});
-  reader.readAsDataURL(blob);
-});
+/**
+ * @param {Blob} blob
+ * @returns {Promise<string>}
+ */
+export const dataUrlOf = (blob) =>
+  new Promise((resolve, reject) => {
+    const reader = Object.assign(new FileReader(), {
+      onload: () => resolve(String(reader.result)),
+      onerror: reject,
+    });
+    reader.readAsDataURL(blob);
+  });

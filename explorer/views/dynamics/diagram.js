@@ -46,7 +46,11 @@ const SHAPES = {
     pen.translate(toX, toY);
     pen.rotate(angle);
     if (inhibits) pen.fillRect(-2, -7, 3, 14);
-    else pen.fill(new Path2D("M0 0L-9 5V-5Z"));
+    else {
+      pen.beginPath();
+      for (const [x, y] of [[0, 0], [-9, 5], [-9, -5]]) pen.lineTo(x, y);
+      pen.fill();
+    }
     pen.restore();
   },
   text(pen, colours, {x, y, text, align, colour, bold, fit}) {

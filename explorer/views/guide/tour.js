@@ -1,6 +1,6 @@
 // The one-minute tour. It points and explains, and leaves the page usable all the while.
 import {button, element} from "explorer/kit/js/dom.js";
-import {findVisible} from "explorer/kit/js/picture.js";
+import {findVisible} from "explorer/kit/js/dom.js";
 
 const TOURED_KEY = "htm-explorer:toured";
 const STOPS = [

@@ -1,6 +1,6 @@
 // One part of a lesson. Predict, Try, Explain and Why appear in turn.
 import {button, dataUrlOf, element} from "explorer/kit/js/dom.js";
-import {findVisible, pictureOf} from "explorer/kit/js/picture.js";
+import {findVisible} from "explorer/kit/js/dom.js";
 import {answerKey, answersAreKept, forgetAnswer, readAnswer, writeAnswer, writeFigure} from "explorer/views/lesson/answers.js";
 
 const PAINTED_MILLISECONDS = 300;  // A model that was just paused has one more frame to paint.

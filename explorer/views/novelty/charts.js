@@ -88,7 +88,6 @@ export function nameAxes({pen, x, y, colours}, across, up, below) {
   pen.rotate(-Math.PI / 2);
   write(pen, up, 0, 0, {...style, fit: y(0) - y(1) + 10});
   pen.restore();
-  pen.canvas.words.pop();  // Where it lies is not known for upright words.
 }
 
 export function chartKeys({kind, lines = [], marks = [], ends, signed}) {

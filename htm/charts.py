@@ -1,0 +1,464 @@
+"""The one description of a chart: plain data, which says nothing of how it is drawn.
+
+A `Chart` is a stack of `Plot`s over one x axis, and a plot holds marks:
+
+>>> loss = Line([1, 2, 3], [0.9, 0.5, 0.4], label="error")
+>>> chart = Chart([Plot([loss, Rule([2], text="changed")], "Error")], x=Axis("step"))
+>>> chart.x_range()
+(1.0, 3.0)
+
+The app's canvas draws `chart.to_dict()`. `htm.display` draws it with HoloViews: on Bokeh for the
+page, and on matplotlib for files and notebooks. Text is always shown as it is. NaN is a gap.
+"""
+
+import base64
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from typing import Any, ClassVar, Literal, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from htm.drawn import Drawn
+
+Floats = NDArray[np.float64]
+Range = tuple[float, float]
+Dash = Literal["solid", "dashed", "dotted", "dotdash"]
+Marker = Literal[
+    "circle", "square", "diamond", "triangle", "inverted_triangle", "cross", "plus", "star"
+]
+# Names in the palette, which has a light and a dark shade of each. A colour keeps its meaning:
+#   ink     what was observed             amber   surprise: bursts, anomaly, novelty
+#   blue    what the model predicts       red     errors, alarms and their thresholds
+#   green   learning, or a rival model    purple  what the user changed, or where two runs differ
+# Muted, faint, empty and card are ever paler backgrounds. See `series_style` for mere variety.
+Colour = Literal[
+    "ink", "blue", "green", "amber", "red", "purple", "muted", "faint", "empty", "card"
+]
+
+# In this order the first five stay apart, also for the colour-blind.
+_SERIES_COLOURS: tuple[Colour, ...] = ("blue", "amber", "green", "ink", "red", "purple", "muted")
+_SERIES_DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted", "dotdash")
+_LARGEST = 1e30  # Beyond this, a value would overflow the canvas's 32-bit numbers.
+_CANVAS_COLUMNS = 700
+_MARGIN = 0.05
+
+
+def series_style(position: int) -> tuple[Colour, Dash]:
+    """For series whose colours mean nothing but that they differ. The dashes differ too."""
+    colours, dashes = _SERIES_COLOURS, _SERIES_DASHES
+    return colours[position % len(colours)], dashes[position % len(dashes)]
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Without a `range`, an axis covers its marks and the values to `include`.
+
+    `ticks` are (value, text), in place of round numbers. `format` writes 0.5 as 50% if it is
+    "percent", and keeps the ticks to whole numbers if it is "integer".
+    """
+
+    label: str = ""
+    range: Range | None = None
+    _: KW_ONLY
+    include: Sequence[float] = ()
+    log: bool = False
+    ticks: Sequence[tuple[float, str]] | None = None
+    format: Literal["number", "integer", "percent"] = "number"
+    visible: bool = True
+
+    def fit(self, arrays: Iterable[ArrayLike], margin: float) -> Range:
+        """The range to show for these values, with a share of it to spare at each end."""
+        if self.range is not None and self.range[0] != self.range[1]:
+            return float(self.range[0]), float(self.range[1])
+        values = np.concatenate([self.range or self.include, *map(np.ravel, arrays)], dtype=float)
+        values = values[np.isfinite(values)].clip(-_LARGEST, _LARGEST)
+        if self.log:
+            values = np.log10(values[values > 0])
+        low, high = (float(values.min()), float(values.max())) if values.size else (0.0, 1.0)
+        if high - low <= 1e-9 * max(abs(low), 1e-3):  # Level, but for rounding.
+            high = low + max(1.0, 0.01 * abs(low))
+        spare = margin * (high - low)
+        low, high = low - spare, high + spare
+        return (10**low, 10**high) if self.log else (low, high)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Mark:
+    """What all marks have.
+
+    A `label` puts the mark in the legend, followed by its `reading`; the first of several marks
+    with one label stands for them all. A click on the mark reports its `key`. A mark that is not
+    `scaled` does not widen the axes. Later marks are drawn over earlier ones.
+    """
+
+    label: str = ""
+    reading: str = ""
+    colour: Colour = "blue"
+    opacity: float = 1
+    key: str = ""
+    scaled: bool = True
+
+    _arrays: ClassVar[tuple[str, ...]] = ("x", "y")
+
+    def __post_init__(self) -> None:
+        """Keeps each array as floats. A single number stands for as many as the others have."""
+        given = (np.array(getattr(self, name), float, ndmin=1) for name in self._arrays)
+        for name, values in zip(self._arrays, np.broadcast_arrays(*given), strict=True):
+            object.__setattr__(self, name, values)
+
+    def extents(self) -> tuple[ArrayLike, ArrayLike]:
+        """The values that the x axis and the y axis must cover."""
+        return vars(self)["x"], vars(self)["y"]
+
+    def drawable(self, x_range: Range, y_range: Range, columns: int) -> "Mark":
+        """The mark as a renderer takes it, with no more detail than `columns` of pixels show."""
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Line(Mark):
+    """With `steps`, each y holds until the next x. `right` puts it on the plot's right axis."""
+
+    x: Any
+    y: Any
+    _: KW_ONLY
+    dash: Dash = "solid"
+    width: float = 2
+    steps: bool = False
+    right: bool = False
+
+    def drawable(self, x_range: Range, y_range: Range, columns: int) -> Self:
+        rows = outline_rows(self.x, [self.y], x_range, columns)
+        x, y = self.x[rows], self.y[rows]
+        if self.steps:
+            x, y = np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1]
+        return replace(self, x=x, y=y, steps=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Band(Mark):
+    """The area between two curves."""
+
+    x: Any
+    low: Any
+    high: Any
+    _: KW_ONLY
+    opacity: float = 0.2
+
+    _arrays = ("x", "low", "high")
+
+    def extents(self) -> tuple[ArrayLike, ArrayLike]:
+        return self.x, [self.low, self.high]
+
+    def drawable(self, x_range: Range, y_range: Range, columns: int) -> Self:
+        rows = outline_rows(self.x, [self.low, self.high], x_range, columns)
+        return replace(self, x=self.x[rows], low=self.low[rows], high=self.high[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Points(Mark):
+    """`size` is in pixels across. `tips` are what pointing at each point says."""
+
+    x: Any
+    y: Any
+    _: KW_ONLY
+    marker: Marker = "circle"
+    size: float = 7
+    hollow: bool = False
+    tips: Sequence[str] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorBars(Mark):
+    """From `error` below each point to `error` above it, or to either side if `horizontal`."""
+
+    x: Any
+    y: Any
+    error: Any
+    _: KW_ONLY
+    horizontal: bool = False
+
+    _arrays = ("x", "y", "error")
+
+    def extents(self) -> tuple[Floats, Floats]:
+        across, up = (1, 0) if self.horizontal else (0, 1)
+        reach = np.outer(self.error, [-1, 1, np.nan])  # The NaN parts one bar from the next.
+        return (self.x[:, None] + across * reach).ravel(), (self.y[:, None] + up * reach).ravel()
+
+    def drawable(self, x_range: Range, y_range: Range, columns: int) -> Line:
+        return Line(*self.extents(), width=1.3, **_style(self))
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes(Mark):
+    """Rectangles. An infinite side lies on the plot's edge. `tips` are as for `Points`."""
+
+    left: Any
+    right: Any
+    bottom: Any
+    top: Any
+    _: KW_ONLY
+    tips: Sequence[str] = ()
+
+    _arrays = ("left", "right", "bottom", "top")
+
+    def extents(self) -> tuple[ArrayLike, ArrayLike]:
+        return [self.left, self.right], [self.bottom, self.top]
+
+    def drawable(self, x_range: Range, y_range: Range, columns: int) -> Self:
+        left, right = np.clip([self.left, self.right], *sorted(x_range))
+        bottom, top = np.clip([self.bottom, self.top], *sorted(y_range))
+        return replace(self, left=left, right=right, bottom=bottom, top=top)
+
+
+def bars(
+    places: ArrayLike,
+    lengths: ArrayLike,
+    width: ArrayLike | None = None,
+    *,
+    horizontal: bool = False,
+    **style: Any,
+) -> Boxes:
+    """Bars from 0, centred on `places`. By default they are 0.8 as wide as they are apart."""
+    places = np.array(places, float, ndmin=1)
+    if width is None:
+        width = 0.8 * min(np.diff(np.unique(places)), default=1)
+    sides = places - np.divide(width, 2), places + np.divide(width, 2)
+    return Boxes(0, lengths, *sides, **style) if horizontal else Boxes(*sides, 0, lengths, **style)
+
+
+def spans(starts: ArrayLike, ends: ArrayLike, **style: Any) -> Boxes:
+    """Stretches of x, shaded over the plot's whole height."""
+    return Boxes(starts, ends, -np.inf, np.inf, **{"opacity": 0.2, "scaled": False, **style})
+
+
+@dataclass(frozen=True, eq=False)
+class Rule(Mark):
+    """Upright lines at values of x, or `horizontal` ones at values of y, with `text` by each."""
+
+    at: Any
+    _: KW_ONLY
+    text: str = ""
+    horizontal: bool = False
+    dash: Dash = "dashed"
+    width: float = 1.2
+    colour: Colour = "muted"
+
+    _arrays = ("at",)
+
+    def extents(self) -> tuple[ArrayLike, ArrayLike]:
+        return ((), self.at) if self.horizontal else (self.at, ())
+
+    def drawable(self, x_range: Range, y_range: Range, columns: int) -> Self:
+        low, high = sorted(y_range if self.horizontal else x_range)
+        inside = self.at[(low <= self.at) & (self.at <= high)]
+        if inside.size > columns:
+            pixels = ((inside - low) / (high - low) * columns).astype(int)
+            inside = inside[np.unique(pixels, return_index=True)[1]]
+        return replace(self, at=inside)
+
+
+@dataclass(frozen=True, eq=False)
+class Labels(Mark):
+    """A text at each point. `upright` turns it to read from the bottom up."""
+
+    x: Any
+    y: Any
+    texts: Sequence[str]
+    _: KW_ONLY
+    align: Literal["left", "center", "right"] = "center"
+    upright: bool = False
+    colour: Colour = "ink"
+
+
+@dataclass(frozen=True, eq=False)
+class HeatMap(Mark):
+    """`values[row, column]` as colours, with row 0 at the first of `y_edges`.
+
+    The edges are one more than the cells, and by default centre them on 0, 1, 2 … Values within
+    `limits` run through `colours`, and the legend shows that scale if there is a `label`.
+    """
+
+    values: Any
+    x_edges: Any = None
+    y_edges: Any = None
+    _: KW_ONLY
+    limits: Range | None = None
+    colours: Sequence[Colour] = ("empty", "blue")
+
+    def __post_init__(self) -> None:
+        values = np.array(self.values, float, ndmin=2)
+        object.__setattr__(self, "values", values)
+        for name, cells in zip(("y_edges", "x_edges"), values.shape, strict=True):
+            given = getattr(self, name)
+            edges = np.arange(cells + 1) - 0.5 if given is None else np.array(given, float)
+            if edges.shape != (cells + 1,):
+                raise ValueError(f"{name} must be {cells + 1} numbers, not {edges.size}.")
+            object.__setattr__(self, name, edges)
+
+    def extents(self) -> tuple[ArrayLike, ArrayLike]:
+        return self.x_edges, self.y_edges
+
+    def drawable(self, x_range: Range, y_range: Range, columns: int) -> Self:
+        return replace(self, limits=Axis(range=self.limits).fit([self.values], 0))
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Marks on one y axis. `weight` is the plot's share of its chart's height."""
+
+    marks: Sequence[Mark] = ()
+    title: str = ""
+    _: KW_ONLY
+    y: Axis = field(default_factory=Axis)
+    right: Axis | None = None
+    weight: float = 1
+
+    def y_range(self, right: bool = False) -> Range:
+        marks = [mark for mark in self.marks if mark.scaled and _on_right(mark) == right]
+        axis = self.right if right and self.right else self.y
+        margin = 0 if any(isinstance(mark, HeatMap) for mark in marks) else _MARGIN
+        return axis.fit((mark.extents()[1] for mark in marks), margin)
+
+    def legend(self) -> list[Mark]:
+        """The first mark of each label."""
+        firsts: dict[str, Mark] = {}
+        for mark in self.marks:
+            firsts.setdefault(mark.label, mark)
+        return [mark for label, mark in firsts.items() if label]
+
+
+@dataclass(frozen=True, repr=False)
+class Chart(Drawn):
+    """Plots one above another, over one x axis.
+
+    `cursor` is the x on screen, shown as a line through all plots. A `square` chart's plots are
+    as wide as they are high. `description` is what a screen reader says, in place of the titles.
+    """
+
+    plots: Sequence[Plot]
+    x: Axis = field(default_factory=Axis)
+    _: KW_ONLY
+    cursor: float | None = None
+    square: bool = False
+    description: str = ""
+
+    _drawing = "figures:notebook_figure"
+
+    def __repr__(self) -> str:
+        return f"<Chart: {self.described()}>"
+
+    def described(self) -> str:
+        names = ([plot.title, *(mark.label for mark in plot.legend())] for plot in self.plots)
+        return self.description or "; ".join(", ".join(filter(None, each)) for each in names)
+
+    def x_range(self) -> Range:
+        marks = [mark for plot in self.plots for mark in plot.marks if mark.scaled]
+        cut_at_edge = any(isinstance(mark, Points | Boxes | ErrorBars) for mark in marks)
+        filled = any(isinstance(mark, HeatMap) for mark in marks)
+        margin = _MARGIN / 2 if cut_at_edge and not filled else 0
+        return self.x.fit((mark.extents()[0] for mark in marks), margin)
+
+    def drawable(self, columns: int) -> "Chart":
+        """The chart as a renderer takes it: each axis has its range, and long lines are thinned."""
+        x_range, plots = self.x_range(), []
+        for plot in self.plots:
+            y_range = plot.y_range()
+            marks = [mark.drawable(x_range, y_range, columns) for mark in plot.marks]
+            right = plot.right and replace(plot.right, range=plot.y_range(right=True))
+            plots.append(replace(plot, marks=marks, y=replace(plot.y, range=y_range), right=right))
+        x = replace(self.x, range=x_range)
+        return replace(self, plots=plots, x=x, description=self.described())
+
+    def to_dict(self, columns: int = _CANVAS_COLUMNS) -> dict[str, Any]:
+        """For the canvas, ready for `json.dumps`. More `columns` keep more detail to zoom into."""
+        return _serialised(self.drawable(columns))
+
+
+@dataclass(frozen=True, repr=False)
+class Figure(Drawn):
+    """Charts in rows of `columns`, between a title and a caption: what a file holds."""
+
+    charts: Sequence[Chart]
+    title: str = ""
+    caption: str = ""
+    columns: int = 1
+
+    _drawing = "figures:notebook_figure"
+
+    def __repr__(self) -> str:
+        return f"<Figure: {self.described()}>"
+
+    def described(self) -> str:
+        return self.title or "; ".join(chart.described() for chart in self.charts)
+
+
+class Click(NamedTuple):
+    """A place in a plot. If a mark with a `key` is there, `point` numbers its point or box."""
+
+    plot: int
+    x: float
+    y: float
+    key: str = ""
+    point: int | None = None
+
+
+def outline_rows(x: Floats, curves: Sequence[Floats], x_range: Range, columns: int) -> NDArray[Any]:
+    """The rows that keep the curves' look: in each column, the lowest, the highest and a gap.
+
+    >>> spike = np.eye(1, 100_000, 54_321)[0]
+    >>> rows = outline_rows(np.arange(100_000.0), [spike], (0, 100_000), 300)
+    >>> 54_321 in rows, rows.size < 700
+    (True, True)
+    """
+    if x.size <= 2 * columns or not (np.diff(x) >= 0).all():  # An outline is not a function of x.
+        return np.arange(x.size)
+    first = max(0, np.searchsorted(x, min(x_range)) - 1)
+    last = min(x.size - 1, np.searchsorted(x, max(x_range), "right"))
+    rows = np.arange(first, last + 1)
+    size = -(-rows.size // columns)
+    buckets = np.pad(rows, (0, -rows.size % size), "edge").reshape(-1, size)
+    kept = [rows[[0, -1]]]
+    for curve in curves:
+        values = curve[buckets]
+        gaps = np.isnan(values)
+        lowest, highest = np.where(gaps, np.inf, values), np.where(gaps, -np.inf, values)
+        kept += [buckets[:, 0] + lowest.argmin(axis=1), buckets[:, 0] + highest.argmax(axis=1)]
+        kept.append((buckets[:, 0] + gaps.argmax(axis=1))[gaps.any(axis=1)])
+    return np.unique(np.concatenate(kept))
+
+
+def _on_right(mark: Mark) -> bool:
+    return isinstance(mark, Line) and mark.right
+
+
+def _style(mark: Mark) -> dict[str, Any]:
+    return {each.name: getattr(mark, each.name) for each in fields(Mark)}
+
+
+def _serialised(part: Any) -> Any:
+    if part is None or type(part) in (str, bool, int, float):
+        return part
+    if isinstance(part, np.generic):
+        return part.item()
+    if isinstance(part, Mark | Axis | Plot | Chart):
+        return {"kind": type(part).__name__} | {
+            name: _packed(value) if _is_data(part, value) else _serialised(value)
+            for name, value in vars(part).items()
+        }
+    return [_serialised(each) for each in part]
+
+
+def _is_data(part: object, value: object) -> bool:
+    return isinstance(part, Mark) and isinstance(value, np.ndarray) and value.dtype == float
+
+
+def _packed(values: Floats) -> dict[str, Any]:
+    """As 32-bit distances from the value nearest 0, which keeps the digits of large ones."""
+    values = values.ravel().clip(-_LARGEST, _LARGEST)
+    sizes = np.fmin(np.abs(values), np.inf)  # NaN counts as the largest.
+    origin = float(values[sizes.argmin()]) if values.size else 0.0
+    origin = origin if abs(origin) < _LARGEST else 0.0
+    offsets = (values - origin).astype("<f4")
+    return {"origin": origin, "float32": base64.b64encode(offsets.tobytes()).decode()}
