@@ -160,7 +160,7 @@ def _kept_synapses(state: State, owners: Array, notes: list[str]) -> Array:
             "from a cell, and keeps the strongest."
         )
     ranks = np.arange(distinct.size) - owners[distinct].searchsorted(owners[distinct])
-    if excess := np.count_nonzero(ranks >= MAX_SYNAPSES):
+    if excess := int(np.count_nonzero(ranks >= MAX_SYNAPSES)):
         notes.append(
             f"Left out {counted(excess, 'synapse')}: a segment here holds {MAX_SYNAPSES}, and "
             "keeps the strongest."
@@ -171,12 +171,12 @@ def _kept_synapses(state: State, owners: Array, notes: list[str]) -> Array:
 
 def _changed_permanences(state: State, settings: Settings) -> Iterator[str]:
     exact, held = state.permanences, state.units / UNIT
-    if above := np.count_nonzero(held > 1):
+    if above := int(np.count_nonzero(held > 1)):
         yield f"Lowered {counted(above, 'permanence')} to 1, from up to {held.max():g}."
-    if below := np.count_nonzero(held < 0):
+    if below := int(np.count_nonzero(held < 0)):
         yield f"Raised {counted(below, 'permanence')} to 0, from down to {held.min():g}."
     errors = abs(exact - held)
-    if rounded := np.count_nonzero(errors > _FLOAT32_ERROR):
+    if rounded := int(np.count_nonzero(errors > _FLOAT32_ERROR)):
         yield f"Rounded {counted(rounded, 'permanence')} to 0.0001, by up to {errors.max():.1g}."
     threshold = settings.connected_permanence
     # In single precision, a permanence that equals the threshold is as far off as the threshold.
@@ -204,7 +204,7 @@ def _caps_passed(snapshot: Snapshot, case: Case, settings: Settings) -> Iterator
         ("max_synapses_per_segment", "segment", snapshot.sizes),
     ):
         limit = getattr(settings, cap)
-        if over := np.count_nonzero(counts > limit):
+        if over := int(np.count_nonzero(counts > limit)):
             yield (
                 f"{cap} = {limit} is passed in {counted(over, noun)}. Nothing was left out, but "
                 f"here the cap applies as soon as such a {noun} grows."

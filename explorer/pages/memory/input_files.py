@@ -48,7 +48,7 @@ class InputFiles(pn.viewable.Viewer):
             remedy = f"That is half of the memory budget: raise it with {budget.option}."
             inputs = sdrs.from_bytes(content, readings, budget.megabytes / 2, remedy)
         except sdrs.AmbiguousSDRs as unclear:
-            answers = {
+            answers: dict[str, Callable[[], object]] = {
                 meaning: partial(self.open, name, content, *readings, word)
                 for word, meaning in unclear.choices.items()
             }

@@ -17,6 +17,7 @@ from htm.wording import counted
 Inspector = dict[str, Any] | None
 
 _MOST_EXPECTED_GROUPS = 5
+_MOST_SHARING = 1.5  # Inputs to a column, on average.
 _NO_CELLS = np.zeros(0, np.int64)
 
 
@@ -86,9 +87,11 @@ def symbol_groups(run: Run, involved: Array) -> list[grid.Group]:
     """Each symbol's columns, and all others too if noise or the `involved` ones need a place."""
     book, symbols = run.script.codebook, run.script.symbols[: run.now.n_symbols]
     codes = book.rows[: len(symbols)]
+    if run.now.inputs and book.sizes[: len(symbols)].sum() > _MOST_SHARING * np.unique(codes).size:
+        symbols, codes = [], codes[:0]  # Or each column would be drawn many times over.
     stream = run.now.stream
     noisy = stream.noise or stream.bit_noise or stream.temporal_noise
-    others = bool(noisy) or not np.isin(involved, codes).all()
+    others = bool(noisy) or not symbols or not np.isin(involved, codes).all()
     groups = grid.symbol_groups(symbols, codes, run.now.settings.columns, others)
     if not book.even:
         for symbol, group in enumerate(groups[: len(symbols)]):

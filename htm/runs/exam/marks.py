@@ -83,7 +83,8 @@ class Mark:
 
 def trace_files(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
     """The files given and the traces in the folders given; then the folders' other files."""
-    found, others = [], []
+    found: list[Path] = []
+    others: list[Path] = []
     for path in paths:
         if not path.is_dir():
             found.append(path)

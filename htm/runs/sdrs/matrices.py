@@ -128,7 +128,7 @@ def _of_masks(values: Array, sizes: Array, place: Place) -> Rows:
         raise InputError(
             f"{place(uneven[0])} has {sizes[uneven[0]]:,} columns, and most have {width:,}."
         )
-    require_size(np.count_nonzero(values))
+    require_size(int(np.count_nonzero(values)))
     active = np.flatnonzero(values)
     if (missing := active[np.isnan(values[active])]).size:
         raise InputError(f"{place(missing[0] // width)} has a missing value.")

@@ -152,7 +152,7 @@ def _in_object(source: Any, readings: Readings) -> Found:
     steps = [np.asarray(_listed(step)) for sequence in sequences for step in sequence]
     if not steps or any(step.ndim != 1 for step in steps):
         raise InputError("Inputs are a list of at least one SDR, or a list of such lists.")
-    values = np.concatenate([step for step in steps if step.size] or [[]])
+    values = np.concatenate([step for step in steps if step.size] or steps)
     rows = rows_of(values, np.array([step.size for step in steps]), readings)
     return rows, _starts("lengths", np.array([*map(len, sequences)]), len(steps))
 

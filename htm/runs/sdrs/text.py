@@ -21,7 +21,7 @@ _COMMENT = re.compile(r"^[ \t]*#.*\n?|#.*", re.MULTILINE)
 _BRACKETED = re.compile(r"\[([^\[\]]*)\]")
 _BETWEEN_BRACKETS = re.compile(r'(?:[\s,;"\[\]]|reset)*', re.IGNORECASE)
 _BOUNDARY = re.compile(r"\]|\n\s*\n|reset", re.IGNORECASE)
-_BITS = re.compile(r"[01]{8,}")
+_BITS = re.compile(r"0[01]{2,}|[01]{7,}")  # No column is written so.
 _TRUTHS = {"False": 0, "FALSE": 0, "false": 0, "True": 1, "TRUE": 1, "true": 1}
 _NARROWEST = 4  # Fewer numbers to every line are more likely to be a table of measurements.
 
@@ -32,7 +32,9 @@ def read(content: bytes, readings: Readings) -> tuple[Rows, Array]:
     """The rows, and whether a sequence starts at each."""
     text = content.decode(json.detect_encoding(content), "replace")
     text = io.StringIO(text, newline=None).read()
-    bracketed = _COMMENT.sub("", text[:10_000]).lstrip('" \t\n').startswith("[")
+    first = _COMMENT.sub("", text[:10_000]).lstrip('" \t\n').partition("\n")[0]
+    words = re.sub(r"[\[\]]", " ", first).translate(_SEPARATORS).split()
+    bracketed = first.startswith("[") and all(map(_is_number, words[:8]))  # And so no log's line.
     lines = list(_in_brackets(text) if bracketed else _plain_lines(text))
     filled = [place for place, (_, words) in enumerate(lines) if words]
     if not filled:
@@ -53,14 +55,18 @@ def read(content: bytes, readings: Readings) -> tuple[Rows, Array]:
 
 def _lists_columns(line: str) -> bool:
     words = line.translate(_SEPARATORS).split()
-    return len(words) >= _NARROWEST and all(map(str.isdecimal, words))
+    return bool(_BITS.fullmatch(line)) or (
+        len(words) >= _NARROWEST and all(map(str.isdecimal, words))
+    )
 
 
 def _rows(
     lines: list[Line], names: list[str] | None, readings: Readings, bracketed: bool
 ) -> tuple[Rows, Array]:
     """With the boundaries that a named column marks."""
-    parsed, marked = [_numbers(line) for line in lines], np.zeros(len(lines), bool)
+    as_bits = any(_BITS.fullmatch(text.strip()) for _, text in lines)
+    parsed = [_bits(line) if as_bits else _numbers(line) for line in lines]
+    marked = np.zeros(len(lines), bool)
     values, sizes = np.concatenate(parsed), np.array([row.size for row in parsed])
     del parsed
     if names is not None and (sizes == len(names)).all():
@@ -104,11 +110,17 @@ def _in_brackets(text: str) -> Iterator[Line]:
             number, end = number + found[1].count("\n"), found.end()
 
 
+def _bits(line: Line) -> Array:
+    number, text = line
+    bits = np.frombuffer(text.strip().encode(), np.uint8) - ord("0")
+    if (bits > 1).any():
+        raise NotSDRs(f"Line {number:,} is not a string of zeros and ones, as others are.")
+    return bits
+
+
 def _numbers(line: Line) -> Array:
     number, text = line
     words = text.translate(_SEPARATORS).split()
-    if len(words) == 1 and _BITS.fullmatch(words[0]):
-        return np.frombuffer(words[0].encode(), np.uint8) - ord("0")
     try:
         with np.errstate(over="ignore"):
             return np.array([_TRUTHS.get(word, word) for word in words], np.float32)

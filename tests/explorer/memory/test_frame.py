@@ -13,7 +13,7 @@ from explorer.pages.memory.keeping import recording
 from explorer.pages.memory.scene import Pin
 from explorer.views.memory.replay import replay_page
 from htm import Settings
-from htm.runs import PHASES, Recipe, Run
+from htm.runs import PHASES, Recipe, Run, read_sdrs, recipe_for
 from htm.streams import task
 
 
@@ -127,3 +127,10 @@ def test_a_replay_of_1000_full_size_steps_is_under_3_mb(name):
     assert json.loads(frames[-1]) == drawn(run)
     assert len(frames) == 1_000
     assert len(replay_page(frames)) < 3e6
+
+
+def test_own_inputs_that_share_their_columns_do_not_repeat_them():
+    run = Run(recipe_for(read_sdrs([range(n, n + 8) for n in range(12)], columns=20)))
+    run.advance(3)
+    groups = frame(run)["scene"]["groups"]
+    assert [column for group in groups for column in group["columns"]] == list(range(20))

@@ -117,6 +117,10 @@ def test_what_can_be_read_in_two_ways_is_asked(content, firsts):
     } == firsts
 
 
+def test_short_strings_of_bits_are_masks_too():
+    assert sdrs.from_bytes(b"10100\n00011")[0].tolist() == [0, 2]
+
+
 def bomb():
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("x.npy", bytes(3 * 2**20))
@@ -160,6 +164,7 @@ def test_faults_are_named(content, complaint):
         b"login\nlogout",
         b"t,a,b,c\n1,2,3,4",
         b"0.5\n1.5",
+        b"[0.25] usb: new device\n[0.31] usb: ready",
         b"2024-01-01,3",
         b",a\n0,1",
     ],
