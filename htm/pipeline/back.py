@@ -5,10 +5,11 @@ import numpy as np
 from htm.memory import Sets
 from htm.memory.kernels.layout import Array
 from htm.pipeline.baselines import SeasonalRLS
+from htm.pipeline.budget import Budget
 from htm.pipeline.classifier import Classifier
 from htm.pipeline.coding import Coding
 from htm.pipeline.detector import Detector
-from htm.pipeline.forecaster import Forecaster
+from htm.pipeline.forecaster import Forecaster, Made
 from htm.pipeline.front import WARM_UP, Encoded, Front
 from htm.pipeline.likelihood import AnomalyLikelihood
 from htm.pipeline.recall import Recalled
@@ -59,6 +60,9 @@ class Back(Stage):
         self.forecaster: Forecaster | None = None
         self._rls: SeasonalRLS | None = None
         self._seasons: tuple[Season, ...] = ()
+        self._input_codings = front.input_codings
+        # These outlast each forecaster, as they answer for the whole run.
+        self._budget, self._budget_without = Budget(settings.horizon), Budget(settings.horizon)
         self.made = Delay(settings.horizon, len(FORECASTS))
         unseen = 0 if front.coding else WARM_UP  # By the memory, which has no input until then.
         self.likelihood = AnomalyLikelihood(settings.probation - unseen)
@@ -68,6 +72,9 @@ class Back(Stage):
     def follow(self, front: Front, past: Recalled, settings: PipelineSettings) -> None:
         """Replace whatever a review has made meaningless, and rehearse on the rows in `past`."""
         self._follow_coding(front.coding, settings)
+        if self._input_codings != front.input_codings:
+            self._input_codings = front.input_codings
+            self.detector.encoders_changed()
         if self._seasons != front.seasons:
             self.detector.seasons_changed(front.seasons)
         roots = bool(past.low[-1] >= 0)
@@ -75,8 +82,12 @@ class Back(Stage):
             return
         past = Recalled(*(part[-_REHEARSED:] for part in past))
         self._seasons, nothing = front.seasons, Sets.empty(past.values.size)
-        self.forecaster = Forecaster(len(front.seasons), settings.horizon, roots, self._size)
-        self.forecaster.step(past, nothing, nothing, settings.coverage)
+        self.forecaster = Forecaster(
+            len(front.seasons), settings.horizon, roots, self._size, bool(front.inputs.names)
+        )
+        self.forecaster.step(
+            past, np.full(past.values.size, np.nan), nothing, nothing, settings.coverage
+        )
         typical = past.values.clip(past.low, past.high)
         self._rls = SeasonalRLS(len(front.seasons), settings.horizon, typical)
         self._rls.step(past)
@@ -84,7 +95,17 @@ class Back(Stage):
     def _follow_coding(self, coding: Coding | None, settings: PipelineSettings) -> None:
         if coding and not (self.paper and self.paper.coding == coding):
             self.paper = PaperReadOut(coding, settings, self._size[0] * self._size[1])
+            # A new classifier forecasts nothing at first, and `Errors` leaves those rows out.
+            for budget in (self._budget, self._budget_without):
+                budget.pause(settings.horizon + 1)
             self.detector.encoders_changed()
+
+    def _within_budget(self, made: Made, past: Recalled) -> Made:
+        """The interval takes in both what the forecaster expects, and what it is allowed."""
+        forecast = self._budget.step(past, made.forecast)
+        without = self._budget_without.step(past, made.no_memory)
+        lower, upper = np.minimum(made.lower, forecast), np.maximum(made.upper, forecast)
+        return Made(forecast, lower, upper, without)
 
     def step(
         self,
@@ -99,7 +120,10 @@ class Back(Stage):
         rows["segments"] = remembered.segments
         made = {"last_value": past.last, "seasonal_naive": past.seasonal_naive(front.naive_season)}
         if self.forecaster and self._rls:
-            ours = self.forecaster.step(past, encoded.columns, cells, settings.coverage, learn)
+            ours = self.forecaster.step(
+                past, encoded.by_inputs, encoded.columns, cells, settings.coverage, learn
+            )
+            ours = self._within_budget(ours, past)
             made |= {**ours._asdict(), "seasonal_rls": self._rls.step(past)}
         if self.paper:
             paper, rows["paper_probability"] = self.paper.step(past.values, cells, settings, learn)

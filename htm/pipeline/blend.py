@@ -6,35 +6,41 @@ import numpy as np
 
 from htm.compiled import inner, kernel
 from htm.memory.kernels.layout import Array
-from htm.pipeline.stage import Delay, Stage, record
+from htm.pipeline.stage import Delay, Stage
 
-# Losses are averaged over a long and a short time. Each one's ratio to the best counts so often.
+# Losses are averaged over a long and a short time. Each one's ratio counts so often.
 _RATES, _POWERS = (0.005, 0.05), (15.0, 2.0)
 _LEAST_WEIGHT = 0.02
 _LARGEST = 20.0  # Times the worst mean loss. One upheaval must not decide the weights for good.
+_OWN, _FIRST = range(2)  # A forecast's loss, and that of the first forecast in the same rows.
 
 
 @inner
-def _score(s: Array, losses: Array, forecasts: Array, value: float) -> None:
-    s["rows"] += 1
+def _score(counts: Array, losses: Array, merits: Array, forecasts: Array, value: float) -> None:
+    """A merit is the logarithm of a weight, so that no loss of 0 makes all weights 0."""
     most = 0.0
     for i in range(forecasts.size):
-        most = max(most, _LARGEST * losses[0, i])
-    for span in range(len(_RATES)):
-        rate = max(_RATES[span], 1 / s["rows"])
-        for i in range(forecasts.size):
-            loss = min(abs(forecasts[i] - value), most or math.inf)
-            losses[span, i] += rate * (loss - losses[span, i])
+        most = max(most, _LARGEST * losses[i, 0, _OWN])
+    first = min(abs(forecasts[0] - value), most or math.inf)
+    for i in range(forecasts.size):
+        if math.isnan(forecasts[i]):
+            continue
+        own = min(abs(forecasts[i] - value), most or math.inf)
+        counts[i] += 1
+        merits[i] = 0
+        for span in range(len(_RATES)):
+            mean, rate = losses[i, span], max(_RATES[span], 1 / counts[i])
+            mean[_OWN] += rate * (own - mean[_OWN])
+            mean[_FIRST] += rate * (first - mean[_FIRST])
+            power = min(_POWERS[span], 2 * math.sqrt(counts[i]))  # Few rows prove little.
+            merits[i] -= power * math.log((mean[_OWN] + 1e-200) / (mean[_FIRST] + 1e-200))
 
 
 @inner
-def _weigh(s: Array, losses: Array, weights: Array) -> None:
-    """In logarithms, so that a forecast without any loss does not make all weights 0."""
-    power = min(_POWERS[0], 2 * math.sqrt(s["rows"]))  # Few rows prove little.
-    best, total = -math.inf, 0.0
+def _weigh(merits: Array, handicap: float, forecasts: Array, weights: Array) -> None:
+    best = total = 0.0
     for i in range(weights.size):
-        slow, fast = math.log(losses[0, i] + 1e-300), math.log(losses[1, i] + 1e-300)
-        weights[i] = -power * slow - _POWERS[1] * fast
+        weights[i] = -math.inf if i and math.isnan(forecasts[i]) else merits[i] - handicap * (i > 0)
         best = max(best, weights[i])
     for i in range(weights.size):
         weight = math.exp(weights[i] - best)
@@ -46,9 +52,11 @@ def _weigh(s: Array, losses: Array, weights: Array) -> None:
 
 @kernel
 def _blend(
-    state: Array,
+    counts: Array,
     losses: Array,
+    merits: Array,
     weights: Array,
+    handicap: float,
     earlier: Array,
     values: Array,
     forecasts: Array,
@@ -56,23 +64,31 @@ def _blend(
 ) -> None:
     for t in range(values.size):
         if not math.isnan(values[t] + earlier[t, 0]):
-            _score(state[0], losses, earlier[t], values[t])
-            _weigh(state[0], losses, weights)
+            _score(counts, losses, merits, earlier[t], values[t])
+        _weigh(merits, handicap, forecasts[t], weights)
         out[t] = first = forecasts[t, 0]
         for i in range(1, weights.size):
-            out[t] += weights[i] * (forecasts[t, i] - first)
+            if weights[i]:
+                out[t] += weights[i] * (forecasts[t, i] - first)
 
 
 class Blend(Stage):
-    """Until it has scored a row, it trusts the first forecast alone."""
+    """Each forecast is judged against the first, in the rows in which it was made.
 
-    def __init__(self, n_forecasts: int, horizon: int) -> None:
+    One that is NaN, such as a season's copy before that season has passed, earns no trust.
+    """
+
+    def __init__(self, n_forecasts: int, horizon: int, handicap: float = 0.0) -> None:
+        """The others start with e^`handicap` times less weight than the first."""
+        self._handicap = float(handicap)
         self.weights = np.eye(n_forecasts)[0].copy()
-        self._losses = np.zeros((len(_RATES), n_forecasts))
-        self._state, self._forecasts = record("rows"), Delay(horizon, n_forecasts)
+        self._merits = np.where(self.weights, 0.0, -np.inf)
+        self._counts, self._losses = np.zeros(n_forecasts), np.zeros((n_forecasts, len(_RATES), 2))
+        self._forecasts = Delay(horizon, n_forecasts)
 
     def step(self, forecasts: Array, values: Array) -> Array:
         """`values[t]` answers the forecasts of a horizon ago, or is NaN."""
         earlier, out = self._forecasts.push(forecasts), np.empty(values.size)
-        _blend(self._state, self._losses, self.weights, earlier, values, forecasts, out)
+        state = self._counts, self._losses, self._merits, self.weights, self._handicap
+        _blend(*state, earlier, values, forecasts, out)
         return out

@@ -78,19 +78,18 @@ class Context(Stage):
 
     def __init__(self, n_units: int, n_inputs: int, horizon: int) -> None:
         self._weights, self._state = np.zeros((n_units, n_inputs), "f4"), record("rows size")
-        self._units, self._inputs = Sets.empty(horizon), Delay(horizon, n_inputs)
+        self._inputs = Delay(horizon, n_inputs)
         self.chosen = np.full(n_inputs, np.nan)  # The latest row's summed weights, if any.
 
     def step(self, units: Sets, inputs: Array, targets: Array, otherwise: Array) -> Array:
-        """`targets[t]` answers the units and inputs of a horizon ago, or is NaN.
+        """`units` begin a horizon early. `targets[t]` answers `units[t]`, or is NaN.
 
         A row without units gets its entry of `otherwise`.
         """
-        both, out = Sets.joined([self._units, units]), otherwise.copy()
-        self._units = both.last(len(self._units))
+        out = otherwise.copy()
         earlier, scratch = self._inputs.push(inputs), np.empty(inputs.shape[1], "f4")
         state = self._state, self._weights
-        _forecast(*state, both.members, both.bounds, earlier, targets, inputs, scratch, out)
+        _forecast(*state, units.members, units.bounds, earlier, targets, inputs, scratch, out)
         self.chosen[:] = scratch if units[-1].size else np.nan
         return out
 

@@ -42,6 +42,7 @@ class Choices(NamedTuple):
     naive_season: str | None  # The one that the seasonal naive forecast copies.
     resolution: float  # Values this far apart differ by one bit. NaN until it is chosen.
     sentence: str
+    inputs: tuple[str, ...] = ()  # A sentence on each other column.
 
 
 def choices(pipeline: Pipeline) -> Choices:
@@ -58,7 +59,18 @@ def choices(pipeline: Pipeline) -> Choices:
         found = f"Seasons: {' and '.join(seasons)}" if seasons else "No season found so far"
         sentence = f"{found}. Values {number(resolution)} apart differ by one bit."
     naive = seasons[front.naive_season] if seasons else None
-    return Choices(warm_up, probation, seasons, naive, resolution, sentence)
+    return Choices(warm_up, probation, seasons, naive, resolution, sentence, _of_inputs(pipeline))
+
+
+def _of_inputs(pipeline: Pipeline) -> tuple[str, ...]:
+    model, sentences = pipeline.front.input_model, []
+    for place, name in enumerate(pipeline.inputs):
+        if model and (lags := model.lags[place]):
+            lead = counted(lags[0] + pipeline.settings.horizon, "row")
+            sentences.append(f"{name} helps to forecast the value {lead} later.")
+        else:
+            sentences.append(f"{name} has not helped so far.")
+    return tuple(sentences)
 
 
 def _is_ours(read_out: str) -> bool:
@@ -96,16 +108,19 @@ def of_forecast(pipeline: Pipeline, read_out: str = "ours") -> Explanation:
 def _of_ours(pipeline: Pipeline, forecast: float, opening: str) -> Explanation:
     assert pipeline.back.forecaster is not None
     last, no_memory = (float(pipeline.coming[name][-1]) for name in ("last_value", "no_memory"))
-    recent, *seasonal = pipeline.back.forecaster.shares()
-    moves = [Term("Recent rows", recent, "their trend, and the pull back to their level")]
+    shares = pipeline.back.forecaster.shares()
+    moves = [Term("Recent rows", shares.recent, "their trend, and the pull back to their level")]
     moves += [
         Term(f"Season of {season.label}", move, "what followed at this point of earlier seasons")
-        for season, move in zip(pipeline.front.seasons, seasonal, strict=True)
+        for season, move in zip(pipeline.front.seasons, shares.seasons, strict=True)
     ]
+    if pipeline.inputs:
+        moves.append(Term("Inputs", shares.inputs, "what the other columns foretell"))
+    moves.append(Term("Columns", shares.columns, "what followed the pooler's columns before"))
     moves.append(Term("Memory", forecast - no_memory, "what its cells add to the columns alone"))
     rest = forecast - last - sum(move.value for move in moves)
     if abs(rest) > 1e-5 * max(abs(last), *(abs(move.value) for move in moves)):
-        note = "for a missing or wild last value, or to stay in range"
+        note = "for a missing or wild last value, or until a bolder forecast has proved itself"
         moves.append(Term("Adjustment", rest, note))
     largest = max(moves, key=lambda move: abs(move.value))
     if abs(forecast - last) <= 1e-9 * abs(last):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from htm.compiled import inner, kernel
-from htm.memory.kernels.layout import Array
+from htm.memory.kernels.layout import Array, Int
 from htm.pipeline.recall import CYCLES, Recalled
 from htm.pipeline.stage import Delay, Stage, record
 
@@ -20,6 +20,7 @@ LAST_GAP, LAST_MOVE, USUAL_GAP, USUAL_MOVE, USUAL_STEP = range(5)
 PER_SEASON = 5
 _KEPT = max(_MEDIANS)
 _SCALE_RATE = 0.005
+_GUESS_RATE, _CLEARLY_BETTER = 0.01, 0.9
 
 
 class Described(NamedTuple):
@@ -34,17 +35,39 @@ class Described(NamedTuple):
 
 
 @inner
+def _insert(ordered: Array, n: Int, value: float) -> None:
+    """Add a value to the n that are in order."""
+    while n and ordered[n - 1] > value:
+        ordered[n] = ordered[n - 1]
+        n -= 1
+    ordered[n] = value
+
+
+@inner
+def _middle(ordered: Array, n: Int) -> float:
+    return (ordered[(n - 1) // 2] + ordered[n // 2]) / 2 if n else math.nan
+
+
+@inner
 def _median(values: Array, scratch: Array) -> float:
     n = 0
     for i in range(values.size):
         if not math.isnan(values[i]):
-            place = n
-            while place and scratch[place - 1] > values[i]:
-                scratch[place] = scratch[place - 1]
-                place -= 1
-            scratch[place] = values[i]
+            _insert(scratch, n, values[i])
             n += 1
-    return (scratch[(n - 1) // 2] + scratch[n // 2]) / 2 if n else math.nan
+    return _middle(scratch, n)
+
+
+@inner
+def _running_median(recent: Array, ordered: Array, value: float) -> float:
+    """Of `value` and all but the oldest of `recent`. Both arrays end in NaN until they are full."""
+    n = 0
+    for i in range(recent.size):
+        if not math.isnan(ordered[i]):
+            ordered[n] = ordered[i]
+            n += n < i or ordered[i] != recent[recent.size - 1]
+    _insert(ordered, n, value)
+    return _middle(ordered, n + 1)
 
 
 @inner
@@ -65,14 +88,30 @@ def _describe_seasons(now: Array, ahead: Array, usual: Array, scratch: Array, x:
 
 
 @inner
-def _describe_recent(recent: Array, means: Array, anchor: float, scratch: Array, x: Array) -> None:
+def _anchor(level: float, before: float, x: Array, errors: Array) -> float:
+    """The level. For a blank it is the one before, moved by the season that foretells steps best.
+
+    `errors` are each season's, and lastly those of not moving. Many a season foretells nothing.
+    """
+    best, step = _CLEARLY_BETTER * errors[errors.size - 1], 0.0
+    for season in range(errors.size):
+        own = x[RECENT + PER_SEASON * season + USUAL_STEP] if season + 1 < errors.size else 0.0
+        if errors[season] < best:
+            best, step = errors[season], own
+        if not math.isnan(level - before):
+            errors[season] += _GUESS_RATE * (abs(level - before - own) - errors[season])
+    return before + step if math.isnan(level) else level
+
+
+@inner
+def _describe_recent(recent: Array, ordered: Array, means: Array, anchor: float, x: Array) -> None:
+    for i in range(len(_MEDIANS)):
+        x[1 + len(_LAGS) + i] = _running_median(recent[: _MEDIANS[i]], ordered[i], anchor) - anchor
     for i in range(recent.size - 1, 0, -1):
         recent[i] = recent[i - 1]
     recent[0] = anchor
     for i in range(len(_LAGS)):
         x[1 + i] = _or_zero(recent[_LAGS[i]] - anchor)
-    for i in range(len(_MEDIANS)):
-        x[1 + len(_LAGS) + i] = _median(recent[: _MEDIANS[i]], scratch) - anchor
     for i in range(means.size):
         gap = (1 - _MEAN_RATES[i]) * _or_zero(means[i] - anchor)
         x[RECENT - means.size + i], means[i] = gap, anchor + gap
@@ -81,8 +120,10 @@ def _describe_recent(recent: Array, means: Array, anchor: float, scratch: Array,
 @kernel
 def _describe(
     recent: Array,
+    ordered: Array,
     means: Array,
     usual: Array,
+    errors: Array,
     levels: Array,
     now: Array,
     ahead: Array,
@@ -91,15 +132,13 @@ def _describe(
     inputs: Array,
 ) -> None:
     for t in range(levels.size):
-        x, anchor = inputs[t], levels[t]
+        x = inputs[t]
         _describe_seasons(now[t], ahead[t], usual, scratch, x)
-        if math.isnan(anchor):  # Through a gap, follow the longest season.
-            anchor = recent[0] + (x[x.size - PER_SEASON + USUAL_STEP] if usual.size else 0.0)
+        anchors[t] = anchor = _anchor(levels[t], recent[0], x, errors)
         for first in range(RECENT, x.size, PER_SEASON):
             x[first + LAST_GAP] = _or_zero(x[first + LAST_GAP] - anchor)
             x[first + USUAL_GAP] = _or_zero(x[first + USUAL_GAP] - anchor)
-        _describe_recent(recent, means, anchor, scratch, x)
-        anchors[t] = anchor
+        _describe_recent(recent, ordered, means, anchor, x)
 
 
 @kernel
@@ -113,11 +152,14 @@ def _typical_sizes(state: Array, changes: Array, out: Array) -> None:
 
 
 class Features(Stage):
+    """The regressions' inputs, from the series' own past."""
+
     def __init__(self, n_seasons: int, horizon: int, roots: bool) -> None:
         self.roots, self.size = roots, RECENT + PER_SEASON * n_seasons
         self._recent, self._means = np.full(_KEPT, np.nan), np.full(len(_MEAN_RATES), np.nan)
-        self._usual, self._scale = np.full(n_seasons, np.nan), record("rows size")
-        self._levels = Delay(horizon)
+        self._ordered = np.full((len(_MEDIANS), _KEPT), np.nan)
+        self._usual, self._step_errors = np.full(n_seasons, np.nan), np.zeros(n_seasons + 1)
+        self._scale, self._levels = record("rows size"), Delay(horizon)
         self._ranges = 1 + horizon / 10  # A trend may go far beyond all that has been seen.
 
     def level(self, values: Array) -> Array:
@@ -132,8 +174,8 @@ class Features(Stage):
         levels = self.level(past.values.clip(past.low, past.high))
         now, ahead = (self.level(table.clip(*bounds)) for table in (past.now, past.ahead))
         anchors, scales, inputs = np.empty(n), np.empty(n), np.empty((n, self.size))
-        state, scratch = (self._recent, self._means, self._usual), np.empty(max(_KEPT, CYCLES))
-        _describe(*state, levels, now, ahead, scratch, anchors, inputs)
+        state = self._recent, self._ordered, self._means, self._usual, self._step_errors
+        _describe(*state, levels, now, ahead, np.empty(CYCLES), anchors, inputs)
         changes = levels - self._levels.push(levels)
         _typical_sizes(self._scale, changes, scales)
         inputs[:, 0] = scales

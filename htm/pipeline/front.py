@@ -1,6 +1,6 @@
 """The stages before the memory: they choose seasons and encoders, and turn rows into columns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 from htm.memory import Sets
 from htm.memory.kernels.layout import Array
 from htm.pipeline.coding import Coding, Field, InputCoding, choose_coding, choose_span, joined
+from htm.pipeline.input_model import InputModel
 from htm.pipeline.inputs import Inputs
 from htm.pipeline.pooler import SpatialPooler
 from htm.pipeline.recall import Recall, Recalled
@@ -19,7 +20,8 @@ from htm.pipeline.stage import Stage
 WARM_UP = 20  # Values, before anything is chosen.
 PRETRAINING_ROWS = 5_000
 _WINDOW = 12_288  # The latest rows, which each choice goes by. Three of the longest season.
-_EVERY = 4_096
+_EVERY, _EVERY_WITH_INPUTS = 4_096, 1_024
+_INPUTS_JUDGED = 128  # Values, before an input that has not helped is left out of the bits.
 _EARLY_REVIEWS = (WARM_UP, *(n << doubling for doubling in range(7) for n in (32, 48)))
 _PRETRAINING_SLICE = 250
 
@@ -27,7 +29,7 @@ _PRETRAINING_SLICE = 250
 class Encoded(NamedTuple):
     past: Recalled
     columns: Sets
-    inputs: Array  # As from `Inputs.table`.
+    by_inputs: Array  # What the other columns foretell, or NaN.
 
 
 class Front(Stage):
@@ -46,6 +48,7 @@ class Front(Stage):
         n_bits = Coding.n_bits(settings, len(inputs.names))
         self.pooler = SpatialPooler(n_bits, n_columns, settings, seed)
         self.recall = Recall((), settings.horizon)
+        self.input_model: InputModel | None = None
         self.naive_season = -1  # Which season the seasonal naive forecast copies.
         self.fields: list[Field] = []  # Of the latest row.
         # Values, times and inputs, as a ring.
@@ -57,38 +60,30 @@ class Front(Stage):
 
     def schedule_review(self) -> None:
         early = (n for n in _EARLY_REVIEWS if n > self.n_values)
-        self.next_review = next(early, (self.n_values // _EVERY + 1) * _EVERY)
+        every = _EVERY_WITH_INPUTS if self.inputs.names else _EVERY
+        self.next_review = next(early, (self.n_values // every + 1) * every)
 
     def step(
-        self, values: Array, clock: Array, learn: bool, inputs: Array | None = None
+        self, values: Array, clock: Array, learn: bool, inputs: Mapping[str, Array] | None = None
     ) -> Encoded:
-        inputs = np.empty((values.size, 0)) if inputs is None else inputs
+        table = self.inputs.table(inputs or {}, values.size)
         past = self.recall.step(self.rows, values, clock)
         places = (self.rows + np.arange(values.size)) % _WINDOW
-        self._window[:, places] = values, clock, *inputs.T
+        self._window[:, places] = values, clock, *table.T
         self.rows += values.size
         self.n_values += int(np.count_nonzero(~np.isnan(values)))
+        model = self.input_model
+        by_inputs = model.step(past, table, learn) if model else np.full(values.size, np.nan)
         if self.coding is None:
-            return Encoded(past, Sets.empty(values.size), inputs)
+            return Encoded(past, Sets.empty(values.size), by_inputs)
         fields = self.coding.fields(
             values, clock, dict(zip(self.seasons, past.phases.T, strict=True))
         )
-        fields += self._input_fields(self.input_codings, values, inputs)
+        fields += _input_fields(self.input_codings, self.inputs, values, table)
         self.fields = [
             field._replace(bits=np.sort(field.bits[-1][field.bits[-1] >= 0])) for field in fields
         ]
-        return Encoded(past, Sets.of_rows(self.pooler.pool(joined(fields), learn)), inputs)
-
-    def _input_fields(
-        self, codings: tuple[InputCoding, ...], values: Array, inputs: Array
-    ) -> list[Field]:
-        """A row without a value has no bits at all."""
-        return [
-            coding.field(np.where(np.isnan(values), np.nan, entries), categories)
-            for coding, entries, categories in zip(
-                codings, inputs.T, self.inputs.categories, strict=True
-            )
-        ]
+        return Encoded(past, Sets.of_rows(self.pooler.pool(joined(fields), learn)), by_inputs)
 
     def _spanning(self, inputs: Array) -> tuple[InputCoding, ...]:
         return tuple(
@@ -101,7 +96,6 @@ class Front(Stage):
         first = max(0, self.rows - _WINDOW)
         window = self._window.take(np.arange(first, self.rows), axis=1, mode="wrap")
         values, clock, inputs = window[0], window[1], window[2:].T
-        self.input_codings = self._spanning(inputs)
         given = self._settings.season
         seasons = (Season(given),) if given else choose_seasons(values, clock, self.seasons)
         recall = Recall(seasons, self._settings.horizon)
@@ -111,15 +105,31 @@ class Front(Stage):
         self.naive_season = _best_to_copy(past)
         if self._settings.encoding == "automatic":
             self.coding = choose_coding(values, seasons, self.coding, self._seed)
+        if self.inputs.names:
+            self._review_inputs(past, inputs)
         return past
 
-    def pretraining(self, values: Array, clock: Array, inputs: Array) -> Iterator[float]:
+    def _review_inputs(self, past: Recalled, inputs: Array) -> None:
+        """Bits that tell nothing would make each row look new to the memory."""
+        n_categories = [len(categories) for categories in self.inputs.categories]
+        self.input_model = InputModel(past, inputs, n_categories, self._settings.horizon)
+        judged = self.n_values >= _INPUTS_JUDGED and self._settings.encoding == "automatic"
+        self.input_codings = tuple(
+            replace(coding, left_out=judged and not lags)
+            for coding, lags in zip(self._spanning(inputs), self.input_model.lags, strict=True)
+        )
+
+    def pretraining(
+        self, values: Array, clock: Array, inputs: Mapping[str, Array]
+    ) -> Iterator[float]:
         """Train the pooler on the first rows and freeze it. Dropped half way, it does nothing."""
-        values, clock, inputs = (part[:PRETRAINING_ROWS] for part in (values, clock, inputs))
-        pooler, codings = self.pooler.copy(), self._spanning(inputs)
+        ahead = self.inputs.copy()
+        table = ahead.table(inputs, values.size)[:PRETRAINING_ROWS]
+        values, clock = values[:PRETRAINING_ROWS], clock[:PRETRAINING_ROWS]
+        pooler, codings = self.pooler.copy(), self._spanning(table)
         assert self.coding is not None  # The settings allow this only with the authors' encoders.
         bits = joined(
-            self.coding.fields(values, clock, {}) + self._input_fields(codings, values, inputs)
+            self.coding.fields(values, clock, {}) + _input_fields(codings, ahead, values, table)
         )
         starts = list(range(0, len(bits), _PRETRAINING_SLICE)) * self._settings.pooler_passes
         for done, start in enumerate(starts):
@@ -127,6 +137,16 @@ class Front(Stage):
             yield done / len(starts)
         pooler.freeze()
         self.pooler, self.input_codings = pooler, codings
+
+
+def _input_fields(
+    codings: tuple[InputCoding, ...], inputs: Inputs, values: Array, table: Array
+) -> list[Field]:
+    """A row without a value has no bits at all."""
+    return [
+        coding.field(np.where(np.isnan(values), np.nan, entries), categories)
+        for coding, entries, categories in zip(codings, table.T, inputs.categories, strict=True)
+    ]
 
 
 def _best_to_copy(past: Recalled) -> int:

@@ -40,7 +40,7 @@ class Inputs(Stage):
                     _with_new_categories(name, (), column)
 
     def table(self, columns: Mapping[str, Array], n_rows: int) -> Array:
-        """`columns` are as in `Series.inputs`. A refusal changes nothing."""
+        """`columns` are as in `Series.inputs`."""
         if set(columns) != set(self.names):
             raise ValueError(
                 f"This pipeline was made with inputs={list(self.names)}, but was given "

@@ -5,13 +5,19 @@ import math
 import numpy as np
 
 from htm.compiled import inner, kernel
-from htm.memory.kernels.layout import Array
-from htm.pipeline.stage import Delay, Stage, record
+from htm.memory.kernels.layout import Array, Int
+from htm.pipeline.stage import Stage, record
 
 _KEPT = 500
 _FEWEST = 8
 _FAST_RATE, _SLOW_RATE, _SLOW_SHARE = 0.1, 0.005, 0.3
 _LARGEST = 50.0  # In scales.
+_BEYOND_WORST = 1.25  # The interval reaches at most so far beyond the worst recent miss.
+# It also widens while it holds too few values (Gibbs and Candès 2021). These are logarithms.
+_BOOST_RATE, _LEAST_BOOST, _MOST_BOOST = 0.05, -0.1, 1.0
+_SCALE, _STRETCH, _BELOW, _ABOVE = range(4)  # What is noted of each forecast.
+_MOST_STRETCH = 4.0
+_DOUBT = 1.5  # It widens by this share, over the number of misses that do not overlap.
 
 
 @inner
@@ -31,52 +37,78 @@ def _keep(ring: Array, ordered: Array, count: int, miss: float) -> None:
     ordered[place] = ring[count % _KEPT] = miss
 
 
-@kernel
-def _scales(state: Array, misses: Array, out: Array) -> None:
-    s = state[0]
-    for t in range(misses.size):
-        if not math.isnan(misses[t]):
-            s["rows"] += 1
-            s["fast"] += max(_FAST_RATE, 1 / s["rows"]) * (abs(misses[t]) - s["fast"])
-            s["slow"] += max(_SLOW_RATE, 1 / s["rows"]) * (abs(misses[t]) - s["slow"])
-        out[t] = s["fast"] + _SLOW_SHARE * (s["slow"] - s["fast"]) if s["rows"] else math.nan
+@inner
+def _note(s: Array, ring: Array, ordered: Array, made: Array, miss: float, coverage: float) -> None:
+    if not math.isnan(made[_BELOW]):
+        held = made[_BELOW] <= miss <= made[_ABOVE]
+        s["boost"] = min(
+            max(s["boost"] + _BOOST_RATE * (coverage - held), _LEAST_BOOST), _MOST_BOOST
+        )
+    miss /= made[_STRETCH]
+    if not math.isnan(made[_SCALE]):
+        scaled = min(max(miss / max(made[_SCALE], 1e-300), -_LARGEST), _LARGEST)
+        _keep(ring, ordered, int(s["kept"]), scaled)
+        s["kept"] += 1
+    s["rows"] += 1
+    s["fast"] += max(_FAST_RATE, 1 / s["rows"]) * (abs(miss) - s["fast"])
+    s["slow"] += max(_SLOW_RATE, 1 / s["rows"]) * (abs(miss) - s["slow"])
+    s["worst"] = max(abs(miss), s["worst"] * (1 - 1 / _KEPT))
+
+
+@inner
+def _reach(s: Array, ordered: Array, coverage: float, horizon: Int, made: Array) -> None:
+    # After blanks a forecast reaches further ahead, and may stray as a random walk does.
+    made[_STRETCH] = stretch = min(math.sqrt(1 + s["blanks"] / horizon), _MOST_STRETCH)
+    if s["rows"]:
+        made[_SCALE] = s["fast"] + _SLOW_SHARE * (s["slow"] - s["fast"])
+    n = min(int(s["kept"]), _KEPT)
+    if n >= _FEWEST:
+        # The next miss falls below the k-th of n with chance k / (n + 1).
+        rank = max(int((n + 1) * (1 - coverage) / 2 + 1e-9), 1)
+        scale, most = made[_SCALE] * math.exp(s["boost"]), _BEYOND_WORST * s["worst"]
+        below = min(max(-ordered[rank - 1] * scale, 0.0), most)
+        above = min(max(ordered[n - rank] * scale, 0.0), most)
+        doubt = max(below, above) * min(_DOUBT * horizon / s["kept"], 1.0)
+        made[_BELOW], made[_ABOVE] = -stretch * (below + doubt), stretch * (above + doubt)
 
 
 @kernel
-def _quantiles(
-    state: Array, ring: Array, ordered: Array, coverage: float, misses: Array, out: Array
+def _intervals(
+    state: Array,
+    ring: Array,
+    ordered: Array,
+    coverage: float,
+    values: Array,
+    forecasts: Array,
+    made: Array,
 ) -> None:
-    s = state[0]
-    for t in range(misses.size):
-        if not math.isnan(misses[t]):
-            _keep(ring, ordered, int(s["kept"]), misses[t])
-            s["kept"] += 1
-        n = min(int(s["kept"]), _KEPT)
-        if n >= _FEWEST:
-            # The next miss falls below the k-th of n with chance k / (n + 1).
-            rank = max(int((n + 1) * (1 - coverage) / 2 + 1e-9), 1)
-            out[0, t], out[1, t] = min(ordered[rank - 1], 0.0), max(ordered[n - rank], 0.0)
+    """`made` begins a horizon early."""
+    s, horizon = state[0], len(made) - values.size
+    for t in range(values.size):
+        if not math.isnan(values[t] - forecasts[t]):
+            _note(s, ring, ordered, made[t], values[t] - forecasts[t], coverage)
+        s["blanks"] = s["blanks"] + 1 if math.isnan(values[t]) else 0
+        _reach(s, ordered, coverage, horizon, made[t + horizon])
 
 
 class Interval(Stage):
     """Each miss is measured in the misses just before it, so the interval widens in rough times."""
 
     def __init__(self, horizon: int) -> None:
-        self._state, self._scales = record("rows fast slow kept"), Delay(horizon)
+        self._state = record("rows fast slow kept worst blanks boost")
         self._ring, self._ordered = np.zeros(_KEPT), np.zeros(_KEPT)
+        self._made = np.full((horizon, 4), np.nan)
 
-    def step(self, misses: Array, coverage: float) -> Array:
-        """How far below and above each new forecast to reach. `misses` are of earlier ones."""
-        scales, out = np.empty(misses.size), np.full((2, misses.size), np.nan)
-        _scales(self._state, misses, scales)
-        with np.errstate(over="ignore"):
-            scaled = (misses / np.maximum(self._scales.push(scales), 1e-300)).clip(
-                -_LARGEST, _LARGEST
-            )
-        _quantiles(self._state, self._ring, self._ordered, float(coverage), scaled, out)
-        return out * scales
+    def step(self, values: Array, forecasts: Array, coverage: float) -> Array:
+        """How far below and above each new forecast to reach. `forecasts` are of these `values`."""
+        made = np.vstack([self._made, np.full((values.size, 4), np.nan)])
+        _intervals(self._state, self._ring, self._ordered, float(coverage), values, forecasts, made)
+        self._made = made[values.size :].copy()
+        return made[-values.size :, _BELOW:].T
 
     def misses(self) -> Array:
         """The recent misses, ascending, as large as they would be now. None if too few."""
-        n = min(int(self._state["kept"][0]), _KEPT)
-        return self._ordered[: n if n >= _FEWEST else 0] * self._scales.waiting[-1]
+        s, made = self._state[0], self._made[-1]
+        n, most = min(int(s["kept"]), _KEPT), _BEYOND_WORST * s["worst"]
+        misses = self._ordered[: n if n >= _FEWEST else 0] * made[_SCALE] * math.exp(s["boost"])
+        return made[_STRETCH] * misses.clip(-most, most)

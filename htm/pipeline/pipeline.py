@@ -135,8 +135,7 @@ class Pipeline:
     def pretraining(self, series: Series) -> Iterator[float]:
         """If the settings ask for it, train the pooler on the series' first rows, in slices."""
         if self.needs_pretraining:
-            inputs = self.front.inputs.table(series.inputs, len(series))
-            yield from self.front.pretraining(*as_arrays(series), inputs)
+            yield from self.front.pretraining(*as_arrays(series), series.inputs)
 
     def feed(
         self,
@@ -155,14 +154,14 @@ class Pipeline:
         columns = {name: np.atleast_1d(column) for name, column in (inputs or {}).items()}
         given = Series(np.atleast_1d(np.asarray(values, float)), times, inputs=columns)
         numbers, clock = as_arrays(given)
-        table = self.front.inputs.table(given.inputs, numbers.size)
+        if columns or self.inputs:  # Refuse before any row has been taken in.
+            self.front.inputs.copy().table(given.inputs, numbers.size)
         rows, changes, start = blank_rows(numbers.size), Changes([]), 0
         while start < numbers.size:
             self._review_if_due(bool(learn))
             part = slice(start, start + self._until_review(numbers[start : start + _MOST_ROWS]))
-            rows[part], noted = self._pass(
-                numbers[part], clock[part], table[part], bool(learn), watch
-            )
+            others = {name: column[part] for name, column in given.inputs.items()}
+            rows[part], noted = self._pass(numbers[part], clock[part], others, bool(learn), watch)
             changes, start = changes + noted, part.stop
         rows["value"] = given.values
         return Fed(rows, changes)
@@ -179,7 +178,9 @@ class Pipeline:
         counts = self.front.n_values + np.cumsum(~np.isnan(values))
         return min(values.size, int(np.searchsorted(counts, self.front.next_review)) + 1)
 
-    def _pass(self, values: Array, clock: Array, inputs: Array, learn: bool, watch: Watch) -> Fed:
+    def _pass(
+        self, values: Array, clock: Array, inputs: Mapping[str, Array], learn: bool, watch: Watch
+    ) -> Fed:
         encoded = self.front.step(values, clock, learn, inputs)
         done = remember(self.memory, encoded.columns, self._settings, learn, watch)
         rows = self.back.step(self.front, encoded, done, self._settings, learn)

@@ -8,7 +8,6 @@ from htm.compiled import inner, kernel
 from htm.memory.kernels.layout import Array
 from htm.pipeline.stage import Delay, Stage
 
-_TYPICAL_MISS = 0.25  # In scales. Smaller misses weigh alike, and larger ones by their inverse.
 _TYPICAL_INPUT = 8.0  # In scales. Rows with a larger input weigh less.
 
 
@@ -21,12 +20,12 @@ def _dot(a: Array, b: Array) -> float:
 
 
 @inner
-def _robust_weight(x: Array, miss: float, scale: float) -> float:
+def _robust_weight(x: Array, miss: float, scale: float, typical_miss: float) -> float:
     """Least squares with these weights approaches least absolute error."""
     largest = _TYPICAL_INPUT * scale
     for i in range(x.size):
         largest = max(largest, abs(x[i]))
-    return (_TYPICAL_INPUT / largest) ** 2 / max(abs(miss) / scale, _TYPICAL_MISS)
+    return (_TYPICAL_INPUT / largest) ** 2 / max(abs(miss) / scale, typical_miss)
 
 
 @inner
@@ -58,6 +57,7 @@ def _regress(
     w: Array,
     p: Array,
     rule: tuple[float, float],
+    typical_miss: float,
     earlier: Array,
     targets: Array,
     scales: Array,
@@ -67,7 +67,7 @@ def _regress(
 ) -> None:
     for t in range(targets.size):
         miss = targets[t] - _dot(w, earlier[t])
-        weight = _robust_weight(earlier[t], miss, scales[t]) if scales.size else 1.0
+        weight = _robust_weight(earlier[t], miss, scales[t], typical_miss) if scales.size else 1.0
         if not math.isnan(miss) and 0 < weight < math.inf:
             _update(w, p, gain, earlier[t], miss, weight, rule)
         out[t] = _dot(w, inputs[t])
@@ -76,7 +76,16 @@ def _regress(
 class Regression(Stage):
     """Recursive least squares, which learns from a row's inputs only once its target has come."""
 
-    def __init__(self, n_inputs: int, horizon: int, forgetting: float, prior: float) -> None:
+    def __init__(
+        self,
+        n_inputs: int,
+        horizon: int,
+        forgetting: float,
+        prior: float,
+        typical_miss: float = 0.25,
+    ) -> None:
+        """Misses up to `typical_miss` scales weigh alike, and larger ones by their inverse."""
+        self._typical_miss = float(typical_miss)
         self.weights, self._covariance = np.zeros(n_inputs), prior * np.eye(n_inputs)
         self._rule, self._inputs = (float(forgetting), float(prior)), Delay(horizon, n_inputs)
 
@@ -87,6 +96,6 @@ class Regression(Stage):
         """
         earlier, out = self._inputs.push(inputs), np.empty(targets.size)
         scales, gain = np.zeros(0) if scales is None else scales, np.empty(self.weights.size)
-        state = self.weights, self._covariance, self._rule
+        state = self.weights, self._covariance, self._rule, self._typical_miss
         _regress(*state, earlier, targets, scales, inputs, gain, out)
         return out
