@@ -10,6 +10,7 @@ from htm.pipeline.encoders import (
     ScalarEncoder,
 )
 from htm.pipeline.explanation import Choices, Distribution, Explanation, Term
+from htm.pipeline.future import MAX_FUTURE
 from htm.pipeline.inputs import MAX_CATEGORIES, MAX_INPUTS
 from htm.pipeline.likelihood import AnomalyLikelihood, log_likelihood, raw_anomaly
 from htm.pipeline.pipeline import Pipeline
@@ -22,6 +23,7 @@ __all__ = [
     "EVIDENCE",
     "LIVE",
     "MAX_CATEGORIES",
+    "MAX_FUTURE",
     "MAX_INPUTS",
     "METHODS",
     "PRESETS",

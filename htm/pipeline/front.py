@@ -91,11 +91,15 @@ class Front(Stage):
             for coding, entries in zip(self.input_codings, inputs.T, strict=True)
         )
 
-    def review(self) -> Recalled:
-        """Choose again. Returns the latest rows, as they look under the seasons now chosen."""
+    def latest_rows(self) -> tuple[int, Array, Array, Array]:
+        """The number of the first of them, and their values, times and inputs."""
         first = max(0, self.rows - _WINDOW)
         window = self._window.take(np.arange(first, self.rows), axis=1, mode="wrap")
-        values, clock, inputs = window[0], window[1], window[2:].T
+        return first, window[0], window[1], window[2:].T
+
+    def review(self) -> Recalled:
+        """Choose again. Returns the latest rows, as they look under the seasons now chosen."""
+        first, values, clock, inputs = self.latest_rows()
         given = self._settings.season
         seasons = (Season(given),) if given else choose_seasons(values, clock, self.seasons)
         recall = Recall(seasons, self._settings.horizon)

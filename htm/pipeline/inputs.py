@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.memory.kernels.layout import Array
 from htm.pipeline.settings import LARGEST
@@ -27,10 +28,10 @@ class Inputs(Stage):
     def __init__(self, names: Iterable[str] = ()) -> None:
         """Given the columns by name, it refuses at once what it would refuse part way through."""
         if isinstance(names, str) or not isinstance(names, Iterable):
-            raise ValueError(f"inputs must be a list of names, not {brief(names)}.")
+            raise InputError(f"inputs must be a list of names, not {brief(names)}.")
         self.names = tuple(dict.fromkeys(names))
         if len(self.names) > MAX_INPUTS:
-            raise ValueError(f"There can be at most {MAX_INPUTS} inputs, not {len(self.names)}.")
+            raise InputError(f"There can be at most {MAX_INPUTS} inputs, not {len(self.names)}.")
         # Replaced and never changed, so that copies can share them.
         self.categories: tuple[tuple[str, ...], ...] = ((),) * len(self.names)
         self._has_numbers = np.zeros(len(self.names), bool)
@@ -42,7 +43,7 @@ class Inputs(Stage):
     def table(self, columns: Mapping[str, Array], n_rows: int) -> Array:
         """`columns` are as in `Series.inputs`."""
         if set(columns) != set(self.names):
-            raise ValueError(
+            raise InputError(
                 f"This pipeline was made with inputs={list(self.names)}, but was given "
                 f"{list(columns)}."
             )
@@ -58,7 +59,7 @@ class Inputs(Stage):
                 numbers = {category: number for number, category in enumerate(categories[i])}
                 table[:, i] = [numbers.get(entry, np.nan) for entry in column]
             if has_numbers[i] and categories[i]:
-                raise ValueError(
+                raise InputError(
                     f"The input {brief(name)} has both numbers and text. Give it as text "
                     "throughout, or as floats with NaN for a blank."
                 )
@@ -69,7 +70,7 @@ class Inputs(Stage):
 def _with_new_categories(name: str, known: tuple[str, ...], column: Array) -> tuple[str, ...]:
     categories = tuple(dict.fromkeys([*known, *filter(None, column)]))
     if len(categories) > MAX_CATEGORIES:
-        raise ValueError(
+        raise InputError(
             f"The input {brief(name)} has more than {MAX_CATEGORIES:,} different entries. Choose "
             "a column of numbers, or of categories that recur."
         )

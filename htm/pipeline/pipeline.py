@@ -8,12 +8,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from htm.fields import brief
+from htm.errors import InputError
+from htm.fields import brief, whole_number
 from htm.memory import Changes, Settings, Snapshot, TemporalMemory
 from htm.memory.kernels.layout import Array
 from htm.pipeline.back import Back
 from htm.pipeline.encoders import milliseconds
 from htm.pipeline.front import WARM_UP, Front
+from htm.pipeline.future import MAX_FUTURE, future_rows
 from htm.pipeline.inputs import Inputs
 from htm.pipeline.remembering import Watch, remember
 from htm.pipeline.rows import FORECASTS, blank_rows
@@ -116,6 +118,23 @@ class Pipeline:
         for name, forecasts in zip(FORECASTS, self.back.made.waiting.T, strict=True):
             rows[name] = forecasts
         return rows
+
+    def future(self, n: int, times: Any = None) -> Array:
+        """The next n rows, at these `times` if they are known. It changes nothing.
+
+        The first are `coming`. Those beyond the horizon come from the series' level, trend and
+        seasons alone, and lack the paper's forecast and seasonal RLS.
+
+        >>> pipeline = Pipeline()
+        >>> _ = pipeline.feed(np.arange(300) % 4)
+        >>> pipeline.future(6)["forecast"].round(1).tolist()
+        [0.0, 1.0, 2.0, 3.0, 0.0, 1.0]
+        """
+        n = whole_number("The number of future rows", n, 0, MAX_FUTURE)
+        clock = None if times is None else milliseconds(times)
+        if clock is not None and clock.shape != (n,):
+            raise InputError(f"{n:,} future rows need as many times, not {clock.size:,}.")
+        return future_rows(self.front, self.coming, n, clock, self._settings.coverage)
 
     @property
     def nbytes(self) -> int:

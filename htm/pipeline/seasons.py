@@ -14,6 +14,7 @@ _YEAR = 365.2425 * DAY
 _CALENDAR = {"day": DAY, "week": 7 * DAY, "year": _YEAR}
 _UNEVEN_STEPS = (_YEAR / 12, _YEAR / 4)  # Months and quarters differ in length.
 _FEWEST_CYCLES, _MANY_CYCLES = 3, 30
+_MOST_SKIPPED = 30  # Steps of the clock, to a row.
 _DIP, _KEPT_DIP = 0.6, 0.8  # A season's mismatch, over that of shorter lags.
 
 
@@ -63,6 +64,21 @@ def choose_seasons(values: Array, clock: Array, present: tuple[Season, ...]) -> 
         and not any(_is_multiple(rows, season.rows) for season in calendar)
     ]
     return tuple(sorted([*calendar, *found][:MOST_SEASONS], key=lambda season: season.rows))
+
+
+def next_times(clock: Array, seasons: tuple[Season, ...], n: int) -> Array:
+    """Times for n more rows. They skip the hours and weekdays on which the series has had none."""
+    dated = [season for season in seasons if season.name]
+    known = np.flatnonzero(~np.isnan(clock))
+    if not dated or not known.size:
+        return np.full(n, np.nan)
+    step = _CALENDAR[dated[0].name] / dated[0].rows
+    times = clock[known[-1]] + step * np.arange(1, _MOST_SKIPPED * n + dated[-1].rows)
+    for season in dated:
+        if season.name != "year" and np.ptp(clock[known]) > _CALENDAR[season.name]:
+            usual = season.phases(known, clock[known])
+            times = times[np.isin(season.phases(times, times), usual)]
+    return np.append(times, np.full(n, np.nan))[:n]
 
 
 def _of_calendar(clock: Array) -> list[Season]:
