@@ -1,12 +1,14 @@
 """The paper's read-out: a softmax over buckets, learned from the active cells (eqs. 5–7)."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from htm.compiled import inner, kernel
 from htm.fields import whole_number
-from htm.memory import Sets
+from htm.memory import Sets, active_indices
 from htm.memory.kernels.layout import Array, Int
 from htm.pipeline.settings import MAX_HORIZON
 from htm.pipeline.stage import Stage, floats
@@ -108,14 +110,22 @@ class Classifier(Stage):
         self._earlier = Sets.empty(horizon)
 
     def step(
-        self, cells: Sets, buckets: Array, values: Array, rate: float, printed_sign: bool = False
+        self,
+        cells: Sets | Iterable[ArrayLike],
+        buckets: Array,
+        values: Array,
+        rate: float,
+        printed_sign: bool = False,
     ) -> tuple[Array, Array]:
         """Each step's probabilities, and its likeliest bucket's value. NaN is "no prediction".
 
-        A step predicts and then learns, unless its bucket is −1 or the rate is 0.
+        A step predicts and then learns, unless its bucket is −1 or the rate is 0. Its cells are
+        their numbers, or a dense row.
         """
         buckets, values = np.require(buckets, np.int64, ["C", "W"]), floats(values)
         n_cells, n_buckets = self.weights.shape
+        if not isinstance(cells, Sets):
+            cells = Sets.of(active_indices(row, n_cells, "cell") for row in cells)
         cells.require_below(n_cells, "cell")
         if not buckets.shape == values.shape == (len(cells),) or (buckets >= n_buckets).any():
             raise ValueError(f"Each step needs cells, a bucket below {n_buckets} and a value.")

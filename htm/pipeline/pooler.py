@@ -3,10 +3,13 @@
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from htm.compiled import inner, kernel
 from htm.draws import MAX_SEED, below, mix
+from htm.errors import InputError
 from htm.fields import UNIT, whole_number
+from htm.memory.inputs import is_dense
 from htm.memory.kernels.layout import Array, Int
 from htm.pipeline.settings import PipelineSettings
 from htm.pipeline.stage import Stage
@@ -142,17 +145,33 @@ class SpatialPooler(Stage):
     def copy(self) -> Self:
         return super().copy() if self.learns else self
 
-    def pool(self, bits: Array, learn: bool = True) -> Array:
-        """A row of columns for each row of bits. In both, −1 stands for nothing."""
-        bits = np.require(bits, np.int64, ["C", "W"])
+    def pool(self, bits: ArrayLike, learn: bool = True) -> Array:
+        """A row of columns for each row of `bits`, in which −1 stands for nothing.
+
+        `bits` has the numbers of those that are on, or −1; or a 0 or 1 for each of the bits.
+        """
         n_bits, n_columns = self.connected.shape
-        if bits.ndim != 2 or bits.shape[1] > n_bits or bits.max(initial=0) >= n_bits:
-            raise ValueError(f"The pooler needs a row of bits below {n_bits} for each step.")
+        bits = _numbered(np.asarray(bits), n_bits)
         columns = np.full((len(bits), self.n_active), -1, np.int64)
         scratch = np.empty(n_columns, np.int16), np.empty(n_bits, np.int16)
         learn = bool(learn) and self.learns
         _pool(self.connected, self.permanences, self._rule, learn, bits, *scratch, columns)  # type: ignore[arg-type]
         return columns
+
+
+def _numbered(bits: Array, n_bits: int) -> Array:
+    """A dense table of any other kind repeats its entries, and so is never taken for numbers."""
+    if bits.ndim == 2 and bits.shape[1] == n_bits and is_dense(bits):
+        return np.ascontiguousarray(np.where(bits, np.arange(n_bits), -1))
+    if bits.ndim == 2 and bits.dtype.kind in "iuf":
+        ordered = np.sort(bits)
+        repeats = (ordered[:, 1:] == ordered[:, :-1]) & (ordered[:, 1:] >= 0)
+        if not repeats.any() and ((bits >= -1) & (bits < n_bits) & (bits == bits.round())).all():
+            return np.require(bits, np.int64, ["C", "W"])
+    raise InputError(
+        f"The pooler needs a row of bits below {n_bits} for each step: the numbers of those that "
+        f"are on, each once, or all {n_bits} as zeros and ones."
+    )
 
 
 def _lowest(draws: Array, share: float) -> Array:

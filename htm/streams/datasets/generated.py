@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from htm.draws import mix
+from htm.draws import below, mix
 from htm.streams.datasets.entry import Dataset
 from htm.streams.series import Series
 
@@ -20,6 +20,13 @@ _SHIFT = range(50 * DAY + 12, 51 * DAY + 12)
 # Demand at every second hour from midnight.
 _WEEKDAY = (230, 170, 160, 330, 820, 640, 690, 620, 700, 930, 660, 410)
 _WEEKEND = (340, 250, 180, 170, 260, 480, 660, 720, 680, 620, 560, 460)
+
+# A machine's power, in watts. A programme is an opening, the shared middle, an ending and a rest.
+_OPENINGS = ((2_000,), (1_200, 1_500), (800,))
+_MIDDLE = (1_100, 500, 1_300, 900)
+_ENDINGS = ((500, 250), (1_100, 1_500), (1_900,))
+_STANDBY = 40
+_SURGE, _WRONG_ENDING, _JAM = range(1_600, 1_601), range(1_997, 1_999), range(2_500, 2_516)
 
 
 def _noise(key: int, n: int) -> Floats:
@@ -43,6 +50,16 @@ def _demand() -> Series:
     return Series(values.round(), times, column="demand")
 
 
+def _machine() -> Series:
+    picks = below(mix(np.full(1, 4, np.uint64), np.arange(ROWS, dtype=np.uint64)), len(_OPENINGS))
+    steps = [watts for i in picks for watts in (*_OPENINGS[i], *_MIDDLE, *_ENDINGS[i], 0)]
+    values = np.array(steps[:ROWS], np.float64)
+    values[_SURGE] = 2_900
+    values[_WRONG_ENDING] = _ENDINGS[1]  # In place of the first programme's.
+    values[_JAM] = values[_JAM.start]
+    return Series((_STANDBY + values + 8 * _noise(5, ROWS)).round(), column="power")
+
+
 def _sine() -> Series:
     # Rounding hides the last digit, in which platforms' sines differ. Adding 0 clears -0.0.
     return Series(np.sin(2 * np.pi * (np.arange(ROWS) % 50) / 50).round(6) + 0.0)
@@ -57,6 +74,14 @@ GENERATED = (
         faults=(
             ("spike", _SPIKE), ("outage", _OUTAGE), ("stuck meter", _STUCK), ("level shift", _SHIFT)
         ),
+    ),
+    Dataset(
+        "machine", "A machine with three programmes", "generated",
+        "Generated, not real: a machine runs three programmes in random order. All have the same "
+        "four middle steps, so only how one began tells how it will end. Three faults are planted "
+        "(a surge, a wrong ending and a jam).",
+        _machine,
+        faults=(("surge", _SURGE), ("wrong ending", _WRONG_ENDING), ("jam", _JAM)),
     ),
     Dataset(
         "sine", "Sine", "generated",

@@ -42,6 +42,7 @@ def unplug(server):
 def test_generated_series_never_change():
     assert {name: entry.load().digest for name, entry in group("generated").items()} == {
         "demand": "c4d153c0147134f9",
+        "machine": "93ee9822325f0451",
         "sine": "4ebb90494925bb0f",
         "sawtooth": "efa0a34b72b8500c",
         "random-walk": "2b875e3e2a5510ba",
