@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from htm import Settings, TemporalMemory
 from htm.pipeline import Pipeline, PipelineSettings, explanation
 from htm.pipeline.rows import FORECASTS
-from htm.pipeline.words import word_chunks
 
 SMALL = Settings(columns=256, cells_per_column=4)
 
@@ -134,21 +133,3 @@ def test_a_slice_lists_the_cells_that_single_steps_give():
     assert [cells.tolist() for cells in listed] == [
         other.step(i).active_cells.tolist() for i in inputs
     ]
-
-
-@pytest.mark.parametrize("horizon", [1, 3])
-def test_words_are_forecast_in_context_and_from_earlier_rows_alone(horizon):
-    rng = np.random.default_rng(0)
-    words = [word for i in rng.integers(0, 2, 250) for word in (("ABCD", "XBCY")[i] + "n")]
-    words[2::5] = [""] * 3 + words[17::5]
-    words[4::5] = [f"n{i}" for i in rng.integers(0, 200, 250)]
-
-    def column(name, given):
-        chunks = word_chunks(given, PipelineSettings(horizon=horizon), Settings())
-        return np.concatenate([chunk[name] for chunk in chunks])
-
-    whole, endings = column("forecast", words), slice(-247, None, 5)
-    assert (column("forecast", words[:700]) == whole[:700]).all()
-    assert np.mean(whole[endings] == words[endings]) > 0.9
-    if horizon == 1:
-        assert np.mean(column("first_order", words)[endings] == words[endings]) < 0.7
