@@ -1,36 +1,31 @@
 """`htm-explorer run`: forecasts and anomaly scores for a column of a table."""
 
-import csv
-import io
+import signal
 import sys
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, Literal
 
 from cyclopts import Parameter
 
 from explorer.cli.output import print_wrapped
-from explorer.views.tables import inert
+from explorer.run_options import SEPARATORS, names_in, reading_flag
+from explorer.views.tables import csv_pieces
 
 if TYPE_CHECKING:
-    from htm.memory import Settings
-    from htm.pipeline import PipelineSettings
-    from htm.streams import Table
-
-    _Settings = tuple[PipelineSettings, Settings]
+    from htm.runs.series import SeriesRecipe
+    from htm.runs.series.output import Output
+    from htm.streams import Series, Table
 
 _Flag = Annotated[bool, Parameter(negative=())]
+_Texts = Annotated[tuple[str, ...], Parameter(negative=(), show_default=False)]
 _Reading = Parameter(group="Reading the table, where it cannot be worked out")
 _Text = Annotated[str | None, _Reading, Parameter(allow_leading_hyphen=True)]
-_Chunk = dict[str, Any]  # Some rows, as a list or an array for each column.
+_YesOrNo = Annotated[bool | None, _Reading]
 
 _ROWS_PER_MEGABYTE = 40_000
-_SEPARATORS = {"tab": "\t", "\\t": "\t", "none": ""}
-_ANSWERS: dict[str, dict[Any, str]] = {
-    "day_first": {True: "--day-first", False: "--month-first"},
-    "year_first": {True: "--year-first", False: "--year-last"},
-}
+_MOST_IN_FULL = 4  # Series. Of more, the summary gives a line to each.
 
 
 def run(
@@ -39,21 +34,30 @@ def run(
     *,
     out: Path,
     column: str | None = None,
+    series: str | None = None,
+    inputs: _Texts = (),
+    future: int = 0,
     horizon: int | None = None,
     season: int | None = None,
     detector: str | None = None,
     threshold: float | None = None,
     authors: _Flag = False,
-    set_: Annotated[tuple[str, ...], Parameter(name="--set", negative=(), show_default=False)] = (),
+    set_: Annotated[_Texts, Parameter(name="--set")] = (),
     seed: int = 0,
     score_from: int = 0,
     time_column: _Text = None,
     no_times: Annotated[_Flag, _Reading] = False,
-    day_first: Annotated[bool | None, _Reading, Parameter(negative="--month-first")] = None,
-    year_first: Annotated[bool | None, _Reading, Parameter(negative="--year-last")] = None,
+    day_first: Annotated[_YesOrNo, Parameter(negative="--month-first")] = None,
+    year_first: Annotated[_YesOrNo, Parameter(negative="--year-last")] = None,
+    keep_order: Annotated[_Flag, _Reading] = False,
+    series_column: _Text = None,
+    one_series: Annotated[_Flag, _Reading] = False,
+    words: Annotated[_YesOrNo, Parameter(negative="--numbers")] = None,
+    running_total: _YesOrNo = None,
+    missing: _Text = None,
     decimal: Annotated[Literal[".", ","] | None, _Reading] = None,
     separator: _Text = None,
-    header: Annotated[bool | None, _Reading, Parameter(negative="--no-header")] = None,
+    header: Annotated[_YesOrNo, Parameter(negative="--no-header")] = None,
     sheet: _Text = None,
     encoding: _Text = None,
     megabytes: Annotated[int, _Reading] = 500,
@@ -68,6 +72,12 @@ def run(
         The CSV file to write. Each forecast stands in the row that it is about.
     column
         The column of numbers, or of words, to forecast.
+    series
+        Of a file with several series one below the other, the one to run. Otherwise each runs.
+    inputs
+        Other columns, of numbers or categories, that may help the forecast: A,B.
+    future
+        Also write forecasts for this many rows past the last.
     horizon
         How many rows earlier each forecast is made: 1, or 5 with --authors.
     season
@@ -83,7 +93,7 @@ def run(
     set_
         NAME=VALUE, for any setting of the pipeline or the memory. Repeat it for more.
     seed
-        Decides the wiring.
+        The random seed, from which the model's wiring is drawn.
     score_from
         The first row that the summary counts, from 0.
     time_column
@@ -94,6 +104,18 @@ def run(
         Whether 01/02/2024 is in February.
     year_first
         Whether 01/02/03 is in 2001.
+    keep_order
+        Run the rows as they lie in the file, and not in the order of their times.
+    series_column
+        The column that names each row's series.
+    one_series
+        Take all rows as one series.
+    words
+        Whether the values are names of events, even if they are numeric codes.
+    running_total
+        Whether the values are a meter's readings, to be judged by their increments.
+    missing
+        The codes that stand for a missing value, such as -999,9999, or "none".
     decimal
         The decimal mark.
     separator
@@ -107,41 +129,53 @@ def run(
     megabytes
         The largest file to read. Each megabyte also allows 40,000 rows.
     """
-    from htm.draws import MAX_SEED
+    import numpy as np
+
+    from htm import atomic
     from htm.fields import whole_number
-    from htm.runs.series.detectors import settings_for
+    from htm.pipeline import MAX_FUTURE
+    from htm.runs.series.output import Output
+    from htm.streams import Series
+    from htm.streams.table_series import parts_of, series_of
 
     given = {"horizon": horizon, "season": season, "threshold": threshold}
-    settings = _settings(authors, set_, {k: v for k, v in given.items() if v is not None})
-    name = settings[0].detector if detector is None else detector
-    settings_for(name, settings[0])
-    whole_number("--seed", seed, 0, MAX_SEED)
+    values = _values(set_) | {name: value for name, value in given.items() if value is not None}
+    model = "authors" if authors else "automatic", values, seed, detector
+    _recipe(Series(np.arange(2.0)), *model)  # A mistake is reported before a long file is read.
+    whole_number("--future", future, 0, MAX_FUTURE)
     _check_paths(file, out)
-    if no_times and time_column is not None:
-        raise ValueError("Give either --time-column or --no-times.")
-    table = _read(
-        file, whole_number("--megabytes", megabytes, 1, 10**6), column=column,
-        time_column=time_column if no_times or time_column is not None else ...,
-        day_first=day_first, year_first=year_first, decimal=decimal, header=header, sheet=sheet,
-        separator=_SEPARATORS.get(separator or "", separator), encoding=encoding,
-    )  # fmt: skip
-    whole_number("--score-from", score_from, 0, len(table) - 1)
-    lines = [f"{table.name}: {', '.join(table.facts())}.", *(note.text for note in table.notes)]
-    if table.kind != "words":
-        _write(out, table, _numbers(table, settings, name, seed, score_from, lines))
-    elif detector is None:
-        _write(out, table, _words(table, settings, seed, score_from, lines))
-    else:
-        raise ValueError("--detector is for numbers. Words are scored by the memory's bursting.")
-    lines.append(f"Wrote {out}.")
+    options = {
+        "column": column, "series": series,
+        "inputs": [name for each in inputs for name in names_in(each)],
+        "time_column": _named_or_none(time_column, no_times, "--no-times"),
+        "series_column": _named_or_none(series_column, one_series, "--one-series"),
+        "day_first": day_first, "year_first": year_first, "keep_order": keep_order, "words": words,
+        "running_total": running_total, "decimal": decimal, "header": header, "sheet": sheet,
+        "missing": None if missing is None else names_in("" if missing == "none" else missing),
+        "separator": (SEPARATORS | {"\\t": "\t"}).get(separator or "", separator),
+        "encoding": encoding,
+    }  # fmt: skip
+    with _tidy_on_hangup(), ExitStack() as stack:
+        with _blaming(out):
+            target = stack.enter_context(atomic.replacing(out))
+        table = _read(file, whole_number("--megabytes", megabytes, 1, 10**6), options)
+        parts = parts_of(table)
+        whole_number("--score-from", score_from, 0, max(map(len, parts.values())) - 1)
+        recipes = {name: _recipe(series_of(part), *model) for name, part in parts.items()}
+        output = Output(recipes, future, score_from)
+        _write(output, target, out)
+        with _blaming(out):
+            stack.close()
+    lines = list(_report(table, parts, output))
+    if detector == "numenta":
+        lines.append("As in NAB, the detector was told the whole file's range and length.")
     # Notes quote the file, whose control characters a terminal would obey.
-    print_wrapped("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+    lines = ["".join(c if c.isprintable() else "?" for c in line) for line in lines]
+    print_wrapped([*lines, f"Wrote {out}."])
 
 
-def _settings(authors: bool, pairs: Iterable[str], given: dict[str, Any]) -> "_Settings":
+def _values(pairs: Iterable[str]) -> dict[str, Any]:
     from htm.fields import read_value
-    from htm.memory import Settings
-    from htm.pipeline import PRESETS, PipelineSettings
 
     values = {}
     for pair in pairs:
@@ -149,10 +183,31 @@ def _settings(authors: bool, pairs: Iterable[str], given: dict[str, Any]) -> "_S
         if not equals:
             raise ValueError(f"--set takes NAME=VALUE, such as pooler=fixed, not {pair!r}.")
         values[name.replace("-", "_")] = read_value(text)
-    preset = "authors" if authors else "automatic"
-    of_memory = {name: values.pop(name) for name in Settings.names() if name in values}
+    return values
+
+
+def _recipe(
+    series: "Series", preset: str, values: dict[str, Any], seed: int, detector: str | None
+) -> "SeriesRecipe":
+    """`values` are fields of the pipeline's settings or of the memory's."""
+    from htm.memory import Settings
+    from htm.pipeline import PRESETS, whole
+    from htm.runs.series import SeriesRecipe, Source
+
+    of_memory = {name: value for name, value in values.items() if name in Settings.names()}
+    others = {name: value for name, value in values.items() if name not in of_memory}
     memory = PRESETS[preset].memory_settings().replace(**of_memory)
-    return PipelineSettings.preset(preset, **{**values, **given}), memory
+    recipe = SeriesRecipe(Source(series), whole.preset_for(series, preset, **others), memory, seed)
+    if detector is not None and series.words:
+        raise ValueError("--detector is for numbers. Words are scored by their order.")
+    return recipe if detector is None else recipe.with_detector(detector)
+
+
+def _named_or_none(name: str | None, none: bool, flag: str) -> Any:
+    """As `read_table` takes a column that may be named, be none, or be worked out."""
+    if none and name is not None:
+        raise ValueError(f"Give either {flag} or a column, not both.")
+    return name if none or name is not None else ...
 
 
 def _check_paths(file: Path, out: Path) -> None:
@@ -168,105 +223,70 @@ def _check_paths(file: Path, out: Path) -> None:
         raise ValueError(f"Cannot write {str(out)!r}: its folder does not exist.")
 
 
-def _read(file: Path, megabytes: int, **options: Any) -> "Table":
+def _read(file: Path, megabytes: int, options: dict[str, Any]) -> "Table":
     from htm.streams import AmbiguousTable, read_table
     from htm.streams.tables import TableTooLarge
 
     limits = {"max_bytes": megabytes * 2**20, "max_rows": megabytes * _ROWS_PER_MEGABYTE}
     try:
-        return read_table(file, **limits, **options)  # type: ignore[arg-type]
+        return read_table(file, **dict(options, **limits))
     except AmbiguousTable as error:
-        answers = (f"{_flag(error.option, v)} for {label}" for label, v in error.choices.items())
+        answers = (f"{reading_flag(error.option, v)} for {k}" for k, v in error.choices.items())
         raise ValueError(f"{error.question} Pass {', or '.join(answers)}.") from None
     except TableTooLarge as error:
         raise ValueError(f"{error} Raise it with --megabytes.") from None
 
 
-def _flag(option: str, value: Any) -> str:
-    """How to give this argument of `read_table` on the command line."""
-    return _ANSWERS[option][value] if option in _ANSWERS else f"--{option} {value or 'none'}"
-
-
-def _numbers(
-    table: "Table",
-    settings: "_Settings",
-    detector: str,
-    seed: int,
-    score_from: int,
-    lines: list[str],
-) -> Iterator[_Chunk]:
-    """The rows. After the last, the summary is added to `lines`."""
-    from htm.pipeline import Errors, Pipeline, summary, whole
-    from htm.runs.series import detectors
-
-    pipeline, errors, done = Pipeline(*settings, seed), Errors(), 0
-    for rows in detectors.chunks(detector, pipeline, table.series):
-        errors += Errors.of(rows[max(0, score_from - done) :])
-        done += rows.size
-        yield whole.as_columns(rows)
-    if warning := summary.misfit(pipeline.settings, table.series.values):
-        lines.append(f"{warning[:-1]}: --set low=… --set high=…")
-    if detector == "numenta":
-        lines.append("As in NAB, the detector was told the whole file's range and length.")
-    lines += summary.of_numbers(pipeline, errors)
-
-
-def _words(
-    table: "Table", settings: "_Settings", seed: int, score_from: int, lines: list[str]
-) -> Iterator[_Chunk]:
-    from htm.pipeline import summary
-    from htm.pipeline.words import word_chunks
-
-    hits, done = Counter[str](), 0
-    for rows in word_chunks(table.texts, *settings, seed):
-        hits += summary.word_hits(rows, score_from - done)
-        done += len(rows["value"])
-        yield rows
-    # That note is about the page's stream of symbols. Here no row is left out.
-    lines[:] = [line for line in lines if not line.startswith("The stream leaves out")]
-    lines += summary.of_words(hits, settings[0].horizon)
-
-
-def _write(out: Path, table: "Table", chunks: Iterable[_Chunk]) -> None:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from htm import atomic
-
-    times, done = table.time_texts, 0
-    texts = [*times, *table.texts] if table.kind == "words" else times
-    # Without the byte order mark, Excel misreads everything outside ASCII.
-    encoding = "ascii" if all(map(str.isascii, texts)) else "utf-8-sig"
-    # Progress goes only to a terminal, and is wiped at the end.
-    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+@contextmanager
+def _blaming(out: Path) -> Iterator[None]:
+    """Only around what touches the output, so that it is not blamed for another file's fault."""
     try:
-        with bar, atomic.replacing(out) as file:
-            task = bar.add_task("Starting (the first time, this compiles)", total=None)
-            text = io.TextIOWrapper(file, encoding, newline="")
-            writer = csv.writer(text)
-            for chunk in chunks:
-                if not done:
-                    writer.writerow(["time", *chunk])
-                columns = [times[done : done + len(chunk["value"])], *chunk.values()]
-                exact = [False, *(name == "value" for name in chunk)]
-                writer.writerows(zip(*map(_spelt, columns, exact), strict=True))
-                done += len(columns[0])
-                bar.update(task, description="Forecasting", total=len(table), completed=done)
-            text.detach()
+        yield
     except OSError as error:
         raise ValueError(f"Cannot write {str(out)!r}: {error.strerror or error}.") from None
 
 
-def _spelt(column: Any, exact: bool) -> Sequence[str]:
-    """NaN is left blank. Text that a spreadsheet would run as a formula gets a leading '."""
-    if isinstance(column, list):
-        return [text if _is_negative_number(text) else inert(text) for text in column]
-    numbers = column.astype(float).tolist()
-    spelt = (
-        (repr(n).removesuffix(".0") for n in numbers) if exact else (f"{n:.12g}" for n in numbers)
-    )
-    return ["" if text == "nan" else text for text in spelt]
+@contextmanager
+def _tidy_on_hangup() -> Iterator[None]:
+    """A closed terminal or a `kill` ends the program as Ctrl-C does, through its clean-up."""
+    numbers = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
+    # Under nohup a hangup is ignored, and must stay so.
+    numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
 
 
-def _is_negative_number(text: str) -> bool:
-    return text[:1] == "-" and text[1:].replace(".", "", 1).isdecimal()
+def _write(output: "Output", target: BinaryIO, out: Path) -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    # Progress goes only to a terminal, and is wiped at the end.
+    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    with bar:
+        task = bar.add_task("Starting (the first time, this compiles)", total=None)
+        for rows, piece in csv_pieces(output.chunks(), output.is_ascii):
+            with _blaming(out):
+                target.write(piece)
+            bar.update(task, description="Forecasting", total=len(output), advance=rows)
+
+
+def _report(table: "Table", parts: Mapping[str, "Table"], output: "Output") -> Iterator[str]:
+    yield f"{table.name}: {', '.join(table.facts())}."
+    yield from (note.text for note in table.notes)
+    if not table.series_names or table.series_name is not None:
+        yield from next(iter(output.summaries.values()))
+        return
+    for name, part in parts.items():
+        own_notes = [note.text for note in part.notes[len(table.notes) :]]
+        if len(parts) > _MOST_IN_FULL:
+            yield " ".join([f"{name}:", output.briefs[name], *own_notes])
+        else:
+            yield from ["", f"{name}: {', '.join(part.facts())}.", *own_notes]
+            yield from output.summaries[name]
+    if len(parts) > _MOST_IN_FULL:
+        yield "For all the errors and forecasts of one series, add --series NAME."

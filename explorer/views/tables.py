@@ -1,8 +1,12 @@
 """Tables as files that a spreadsheet reads safely."""
 
+import csv
+import io
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_BYTE_ORDER_MARK = "\ufeff"  # Without it, Excel misreads everything outside ASCII.
 
 
 def inert(value: Any) -> Any:
@@ -27,5 +31,35 @@ def as_csv(columns: Any) -> bytes:
     for name in table.select_dtypes("float32"):  # Or their last digits would be noise.
         table[name] = table[name].astype(str).astype(float)
     text = table.rename(columns=inert).to_csv(index=False, float_format="%.15g")
-    # Without the byte order mark, Excel misreads everything outside ASCII.
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+    return (text if text.isascii() else _BYTE_ORDER_MARK + text).encode()
+
+
+def csv_pieces(chunks: Iterable[Mapping[str, Any]], is_ascii: bool) -> Iterator[tuple[int, bytes]]:
+    """A long table as CSV, a chunk at a time, each with its number of rows.
+
+    A chunk has a list of texts or an array for each column. Only "value" keeps all its digits.
+    """
+    for place, chunk in enumerate(chunks):
+        text = io.StringIO()
+        writer = csv.writer(text)
+        if not place:
+            text.write("" if is_ascii else _BYTE_ORDER_MARK)
+            writer.writerow(chunk)
+        columns = [_cells(column, exact=name == "value") for name, column in chunk.items()]
+        writer.writerows(zip(*columns, strict=True))
+        yield len(columns[0]), text.getvalue().encode()
+
+
+def _cells(column: Any, exact: bool) -> list[str]:
+    """NaN is left blank."""
+    if isinstance(column, list):
+        return [text if _is_negative_number(text) else inert(text) for text in column]
+    numbers = column.astype(float).tolist()
+    texts = (
+        (repr(n).removesuffix(".0") for n in numbers) if exact else (f"{n:.12g}" for n in numbers)
+    )
+    return ["" if text == "nan" else text for text in texts]
+
+
+def _is_negative_number(text: str) -> bool:
+    return text[:1] == "-" and text[1:].replace(".", "", 1).isdecimal()

@@ -7,7 +7,7 @@ from htpy import Element, Node
 from htm.display import charts, fields, markup
 from htm.display.memory import settings_table
 from htm.pipeline import METHODS
-from htm.runs.series import SeriesRun
+from htm.runs.series import EventRun, SeriesRun
 from htm.wording import counted, number
 
 _LATEST_ROWS = 200
@@ -22,6 +22,15 @@ def run(shown: SeriesRun) -> Element:
         _curves(shown),
         _errors(shown),
         markup.folded("Settings", fields.values(now.pipeline), settings_table(now.settings)),
+    )
+
+
+def events(shown: EventRun) -> Element:
+    return markup.card(
+        "Event log run",
+        shown.facts(),
+        h.p[shown.explain_forecast().sentence, " ", shown.explain_alarm().sentence],
+        h.pre["\n".join(shown.summary())],
     )
 
 

@@ -1,17 +1,22 @@
 """`htm-explorer run`, as it is typed."""
 
 import os
+import shlex
+import signal
+import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from explorer.cli import main
-from htm.pipeline import forecast, whole
+from htm.pipeline import Pipeline, forecast, results
 from htm.runs.series import detectors
 from htm.streams import Series
 
+TABLES = Path(__file__).parents[1] / "tables"
 TIMES = pd.date_range("2024-01-01", periods=300, freq="h")
 pytestmark = pytest.mark.filterwarnings("ignore:Cyclopts application invoked without tokens")
 
@@ -27,7 +32,7 @@ def command(tmp_path, monkeypatch, capsys):
     table.to_csv("in.csv", index=False)
 
     def call(line):
-        monkeypatch.setattr(sys, "argv", ["htm-explorer", "run", *line.split()])
+        monkeypatch.setattr(sys, "argv", ["htm-explorer", "run", *shlex.split(line)])
         try:
             main()
         except SystemExit as stop:
@@ -46,7 +51,7 @@ def test_it_writes_what_the_library_gives_and_sums_up_beside_the_baselines(comma
     expected = forecast(tmp_path / "in.csv", horizon=5)
     assert list(written)[:4] == ["time", "value", "forecast", "anomaly"]
     assert (written.time == TIMES).all() and written.value.equals(expected.value)
-    for name in set(whole.COLUMNS) - {"evidence"}:
+    for name in set(results.COLUMNS) - {"evidence"}:
         np.testing.assert_allclose(written[name], expected[name], rtol=1e-11)
 
 
@@ -109,12 +114,119 @@ def test_a_question_names_the_options_that_answer_it(command, tmp_path):
         assert pd.read_csv("out.csv").time[0].startswith(first)
 
 
-def test_the_authors_configuration_says_when_its_range_does_not_fit(command):
-    assert "--set low=" in command("in.csv --out out.csv --authors")[1]
-    _, said, _ = command(
-        "in.csv --out out.csv --authors --set low=1234567700 --set high=1234568000"
+def test_the_authors_encoder_is_given_the_series_range_unless_another_is_set(command):
+    _, said, _ = command("in.csv --out out.csv --authors")
+    assert "5 rows ahead" in said and "but the values run" not in said
+    written = pd.read_csv("out.csv")[200:]
+    assert (written.paper - written.value).abs().mean() < 30
+    assert "but the values run" in command("in.csv --out out.csv --authors --set high=5")[1]
+
+
+def test_the_forecasts_past_the_last_row_are_printed_and_can_be_written(command):
+    said = command("in.csv --out out.csv --horizon 2")[1]
+    assert "2024-01-13 12:00:00" in said and "2024-01-13 13:00:00" in said
+    plain = Path("out.csv").read_bytes()
+    command("in.csv --out out.csv --horizon 2 --future 30")
+    assert Path("out.csv").read_bytes().startswith(plain)
+    future = pd.read_csv("out.csv", parse_dates=["time"])[300:]
+    assert (future.time == pd.date_range(TIMES[-1], periods=31, freq="h")[1:]).all()
+    assert future.value.isna().all() and not future.alarm.any()
+    np.testing.assert_allclose(future.forecast, VALUES[12:42], atol=15, rtol=0)
+
+
+def test_a_file_too_short_to_score_is_no_all_clear(command):
+    Path("short.csv").write_text("x\n" + "1\n5\n2\n" * 3)
+    said = command("short.csv --out out.csv")[1]
+    assert "Too short to score" in said and "0 alarms" not in said
+
+
+def test_a_column_that_decides_the_next_value_cuts_the_error(command):
+    rng = np.random.default_rng(0)
+    offer = rng.integers(0, 2, 500)
+    sales = 50 + 30 * np.roll(offer, 1) + rng.normal(0, 1, 500)
+    offers = np.array(["none", "half price"])[offer]
+    pd.DataFrame({"sales": sales, "offer, today": offers}).to_csv("shop.csv", index=False)
+
+    def error(options):
+        assert command(f"shop.csv --out out.csv --column sales {options}")[0] == 0
+        written = pd.read_csv("out.csv")[250:]
+        return (written.forecast - written.value).abs().mean()
+
+    assert error("""--inputs '"offer, today"'""") < 2 < 10 < error("")
+
+
+def alarms(written):
+    return written.time[written.alarm == 1].tolist()
+
+
+@pytest.mark.parametrize("name", ["long_interleaved", "long_stacked"])
+def test_each_series_of_a_long_file_runs_by_itself(command, name):
+    command(f"{TABLES / name}.csv --out all.csv")
+    command(f"{TABLES / name}.csv --out one.csv --series room_temp")
+    everything, one = pd.read_csv("all.csv"), pd.read_csv("one.csv")
+    assert everything.series.nunique() == 2
+    assert everything[everything.series == "room_temp"].reset_index(drop=True).equals(one)
+    assert alarms(everything) == alarms(one) == ["2024-01-20 12:00:00"]
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("id_column", [300]),
+        ("index_i", [300]),
+        ("scaled_units", [300]),
+        ("counter_clean", []),
+        ("counter_jump", [700]),
+        ("total_row", []),
+        ("events_new", [500]),
+        ("events_random", []),
+    ],
+)
+def test_the_alarms_are_at_the_faults(command, name, rows):
+    status, said, _ = command(f"{TABLES / name}.csv --out out.csv")
+    assert status == 0 and ("running total" in said) == name.startswith("counter")
+    assert np.flatnonzero(pd.read_csv("out.csv").alarm).tolist() == rows
+
+
+def test_numeric_codes_can_run_as_words(command):
+    Path("codes.csv").write_text("status\n" + "200\n302\n200\n404\n" * 40 + "500\n")
+    command("codes.csv --out out.csv --words")
+    written = pd.read_csv("out.csv")
+    assert alarms(written) == [160] and written.evidence[160] == "new word"
+
+
+def test_another_files_fault_is_not_blamed_on_the_output(command, monkeypatch):
+    def feed(*_, **__):
+        raise OSError(28, "No space left on device", "cache/kernel.nbc")
+
+    monkeypatch.setattr(Pipeline, "feed", feed)
+    complaint = command("in.csv --out out.csv")[2]
+    assert "kernel.nbc" in complaint and "out.csv" not in complaint
+
+
+def test_an_unwritable_output_is_found_before_the_input_is_read(command, monkeypatch):
+    def refuse(*_, **__):
+        raise PermissionError(13, "Permission denied")
+
+    Path("in.csv").write_text("")
+    monkeypatch.setattr("tempfile.TemporaryFile", refuse)
+    assert "Cannot write 'out.csv': Permission denied" in command("in.csv --out out.csv")[2]
+
+
+def test_a_private_output_stays_private(command):
+    Path("out.csv").touch(0o600)
+    command("in.csv --out out.csv")
+    assert Path("out.csv").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_process_that_is_killed_while_writing_leaves_nothing(tmp_path):
+    program = (
+        "import os; from htm import atomic\n"
+        "with atomic.replacing('out.csv') as file:\n"
+        f"    file.write(bytes(10**6)); os.kill(os.getpid(), {int(signal.SIGTERM)})"
     )
-    assert "--set low=" not in said and "5 rows ahead" in said
+    assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path).returncode
+    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.parametrize(
@@ -135,6 +247,9 @@ def test_the_authors_configuration_says_when_its_range_does_not_fit(command):
         ("in.csv --out out.csv --set colour=1", "colour"),
         ("in.csv --out out.csv --set columns=8", "active"),
         ("in.csv --out out.csv --score-from 300", "299"),
+        ("in.csv --out out.csv --future 10001", "10,000"),
+        ("in.csv --out out.csv --inputs rain", "rain"),
+        ("in.csv --out out.csv --series a", "series"),
     ],
 )
 def test_a_mistake_is_one_line_and_touches_no_file(command, tmp_path, line, named):

@@ -6,7 +6,8 @@ import numpy as np
 
 from htm.fields import brief
 from htm.pipeline import EVIDENCE, Pipeline, PipelineSettings, numenta, whole
-from htm.pipeline.alarms import Events, Range, Verdicts, is_outside
+from htm.pipeline.alarms import Events, Range, Verdicts
+from htm.pipeline.alarms import is_outside as is_out_of_range
 from htm.streams import Series
 from htm.streams.codes import Array
 
@@ -34,20 +35,13 @@ def settings_for(name: str, settings: PipelineSettings) -> PipelineSettings:
     return settings
 
 
-def chunks(name: str, pipeline: Pipeline, series: Series) -> Iterator[Array]:
-    """As `whole.chunks`, with this detector's verdicts in the rows."""
-    pipeline.settings = settings_for(name, pipeline.settings)
-    if name in _IN_PIPELINE:
-        yield from whole.chunks(pipeline, series)
-        return
-    verdicts = _apart(name, series, pipeline.settings, pipeline.memory.seed)
-    for rows, found in zip(whole.chunks(pipeline, series), verdicts, strict=True):
-        rows["anomaly"], rows["alarm"], rows["evidence"] = found
-        yield rows
+def is_outside(name: str) -> bool:
+    """Whether it scores the rows by itself, and not as a part of the pipeline."""
+    return name not in _IN_PIPELINE
 
 
 def scores(name: str, series: Series, seed: int = 0) -> Array:
-    """The column `anomaly` of `chunks` under the default settings, without needless forecasts.
+    """The column `anomaly` of a run under the default settings, without needless forecasts.
 
     >>> scores("range", Series([*range(50), 20, 60]))[-3:].tolist()
     [nan, 0.0, 1.0]
@@ -56,11 +50,13 @@ def scores(name: str, series: Series, seed: int = 0) -> Array:
     if name in _IN_PIPELINE:
         parts = [rows["anomaly"] for rows in whole.chunks(Pipeline(settings, seed=seed), series)]
     else:
-        parts = [found.scores for found in _apart(name, series, settings, seed)]
+        parts = [found.scores for found in outside_verdicts(name, series, settings, seed)]
     return np.concatenate([np.empty(0), *parts])
 
 
-def _apart(name: str, series: Series, settings: PipelineSettings, seed: int) -> Iterator[Verdicts]:
+def outside_verdicts(
+    name: str, series: Series, settings: PipelineSettings, seed: int
+) -> Iterator[Verdicts]:
     """Those that need nothing of the pipeline, in the same stretches of rows."""
     threshold = float(settings.threshold)
     if name == "numenta":
@@ -78,7 +74,7 @@ def _apart(name: str, series: Series, settings: PipelineSettings, seed: int) -> 
 
 def _outside(series: Series, probation: int) -> Iterator[Array]:
     known = ~np.isnan(series.values)
-    outside = is_outside(*Range().step(series.values))
+    outside = is_out_of_range(*Range().step(series.values))
     found = np.where(known & (known.cumsum() > probation), outside, np.nan)
     return (found[part] for part in whole.stretches(series))
 

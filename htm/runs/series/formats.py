@@ -11,11 +11,13 @@ from htm.memory import Settings
 from htm.pipeline import PipelineSettings
 from htm.runs import formats, shelf
 from htm.runs.formats import Report, refuse
-from htm.runs.series.recipe import SeriesEdit, SeriesRecipe, SeriesScript
+from htm.runs.series.recipe import SeriesEdit, SeriesRecipe
+from htm.runs.series.script import SeriesScript
 from htm.runs.series.source import Source
 
 KIND = "htm-explorer series experiment"
 FORMAT = 1
+_LINK_ROOM = 4_000  # Characters, for the series.
 
 
 def to_dict(recipe: SeriesRecipe) -> dict[str, Any]:
@@ -34,6 +36,7 @@ def _written(recipe: SeriesRecipe, series: dict[str, Any]) -> dict[str, Any]:
         "step": recipe.step,
         "end": recipe.end,
         "digest": recipe.digest,
+        **({"detector": recipe.detector} if recipe.detector else {}),
         "series": series,
     }
 
@@ -49,7 +52,7 @@ def from_dict(data: Any, report: Report = refuse, **limits: int) -> SeriesRecipe
     settings = formats.read_group(Settings, data.get("settings"), problems.append)
     edits = formats.read_edits(SeriesEdit, data.get("edits"), problems.append)
     source = Source.from_dict(data.get("series"), **limits)
-    values = {name: data.get(name) for name in ("seed", "step", "end", "digest")}
+    values = {name: data.get(name) for name in ("seed", "step", "end", "digest", "detector")}
     recipe = SeriesRecipe(source, pipeline, settings, edits=edits)
     recipe = formats.with_values(recipe, values, problems.append)
     SeriesScript(recipe)  # Edits that are sound alone can still be impossible together.
@@ -60,7 +63,15 @@ def from_dict(data: Any, report: Report = refuse, **limits: int) -> SeriesRecipe
 
 
 def to_json(recipe: SeriesRecipe) -> bytes:
-    return formats.sized(json.dumps(to_dict(recipe), indent=1, ensure_ascii=False).encode())
+    """The user's file is left out if that alone would make it too large to open."""
+    content = _dumped(recipe)
+    if len(content) > formats.MAX_BYTES:
+        content = _dumped(replace(recipe, source=recipe.source.without_file()))
+    return formats.sized(content)
+
+
+def _dumped(recipe: SeriesRecipe) -> bytes:
+    return json.dumps(to_dict(recipe), indent=1, ensure_ascii=False).encode()
 
 
 def from_json(content: bytes, report: Report = refuse) -> SeriesRecipe:
@@ -77,35 +88,43 @@ def load(path: str | PathLike[str]) -> SeriesRecipe:
 
 def is_portable(recipe: SeriesRecipe) -> bool:
     """Whether its link opens anywhere: it names a data set, or holds a very short series."""
-    return recipe.source.dataset is not None or formats.fits_link(recipe.source)
+    return recipe.source.dataset is not None or "values" in _in_link(recipe.source)
 
 
 def to_link(recipe: SeriesRecipe) -> str:
-    """A link that is not portable names its series by digest, and opens only in this process."""
-    if is_portable(recipe):
-        return formats.packed(to_dict(recipe))
-    shelf.keep(recipe.source)
-    return formats.packed(_written(recipe, recipe.source.reference()))
+    """What a link has no room for it names by digest, and only this process can supply that."""
+    if recipe.source.dataset is None:
+        shelf.keep(recipe.source)
+    return formats.packed(_written(recipe, _in_link(recipe.source)))
+
+
+def _in_link(source: Source) -> dict[str, Any]:
+    """As much as fits: all of it, all but the file, the series alone, or only its name."""
+    for part in (source, source.without_file(), replace(source, reading=None)):
+        if part.nbytes <= formats.LINK_ROOM_UNPACKED:
+            written = part.to_dict() | ({} if part is source else source.reference())
+            if len(formats.packed(written)) <= _LINK_ROOM:
+                return written
+    return source.reference()
 
 
 def from_link(field: str, report: Report = refuse) -> SeriesRecipe:
     data = formats.parsed(formats.unpacked(field))
-    return from_dict(data, report, room=formats.LINK_ROOM_UNPACKED)
+    return from_dict(data, report, room=2 * formats.LINK_ROOM_UNPACKED)
 
 
 def to_script(recipe: SeriesRecipe) -> str:
     """A program that replays the run. Users' text appears in it only as string literals."""
+    written = to_dict(replace(recipe, source=replace(recipe.source, reading=None)))
     return f'''"""Replays a run of htm-explorer, and checks that it gives the same synapses."""
 
-from htm.pipeline import METHODS
-from htm.runs.series import SeriesRun, formats
+from htm.runs.series import formats, open_run
 
-RECIPE = {pprint.pformat(to_dict(recipe), sort_dicts=False, width=90, compact=True)}
+RECIPE = {pprint.pformat(written, sort_dicts=False, width=90, compact=True)}
 
-run = SeriesRun.open(formats.from_dict(RECIPE))
+run = open_run(formats.from_dict(RECIPE))
 table = run.table()
 print(f"Row {{run.step}}: {{run.memory.n_segments}} segments, {{run.alarms().size}} alarms")
 print("Digest:", run.memory.digest())
-for name, error in run.errors().mae.items():
-    print(f"{{METHODS[name]:25}} mean absolute error {{error:.4g}}")
+print(*run.summary(), sep="\\n")
 '''

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from htm.pipeline.events import EVENT_ROW
 from htm.pipeline.rows import METHODS, ROW, Errors, misses
 from htm.runs.log import Log
 from htm.streams.codes import Array
@@ -9,16 +10,22 @@ from htm.streams.codes import Array
 _BLOCK = 2_048  # Rows. A whole block's errors are summed only once.
 
 
-class SeriesHistory(Log):
+class _Rows(Log):
+    def write(self, step: int, rows: Array) -> None:
+        if (place := self._extended(step, rows.size)) is not None:
+            place[:] = rows
+
+
+class EventHistory(_Rows):
+    _row = EVENT_ROW
+
+
+class SeriesHistory(_Rows):
     _row = ROW
 
     def __init__(self, rows: Array | None = None, first: int = 0) -> None:
         super().__init__(rows, first)
         self._blocks: dict[int, Errors] = {}  # By first row.
-
-    def write(self, step: int, rows: Array) -> None:
-        if (place := self._extended(step, rows.size)) is not None:
-            place[:] = rows
 
     def cut_at(self, step: int) -> None:
         super().cut_at(step)

@@ -1,19 +1,18 @@
 """A series, the settings of a whole pipeline, a seed and a log of edits decide every state."""
 
-import bisect
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 from htm.fields import brief, whole_number
 from htm.memory import SIZE, Settings
-from htm.pipeline import LIVE, PRESETS, PipelineSettings
+from htm.pipeline import LIVE, PRESETS, PipelineSettings, whole
 from htm.pipeline.pipeline import check_fit
 from htm.runs.recipe import MAX_RUN_STEPS, check_changes, check_progress
+from htm.runs.series import detectors
 from htm.runs.series.injections import Injection
 from htm.runs.series.source import Source
 from htm.streams import Series
-from htm.streams.codes import Array
 
 MAX_INJECTIONS = 100
 _FIXED = [name for name in PipelineSettings.names() if name not in LIVE]
@@ -61,6 +60,8 @@ def _injection(given: Any) -> Injection:
 class SeriesRecipe:
     """`settings` are the memory's. `step`, `end` and `digest` are as in a `Recipe`.
 
+    `detector` names one that scores the rows in place of the pipeline's own: see `with_detector`.
+
     >>> SeriesRecipe.of("sawtooth", horizon=5).pipeline
     PipelineSettings(horizon=5)
     """
@@ -73,6 +74,7 @@ class SeriesRecipe:
     step: int = 0
     end: int = 0
     digest: str | None = None
+    detector: str | None = None
 
     first: ClassVar[int] = 0
 
@@ -90,6 +92,14 @@ class SeriesRecipe:
             raise ValueError(f"A run holds at most {MAX_INJECTIONS} injections. Start a new one.")
         if self.series.times is None and any(i.kind == "figure11" for _, i in self.injections):
             raise ValueError("Figure 11 changes weekday rush hours, so it needs timestamps.")
+        if self.series.words and self.injections:
+            raise ValueError("Injections change numbers, and this series has words.")
+        if self.detector is not None:
+            if self.series.words:
+                raise ValueError("The detectors are for numbers. Words are scored by their order.")
+            if not isinstance(self.detector, str) or not detectors.is_outside(self.detector):
+                raise ValueError(f"{brief(self.detector)} is no detector outside the pipeline.")
+            detectors.settings_for(self.detector, self.pipeline)
         # Settings can be assigned to, and a recipe must not change under its run.
         object.__setattr__(self, "settings", self.settings.replace())
         object.__setattr__(self, "edits", tuple(self.edits))
@@ -100,8 +110,35 @@ class SeriesRecipe:
         cls, data: Source | Series | str, preset: str = "automatic", seed: int = 0, **values: Any
     ) -> Self:
         """For a series, or a data set's name. `values` are fields of `PipelineSettings`."""
-        pipeline = PipelineSettings.preset(preset, **values)
-        return cls(Source.of(data), pipeline, PRESETS[preset].memory_settings(), seed)
+        source = Source.of(data)
+        pipeline = whole.preset_for(source.series, preset, **values)
+        return cls(source, pipeline, PRESETS[preset].memory_settings(), seed)
+
+    def on(self, source: Source) -> Self:
+        """The latest settings from the first row of another series, with no injections.
+
+        A range that was fitted to this series is fitted to the other.
+        """
+        pipeline, settings = self.pipeline, self.settings
+        for edit in self.edits:
+            pipeline, settings = (
+                pipeline.replace(**edit.pipeline),
+                settings.replace(**edit.settings),
+            )
+        mine, theirs = (
+            whole.preset_for(s.series, pipeline.encoding) for s in (self.source, source)
+        )
+        if (pipeline.low, pipeline.high) == (mine.low, mine.high):
+            pipeline = pipeline.replace(low=theirs.low, high=theirs.high)
+        detector = None if source.series.words else self.detector
+        return type(self)(source, pipeline, settings, self.seed, detector=detector)
+
+    def with_detector(self, name: str) -> Self:
+        """Scored by any of `detectors.names()`."""
+        pipeline = detectors.settings_for(name, self.pipeline)
+        return replace(
+            self, pipeline=pipeline, detector=name if detectors.is_outside(name) else None
+        )
 
     @property
     def series(self) -> Series:
@@ -112,59 +149,3 @@ class SeriesRecipe:
     def injections(self) -> list[tuple[int, Injection]]:
         """Each with the first row that it changes."""
         return [(edit.step, injection) for edit in self.edits for injection in edit.inject]
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """From step `start` until the next stretch, nothing is edited."""
-
-    start: int
-    settings: Settings
-    pipeline: PipelineSettings
-    learn: bool = True
-
-
-class SeriesScript:
-    """What the pipeline is given, and under what settings, at any step."""
-
-    def __init__(self, recipe: SeriesRecipe, earlier: "SeriesScript | None" = None) -> None:
-        """`earlier` is a script with the same beginning, whose shared edits need no new work."""
-        self.recipe = recipe
-        self._stretches = [Stretch(0, recipe.settings, recipe.pipeline)]
-        known = earlier.recipe.edits if earlier else ()
-        for place, edit in enumerate(recipe.edits):
-            known = known if place < len(known) and known[place] == edit else ()
-            self._stretches.append(
-                earlier._stretches[place + 1] if earlier and known else self._after(edit)
-            )
-        self._starts = [stretch.start for stretch in self._stretches]
-        same = earlier and earlier.recipe.injections == recipe.injections
-        self.values: Array = earlier.values if earlier and same else self._injected()
-
-    def _after(self, edit: SeriesEdit) -> Stretch:
-        last = self._stretches[-1]
-        return replace(
-            last,
-            start=edit.step,
-            settings=last.settings.replace(**edit.settings) if edit.settings else last.settings,
-            pipeline=last.pipeline.replace(**edit.pipeline) if edit.pipeline else last.pipeline,
-            learn=last.learn if edit.learn is None else edit.learn,
-        )
-
-    def _injected(self) -> Array:
-        series = self.recipe.series
-        if not self.recipe.injections:
-            return series.values
-        values = series.values.copy()
-        for row, injection in self.recipe.injections:
-            injection.apply(values[row:], None if series.times is None else series.times[row:])
-        values.flags.writeable = False
-        return values
-
-    def at(self, step: int) -> Stretch:
-        """What holds after `step` steps and any edit made there. At −1, before any edit."""
-        return self._stretches[bisect.bisect_right(self._starts, step, 1) - 1]
-
-    def unedited_until(self, step: int) -> int:
-        """The step at which the stretch ends."""
-        return [*self._starts, self.values.size][bisect.bisect_right(self._starts, step)]

@@ -1,35 +1,25 @@
-"""A pipeline on a series, which can be edited as it runs and taken back to any row."""
+"""A run on a series of numbers, and one on a log of words."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any
 
 import numpy as np
 
 from htm.fields import whole_number
-from htm.memory import Settings
-from htm.pipeline import Errors, Field, Pipeline, PipelineSettings, explanation
+from htm.pipeline import Errors, Field, Pipeline, PipelineSettings, event_reasons, explanation
+from htm.pipeline.events import EventPipeline
 from htm.pipeline.evidence import explain_alarm
 from htm.pipeline.explanation import Choices, Distribution, Explanation
-from htm.pipeline.pipeline import Fed, State
-from htm.pipeline.rows import ROW
-from htm.pipeline.whole import as_table
 from htm.runs.budget import Budget
-from htm.runs.recipe import MAX_RUN_STEPS
-from htm.runs.series.history import SeriesHistory
+from htm.runs.series.history import EventHistory, SeriesHistory
 from htm.runs.series.injections import Injection
-from htm.runs.series.recipe import SeriesEdit, SeriesRecipe, SeriesScript, Stretch
-from htm.runs.timeline import Progress, Timeline
-from htm.streams import Series
+from htm.runs.series.recipe import SeriesRecipe
+from htm.runs.series.stream_run import StreamRun
 from htm.streams.codes import Array
-from htm.wording import counted
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
-class SeriesRun(Timeline):
-    """After `step` steps, rows 0 to `step` − 1 have been read. `pipeline` is only for reading.
+class SeriesRun(StreamRun):
+    """A pipeline on numbers, which can be edited as it runs and taken back to any row.
 
     >>> run = SeriesRun(SeriesRecipe.of("sawtooth", horizon=2))
     >>> run.advance(205)
@@ -41,85 +31,10 @@ class SeriesRun(Timeline):
     [205]
     """
 
-    _drawing = "series:run"
+    _drawing, _History, _of_words = "series:run", SeriesHistory, False
 
-    script: SeriesScript
     history: SeriesHistory
-    abandoned: list[SeriesRecipe]
-
-    def __init__(self, recipe: SeriesRecipe, budget: Budget | None = None) -> None:
-        """A run at its first step. `SeriesRun.open` goes on to the recipe's own step."""
-        self.script, self.history = SeriesScript(recipe), SeriesHistory()
-        self._pretrained: State | None = None
-        super().__init__(recipe, budget)
-
-    # Where the run is.
-
-    def __len__(self) -> int:
-        return len(self.series)
-
-    @property
-    def series(self) -> Series:
-        """Without the injections."""
-        return self.script.recipe.series
-
-    @property
-    def finished(self) -> bool:
-        return self.step == len(self)
-
-    @property
-    def now(self) -> Stretch:
-        """The memory's settings, the pipeline's and the learning flag, for the next step."""
-        return self.script.at(self.step)
-
-    def recipe(self, digest: bool = True) -> SeriesRecipe:
-        return self._recipe(digest)
-
-    def restarted(self) -> SeriesRecipe:
-        """The recipe for starting again with today's settings, and no injections."""
-        now, recipe = self.now, self.script.recipe
-        edits = () if now.learn else (SeriesEdit(0, learn=False),)
-        return SeriesRecipe(recipe.source, now.pipeline, now.settings, recipe.seed, edits)
-
-    def facts(self) -> list[str]:
-        return [
-            f"{self.series.name}, row {self.step:,} of {len(self):,}",
-            f"{counted(self.now.pipeline.horizon, 'row')} ahead",
-            counted(self.memory.n_segments, "segment"),
-            *["learning off"] * (not self.now.learn),
-        ]
-
-    # The rows so far. Nothing here shows a row beyond `step`, even if the run has been there.
-
-    def _within(self, start: int, stop: int | None, beyond: int = 0) -> tuple[int, int]:
-        last = self.step + beyond
-        stop = last if stop is None else min(max(stop, 0), last)
-        return min(max(start, 0), stop), stop
-
-    def window(self, start: int = 0, stop: int | None = None) -> dict[str, Array]:
-        """Rows `start` to `stop` − 1, up to those that are only forecast so far.
-
-        It has "row", "time" and each field of `htm.pipeline.ROW`.
-        """
-        start, stop = self._within(start, stop, self.now.pipeline.horizon)
-        past = self.history.rows[start : min(stop, self.step)]
-        coming = self.pipeline.coming[max(0, start - self.step) : max(0, stop - self.step)]
-        found = {name: np.concatenate([past[name], coming[name]]) for name in ROW.names or ()}
-        return {"row": np.arange(start, stop), "time": self._times(start, stop), **found}
-
-    def _times(self, start: int, stop: int) -> Array:
-        """The row numbers, if there are no times. Past the end, times go on at their last pace."""
-        if (times := self.series.times) is None:
-            return np.arange(start, stop)
-        steps = np.diff(times[-100:])
-        steps = np.sort(steps[~np.isnat(steps)])
-        pace = steps[steps.size // 2] if steps.size else np.timedelta64("NaT", "ms")
-        beyond = np.arange(max(start, times.size), stop) - times.size + 1
-        return np.concatenate([times[start:stop], times[-1] + beyond * pace])
-
-    def alarms(self) -> Array:
-        """Their rows. To see why row r is one, `seek(r + 1)` and `explain_alarm()`."""
-        return np.flatnonzero(self.history.rows["alarm"][: self.step])
+    pipeline: Pipeline
 
     def errors(self, start: int = 0, stop: int | None = None) -> Errors:
         return self.history.errors(*self._within(start, stop))
@@ -131,20 +46,9 @@ class SeriesRun(Timeline):
         sizes = whole_number("window", window, 1, 10**6), whole_number("points", points, 1, 10**6)
         return self.history.error_curves(*self._within(start, stop), *sizes)
 
-    def table(self) -> "pd.DataFrame":
-        """A row for each row read, with each forecast in the row that it is about."""
-        return as_table(self.history.rows[: self.step], self._times(0, self.step))
-
-    # The latest row.
-
     def fields(self) -> list[Field]:
         """Each encoder's bits. There are none until the encoders have been chosen."""
         return self.pipeline.front.fields
-
-    @property
-    def columns(self) -> Array:
-        """Those that the pooler made active."""
-        return self.memory.active_columns
 
     def choices(self) -> Choices:
         return explanation.choices(self.pipeline)
@@ -155,112 +59,15 @@ class SeriesRun(Timeline):
     def explain_forecast(self, read_out: str = "ours") -> Explanation:
         return explanation.of_forecast(self.pipeline, read_out)
 
-    def explain_alarm(self) -> Explanation:
-        if not self.step:
-            return Explanation("No row has been read yet.")
-        then, row = self.script.at(self.step - 1).pipeline, self.history.rows[self.step - 1]
-        return explain_alarm(self.pipeline, row, then.threshold, then.detector)
-
-    # Moving.
-
-    def seeking(self, step: int, explain: bool = True) -> Progress:
-        """`seek`, one slice at a time. It stops at the end of the series."""
-        step = min(whole_number("The step", step, 0, MAX_RUN_STEPS), len(self))
-        if step:
-            yield from self.preparing()
-        yield from super().seeking(step, explain)
-
-    def preparing(self) -> Progress:
-        """Pretrain the pooler, if that is still to do. The first step would otherwise wait."""
-        if self.pipeline.needs_pretraining:
-            yield from self.pipeline.pretraining(self.series)
-            self._pretrained = self.pipeline.snapshot()
-
-    def opening(self) -> Progress:
-        yield from self.preparing()
-        yield from super().opening()
-
-    def advance_until_alarm(self, most: int) -> bool:
-        """Take up to `most` steps. True if that stopped just after an alarm."""
-        last = min(
-            self.step + whole_number("The number of steps", most, 0, MAX_RUN_STEPS), len(self)
+    def _explain_alarm(self, row: np.void, then: PipelineSettings) -> Explanation:
+        if (name := self.script.recipe.detector) is None:
+            return explain_alarm(self.pipeline, row, then.threshold, then.detector)
+        if np.isnan(row["anomaly"]):
+            return Explanation(f"The detector “{name}” gives this row no score.")
+        verdict = "Alarm" if row["alarm"] else "No alarm"
+        return Explanation(
+            f"{verdict}: the detector “{name}” scores this row {row['anomaly']:.2f}."
         )
-        while (start := self.step) < last:
-            self.seek(min(start + self.stride + 1, last))
-            if (found := np.flatnonzero(self.history.rows["alarm"][start : self.step])).size:
-                self.seek(start + int(found[0]) + 1)
-                return True
-        return False
-
-    def _take(self, most: int, **options: Any) -> Fed:
-        for _ in self.preparing():
-            pass
-        start, times = self.step, self.series.times
-        part = slice(start, min(start + most, self.script.unedited_until(start)))
-        given = self.script.values[part], None if times is None else times[part]
-        fed = self.pipeline.feed(*given, self.now.learn, **options)
-        self.history.write(start, fed.rows)
-        return fed
-
-    def _follow_script(self) -> None:
-        super()._follow_script()
-        if self.now.pipeline is not self.pipeline.settings:
-            self.pipeline.settings = self.now.pipeline
-
-    @property
-    def essential_bytes(self) -> int:
-        source, injected = self.script.recipe.source, self.script.values is not self.series.values
-        rows = source.nbytes + injected * self.script.values.nbytes + self.history.rows.nbytes
-        return rows + self.pipeline.nbytes + (self._pretrained.nbytes if self._pretrained else 0)
-
-    def _bytes_to_start(self) -> int:
-        """Mostly the read-outs' weights: for each cell, the classifier's and up to 25 of ours."""
-        recipe = self.script.recipe
-        return recipe.source.nbytes + 4 * recipe.settings.n_cells * (recipe.pipeline.buckets + 25)
-
-    def _checkpoint(self) -> State:
-        return self.pipeline.snapshot()
-
-    def _checkpoint_bytes(self) -> int:
-        return super()._checkpoint_bytes() + self.pipeline.nbytes - self.memory.nbytes
-
-    def _load(self, checkpoint: State | None, step: int) -> None:
-        then, state = self.script.at(step), checkpoint or self._pretrained
-        self.pipeline = Pipeline(then.pipeline, then.settings, self.script.recipe.seed, state)
-        self.memory = self.pipeline.memory
-
-    def _sibling(self) -> Self:
-        other = super()._sibling()
-        if self._pretrained:
-            other._pretrained = self._pretrained
-            other._restore(0)
-        return other
-
-    # Editing.
-
-    def edit(
-        self,
-        settings: Settings | Mapping[str, Any] | None = None,
-        pipeline: PipelineSettings | Mapping[str, Any] | None = None,
-        learn: bool | None = None,
-    ) -> None:
-        """Change things from this step on. In the past, that moves the future to `abandoned`.
-
-        `settings` are the memory's. Of the `pipeline`'s, only those in `htm.pipeline.LIVE` can.
-        """
-        now, before = self.now, self.script.at(self.step - 1)
-        if not isinstance(settings, Settings):
-            settings = now.settings.replace(**settings or {})
-        if not isinstance(pipeline, PipelineSettings):
-            pipeline = now.pipeline.replace(**pipeline or {})
-        learn = now.learn if learn is None else learn
-        if (settings, pipeline, learn) != (now.settings, now.pipeline, now.learn):
-            # Stored as a difference from the step before, so that dragging a slider logs one edit.
-            self._log(
-                settings=before.settings.differences(settings),
-                pipeline=before.pipeline.differences(pipeline),
-                learn=None if learn == before.learn else learn,
-            )
 
     def inject(self, kind: str, size: float | None = None, rows: int | None = None) -> None:
         """Change the series from the next row on. `kind` is one of `INJECTIONS`."""
@@ -270,12 +77,42 @@ class SeriesRun(Timeline):
         given: dict[str, Any] = {k: v for k, v in (("size", size), ("rows", rows)) if v is not None}
         self._log(inject=(*self._edit_here().inject, replace(fitting, **given)))
 
-    def _edit_here(self) -> SeriesEdit:
-        here = (edit for edit in self.script.recipe.edits if edit.step == self.step)
-        return next(here, SeriesEdit(self.step))
 
-    def _log(self, **changes: Any) -> None:
-        step, recipe, edit = self.step, self.script.recipe, replace(self._edit_here(), **changes)
-        edits = (*(e for e in recipe.edits if e.step < step), *([] if edit.is_empty else [edit]))
-        recipe = replace(recipe, edits=edits, step=step, end=step, digest=None)
-        self._branch(SeriesScript(recipe, self.script))
+class EventRun(StreamRun):
+    """The same for an event log, whose rows give each word by its place in `series.words`.
+
+    >>> from htm.streams import Series
+    >>> run = EventRun(SeriesRecipe.of(Series.of_words("abc" * 40 + "b")))
+    >>> run.advance_until_alarm(1_000), run.step
+    (True, 121)
+    >>> print(run.explain_alarm().sentence[:70])
+    Alarm: after 'c', 'b' had come in 0 of 39 times; 'a' is usual. The las
+    """
+
+    _drawing, _History, _of_words = "series:events", EventHistory, True
+
+    pipeline: EventPipeline
+
+    def hits(self, start: int = 0, stop: int | None = None) -> dict[str, int]:
+        """How often each method was right, and how many "rows" have an event."""
+        return event_reasons.hits(self.history.rows[slice(*self._within(start, stop))])
+
+    def fields(self) -> list[Field]:
+        """A word's bits are its columns."""
+        about, size = "a fixed random set for each word", self.now.settings.columns
+        return [Field("Word", about, size, self.columns)] if self.columns.size else []
+
+    def explain_forecast(self, read_out: str = "ours") -> Explanation:
+        return event_reasons.of_forecast(self.pipeline, self.series.words)
+
+    def _explain_alarm(self, row: np.void, then: PipelineSettings) -> Explanation:
+        return event_reasons.of_alarm(self.pipeline, self.series.words, row, then.threshold)
+
+
+def run_type(recipe: SeriesRecipe) -> type[SeriesRun] | type[EventRun]:
+    return EventRun if recipe.series.words else SeriesRun
+
+
+def open_run(recipe: SeriesRecipe, budget: Budget | None = None) -> SeriesRun | EventRun:
+    """Replay a recipe of either kind, and check that it gives the synapses that it promises."""
+    return run_type(recipe).open(recipe, budget)

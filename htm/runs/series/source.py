@@ -1,7 +1,8 @@
 """The series that a run reads: a data set by name, or a user's own by its content."""
 
-import base64
-import zlib
+import functools
+import hashlib
+import json
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -9,16 +10,22 @@ import numpy as np
 
 from htm.fields import brief, whole_number
 from htm.runs import shelf
+from htm.runs.series.packing import Unpacker, packed, packed_texts
+from htm.runs.series.reading import Reading
 from htm.streams import DATASETS, Series
 from htm.streams.tables import MAX_ROWS
 
 _LONGEST_NAME = 200
+_ROOM = 256 * 2**20  # Unpacked.
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """A series, with where it came from."""
+
     series: Series
     dataset: str | None = None  # Its name in `DATASETS`.
+    reading: Reading | None = None  # Of the user's file.
 
     def __post_init__(self) -> None:
         if not isinstance(self.series, Series) or not len(self.series):
@@ -33,56 +40,74 @@ class Source:
             return cls(DATASETS[given].load(), given)
         return given if isinstance(given, Source) else cls(given)
 
-    @property
+    @classmethod
+    def read(cls, name: str, content: bytes, **options: Any) -> Self:
+        """From a file's bytes. `options` are those of `read_table`."""
+        reading, series = Reading.of(name, content, options)
+        return cls(series, reading=reading)
+
+    @functools.cached_property
     def digest(self) -> str:
-        return self.series.digest
+        """Of all that it holds, so that a link never finds another's file with the same rows."""
+        series, reading = self.series, self.reading
+        if series.labels is None and reading is None and not series.inputs:
+            return series.digest
+        found = hashlib.sha256(json.dumps([series.digest, *series.inputs]).encode())
+        if series.labels is not None:
+            found.update("\0".join(series.labels.tolist()).encode())
+        if reading:
+            found.update(json.dumps(replace(reading, content=None).to_dict()).encode())
+            found.update(reading.content or b"")
+        return found.hexdigest()[:16]
 
     @property
     def nbytes(self) -> int:
-        return self.series.values.nbytes * (1 if self.series.times is None else 2)
+        return self.series.nbytes + len((self.reading and self.reading.content) or b"")
+
+    def without_file(self) -> Self:
+        """The same series, and what was understood, but no longer open to correction."""
+        return replace(self, reading=self.reading and replace(self.reading, content=None))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Source) and self.reference() == other.reference()
 
     def __hash__(self) -> int:
-        return hash(self.digest)
+        return hash(self.series.digest)
 
     def __repr__(self) -> str:
         return f"<Source {brief(self.series.name)}: {len(self.series):,} rows>"
 
     def reference(self) -> dict[str, Any]:
         """Says which series it is, without the rows."""
+        digest = self.series.digest
         if self.dataset is not None:
-            return {"dataset": self.dataset, "digest": self.digest}
+            return {"dataset": self.dataset, "digest": digest}
         names = {key: getattr(self.series, key)[:_LONGEST_NAME] for key in ("name", "column")}
-        return {**names, "digest": self.digest}
+        return names | {"digest": digest} | ({} if self.digest == digest else {"held": self.digest})
 
     def to_dict(self) -> dict[str, Any]:
-        """With the rows, unless it is a data set. Times are kept as steps, which pack better."""
+        """With the rows, unless it is a data set."""
         if self.dataset is not None:
             return self.reference()
-        values, times = self.series.values, self.series.times
-        if values.size > MAX_ROWS:
-            raise ValueError(f"A saved run holds at most {MAX_ROWS:,} rows, not {values.size:,}.")
-        steps = None if times is None else _packed(np.diff(times.astype("<i8"), prepend=0))
-        rows = {"rows": values.size, "values": _packed(values.astype("<f8")), "times": steps}
-        return self.reference() | rows
+        written = self.reference() | _written_rows(self.series)
+        written.pop("held", None)
+        return written | ({"reading": self.reading.to_dict()} if self.reading else {})
 
     @classmethod
-    def from_dict(cls, data: Any, room: int = 16 * MAX_ROWS) -> "Source":
+    def from_dict(cls, data: Any, room: int = _ROOM) -> "Source":
         """`room` is the most bytes to unpack."""
         match data:
             case {"dataset": str(dataset), "digest": str(digest)}:
                 source = cls.of(dataset)
             case {"name": str(name), "column": str(column), "digest": str(digest)}:
-                source = _embedded(data, room) if "values" in data else _held(digest)
+                source = _held_or_embedded(data, room)
                 source = source._named(name[:_LONGEST_NAME], column[:_LONGEST_NAME])
             case _:
                 raise ValueError(f"series must name a data set or hold rows, unlike {brief(data)}.")
-        if source.digest != digest:
+        if source.series.digest != digest:
             raise ValueError(
                 f"The series {brief(source.series.name)} is not the one that this run was made "
-                f"with: its digest is {source.digest}, not {brief(digest)}."
+                f"with: its digest is {source.series.digest}, not {brief(digest)}."
             )
         return source
 
@@ -92,33 +117,70 @@ class Source:
         return replace(self, series=replace(self.series, name=name, column=column))
 
 
-def _held(digest: str) -> Source:
+def _written_rows(series: Series) -> dict[str, Any]:
+    """Times are kept as steps, which pack better. Optional parts are named only where in use."""
+    if len(series) > MAX_ROWS:
+        raise ValueError(f"A saved run holds at most {MAX_ROWS:,} rows, not {len(series):,}.")
+    steps = None if series.times is None else np.diff(series.times.astype("<i8"), prepend=0)
+    optional = {
+        "running_total": series.running_total,
+        "words": list(series.words),
+        "labels": series.labels is not None and packed_texts(series.labels.tolist()),
+        "inputs": [
+            {"name": name, "numbers": packed(column.astype("<f8").tobytes())}
+            if column.dtype.kind == "f"
+            else {"name": name, "texts": packed_texts(column)}
+            for name, column in series.inputs.items()
+        ],
+    }
+    return {
+        "rows": len(series),
+        "values": packed(series.values.astype("<f8").tobytes()),
+        "times": None if steps is None else packed(steps.tobytes()),
+        **{name: part for name, part in optional.items() if part},
+    }
+
+
+def _held_or_embedded(data: dict[str, Any], room: int) -> Source:
+    """A link may have room for the rows but not the file, which this program may still hold."""
+    if "values" in data and "held" not in data:
+        return _embedded(data, room)
     try:
-        return shelf.find(Source, digest)
+        return shelf.find(Source, str(data.get("held", data["digest"])))
     except ValueError:
+        if "values" in data:
+            return _embedded(data, room)
         raise ValueError(
             "It needs a table that was too large for a link, and that this program no longer "
             "holds. Upload the table again and reload, or open a saved experiment, which holds it."
         ) from None
 
 
-def _packed(array: Any) -> str:
-    return base64.b64encode(zlib.compress(array.tobytes(), 1)).decode()
-
-
 def _embedded(data: dict[str, Any], room: int) -> Source:
-    timed = data.get("times") is not None
+    timed, unpacker = data.get("times") is not None, Unpacker(room)
     most = min(MAX_ROWS, room // (16 if timed else 8))
     rows = whole_number("The series' rows", data.get("rows"), 1, most)
-    times = _unpacked(data["times"], rows, "<i8").cumsum().astype("M8[ms]") if timed else None
-    return Source(Series(_unpacked(data["values"], rows, "<f8"), times))
+    words, inputs = data.get("words", []), data.get("inputs", [])
+    if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+        raise ValueError(f"The series' words must be a list of texts, not {brief(words)}.")
+    if not isinstance(inputs, list):
+        raise ValueError(f"The series' inputs must be a list, not {brief(inputs)}.")
+    series = Series(
+        unpacker.array(data["values"], rows, "<f8"),
+        unpacker.array(data["times"], rows, "<i8").cumsum().astype("M8[ms]") if timed else None,
+        inputs=dict(_input(each, rows, unpacker) for each in inputs),
+        running_total=data.get("running_total") is True,
+        words=tuple(words),
+        labels=np.array(unpacker.texts(data["labels"], rows), object) if "labels" in data else None,
+    )
+    reading = Reading.from_dict(data["reading"], unpacker) if "reading" in data else None
+    return Source(series, reading=reading)
 
 
-def _unpacked(packed: Any, rows: int, dtype: str) -> Any:
-    try:
-        content = zlib.decompressobj().decompress(base64.b64decode(packed), 8 * rows + 1)
-    except (TypeError, ValueError, zlib.error):
-        raise ValueError("The series' rows are damaged.") from None
-    if len(content) != 8 * rows:
-        raise ValueError("The series does not have as many rows as it claims.")
-    return np.frombuffer(content, dtype)
+def _input(data: Any, rows: int, unpacker: Unpacker) -> tuple[str, Any]:
+    match data:
+        case {"name": str(name), "numbers": numbers}:
+            return name, unpacker.array(numbers, rows, "<f8")
+        case {"name": str(name), "texts": texts}:
+            return name, np.array(unpacker.texts(texts, rows), object)
+    raise ValueError(f"An input has a name, and numbers or texts, unlike {brief(data)}.")

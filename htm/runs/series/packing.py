@@ -1,0 +1,53 @@
+"""Arrays, texts and files as compressed text, for a saved experiment or a link."""
+
+import base64
+import zlib
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from htm.streams.codes import Array
+
+_BETWEEN = b"\xff"  # No text in UTF-8 has this byte.
+
+
+def packed(content: bytes) -> str:
+    return base64.b64encode(zlib.compress(content, 1)).decode()
+
+
+def packed_texts(texts: Iterable[str]) -> str:
+    return packed(_BETWEEN.join(text.encode() for text in texts))
+
+
+class Unpacker:
+    """Unpacks at most `room` bytes in all, so that a short text cannot fill the memory."""
+
+    def __init__(self, room: int) -> None:
+        self._room = room
+
+    def content(self, text: Any) -> bytes:
+        inflater = zlib.decompressobj()
+        try:
+            content = inflater.decompress(base64.b64decode(text), self._room + 1)
+        except (TypeError, ValueError, zlib.error):
+            raise ValueError("The series' rows are damaged.") from None
+        if len(content) > self._room:
+            raise ValueError("The series is larger than a saved run or a link may hold.")
+        if not inflater.eof:
+            raise ValueError("The series' rows are damaged.")
+        self._room -= len(content)
+        return content
+
+    def array(self, text: Any, rows: int, dtype: str) -> Array:
+        content = Unpacker(min(self._room, 8 * rows + 8)).content(text)
+        if len(content) != 8 * rows:
+            raise ValueError("The series does not have as many rows as it claims.")
+        self._room -= len(content)
+        return np.frombuffer(content, dtype)
+
+    def texts(self, text: Any, rows: int) -> list[str]:
+        content = self.content(text)
+        if content.count(_BETWEEN) != rows - 1:
+            raise ValueError("The series does not have as many rows as it claims.")
+        return [each.decode(errors="replace") for each in content.split(_BETWEEN)]
