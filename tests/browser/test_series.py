@@ -43,7 +43,7 @@ def test_an_injected_spike_raises_an_alarm_that_a_click_returns_to(open_memory):
     errors = [float(text.lstrip("★ ").replace(",", "")) for text in shown]
     np.testing.assert_allclose(errors, list(run.errors().mae.values()), rtol=1e-3)
     exported = pd.read_csv(tab.export("Results as CSV"))
-    np.testing.assert_allclose(exported["forecast"], run.table()["forecast"])
+    np.testing.assert_allclose(exported["forecast"][:304], run.table()["forecast"])
 
     page.reload()
     tab.press("Alarm at row 300")
@@ -74,10 +74,13 @@ def test_a_dropped_table_is_asked_about_read_changed_saved_and_reopened(open_mem
     assert formats.load(tmp_path / "mine.json").series.column == HOSTILE
 
     page.get_by_role("combobox", name="Values").select_option("n")
-    tab.shows(re.compile(r"60 of 120 rows read, .*: 59$"))
+    tab.shows(re.compile(r"120 of 120 rows read, .*: 119$"))
+    page.reload()
+    page.get_by_text("The same as a command").click()
+    tab.shows("--out results.csv --day-first --column n")
     page.evaluate(DROP, ["empty.csv", ""])
     tab.shows("Cannot read empty.csv")
-    assert tab.step == 60
+    assert tab.step == 120
     page.locator("input[type=file]").set_input_files(tmp_path / "mine.json")
     tab.shows("120 of 120 rows read, 2009-12-01: 11.5")
 
@@ -94,15 +97,19 @@ def test_a_25_mb_table_loads_and_the_page_says_that_no_link_can_hold_it(open_mem
     tab.shows("400 of 400,000 rows read")
 
 
-def test_pasted_words_run_as_symbols(open_memory):
-    tab = open_memory("?tab=data&data.set=nile")
+def test_a_log_dropped_on_the_first_tab_gets_its_alarm_and_ends(open_memory):
+    tab = open_memory()
+    log = "event\n" + "log in\nview\nlog out\n" * 40
+    tab.page.evaluate(DROP, ["log.csv", f"{log}{HOSTILE}\n"])
+    tab.shows("60 of 121 rows read: log out")
+    tab.press("Next alarm")
+    tab.shows(f"Alarm: '{HOSTILE}' has never come before")
     tab.page.get_by_text("Paste a table").click()
-    tab.page.get_by_label("Pasted table").fill("event\n" + "log in\nview\nlog out\n" * 40)
+    tab.page.get_by_label("Pasted table").fill(log)
     tab.press("Use this table")
-    tab.shows("holds words, so it runs here")
-    tab.shows("The model is new")
-    tab.press("Step")
-    tab.shows("log_in starts a sequence")
+    tab.shows("60 of 120 rows read")
+    tab.press("To the end")
+    tab.shows("120 of 120 rows read")
 
 
 @pytest.mark.parametrize(("side", "printed"), [("paper", True), ("code", False)])

@@ -1,23 +1,22 @@
 """The tab's fields of the address: the recipe, short forms for writing by hand, and the view."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from explorer.pages.fields import read_number
 from explorer.pages.links import LinkReader, Report
 from explorer.pages.transport import read_speed, spelt_speed
-from htm.fields import brief, read_value
-from htm.pipeline import METHODS, PRESETS, READ_OUTS
+from htm.fields import brief, read_value, whole_number
+from htm.pipeline import MAX_FUTURE, METHODS, READ_OUTS, PipelineSettings
+from htm.runs.recipe import MAX_RUN_STEPS
 from htm.runs.series import SeriesRecipe, Source, formats
 
 PREFIX = "data."
 # The opening step is a few seconds of Play before the first planted fault.
-OPENING_SET, OPENING_STEP, USUAL_HORIZON = "demand", 1_380, 5
+OPENING_SET, OPENING_STEP = "machine", 1_555
+_PAPERS_HORIZON = 5
 SPANS = (100, 400, 2_000)
 RIVALS = [name for name in METHODS if name not in ("forecast", "paper")]
 _SHORT_FORMS = ("set", "preset", "horizon", "step")
@@ -27,7 +26,9 @@ _OPTIONS: dict[str, Any] = {
     "span": SPANS,
     "rival": RIVALS,
 }
-FIELDS = tuple(PREFIX + name for name in ("run", *_SHORT_FORMS, *_OPTIONS, "speed", "cell"))
+_COUNTS = {"future": MAX_FUTURE, "score_from": MAX_RUN_STEPS}  # With the most of each.
+_LOOK = (*_OPTIONS, *_COUNTS)
+FIELDS = tuple(PREFIX + name for name in ("run", *_SHORT_FORMS, *_LOOK, "speed", "cell"))
 
 
 @dataclass(frozen=True)
@@ -40,29 +41,41 @@ class Look:
     rival: str | None = None  # A baseline to draw as well.
     cell: int | None = None
     speed: float = 20.0
+    future: int = 0  # Rows past the last, in the exported results.
+    score_from: int = 0  # The first row that the errors "so far" count.
 
     def with_option(self, name: str, value: Any) -> "Look":
-        if name not in _OPTIONS or value not in _OPTIONS[name]:
+        if name in _COUNTS:
+            value = whole_number(name, value, 0, _COUNTS[name])
+        elif name not in _OPTIONS or value not in _OPTIONS[name]:
             options = ", ".join(map(str, _OPTIONS.get(name, ())))
             raise ValueError(f"{name} must be one of {options}, not {brief(value)}.")
         return replace(self, **{name: value})
 
 
+def usual_recipe(source: Source) -> SeriesRecipe:
+    """A visitor's table runs as the command runs it, and most data sets at the paper's horizon."""
+    if source.dataset in (None, OPENING_SET):
+        return SeriesRecipe.of(source)
+    return SeriesRecipe.of(source, horizon=_PAPERS_HORIZON)
+
+
 def with_preset(recipe: SeriesRecipe, preset: str) -> SeriesRecipe:
-    """The authors knew their series' range beforehand, so their encoders are given this one's."""
-    if preset not in PRESETS:
-        raise ValueError(f"No preset is called {brief(preset)}. Try: {', '.join(PRESETS)}.")
-    values: dict[str, Any] = {"horizon": recipe.pipeline.horizon}
-    known = recipe.series.values[~np.isnan(recipe.series.values)]
-    if preset == "authors" and recipe.source.dataset != "taxi" and known.size:
-        low, high = float(known.min()), float(known.max())
-        values |= {"low": low, "high": high if high > low else math.nextafter(low + 1, math.inf)}
-    return SeriesRecipe.of(recipe.source, preset, recipe.seed, **values)
+    """A horizon that the visitor chose stays. Otherwise it is the new configuration's usual one."""
+
+    def usual_horizon(name: str) -> int:
+        own = usual_recipe(recipe.source).pipeline if name == "automatic" else None
+        return (own or PipelineSettings.preset(name)).horizon
+
+    horizon: int = recipe.pipeline.horizon
+    if horizon == usual_horizon(recipe.pipeline.encoding):
+        horizon = usual_horizon(preset)
+    return SeriesRecipe.of(recipe.source, preset, recipe.seed, horizon=horizon)
 
 
 def write(recipe: SeriesRecipe, look: Look) -> dict[str, str | None]:
     usual = Look()
-    changed = {name: getattr(look, name) for name in (*_OPTIONS, "cell")}
+    changed = {name: getattr(look, name) for name in (*_LOOK, "cell")}
     fields = {k: None if v == getattr(usual, k) else str(v) for k, v in changed.items()}
     fields["speed"] = None if look.speed == usual.speed else spelt_speed(look.speed)
     fields |= {**dict.fromkeys(_SHORT_FORMS), "run": formats.to_link(recipe)}
@@ -71,12 +84,12 @@ def write(recipe: SeriesRecipe, look: Look) -> dict[str, str | None]:
 
 def read(fields: Mapping[str, str], report: Report) -> tuple[SeriesRecipe, Look]:
     """A bad field is reported, and the others are kept. A public data set may be downloaded."""
-    recipe = replace(SeriesRecipe.of(OPENING_SET, horizon=USUAL_HORIZON), step=OPENING_STEP)
+    recipe = replace(usual_recipe(Source.of(OPENING_SET)), step=OPENING_STEP)
     link, look = LinkReader(fields, report, PREFIX), Look()
+    if fields.keys().isdisjoint((f"{PREFIX}run", f"{PREFIX}set")):
+        look = Look(view="inside", span=100, rival="no_memory", speed=5.0)
     recipe = link.fold(recipe, ("run", *_SHORT_FORMS), partial(_changed, report))
-    look = link.fold(
-        look, _OPTIONS, lambda old, name, text: old.with_option(name, read_value(text))
-    )
+    look = link.fold(look, _LOOK, lambda old, name, text: old.with_option(name, read_value(text)))
     speed = link.take("speed", look.speed, read_speed)
     cell = link.take("cell", None, read_number, 0, recipe.settings.n_cells - 1, True)
     return recipe, replace(look, speed=speed, cell=cell)
@@ -86,7 +99,7 @@ def _changed(report: Report, recipe: SeriesRecipe, name: str, text: str) -> Seri
     if name == "run":
         return formats.from_link(text, report)
     if name == "set":
-        return SeriesRecipe.of(Source.of(text), horizon=USUAL_HORIZON)
+        return usual_recipe(Source.of(text))
     if name == "preset":
         return with_preset(recipe, text)
     if name == "horizon":

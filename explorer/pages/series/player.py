@@ -11,18 +11,25 @@ from explorer.pages.player import Player
 from explorer.pages.series import address
 from explorer.pages.series.address import Look
 from explorer.shell.worker import Job, Worker
+from explorer.views.tables import csv_pieces
 from htm.fields import whole_number
+from htm.memory import SIZE
 from htm.pipeline import LIVE
 from htm.runs import Budget
 from htm.runs.series import GALLERY, SeriesRecipe, SeriesRun, Source
+from htm.runs.series.output import Output
 from htm.runs.series.recipe import SeriesEdit
-from htm.streams import Series
+from htm.runs.series.run import run_type
+from htm.runs.series.stream_run import StreamRun
 
 _FIRST_ROWS = 400  # A new series is read this far at once, so that there is something to see.
+_EXPORT_BYTES_PER_ROW = 220
 
 
 class SeriesPlayer(Player):
     """It has no `run` until `open_link` has begun, and other commands wait for that."""
+
+    run: StreamRun
 
     def __init__(self, worker: Worker, budget: Budget, tell: Callable[[str], None]) -> None:
         super().__init__(worker, Look().speed)
@@ -32,7 +39,7 @@ class SeriesPlayer(Player):
         self.has_run = False
 
     @property
-    def playable(self) -> SeriesRun:
+    def playable(self) -> StreamRun:
         return self.run
 
     def address(self, digest: str | None) -> dict[str, str | None]:
@@ -57,13 +64,13 @@ class SeriesPlayer(Player):
         if self.has_run:
             self.open(recipe, "before a lesson", arrived)
         else:  # There is no run to protect, so a cancelled or differing replay is shown as it is.
-            self.run, self.has_run = SeriesRun(recipe, self._budget), True
+            self.run, self.has_run = run_type(recipe)(recipe, self._budget), True
             arrived()
             self.work("Reading the series", self.run.opening())
 
     def open(self, recipe: SeriesRecipe, why: str, then: Callable[[], object] = bool) -> None:
         """The run on screen stays until the other has been replayed and checked."""
-        run = SeriesRun(recipe, self._budget)
+        run = run_type(recipe)(recipe, self._budget)
 
         def arrived() -> None:
             old, self.run = self.run, run
@@ -74,13 +81,25 @@ class SeriesPlayer(Player):
 
         self.work("Reading the series", run.opening(), arrived)
 
-    def open_series(self, data: Series | str) -> None:
-        """With today's horizon, but chosen anew in all else."""
-        source = Source.of(data)
-        horizon = self.run.now.pipeline.horizon
-        recipe = SeriesRecipe.of(source, horizon=horizon)
-        first = replace(recipe, step=min(_FIRST_ROWS, len(source.series) // 2))
-        self.open(first, "before another series")
+    def open_series(self, data: Source | str) -> None:
+        recipe = address.usual_recipe(Source.of(data))
+
+        def arrived() -> None:
+            self.look = replace(self.look, rival=None, score_from=0)
+
+        first = replace(recipe, step=min(_FIRST_ROWS, len(recipe.series) // 2))
+        self.open(first, "before another series", arrived)
+
+    def correct(self, source: Source) -> None:
+        """The same file read another way, under today's settings, up to the same row."""
+        run, rows = self.run, len(source.series)
+        if source.series.digest == run.series.digest:
+            recipe = replace(run.recipe(digest=False), source=source)
+        else:
+            today = run.restarted()
+            step = rows if run.finished else min(run.step, rows)
+            recipe = replace(today.on(source), edits=today.edits, step=step)
+        self._read_again(recipe, "before it was read another way")
 
     def open_branch(self, label: str) -> None:
         recipes = self.branches.recipes
@@ -112,27 +131,67 @@ class SeriesPlayer(Player):
 
     def set_pipeline(self, name: str, value: Any) -> None:
         """What cannot change between two rows is replayed from the first, up to the same row."""
-        if name in LIVE:
+        recipe = self.run.script.recipe
+        if name in LIVE and not (recipe.detector and name == "threshold"):
             self.edit(pipeline={name: value})
-            return
+        else:
+            label = recipe.pipeline.param[name].label
+            self._change(label, pipeline=recipe.pipeline.replace(**{name: value}))
+
+    def set_memory(self, name: str, value: Any) -> None:
+        settings = self.run.script.recipe.settings
+        if name in SIZE:
+            self._change(settings.param[name].label, settings=settings.replace(**{name: value}))
+        else:
+            self.edit(settings={name: value})
+
+    def set_seed(self, seed: int) -> None:
+        self._change("the seed", seed=seed)
+
+    def set_detector(self, name: str) -> None:
+        """The pipeline's own take over at this row. Any other scores the series from its start."""
+        chosen = self.run.restarted().with_detector(name)
+        if chosen.detector or self.run.script.recipe.detector:
+            pipeline = chosen.pipeline
+            self._change("the detector", pipeline=pipeline, detector=chosen.detector)
+        else:
+            self.edit(pipeline=chosen.pipeline)
+
+    def _change(self, what: str, **changes: Any) -> None:
         recipe, step = self.run.recipe(digest=False), self.run.step
-        changed = replace(
-            recipe,
-            pipeline=recipe.pipeline.replace(**{name: value}),
-            edits=tuple(edit for edit in recipe.edits if edit.step <= step),
-            end=step,
+        edits = tuple(edit for edit in recipe.edits if edit.step <= step)
+        if changes.get("detector"):  # It has one threshold, for all rows.
+            edits = tuple(replace(edit, pipeline={}) for edit in edits)
+        self._read_again(
+            replace(recipe, edits=edits, end=step, **changes), f"before {what} changed"
         )
-        self._read_again(changed, f"before {recipe.pipeline.param[name].label} changed")
 
     def edit(self, **changes: Any) -> None:
         self.run.edit(**changes)
         self.branches.collect(self.run)
 
     def inject(self, kind: str) -> None:
+        if not isinstance(self.run, SeriesRun):
+            raise ValueError("Injections change numbers, and this series has words.")
         self.run.inject(kind)
         self.branches.collect(self.run)
         if not self.playing:
             self.run.advance()
+
+    def export(self, hand_over: Callable[[bytes], object]) -> None:
+        """Every row, as the command writes it. The run on screen stays where it is."""
+        output = Output.of(self.run.recipe(digest=False), self.look.future)
+        pieces: list[bytes] = []
+
+        def shares() -> Job:
+            done = 0
+            for rows, piece in csv_pieces(output.chunks(), output.is_ascii):
+                pieces.append(piece)
+                done += rows
+                yield done / len(output)
+
+        self._budget.require_room(_EXPORT_BYTES_PER_ROW * len(output))
+        self.work("Working out every row", shares(), lambda: hand_over(b"".join(pieces)))
 
     # Moving.
 

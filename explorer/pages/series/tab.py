@@ -19,8 +19,8 @@ from explorer.pages.tab import Export, Visit
 from explorer.pages.transport import IN_BAR, MENU_IN_BAR, Transport, bar, bar_button
 from explorer.views.series.stage import PARTS, SeriesStage
 from explorer.views.sidebar import STACKED, when_narrow
-from explorer.views.tables import as_csv
-from htm.runs.series import INJECTIONS, SeriesRun, formats
+from htm.runs.series import INJECTIONS, formats
+from htm.runs.series.stream_run import StreamRun
 
 _UNLINKED = (
     " Your table is not in it, so it opens only while this program runs. Save it to keep it."
@@ -54,10 +54,14 @@ class SeriesTab(RunTab):
 
     def exports(self) -> list[Export]:
         return [
-            Export("Results as CSV", lambda: self._download("results.csv", self._results)),
+            Export("Results as CSV", self._export_results),
             Export("Save experiment", self._save),
             Export("Python script", lambda: self._download("replay_series.py", _script)),
         ]
+
+    def open_table(self, name: str, content: bytes) -> None:
+        """For a table that was dropped on another tab."""
+        self._intake.on_file(name, content)
 
     def link_caveat(self) -> str:
         portable = not self.player.has_run or formats.is_portable(self.player.run.script.recipe)
@@ -65,7 +69,9 @@ class SeriesTab(RunTab):
 
     def _toolbar(self) -> pn.Row:
         player, items = self.player, [{"label": v, "kind": k} for k, v in INJECTIONS.items()]
-        inject = pmui.MenuButton(label="Inject", items=items, **MENU_IN_BAR, **IN_BAR)
+        inject = self._inject = pmui.MenuButton(
+            label="Inject", items=items, **MENU_IN_BAR, **IN_BAR
+        )
         inject.on_click(lambda item: player.do(player.inject, item["kind"]))
         named = {
             "alarm": bar_button("Next alarm", lambda: player.do(player.next_alarm)),
@@ -80,13 +86,13 @@ class SeriesTab(RunTab):
     def _arrange(self) -> None:
         self._stage.hidden_parts = [n for n in PARTS if not self.visit.hiding.shows("data", n)]
 
-    def _results(self, run: SeriesRun) -> bytes:
-        return as_csv(self._intake.results(run))
+    def _export_results(self) -> None:
+        self.player.do(self.player.export, partial(self.visit.hand_over, "results.csv"))
 
     def _save(self) -> None:
         self._download("series-experiment.json", lambda run: formats.to_json(run.recipe()))
 
-    def _download(self, name: str, make: Callable[[SeriesRun], bytes]) -> None:
+    def _download(self, name: str, make: Callable[[StreamRun], bytes]) -> None:
         self.player.do(lambda: self.visit.hand_over(name, make(self.player.run)))
 
     def _on_gesture(self, message: dict[str, Any]) -> None:
@@ -112,15 +118,17 @@ class SeriesTab(RunTab):
         return content | {"unlinked": not formats.is_portable(player.run.script.recipe)}
 
     def _own_report(self) -> OnLoop:
-        run, heard, readout = self.player.run, self._sidebar.sender.heard, self.player.look.readout
-        now, whole, source = run.now, packed(overview(run)), self._intake.described(run)
+        run, heard, look = self.player.run, self._sidebar.sender.heard, self.player.look
+        now, recipe = run.now, run.script.recipe
+        whole, source = packed(overview(run)), self._intake.described(run)
 
         def show() -> None:
-            self._sidebar.show(now, readout, heard)
+            self._sidebar.show(now, recipe, look, heard)
+            self._inject.disabled = bool(recipe.series.words)
             self._stage.overview, self._intake.panel.source = whole, source
 
         return show
 
 
-def _script(run: SeriesRun) -> bytes:
+def _script(run: StreamRun) -> bytes:
     return formats.to_script(run.recipe()).encode()

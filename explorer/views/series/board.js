@@ -4,7 +4,7 @@ import {createChart} from "explorer/views/series/chart.js";
 import {createInside} from "explorer/views/series/inside.js";
 import {createOverview} from "explorer/views/series/overview.js";
 
-const VIEWS = {why: "Why this forecast and score", inside: "Inside the model"};
+const VIEWS = {inside: "Inside the model", why: "Why this forecast and score"};
 
 function choice(label, pressed, onclick) {
   const made = button(label, onclick);
@@ -33,7 +33,7 @@ function createReasons() {
   const [title, sentence, terms] = [element("div", "question"), element("p"), element("table", "terms")];
   return {
     root: Object.assign(element("div", "card reasons", title, sentence, terms), {tabIndex: 0}),
-    show(heading, words, {terms: rows, raised}) {
+    show(heading, {sentence: words, terms: rows, raised}) {
       [title.textContent, sentence.textContent] = [heading, words];
       title.classList.toggle("raised", Boolean(raised));
       terms.replaceChildren(...rows.map(([name, text, share, note]) => {
@@ -50,7 +50,8 @@ export function createSeriesBoard(send) {
   const option = send && ((name, value) => send({option: name, value}));
   const [title, place, keys, spans, views] = [element("b"), element("span", "muted"), element("div", "keys"), element("span", "spans"), element("div", "views")];
   const [chart, whole] = [createChart(send && ((alarm) => send({alarm}))), createOverview(send)];
-  const [errors, forecast, alarm, inside] = [createErrors(option), createReasons(), createReasons(), createInside(send)];
+  const [errors, forecast, alarm, aside] = [createErrors(option), createReasons(), createReasons(), createReasons()];
+  const inside = createInside(send, aside.root);
   const chosen = element("span", "muted chosen");
   const heading = element("div", "heading", element("div", "", title, " ", place), spans);
   const main = element("div", "card board", heading, keys, chart.root, send ? whole.root : "");
@@ -58,8 +59,8 @@ export function createSeriesBoard(send) {
   const switcher = element("div", "switcher", views, chosen);
   let [hiddenParts, view] = [[], "why"];
 
-  const showKeys = whenChanged(({forecast, interval, rival}) => keys.replaceChildren(
-    ...Object.entries({value: "value", forecast, interval, rival, alarm: "alarm"}).filter(([, label]) => label)
+  const showKeys = whenChanged((labels) => keys.replaceChildren(
+    ...Object.entries({...labels, alarm: "alarm"}).filter(([, label]) => label)
       .map(([kind, label]) => element("span", "", element("i", `key-${kind}`), label))));
   const showLook = whenChanged((look) => {
     spans.replaceChildren("Rows in view ", ...look.spans.map((span) => choice(span.toLocaleString("en"), span === look.span, () => option("span", span))));
@@ -88,9 +89,15 @@ export function createSeriesBoard(send) {
       showLook(frame.look);
       errors.show(frame.errors);
       whole.showStep(frame.step);
-      forecast.show("Why this forecast?", frame.forecast.sentence, frame.forecast);
-      alarm.show(frame.alarm.raised ? "◆ Why is this an alarm?" : "Why is this no alarm?", frame.alarm.sentence, frame.alarm);
-      if (frame.inside) inside.show(frame.inside);
+      const ofForecast = ["Why this forecast?", frame.forecast];
+      const ofAlarm = [frame.alarm.raised ? "◆ Why is this an alarm?" : "Why is this no alarm?", frame.alarm];
+      if (frame.inside) {
+        inside.show(frame.inside);
+        aside.show(...frame.alarm.raised ? ofAlarm : ofForecast);
+      } else {
+        forecast.show(...ofForecast);
+        alarm.show(...ofAlarm);
+      }
       chart.show(frame);
     },
     remove: () => [chart, whole, inside].forEach((part) => part.remove()),

@@ -4,7 +4,7 @@ import {keepDrawn, pointerOn, write} from "explorer/kit/js/canvas.js";
 import {element} from "explorer/kit/js/dom.js";
 import {diamond} from "explorer/kit/js/marks.js";
 
-const [CHART_LEFT, ODDS_WIDTH, SCORE_HEIGHT, TICKS_HEIGHT] = [56, 74, 44, 22];
+const [CHART_LEFT, ODDS_WIDTH, SCORE_HEIGHT, TICKS_HEIGHT] = [56, 74, 30, 22];
 const ALARM_REACH = 9;
 
 function fillBetween(pen, lows, highs, colour) {
@@ -28,27 +28,50 @@ function drawOdds(pen, {edges, shares}, left, y, colours) {
   });
 }
 
-function drawSeries(canvas, chart, step) {
-  const {first, rows, lines, anomaly, thresholds} = chart;
-  const left = roundTicks(chart.range, Math.max(4, canvas.clientHeight / 45));
-  const margin = Math.max(CHART_LEFT, ...left.map(([, label]) => 10 + 6 * label.length));
-  const along = (row) => (row - first) / Math.max(1, rows - 1);
-  const {pen, x, y, colours} = drawAxes(canvas, [18, ODDS_WIDTH, SCORE_HEIGHT + TICKS_HEIGHT + 8, margin], {left, bottom: []});
-  const points = (heights, down = y) => heights.map((height, i) => height !== null && [x(along(first + i)), down(height / 1000)]);
-  const score = (share) => y(0) + 8 + (1 - share) * SCORE_HEIGHT;
-  const small = {size: 11, colour: colours.muted};
-
+function drawCurves({pen, x, y, colours}, {lines, odds}, points) {
   pen.save();
   pen.beginPath();
   pen.rect(x(0), y(1), x(1) - x(0) + ODDS_WIDTH, y(0) - y(1));
   pen.clip();
   fillBetween(pen, points(lines.lower), points(lines.upper), `${colours.blue}33`);
-  if (chart.odds) drawOdds(pen, chart.odds, x(1) + 8, y, colours);
+  if (odds) drawOdds(pen, odds, x(1) + 8, y, colours);
   if (lines.rival) strokeLine(pen, points(lines.rival), colours.green, 1.5, "dashed");
   strokeLine(pen, points(lines.forecast), colours.blue, 1.75);
   strokeLine(pen, points(lines.value), colours.ink, 1.25);
   pen.restore();
-  if (chart.odds) write(pen, "distribution", x(1) + 8, 8, small);
+  if (odds) write(pen, "distribution", x(1) + 8, 8, {size: 11, colour: colours.muted});
+}
+
+// An event log: a lane for each word, and a mark in it for each row.
+function drawLanes({pen, x, y, colours}, {lanes, events, guesses, hits, rows}) {
+  const middle = (lane) => y(1 - (lane + 0.5) / lanes.length);
+  const [across, high] = [Math.max(1.5, Math.min(9, (x(1) - x(0)) / rows - 1)), Math.min(10, 0.8 * (y(0) - y(1)) / lanes.length)];
+  lanes.forEach((word, lane) => {
+    strokeLine(pen, [[x(0), middle(lane)], [x(1), middle(lane)]], colours.empty, 1);
+    write(pen, word, x(0) - 8, middle(lane), {size: Math.min(11, 1.25 * high), colour: colours.muted, align: "right", fit: x(0) - 8});
+  });
+  const box = (row, lane) => [x(row / Math.max(1, rows - 1)) - across / 2, middle(lane) - high / 2, across, high];
+  [pen.strokeStyle, pen.lineWidth] = [colours.blue, 1];
+  pen.setLineDash([]);
+  guesses.forEach((lane, row) => lane === null || pen.strokeRect(...box(row, lane)));
+  events.forEach((lane, row) => {
+    pen.fillStyle = hits[row] ? colours.ink : colours.amber;
+    if (lane !== null) pen.fillRect(...box(row, lane));
+  });
+}
+
+function drawSeries(canvas, chart, step) {
+  const {first, rows, lanes, anomaly, thresholds} = chart;
+  const left = lanes ? [] : roundTicks(chart.range, Math.max(4, canvas.clientHeight / 45));
+  const labels = lanes ?? left.map(([, label]) => label);
+  const margin = Math.min(Math.max(CHART_LEFT, ...labels.map((label) => 14 + 6 * label.length)), Math.max(CHART_LEFT, canvas.clientWidth / 5));
+  const along = (row) => (row - first) / Math.max(1, rows - 1);
+  const axes = drawAxes(canvas, [18, ODDS_WIDTH, SCORE_HEIGHT + TICKS_HEIGHT + 8, margin], {left, bottom: []});
+  const {pen, x, y, colours} = axes;
+  const points = (heights, down = y) => heights.map((height, i) => height !== null && [x(along(first + i)), down(height / 1000)]);
+  const score = (share) => y(0) + 8 + (1 - share) * SCORE_HEIGHT;
+  const small = {size: 11, colour: colours.muted};
+  (lanes ? drawLanes : drawCurves)(axes, chart, points);
 
   pen.fillStyle = colours.empty;
   pen.fillRect(x(0), score(1), x(1) - x(0), SCORE_HEIGHT);

@@ -18,12 +18,16 @@ function drawBits(canvas, fields) {
   });
 }
 
-export function createInside(send) {
+// `reasons` stands beside the cells until one is chosen, and the inspector takes its place.
+export function createInside(send, reasons) {
   const [bits, cells, legend] = [element("canvas", "bits"), element("canvas"), element("div", "legend")];
   cells.setAttribute("role", "img");
   cells.setAttribute("aria-label", "The pooler's active columns, and the memory's cells in them");
   const [grid, inspector] = [createGrid(cells, {onPick: send}), createInspector(send)];
   const showLegend = whenChanged(([names]) => legend.replaceChildren(...legendOf(names)));
+  const flow = element("ol", "flow");
+  flow.setAttribute("aria-label", "This row's way through the model");
+  if (send) reasons.append(element("p", "muted", "Click any cell to see why it did or did not fire."));
   let shown;
   const drawAround = () => {
     if (!shown) return;
@@ -32,9 +36,11 @@ export function createInside(send) {
   };
   const undo = [keepDrawn(bits, drawAround), grid.remove, inspector.remove];
   return {
-    root: element("div", "pane", element("div", "card board", bits, element("div", "room", cells), legend), inspector.root),
+    root: element("div", "pane", element("div", "card board", flow, bits, element("div", "room", cells), legend), inspector.root, reasons),
     show(next) {
       shown = next;
+      flow.replaceChildren(...shown.flow.map(([stage, state]) => element("li", "", element("b", "", stage), " ", state)));
+      [inspector.root.hidden, reasons.hidden] = [!shown.inspector, Boolean(shown.inspector)];
       drawAround();
       grid.show(shown.scene);
       inspector.show(shown.inspector);

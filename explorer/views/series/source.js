@@ -1,21 +1,53 @@
-import {button, element} from "explorer/kit/js/dom.js";
+import {button, copyText, element} from "explorer/kit/js/dom.js";
 
 const MOST_PASTED = 2_000_000;  // Characters. More would not fit in one message.
 
-function tableChoice({option, label, options, chosen}, open, send) {
-  if (open) return element("div", "question", element("p", "", label), ...options.map((each) => button(each, () => send({option, label: each}))));
-  const select = element("select", "", ...options.map((each) => new Option(each, each, false, each === chosen)));
-  select.onchange = () => send({option, label: select.value});
-  return element("label", "row", label, select);
-}
+// Each makes one field of a table's form. An `answer` with no value leaves the option to the reader.
+const FIELDS = {
+  question: ({label, choices}, answer) =>
+    element("div", "question", element("p", "", label), ...choices.map((choice) => button(choice.label, () => answer(choice.value)))),
+  menu({label, choices}, answer) {
+    const select = element("select", "", ...choices.map((choice) => new Option(choice.label, choice.label, false, choice.chosen)));
+    select.onchange = () => answer(choices[select.selectedIndex].value);
+    return element("label", "row", label, select);
+  },
+  ticks({label, choices}, answer) {
+    const boxes = choices.map(([value, checked]) => Object.assign(element("input"), {type: "checkbox", value, checked}));
+    const group = element("div", "row ticks", label, element("div", "", ...boxes.map((box) => element("label", "", box, box.value))));
+    group.setAttribute("role", "group");
+    group.setAttribute("aria-label", label);
+    group.onchange = () => answer(boxes.filter((box) => box.checked).map((box) => box.value));
+    return group;
+  },
+  box({option, label, text, blank, choices}, answer) {
+    const input = Object.assign(element("input"), {value: text, placeholder: blank, spellcheck: false});
+    input.setAttribute("list", option);
+    input.onchange = () => answer(input.value.trim() || undefined);
+    const examples = Object.assign(element("datalist", "", ...choices.map((choice) => new Option(choice))), {id: option});
+    return element("label", "row", label, input, examples);
+  },
+};
 
-function understood({name, facts, notes, choices, open}, send) {
-  return [
-    element("b", "", open ? `A question about ${name}` : `Understood from ${name}`),
-    element("p", "", facts),
-    ...notes.map((note) => element("p", "note", note)),
-    ...choices.map((choice) => tableChoice(choice, open, send)),
-  ];
+// The folds are made once, so that they stay open while the table is read again.
+function createTableForm(send) {
+  const [main, rest, code, caveat] = [element("div"), element("div"), element("code"), element("p")];
+  const more = element("details", "", element("summary", "", "More about the file"), rest);
+  const copy = button("Copy", async () => { copy.textContent = await copyText(code.textContent, command) ? "Copied" : "Copy"; });
+  const command = element("details", "", element("summary", "", "The same as a command"), code, caveat, copy);
+  const root = element("div", "understood", main, more, command);
+  const field = (each) => FIELDS[each.kind](each, (value) => send({option: each.option, value}));
+  return {
+    root,
+    show(table) {
+      root.hidden = !table;
+      if (!table) return;
+      const {heading, facts = "", notes = [], fields = [], more: others = []} = table;
+      main.replaceChildren(element("b", "", heading), element("p", "", facts), ...notes.map((note) => element("p", "note", note)), ...fields.map(field));
+      rest.replaceChildren(...others.map(field));
+      [more.hidden, command.hidden, code.textContent, copy.textContent] = [!others.length, !table.command, table.command ?? "", "Copy"];
+      caveat.textContent = table.edited ? "It has today's settings from the first row, learning on, and no injections." : "";
+    },
+  };
 }
 
 export function render({model}) {
@@ -24,7 +56,7 @@ export function render({model}) {
   const sets = element("select", "", own, ...[...Map.groupBy(model.sets, ({group}) => group)].map(([label, members]) =>
     Object.assign(element("optgroup", "", ...members.map(({name, label, download}) => new Option(download ? `${label} (download)` : label, name))), {label})));
   sets.onchange = () => send({set: sets.value});
-  const [about, table, working] = [element("p"), element("div", "understood"), element("p", "note", "Reading…")];
+  const [about, table, working] = [element("p"), createTableForm(send), element("p", "note", "Reading…")];
   const warning = element("p", "note");
   working.setAttribute("role", "status");
   const pasted = Object.assign(element("textarea"), {rows: 4, spellcheck: false, wrap: "off"});
@@ -41,10 +73,9 @@ export function render({model}) {
     if (busy) return;
     [own.textContent, sets.value, about.textContent] = [source.label ?? "", source.set ?? "", source.about ?? ""];
     warning.textContent = source.warning ?? "";
-    table.hidden = !source.table;
-    table.replaceChildren(...source.table ? understood(source.table, send) : []);
+    table.show(source.table);
   };
   model.on(["source", "busy", "pasting"], show);
   show();
-  return element("div", "source", element("label", "", element("b", "", "Series"), sets), about, warning, working, table, paste);
+  return element("div", "source", element("label", "", element("b", "", "Series"), sets), about, warning, working, table.root, paste);
 }

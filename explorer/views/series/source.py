@@ -9,7 +9,7 @@ _HERE = Path(__file__).parent
 
 
 class SourcePanel(JSComponent):
-    """Reports {set}, {pasted} and {option, label}."""
+    """Reports {set}, {pasted} and {option, value}."""
 
     sets = param.List([], doc="Each data set's name, label, group and whether it needs a download.")
     source = param.Dict({}, doc="The open series, and any table of the visitor's.")
