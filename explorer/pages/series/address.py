@@ -17,7 +17,7 @@ PREFIX = "data."
 # The opening step is a few seconds of Play before the first planted fault.
 OPENING_SET, OPENING_STEP = "machine", 1_555
 _PAPERS_HORIZON = 5
-SPANS = (100, 400, 2_000)
+SPANS = (40, 100, 400, 2_000)
 RIVALS = [name for name in METHODS if name not in ("forecast", "paper")]
 _SHORT_FORMS = ("set", "preset", "horizon", "step")
 _OPTIONS: dict[str, Any] = {
@@ -87,7 +87,7 @@ def read(fields: Mapping[str, str], report: Report) -> tuple[SeriesRecipe, Look]
     recipe = replace(usual_recipe(Source.of(OPENING_SET)), step=OPENING_STEP)
     link, look = LinkReader(fields, report, PREFIX), Look()
     if fields.keys().isdisjoint((f"{PREFIX}run", f"{PREFIX}set")):
-        look = Look(view="inside", span=100, rival="no_memory", speed=5.0)
+        look = Look(view="inside", span=40, rival="no_memory", speed=5.0)
     recipe = link.fold(recipe, ("run", *_SHORT_FORMS), partial(_changed, report))
     look = link.fold(look, _LOOK, lambda old, name, text: old.with_option(name, read_value(text)))
     speed = link.take("speed", look.speed, read_speed)

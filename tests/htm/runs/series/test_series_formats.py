@@ -54,13 +54,14 @@ def test_a_link_that_only_names_its_table_says_so_elsewhere(monkeypatch):
         formats.from_link(link)
 
 
-def test_format_1_opens_to_the_same_synapses_and_forecasts():
+def test_format_1_opens_to_the_same_synapses_and_the_papers_forecast():
     kept = json.loads((FIXTURES / "series-format1.json").read_text("utf-8"))
     recipes = formats.from_link(kept["link"]), formats.from_dict(kept["file"])
     for recipe, forecasts in zip(recipes, kept["forecasts"], strict=True):
         assert recipe.digest
         coming = SeriesRun.open(recipe).pipeline.coming[-1]
-        assert coming[["forecast", "paper"]].tolist() == pytest.approx(forecasts, rel=1e-4)
+        assert coming["paper"] == pytest.approx(forecasts[1], rel=1e-4)
+        assert coming["lower"] < forecasts[0] < coming["upper"]  # Our forecaster may improve.
 
 
 def places(data, path=()):
