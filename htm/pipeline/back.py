@@ -82,15 +82,13 @@ class Back(Stage):
             return
         past = Recalled(*(part[-_REHEARSED:] for part in past))
         self._seasons, nothing = front.seasons, Sets.empty(past.values.size)
-        self.forecaster = Forecaster(
-            len(front.seasons), settings.horizon, roots, self._size, bool(front.inputs.names)
-        )
-        self.forecaster.step(
-            past, np.full(past.values.size, np.nan), nothing, nothing, settings.coverage
-        )
         typical = past.values.clip(past.low, past.high)
         self._rls = SeasonalRLS(len(front.seasons), settings.horizon, typical)
-        self._rls.step(past)
+        others = np.full((1 + bool(front.inputs.names), past.values.size), np.nan)
+        others[0] = self._rls.step(past)
+        shape = len(front.seasons), settings.horizon, roots, self._size, len(others)
+        self.forecaster = Forecaster(*shape)
+        self.forecaster.step(past, others, nothing, nothing, settings.coverage)
 
     def _follow_coding(self, coding: Coding | None, settings: PipelineSettings) -> None:
         if coding and not (self.paper and self.paper.coding == coding):
@@ -120,11 +118,12 @@ class Back(Stage):
         rows["segments"] = remembered.segments
         made = {"last_value": past.last, "seasonal_naive": past.seasonal_naive(front.naive_season)}
         if self.forecaster and self._rls:
+            made["seasonal_rls"] = self._rls.step(past)
+            others = np.array([made["seasonal_rls"], *encoded.by_inputs])
             ours = self.forecaster.step(
-                past, encoded.by_inputs, encoded.columns, cells, settings.coverage, learn
+                past, others, encoded.columns, cells, settings.coverage, learn
             )
-            ours = self._within_budget(ours, past)
-            made |= {**ours._asdict(), "seasonal_rls": self._rls.step(past)}
+            made |= self._within_budget(ours, past)._asdict()
         if self.paper:
             paper, rows["paper_probability"] = self.paper.step(past.values, cells, settings, learn)
             made |= dict(zip(READ_OUTS["paper"], paper, strict=True))

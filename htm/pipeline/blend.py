@@ -10,6 +10,7 @@ from htm.pipeline.stage import Delay, Stage
 
 # Losses are averaged over a long and a short time. Each one's ratio counts so often.
 _RATES, _POWERS = (0.005, 0.05), (15.0, 2.0)
+_YOUTH = (3.0, 6.0)  # At first the latest loss counts so often, since a new learner improves fast.
 _LEAST_WEIGHT = 0.02
 _LARGEST = 20.0  # Times the worst mean loss. One upheaval must not decide the weights for good.
 _OWN, _FIRST = range(2)  # A forecast's loss, and that of the first forecast in the same rows.
@@ -29,7 +30,10 @@ def _score(counts: Array, losses: Array, merits: Array, forecasts: Array, value:
         counts[i] += 1
         merits[i] = 0
         for span in range(len(_RATES)):
-            mean, rate = losses[i, span], max(_RATES[span], 1 / counts[i])
+            mean, rate = (
+                losses[i, span],
+                max(_RATES[span], _YOUTH[span] / (counts[i] + _YOUTH[span] - 1)),
+            )
             mean[_OWN] += rate * (own - mean[_OWN])
             mean[_FIRST] += rate * (first - mean[_FIRST])
             power = min(_POWERS[span], 2 * math.sqrt(counts[i]))  # Few rows prove little.

@@ -114,8 +114,9 @@ def _of_ours(pipeline: Pipeline, forecast: float, opening: str) -> Explanation:
         Term(f"Season of {season.label}", move, "what followed at this point of earlier seasons")
         for season, move in zip(pipeline.front.seasons, shares.seasons, strict=True)
     ]
-    if pipeline.inputs:
-        moves.append(Term("Inputs", shares.inputs, "what the other columns foretell"))
+    least_squares, *by_inputs = shares.others
+    moves.append(Term("Least squares", least_squares, "what is taken from seasonal RLS"))
+    moves += [Term("Inputs", move, "what the other columns foretell") for move in by_inputs]
     moves.append(Term("Columns", shares.columns, "what followed the pooler's columns before"))
     moves.append(Term("Memory", forecast - no_memory, "what its cells add to the columns alone"))
     rest = forecast - last - sum(move.value for move in moves)

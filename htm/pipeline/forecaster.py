@@ -48,7 +48,7 @@ class Shares(NamedTuple):
 
     recent: float
     seasons: list[float]
-    inputs: float
+    others: list[float]
     columns: float
 
 
@@ -90,15 +90,14 @@ class Forecaster(Stage):
     """Forecasts each row twice: from the memory's cells, and from the pooler's columns alone."""
 
     def __init__(
-        self, n_seasons: int, horizon: int, roots: bool, size: tuple[int, int], has_inputs: bool
+        self, n_seasons: int, horizon: int, roots: bool, size: tuple[int, int], n_others: int
     ) -> None:
         """`size` is the memory's columns, and its cells to a column."""
-        self._features, self._has_inputs = Features(n_seasons, horizon, roots), has_inputs
-        # What other columns foretell is one more feature, and one more simple forecast.
-        n_features = self._features.size + has_inputs
+        self._features = Features(n_seasons, horizon, roots)
+        # Another model's forecast is one more feature, and one more simple forecast.
+        n_features = self._features.size + n_others
         self._size, self._rules = size, _simple_rules(n_seasons)
-        if has_inputs:
-            self._rules.append((n_features - 1,))
+        self._rules += [(feature,) for feature in range(self._features.size, n_features)]
         shape = n_features, len(self._rules), horizon
         self._regression = Regression(n_features, horizon, _FORGETTING, _PRIOR)
         self._with_memory = _Head(size[0] * (1 + size[1]), *shape)
@@ -115,15 +114,15 @@ class Forecaster(Stage):
     def step(
         self,
         past: Recalled,
-        by_inputs: Array,
+        others: Array,
         columns: Sets,
         cells: Sets,
         coverage: float,
         learn: bool = True,
     ) -> Made:
-        """`by_inputs` is what the other columns foretell, or NaN."""
+        """`others` has a row for each other model: its forecasts, or NaN."""
         features = self._features
-        row, simple = self._describe(past, by_inputs)
+        row, simple = self._describe(past, others)
         seen = row.levels
         if not learn:
             nothing = np.full(seen.size, np.nan)
@@ -144,16 +143,15 @@ class Forecaster(Stage):
         self._floor = float(floor[-1])
         return Made(*np.maximum(values, floor))
 
-    def _describe(self, past: Recalled, by_inputs: Array) -> tuple[Described, list[Array]]:
+    def _describe(self, past: Recalled, others: Array) -> tuple[Described, list[Array]]:
         """The features, and each rule's change. That is NaN where the rule has nothing to go by."""
         row = self._features.step(past)
         known = [np.True_] * (1 + MEDIANS.stop - MEDIANS.start)
         for seen in ~np.isnan(past.now[:, :, 0] + past.ahead[:, :, 0]).T:
             known += [seen, seen]
-        if self._has_inputs:
-            change = (self._features.level(by_inputs) - row.anchors).clip(-row.reach, row.reach)
-            row = row._replace(inputs=np.column_stack([row.inputs, np.nan_to_num(change)]))
-            known.append(~np.isnan(change))
+        changes = (self._features.level(others) - row.anchors).clip(-row.reach, row.reach)
+        row = row._replace(inputs=np.column_stack([row.inputs, *np.nan_to_num(changes)]))
+        known.extend(~np.isnan(changes))
         zero = np.zeros(row.anchors.size)
         simple = [sum((row.inputs[:, i] for i in rule), zero) for rule in self._rules]
         return row, [np.where(*pair, np.nan) for pair in zip(known, simple, strict=True)]
@@ -165,12 +163,14 @@ class Forecaster(Stage):
         weights = (regressed + both / 2) * regression + (gated + both / 2) * chosen
         for rule, weight in zip(self._rules, simple, strict=True):
             weights[list(rule)] += weight
-        parts = np.split(weights * self._inputs, range(RECENT, self._features.size + 1, PER_SEASON))
-        moves = np.array([*map(np.sum, parts), head.after_vote - head.before_vote])
+        own = [0, *range(RECENT, self._features.size, PER_SEASON)]
+        firsts = [*own, *range(self._features.size, weights.size)]
+        moves = np.add.reduceat(weights * self._inputs, firsts)
+        moves = np.append(moves, head.after_vote - head.before_vote)
         start, end = self._features.value(self._anchor + np.array([0, moves.sum()]))
         moves *= (end - start) / moves.sum() if moves.sum() else 0
-        recent, *seasons, inputs, columns = moves.tolist()
-        return Shares(recent, seasons, inputs, columns)
+        parts = moves.tolist()
+        return Shares(parts[0], parts[1 : len(own)], parts[len(own) : -1], parts[-1])
 
     def outcomes(self) -> Array:
         """The values that the latest forecast would meet, were each recent miss to recur."""

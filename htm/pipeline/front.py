@@ -29,7 +29,7 @@ _PRETRAINING_SLICE = 250
 class Encoded(NamedTuple):
     past: Recalled
     columns: Sets
-    by_inputs: Array  # What the other columns foretell, or NaN.
+    by_inputs: list[Array]  # What the other columns foretell, if there are any.
 
 
 class Front(Stage):
@@ -72,8 +72,7 @@ class Front(Stage):
         self._window[:, places] = values, clock, *table.T
         self.rows += values.size
         self.n_values += int(np.count_nonzero(~np.isnan(values)))
-        model = self.input_model
-        by_inputs = model.step(past, table, learn) if model else np.full(values.size, np.nan)
+        by_inputs = [self.input_model.step(past, table, learn)] if self.input_model else []
         if self.coding is None:
             return Encoded(past, Sets.empty(values.size), by_inputs)
         fields = self.coding.fields(

@@ -151,15 +151,19 @@ def _mix(made: Array, weights: Array) -> Array:
 def _trial(
     rules: _Rules, values: Array, scales: Array, lead: int, coverage: float
 ) -> tuple[Array, Array]:
-    """The rules' weights at one lead, and how far below and above their mix to reach, in scales."""
-    origins = np.flatnonzero(~np.isnan(values[lead:] + values[:-lead]))
-    origins = origins[min(origins.size // 4, 500) :][-max(5 * _ORIGINS, 30 * lead) :]
+    """The rules' weights near one lead, and how far below and above their mix to reach, in scales."""
+    known = np.flatnonzero(~np.isnan(values[:-lead]))
+    known = known[min(known.size // 4, 500) :][-max(5 * _ORIGINS, 30 * lead) :]
+    # Origins at uneven steps and leads around this one, so that no season is always in step.
+    spread = np.outer([0.754878, 0.569840], np.arange(_ORIGINS)) % 1
+    origins = known[(spread[0] * known.size).astype(int)]
+    targets = origins + np.maximum(np.round(lead * (0.7 + 0.6 * spread[1])), 1).astype(int)
+    answered = np.isin(targets, np.flatnonzero(~np.isnan(values)))
+    origins, targets = origins[answered], targets[answered]
     if not origins.size:
         return np.eye(rules.has_trend.size)[0], np.ones(2)
-    independent = max((origins[-1] - origins[0]) / lead, 1)
-    # At uneven steps, so as not to fall on one phase of a season.
-    origins = origins[np.unique((np.arange(_ORIGINS) * 0.618034 % 1 * origins.size).astype(int))]
-    made, came = rules.forecasts(origins + lead, origins), values[origins + lead]
+    independent = max(np.ptp(origins) / lead, 1)
+    made, came = rules.forecasts(targets, origins), values[targets]
     losses = np.abs(made - came) / scales[origins]
     losses = losses.clip(max=_WILD * np.quantile(losses[0], 0.99) or np.inf)
     tried = ~np.isnan(losses)
