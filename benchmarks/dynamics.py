@@ -17,7 +17,7 @@ import psutil
 from scipy.integrate import solve_ivp
 
 from benchmarks.browser import launch_chromium, running_app
-from explorer.pages.dynamics.benches import BENCHES
+from explorer.tabs.dynamics.benches import BENCHES
 from htm import dynamics
 from htm.dynamics.kernels.equations import rates
 from htm.runs.bridge import react

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.browser import App, launch_chromium, running_app
-from explorer.shell.app import TABS
+from explorer.tabs import TABS
 
 SPELL = 120  # Gestures.
 _PATIENCE_SECONDS = 40
@@ -26,7 +26,7 @@ _TYPED = ("0", "1", "7", "-1", "0.5", "0,25", "40", "300", "1e9", "nan", "", "A 
 _KEYS = ("Space", "ArrowLeft", "ArrowRight", "ArrowUp", "Escape", "Tab")
 # These leave the tab, or take the controls away.
 _SPARED = ("or embed…", "Take the tour", "Lessons", "Fork and compare")
-_SPARED += tuple(label for label, _ in TABS.values())
+_SPARED += tuple(spec.title for spec in TABS.values())
 _UNLINKED = {"By phase", "Disturb"}  # Ways of looking, which change no model.
 
 
@@ -121,7 +121,7 @@ class Monkey:
     def _open(self, tab: str) -> None:
         for _ in range(2):
             self._page.keyboard.press("Escape")
-        self._page.get_by_role("tab", name=TABS[tab][0], exact=True).dispatch_event("click")
+        self._page.get_by_role("tab", name=TABS[tab].title, exact=True).dispatch_event("click")
         self._page.wait_for_timeout(1000)
 
     def _press(self, name: str) -> None:

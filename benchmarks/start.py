@@ -13,7 +13,7 @@ from typing import Any
 
 from benchmarks.browser import launch_chromium, running_app
 from benchmarks.measure import report
-from explorer.shell.app import TABS
+from explorer.tabs import TABS
 
 # What each tab shows only once its own results are drawn.
 _DRAWN = {
@@ -44,7 +44,7 @@ def wait_until_drawn(page: Any, tab: str) -> None:
 
 
 def time_tabs(page: Any, occasion: str) -> None:
-    for name, (label, _) in list(TABS.items())[1:]:
+    for name, label in [(name, spec.title) for name, spec in TABS.items()][1:]:
         tab, left = page.get_by_role("tab", name=label), page.url
         began = time.perf_counter()
         tab.dispatch_event("click")

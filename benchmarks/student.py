@@ -170,12 +170,16 @@ class Student:
             self._render(event["new"])
         elif event["kind"] == "MessageSent":
             values = dict(event["msg_data"]["values"]["entries"])
-            if text := dict(values["data"]["entries"]).get("frame"):
-                view, frame = values["model"]["id"], json.loads(text)
-                if "progress" not in frame:
+            if (text := dict(values["data"]["entries"]).get("frame")) is not None:
+                view, frame = values["model"]["id"], json.loads(text or "{}")
+                if text and "progress" not in frame:
                     seen = self.frames[self.models[view]["class_name"]]
                     seen.append((time.monotonic(), frame.get("step")))
                 self._acknowledge(view, painted=True)
+
+    @staticmethod
+    def _data(attributes: Mapping[str, Any]) -> Mapping[str, Any]:
+        return attributes["data"].get("attributes", {}) if "esm" in attributes else {}
 
     def _render(self, value: Any) -> None:
         for model in _objects(value):
@@ -183,7 +187,7 @@ class Student:
             self.models[name] = attributes
             if "esm" in attributes:
                 self._owners[attributes["data"]["id"]] = name
-            if "receiveFrames(" in attributes.get("esm", ""):
+            if "receiveFrames(" in attributes.get("esm", "") or "script" in self._data(attributes):
                 self._acknowledge(name, painted=False)
             if model["name"].endswith("BrowserInfo"):
                 for attribute, setting in _BROWSER_INFO.items():

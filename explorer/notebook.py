@@ -92,8 +92,9 @@ def explore(
     the frame leaves to the full tab, and `height` is in pixels. The theme is the notebook's,
     unless `dark` is given.
     """
-    from explorer.pages.hiding import names_in
+    from explorer.kit.hiding import Hiding
     from explorer.pages.memory.address import Address
+    from explorer.tabs import TABS
 
     if isinstance(model, SDRs):
         model = recipe_for(model)
@@ -110,6 +111,7 @@ def explore(
     if cell is not None:
         cell = whole_number("cell", cell, 0, recipe.settings.n_cells - 1)
     height = whole_number("height", height, 200, 10_000)
+    names_in = Hiding(TABS).names
     if not isinstance(hide, str) or not {*hide.replace(",", " ").split()} <= {*names_in()}:
         known = ", ".join(names_in("page", "memory"))
         raise ValueError(f"hide must be names between commas, not {brief(hide)}. Try: {known}.")

@@ -2,7 +2,8 @@
 // address, and when the connection is lost says so, waits, and comes back to the same step.
 (() => {
   const NOTE = "!";
-  const STEP_FIELDS = {memory: "step", compare: "cmp.step", data: "data.step"};
+  // For each tab, the field of the link that holds the step on screen. "" is the first tab.
+  const STEP_FIELDS = JSON.parse(document.currentScript.dataset.stepFields);
   const BEAT_MS = 5000;  // The server is heard at least this often.
   const MOST_MISSED_BEATS = 4;
   const MOST_FAILED_RETURNS = 3;
@@ -54,7 +55,7 @@
   // While a run plays, the address lags the picture by up to a second.
   function notePaintedStep() {
     const fields = new URLSearchParams(location.search);
-    const [field, step] = [STEP_FIELDS[fields.get("tab") ?? "memory"], paintedStep(document)];
+    const [field, step] = [STEP_FIELDS[fields.get("tab") ?? ""], paintedStep(document)];
     if (!field || !step) return;
     fields.set(field, step);
     history.replaceState(null, "", `?${fields}`);

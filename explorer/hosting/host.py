@@ -25,7 +25,7 @@ from explorer.hosting.room import Room
 from explorer.hosting.seats import Seats
 from explorer.hosting.sessions import Sessions
 from explorer.hosting.sockets import VisitSocket
-from explorer.shell.app import TABS
+from explorer.tabs import TABS
 
 _SWEEP_MILLISECONDS = 1_000
 _BEAT_MILLISECONDS = 5_000  # As in connection.js.

@@ -17,7 +17,7 @@ async def rehearse(sessions: Sessions, tabs: Iterable[str]) -> None:
                 for view in shell.page.select(FrameView):
                     view.on_painted(True)
                 await asyncio.sleep(FRAME_SECONDS)
-                await _caught_up(shell.visit.worker)
+                await _caught_up(shell.session.worker)
 
 
 async def _caught_up(worker: Worker) -> None:

@@ -17,6 +17,7 @@ from explorer.pages.tab import Visit
 from explorer.shell.app import Shell
 from explorer.shell.turns import Turns
 from explorer.views import upload
+from htm.errors import InputError
 from htm.runs.budget import MEGABYTE, Budget
 
 WELCOME_BACK = "Connected again. Your run is paused where you left it."
@@ -83,7 +84,8 @@ class Room:
             guest.fields, options.megabytes, self._turns, longest_job, processes=options.workers
         )
         self._allow(visit.budget, 0)
-        upload.vet_in(document, lambda size: self._vet_upload(size, guest))
+        visit.vet_upload = partial(self._vet_upload, guest=guest)
+        upload.vet_in(document, visit.vet_upload)
         if options.demo:
             visit.hiding.withhold(["open", "diagnose"])
         if guest.returning:
@@ -95,7 +97,7 @@ class Room:
         try:
             guest.shell = Shell(visit, self._lessons)
         except Exception:
-            visit.worker.close(visit.budget.release)
+            visit.close()
             raise
         return guest.shell.page
 
@@ -103,8 +105,8 @@ class Room:
         self.seats.report(guest.megabytes for guest in self.guests)
         for guest in self.guests:
             if shell := guest.shell:
-                self._allow(shell.visit.budget, guest.megabytes)
-                shell.visit.worker.submit(partial(guest.weigh, shell.visit.budget))
+                self._allow(shell.session.budget, guest.megabytes)
+                shell.session.worker.submit(partial(guest.weigh, shell.session.budget))
 
     def _allow(self, budget: Budget, held: float) -> None:
         budget.megabytes = self.seats.allowance(held)
@@ -113,10 +115,10 @@ class Room:
 
     def _vet_upload(self, size: int, guest: Guest) -> None:
         if self.options.demo:
-            raise ValueError("This public demo takes no files. Install htm-explorer to open yours.")
+            raise InputError("This public demo takes no files. Install htm-explorer to open yours.")
         allowance = self.seats.allowance(guest.megabytes)
         if allowance < self.options.megabytes and size > allowance * MEGABYTE:
-            raise ValueError(
+            raise InputError(
                 f"That file is larger than your share of the server, {allowance:g} MB. The host "
                 "can raise it with --total-memory MB."
             )

@@ -1,6 +1,8 @@
 """Bokeh's sessions, one to a socket, and the one HTML page that leads to them all."""
 
 import asyncio
+import html
+import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -15,9 +17,16 @@ from tornado.httputil import HTTPServerRequest, RequestStartLine
 
 from explorer.hosting.room import Guest, Room
 from explorer.kit import modules
+from explorer.tabs import FIRST_TAB, TABS
 
-_SCRIPT = Path(__file__).with_name("connection.js").read_text(encoding="utf-8")
 _BREATH_SECONDS = 0.005
+
+
+def _connection_script() -> str:
+    fields = {k: spec.url_name(spec.step_field) for k, spec in TABS.items() if spec.step_field}
+    fields[""] = fields.get(FIRST_TAB, "")
+    source = Path(__file__).with_name("connection.js").read_text(encoding="utf-8")
+    return f'<script data-step-fields="{html.escape(json.dumps(fields))}">{source}</script>'
 
 
 class Sessions:
@@ -82,7 +91,7 @@ class Sessions:
                         template=document.template,
                         template_variables=document.template_variables,
                     )
-            scripts = f"{modules.panel_import_map()}<script>{_SCRIPT}</script>"
+            scripts = f"{modules.panel_import_map()}{_connection_script()}"
             self._pages[dark] = page.replace("</head>", f"{scripts}</head>", 1)
         return self._pages[dark]
 

@@ -19,7 +19,7 @@ from explorer.hosting import joining
 from explorer.hosting.room import Guest
 from explorer.hosting.sessions import Sessions
 from explorer.hosting.web import Guarded
-from explorer.pages.links import TOO_LARGE
+from explorer.kit.links import TOO_LARGE
 
 NOTE = "!"
 _MAX_GREETING = 2**21

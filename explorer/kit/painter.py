@@ -1,13 +1,13 @@
 """Sends a view one frame at a time, and the next only once that is painted."""
 
-import json
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from panel.custom import JSComponent
 
-from explorer.shell.worker import Worker
+from explorer.kit.jobs import JobRunner
+from explorer.kit.values import packed  # noqa: F401
 
 FRAME_SECONDS = 1 / 35
 _MOST_FRAMES_OWED = 2  # A frame that a slice made late is made up for.
@@ -16,11 +16,6 @@ REPORT_SECONDS = 0.25
 _SHARED_REPORT_SECONDS, _SLOWEST_REPORT_SECONDS = 0.05, 1.0
 
 Post = Callable[[Callable[[], object]], None]
-
-
-def packed(frame: dict[str, Any]) -> str:
-    """As text, because Bokeh would walk a frame's lists number by number, in Python."""
-    return json.dumps(frame, separators=(",", ":"), default=lambda array: array.tolist())
 
 
 class FrameView(JSComponent):
@@ -49,7 +44,7 @@ class Painter:
     def __init__(
         self,
         view: FrameView,
-        worker: Worker,
+        worker: JobRunner,
         post: Post,
         frame: Callable[[], Callable[[], object] | None],
         report: Callable[[], Callable[[], object] | None] = lambda: None,

@@ -1,75 +1,53 @@
-"""The shell: the header, the tabs, and the lesson beside them."""
+"""The shell: the header, the open tab, and the lesson beside it."""
 
-from collections.abc import Sequence
-from pkgutil import resolve_name
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
 
 import panel as pn
 import panel_material_ui as pmui
 from panel.util import edit_readonly
 
 from explorer.kit import palette
-from explorer.pages import link_fields
-from explorer.pages.hiding import CONTROLS, read_names
-from explorer.pages.tab import Visit
+from explorer.kit.hiding import PAGE
+from explorer.kit.host import TabHost
+from explorer.kit.panel_export import PanelExport
+from explorer.shell import url
 from explorer.shell.header import Menu, header_button, page_style, tab_menu
 from explorer.shell.notice import Notice
+from explorer.shell.session import Session
+from explorer.tabs import FIRST_TAB, TABS
 from explorer.teaching import load_lessons
 from explorer.teaching.lesson import Lesson
 from explorer.teaching.panel import LessonPanel
 from explorer.views.guide.guide import Guide
 from htm.fields import brief
 
-# By name in the address. A tab is imported and built when it is first opened.
-TABS = {
-    "memory": ("Sequence memory", "explorer.pages.memory.tab:MemoryTab"),
-    "compare": ("Paper vs code", "explorer.pages.compare.tab:CompareTab"),
-    "dynamics": ("Dipole and habituation", "explorer.pages.dynamics.tab:DynamicsTab"),
-    "novelty": ("Novelty", "explorer.pages.novelty.tab:NoveltyTab"),
-    "data": ("Data streams", "explorer.pages.series.tab:SeriesTab"),
-    "reproduce": ("Reproduce", "explorer.pages.reproduce.tab:ReproduceTab"),
-}
-
-# Layouts ask about the width of these, so that they answer to zoom and to the lesson's room alike.
-_MEASURED = {"container-type": "inline-size", "min-width": "0"}
-_ZOOMED = {"zoom": "var(--zoom, 1)", "--unzoom": "calc(1 / var(--zoom, 1))"}
-_SPARED_BY_LARGE_TYPE = ["memory.open", "memory.feed", "memory.histogram"]
-_LESSON_ABOVE = "@container (max-width: 900px) { :host { flex-direction: column !important; } }"
+_STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 
 
 class Shell:
     """One visitor's page. Without `lessons`, it has those that come with the app."""
 
-    def __init__(self, visit: Visit, lessons: Sequence[Lesson] | None = None) -> None:
-        self.visit, fields = visit, visit.fields
-        visit.dark = fields.get("theme") == "dark"
+    def __init__(self, session: Session, lessons: Sequence[Lesson] | None = None) -> None:
+        self.session, fields = session, session.fields
+        session.dark = fields.get("theme") == "dark"
+        self.hosts: dict[str, TabHost] = {}  # Each is built when its tab is first opened.
         self._lessons = lessons
         self._lesson_panel: LessonPanel | None = None
-        both = {"sizing_mode": "stretch_both"}
-        self._body = pn.Column(styles={"overflow": "auto", **_MEASURED}, **both)
-        self._beside = pn.Row(
-            self._body, styles={"min-width": "0"}, stylesheets=[_LESSON_ABOVE], **both
-        )
+        self._body = _layout("body")
+        self._beside = _layout("beside", self._body)
         newcomer = fields.keys().isdisjoint(("hide", "lesson", "type"))
-        self._guide = guide = Guide(offer_tour=newcomer, width=0, height=0, margin=0)
-        self._tabs = tab_menu(label for label, _ in TABS.values())
-        self._present = Menu("Present", "co_present", {})
-        self._export = Menu("Export", "download", {})
-        helping = {"Take the tour": guide.start_tour, "Glossary and keys": guide.show_glossary}
-        menus = [
-            header_button("Lessons", "school", self._list_lessons, css_classes=["tour-lessons"]),
-            Menu("Help", "help_outline", helping).widget,
-            self._present.widget,
-            header_button("Copy link", "link", visit.browser.copy_address),
-            self._export.widget,
-        ]
-        menus[0].styles = {"margin-left": "auto"}
-        notice = Notice(text=visit.message)
+        self._guide = Guide(offer_tour=newcomer, width=0, height=0, margin=0)
+        self._panel_export = PanelExport(self._save_panel)
+        self._tabs = tab_menu(spec.title for spec in TABS.values())
+        menus, notice = self._menus(), Notice(text=session.message)
+        unseen = (session.browser, session.stored_files, notice, self._guide, self._panel_export)
         self.page = pmui.Page(
             title="HTM Explorer",
-            header=[self._tabs, *menus, visit.browser, notice, guide],
-            main=[pn.Column(self._beside, styles=_ZOOMED | _MEASURED, **both)],
-            dark_theme=visit.dark,
+            header=[self._tabs, *menus, *unseen],
+            main=[_layout("zoomed", self._beside)],
+            dark_theme=session.dark,
             busy_indicator=None,
             theme_config=palette.material_theme(),
         )
@@ -81,41 +59,60 @@ class Shell:
 
         self._tabs.param.watch(lambda event: self._choose(event.new), "active")
         self.page.param.watch(lambda event: self._set_theme(event.new), "dark_theme")
-        visit.browser.on_msg(lambda event: self._on_browser(event.data))
-        guide.on_msg(lambda event: self._on_guide(event.data))
-        visit.param.watch(lambda event: notice.show(event.new), "message", onlychanged=False)
-        visit.param.watch(lambda event: self._open(event.new, event.old), "tab")
+        session.browser.on_msg(lambda event: self._on_browser(event.data))
+        self._guide.on_msg(lambda event: self._on_guide(event.data))
+        session.param.watch(lambda event: notice.show(event.new), "message", onlychanged=False)
+        session.param.watch(lambda event: self._open(event.new, event.old), "tab")
 
-        hiding = visit.hiding
-        hiding.hidden = read_names(fields.get("hide", ""), visit.tell)
-        hiding.bind("page", "tabs", self._tabs)
-        hiding.bind("page", "menus", *menus)
-        self.page.sx = page_style(hiding.shows("page", "header"))
-        self._set_theme(visit.dark)
+        hiding = session.hiding
+        hiding.read_link(fields.get("hide", ""), session.tell)
+        hiding.bind(PAGE, "tabs", self._tabs)
+        hiding.bind(PAGE, "menus", *menus)
+        self.page.sx = page_style(hiding.shows(PAGE, "header"))
+        self._set_theme(session.dark)
         self._set_large(fields.get("type") == "large")
         self._open_link()
 
     def close(self) -> None:
         # Bokeh keeps the page's objects for half a minute more, so empty the models now.
-        self.visit.worker.close(self.visit.budget.release)
-        while self.visit.tabs:
-            self.visit.tabs.popitem()[1].close()
+        self.session.close()
+        self.hosts.clear()
+
+    def _menus(self) -> list[pn.viewable.Viewable]:
+        session, guide = self.session, self._guide
+        undo = header_button("Undo", "undo", partial(self._travel, True), disabled=True)
+        redo = header_button("Redo", "redo", partial(self._travel, False), disabled=True)
+        session.param.watch(lambda event: undo.param.update(disabled=not event.new), "can_undo")
+        session.param.watch(lambda event: redo.param.update(disabled=not event.new), "can_redo")
+        undo.styles = {"margin-left": "auto"}
+        self._present = Menu("Present", "co_present", {})
+        self._export = Menu("Export", "download", {})
+        helping = {"Take the tour": guide.start_tour, "Glossary and keys": guide.show_glossary}
+        return [
+            undo,
+            redo,
+            header_button("Lessons", "school", self._list_lessons, css_classes=["tour-lessons"]),
+            Menu("Help", "help_outline", helping).widget,
+            self._present.widget,
+            header_button("Copy link", "link", session.browser.copy_address),
+            self._export.widget,
+        ]
 
     def _open_link(self) -> None:
-        visit = self.visit
-        wanted, unknown = visit.fields.get("tab", "memory"), link_fields.complaints(visit.fields)
-        visit.set_fields(dict.fromkeys(link_fields.unknown(visit.fields)))
+        session = self.session
+        wanted, complaints = session.fields.get("tab", FIRST_TAB), url.complaints(session.fields)
+        session.set_fields(dict.fromkeys(url.unknown_fields(session.fields)))
         if wanted not in TABS:
-            visit.tell(f"The link asks for a tab called {brief(wanted)}, which does not exist.")
-        if "lesson" in visit.fields:
+            session.tell(f"The link asks for a tab called {brief(wanted)}, which does not exist.")
+        if "lesson" in session.fields:
             self._panel().open_link()
-        visit.tab = visit.tab or (wanted if wanted in TABS else "memory")
-        if unknown:
-            visit.tell("\n".join(filter(None, [visit.message, *unknown])))
+        session.tab = session.tab or (wanted if wanted in TABS else FIRST_TAB)
+        if complaints:
+            session.tell("\n".join(filter(None, [session.message, *complaints])))
 
     def _panel(self) -> LessonPanel:
         if self._lesson_panel is None:
-            self._lesson_panel = LessonPanel(self.visit, self._lessons or load_lessons())
+            self._lesson_panel = LessonPanel(self.session, self._lessons or load_lessons())
             self._beside.insert(0, self._lesson_panel.card)
         return self._lesson_panel
 
@@ -123,58 +120,93 @@ class Shell:
         self._guide.offer_tour = False
         self._panel().open_index()
 
+    def _travel(self, back: bool) -> None:
+        self.session.worker.submit(partial(self.session.workspace.travel, back))
+
     def _choose(self, position: int) -> None:
-        self.visit.tab = list(TABS)[position]
+        self.session.tab = list(TABS)[position]
 
     def _open(self, name: str, previous: str) -> None:
-        visit = self.visit
-        if previous in visit.tabs:
-            visit.tabs[previous].hide()
+        if previous in self.hosts:
+            self.hosts[previous].hide()
         with pn.io.hold():
-            if name not in visit.tabs:
-                visit.tabs[name] = tab = resolve_name(TABS[name][1])(visit)
-                self._body.append(pn.Column(tab, sizing_mode="stretch_both"))
-            for built, holder in zip(visit.tabs, self._body, strict=True):
-                holder.visible = built == name
-            exports = {export.label: export.start for export in visit.tabs[name].exports()}
-            self._export.offer(
-                {"View as PNG": lambda: visit.browser.download_picture(f"{name}.png"), **exports}
-            )
+            if name not in self.hosts:
+                self.hosts[name] = host = _host_for(name)(self.session, TABS[name])
+                host.param.watch(lambda *_: self._offer(), ["exports", "help"])
+                self._body.append(host.layout)
+            for built, host in self.hosts.items():
+                host.layout.visible = built == name
             self._tabs.active, self._guide.tab = list(TABS).index(name), name
-            visit.set_fields({"tab": None if name == "memory" else name})
+            self._offer()
+            self.session.set_fields({"tab": None if name == FIRST_TAB else name})
+
+    def _offer(self) -> None:
+        """What the header and the guide have for the open tab."""
+        name = self.session.tab
+        if host := self.hosts.get(name):
+            picture = partial(self.session.browser.download_picture, f"{name}.png")
+            common = {"View as PNG": picture, "A panel as SVG or PDF…": self._panel_export.open}
+            self._export.offer(common | host.exports)
+            self._guide.controls = host.help
+
+    def _save_panel(self, name: str, content: Callable[[], bytes]) -> None:
+        self.session.worker.submit(lambda: self.session.download(name, content()))
 
     def _set_theme(self, dark: bool) -> None:
-        self.visit.dark = dark
-        self.visit.browser.colours = palette.colours(dark)
-        self.visit.set_fields({"theme": "dark" if dark else None})
+        self.session.dark = dark
+        self.session.browser.colours = palette.colours(dark)
+        self.session.set_fields({"theme": "dark" if dark else None})
+        for host in self.hosts.values():
+            host.refresh()
 
     def _set_large(self, large: bool) -> None:
-        self.visit.browser.large = large
-        self.visit.hiding.spared = _SPARED_BY_LARGE_TYPE if large else []
-        self.visit.set_fields({"type": "large" if large else None})
+        session = self.session
+        session.browser.large = session.hiding.large_type = large
+        session.set_fields({"type": "large" if large else None})
         self._present.offer(
             {
                 "Normal type" if large else "Large type": lambda: self._set_large(not large),
                 "Hide controls, or embed…": lambda: self._guide.show_sharing(
-                    CONTROLS["page"] | CONTROLS[self.visit.tab]
+                    session.hiding.groups(session.tab)
                 ),
             }
         )
 
-    def _on_guide(self, message: dict[str, Any]) -> None:
+    def _on_guide(self, message: Mapping[str, object]) -> None:
         if "lessons" in message:
             self._list_lessons()
         elif "tour" in message:
             if self._lesson_panel:
                 self._lesson_panel.close()
-            self.visit.tab = "memory"
+            self.session.tab = FIRST_TAB
 
-    def _on_browser(self, message: dict[str, Any]) -> None:
-        if "key" in message and self.visit.tab in self.visit.tabs:
-            self.visit.tabs[self.visit.tab].on_key(message["key"], message["down"])
-        elif "pictureless" in message:
-            self.visit.tell("There is nothing to save as a picture yet.")
-        elif "copied" in message:
-            refused = "The browser kept the clipboard shut. Copy the address bar: it is the link."
-            caveat = "".join(tab.link_caveat() for tab in self.visit.tabs.values())
-            self.visit.tell(("Link copied." if message["copied"] else refused) + caveat)
+    def _on_browser(self, message: Mapping[str, object]) -> None:
+        session = self.session
+        match message:
+            case {"key": "undo" | "redo" as key}:
+                self._travel(back=key == "undo")
+            case {"key": "space" | "left" | "right" as key} if session.tab in self.hosts:
+                self.hosts[session.tab].on_key(key)
+            case {"history": dict(stored)}:
+                session.restore_history(stored)
+            case {"pictureless": _}:
+                session.tell("There is nothing to save as a picture yet.")
+            case {"copied": copied}:
+                refused = (
+                    "The browser kept the clipboard shut. Copy the address bar: it is the link."
+                )
+                caveat = "".join(host.link_caveat() for host in self.hosts.values())
+                session.tell(("Link copied." if copied else refused) + caveat)
+
+
+def _host_for(name: str) -> type[TabHost]:
+    from explorer.pages.bridge import BridgeHost
+
+    return BridgeHost if ":" in TABS[name].controller else TabHost  # type: ignore[return-value]
+
+
+def _layout(name: str, *children: pn.viewable.Viewable) -> pn.Column:
+    """app.css knows it by its name."""
+    return pn.Column(
+        *children, css_classes=[name], stylesheets=[_STYLE], sizing_mode="stretch_both"
+    )

@@ -1,5 +1,5 @@
-import {copyText, saveFile} from "explorer/kit/js/dom.js";
-import {findVisible} from "explorer/kit/js/dom.js";
+import {copyText, findVisible, saveFile} from "explorer/kit/js/dom.js";
+import {pictureOf} from "explorer/kit/js/picture.js";
 
 const KEYS = {" ": "space", ArrowLeft: "left", ArrowRight: "right"};
 const USES_EVERY_KEY = "input:not([type=checkbox], [type=radio], [type=range]), textarea, select, "
@@ -7,20 +7,57 @@ const USES_EVERY_KEY = "input:not([type=checkbox], [type=radio], [type=range]), 
 const USES_ARROWS = "input[type=range], [role=tab], [data-arrows]";
 const USES_SPACE = "button, a, summary, input, [role=button], [role=tab]";
 
+const HISTORY_KEY = "htm-explorer:history";
+
+function historyKey({key, ctrlKey, metaKey, altKey, shiftKey}) {
+  if (!(ctrlKey || metaKey) || altKey) return null;
+  return {z: shiftKey ? "redo" : "undo", y: ctrlKey ? "redo" : null}[key?.toLowerCase()];
+}
+
+// The history is kept in the tab's storage. Only a page that was reloaded takes it up again.
+function keepHistory(model) {
+  let texts = {};
+  try {
+    const isReload = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+    const stored = isReload && sessionStorage.getItem(HISTORY_KEY);
+    if (stored) model.send_msg({history: JSON.parse(stored)});
+    else if (window === window.top) sessionStorage.removeItem(HISTORY_KEY);
+  } catch {
+    // A frame may be denied storage. Its history then lasts as long as the page.
+  }
+  return ({keys, new: added}) => {
+    const known = {...texts, ...added};
+    texts = Object.fromEntries(Object.values(keys).flat().map((key) => [key, known[key]]));
+    const lists = Object.entries(keys).map(([name, list]) => [name, list.map((key) => texts[key])]);
+    try {
+      sessionStorage.setItem(HISTORY_KEY, JSON.stringify(Object.fromEntries(lists)));
+    } catch {
+      // As above.
+    }
+  };
+}
+
 export function render({model}) {
+  const storeHistory = keepHistory(model);
+
   // A control reached with Tab keeps its keys. One that was clicked hands them to the transport.
   let pointing = true;
   const onPointer = () => { pointing = true; };
   const onKey = (event) => {
     if (event.key === "Tab") pointing = false;
+    const inside = (selector) => event.composedPath().some((node) => node.matches?.(selector));
+    const travel = historyKey(event);
+    if (travel && !inside(USES_EVERY_KEY)) {
+      event.preventDefault();
+      if (event.type === "keydown") model.send_msg({key: travel});
+    }
     const key = KEYS[event.key];
     if (!key || event.altKey || event.ctrlKey || event.metaKey) return;
-    const inside = (selector) => event.composedPath().some((node) => node.matches?.(selector));
     if (inside(USES_EVERY_KEY) || (!pointing && inside("[role=combobox]"))) return;
     if (key === "space" ? !pointing && inside(USES_SPACE) : inside(USES_ARROWS)) return;
     event.preventDefault();
     event.stopPropagation();
-    if (!(event.repeat && key === "space")) model.send_msg({key, down: event.type === "keydown"});
+    if (event.type === "keydown" && !(event.repeat && key === "space")) model.send_msg({key});
   };
   const listeners = {keydown: onKey, keyup: onKey, pointerdown: onPointer};
   for (const [type, listener] of Object.entries(listeners)) window.addEventListener(type, listener, true);
@@ -37,9 +74,11 @@ export function render({model}) {
   applyColours();
   model.on("colours", applyColours);
 
-  // Large type is as large as leaves room for a whole tab, and never less than a quarter more.
+  // Large type is as large as leaves room for a whole tab. It is at least a quarter more, except on
+  // a phone, which must keep the width of the transport.
   const applyZoom = () => {
-    const zoom = model.large ? Math.max(1.25, Math.min(2.5, innerWidth / 1092, innerHeight / 600)) : 1;
+    const least = Math.min(1.25, Math.max(1, innerWidth / 330));
+    const zoom = model.large ? Math.max(least, Math.min(2.5, innerWidth / 1092, innerHeight / 600)) : 1;
     document.documentElement.style.setProperty("--zoom", zoom.toFixed(2));
     document.documentElement.classList.toggle("presenting", model.large);
     window.dispatchEvent(new Event("htm-theme"));
@@ -72,6 +111,7 @@ export function render({model}) {
       if (picture) saveFile(message.name, await pictureOf(picture));
       else model.send_msg({pictureless: true});
     }
+    if (message.do === "history") storeHistory(JSON.parse(message.change));
     if (message.do === "copy") model.send_msg({copied: await copyText(location.href)});
   });
   return document.createElement("span");

@@ -1,7 +1,6 @@
 """The bar at the top of the page: its tabs, its menus and their styles."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
 
 import panel_material_ui as pmui
 
@@ -23,30 +22,39 @@ _TAB_STYLE = {
 }
 # On a narrow screen only the icons are left. The words stay, for a screen reader.
 _ICON_ONLY = {
-    "fontSize": "0 !important", "minWidth": "40px",
+    "fontSize": "0 !important", "minWidth": "36px",
     "& .MuiButton-startIcon": {"margin": 0},
     "& .MuiButton-startIcon > *": {"fontSize": "22px !important"},
     "& .MuiButton-endIcon": {"display": "none"},
 }  # fmt: skip
-_LONGEST_NAMED = ("Lessons", "Export")  # Beside six tabs, a laptop has room for two names.
+# The width of the window under which a button loses its word. Beside six tabs, a laptop has room
+# for two words.
+_WORDS_FROM = {"Lessons": 1360, "Export": 1360, "Undo": 1900, "Redo": 1900}
+_NO_HEIGHT = {"minHeight": 0, "height": 0}
+_PHONE = "@media (max-width: 700px)"  # The tabs get a row of their own.
 
 
-def _look(label: str) -> dict[str, Any]:
-    narrow = f"@media (max-width: {1320 if label in _LONGEST_NAMED else 1560}px)"
+def _look(label: str) -> dict[str, object]:
+    narrow = f"@media (max-width: {_WORDS_FROM.get(label, 1660)}px)"
     style = {"color": "#fff", "whiteSpace": "nowrap", narrow: _ICON_ONLY}
-    return {"label": label, "variant": "text", "margin": (0, 2), "align": "center", "sx": style}
+    style["&.Mui-disabled"] = {"color": "#6b7686"}
+    return {"label": label, "variant": "text", "margin": 0, "align": "center", "sx": style}
 
 
-def page_style(header: bool) -> dict[str, Any]:
+def page_style(header: bool) -> dict[str, object]:
     """Without its `header`, the bar is still there with no height, since it holds the messages."""
     shown = {} if header else {"display": "none"}
     return {
         "& .MuiAppBar-root": {"color": "#fff", "boxShadow": "none"}
         | {"background": palette.HEADER if header else "none"},
         "& .MuiToolbar-root": {"minHeight": "44px", "paddingInline": "14px", "margin": 0}
-        | ({} if header else {"minHeight": 0, "height": 0}),
-        "& .MuiToolbar-root > .MuiIconButton-root": shown,
-        "& .MuiToolbar-root > .MuiBox-root": {"minWidth": 0},  # So that the tabs can scroll.
+        | ({_PHONE: {"minHeight": "80px", "paddingInline": 0}} if header else _NO_HEIGHT),
+        "& .MuiToolbar-root > .MuiIconButton-root": {_PHONE: {"alignSelf": "start"}, **shown},
+        "& .MuiToolbar-root > .MuiBox-root": {
+            "minWidth": 0,  # So that the tabs can scroll.
+            _PHONE: {"flexWrap": "wrap-reverse"},
+        },
+        "& .MuiToolbar-root > .MuiBox-root:has(.title)": {_PHONE: {"display": "none"}},
         "& .title": {"fontSize": "17px", "fontWeight": 700, "whiteSpace": "nowrap", **shown}
         | {"@media (max-width: 1180px)": {"display": "none"}},
         "& .MuiLinearProgress-root": {"display": "none"},  # The busy bar, which is not used.
@@ -61,11 +69,16 @@ def tab_menu(labels: Iterable[str]) -> pmui.TabMenu:
         margin=(0, 0, 0, 12),
         sizing_mode="stretch_width",
         styles={"min-width": "0"},
+        stylesheets=[
+            f"{_PHONE} {{ :host {{ flex: 1 0 100% !important; margin: 0 !important; }} }}"
+        ],
         sx=_TAB_STYLE,
     )
 
 
-def header_button(label: str, icon: str, action: Callable[[], object], **params: Any) -> Any:
+def header_button(
+    label: str, icon: str, action: Callable[[], object], **params: object
+) -> pmui.Button:
     return pmui.Button(icon=icon, on_click=lambda _: action(), **_look(label), **params)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from explorer.tabs import FIRST_TAB
 from explorer.teaching.statements import Action, Condition
 
 SECTIONS = ("predict", "try", "explain", "why")
@@ -40,7 +41,7 @@ class Part:
 
     @property
     def tab(self) -> str:
-        return self.start.get("tab", "memory")
+        return self.start.get("tab", FIRST_TAB)
 
     def content(self) -> dict[str, Any]:
         """For card.js."""

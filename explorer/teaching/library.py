@@ -8,6 +8,7 @@ import charset_normalizer
 from explorer.teaching.lesson import Lesson
 from explorer.teaching.reading import read_lesson, within
 from explorer.teaching.rehearsal import vet
+from htm.errors import InputError
 
 INDEX = "index"  # Stands for the list of lessons, in a link and in the site.
 MAX_KILOBYTES = 200
@@ -29,13 +30,13 @@ def read_folder(folder: Path) -> list[Lesson]:
     """In the order of the numbers that the files' names start with, and then of the names."""
     paths = sorted((path for path in folder.iterdir() if _is_lesson(path)), key=_rank)
     if not paths:
-        raise ValueError(f"{folder} holds no lesson: a file whose name ends in .md.")
+        raise InputError(f"{folder} holds no lesson: a file whose name ends in .md.")
     lessons: dict[str, Lesson] = {}
     for path in paths:
         with within(str(path)):
             name = _name(path)
             if name in (INDEX, *lessons):
-                raise ValueError(f"The name {name} is taken. Rename the file.")
+                raise InputError(f"The name {name} is taken. Rename the file.")
             lessons[name] = read_lesson(name, _text(path))
     return list(lessons.values())
 
@@ -61,8 +62,8 @@ def _name(path: Path) -> str:
 
 def _text(path: Path) -> str:
     if path.stat().st_size > MAX_KILOBYTES * 1024:
-        raise ValueError(f"A lesson is at most {MAX_KILOBYTES} KB.")
+        raise InputError(f"A lesson is at most {MAX_KILOBYTES} KB.")
     text = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1).best()
     if text is None:
-        raise ValueError("Its encoding cannot be told for sure. Save it as UTF-8.")
+        raise InputError("Its encoding cannot be told for sure. Save it as UTF-8.")
     return str(text)

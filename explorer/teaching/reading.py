@@ -10,9 +10,11 @@ from urllib.parse import parse_qsl
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from explorer.kit.errors import MISTAKES
 from explorer.teaching import statements
 from explorer.teaching.lesson import SECTIONS, Claim, Lesson, Part, Prose
 from explorer.teaching.statements import Action, Condition
+from htm.errors import InputError
 from htm.fields import brief
 
 _KINDS: dict[str, tuple[Any, str]] = {
@@ -35,23 +37,23 @@ Tokens = Sequence[Token]
 
 @contextmanager
 def within(place: str) -> Iterator[None]:
-    """Put `place` before the message of a ValueError."""
+    """Put `place` before the message of a mistake."""
     try:
         yield
-    except ValueError as error:
-        raise ValueError(f"{place}: {error}") from None
+    except MISTAKES as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def read_lesson(name: str, markdown: str) -> Lesson:
     _, titled = _split(_MARKDOWN.parse(markdown), "h1")
     if len(titled) != 1:
-        raise ValueError("A lesson has one title, on a line that starts with “# ”.")
+        raise InputError("A lesson has one title, on a line that starts with “# ”.")
     [(title, body)] = titled
     introduction, sections = _split(body, "h2")
     if not sections:
-        raise ValueError("A lesson needs a part, under a line that starts with “## ”.")
+        raise InputError("A lesson needs a part, under a line that starts with “## ”.")
     if len(dict(sections)) < len(sections):
-        raise ValueError("Two parts have one title, and answers are kept by title.")
+        raise InputError("Two parts have one title, and answers are kept by title.")
     parts = []
     for heading, tokens in sections:
         with within(f"part {brief(heading)}"):
@@ -74,12 +76,12 @@ def _split(tokens: Tokens, level: str) -> tuple[Tokens, list[tuple[str, Tokens]]
 def _part(title: str, tokens: Tokens) -> Part:
     blocks = [t for t in tokens if t.type == "fence" and t.info.strip().lower() == "toml"]
     if len(blocks) != 1:
-        raise ValueError(f"A part has one ```toml block, and this has {len(blocks)}.")
+        raise InputError(f"A part has one ```toml block, and this has {len(blocks)}.")
     table = _table(blocks[0])
     setting, sections = _split([token for token in tokens if token is not blocks[0]], "h3")
     names = [heading.lower().strip(" :.?") for heading, _ in sections]
     if names != list(SECTIONS):
-        raise ValueError(
+        raise InputError(
             "Its “### ” headings must be Predict, Try, Explain and Why, in that order, "
             f"not {brief(', '.join(heading for heading, _ in sections))}."
         )
@@ -105,30 +107,30 @@ def _table(block: Token) -> Mapping[str, Any]:
         table = tomllib.loads("\n" * (block.map[0] + 1 if block.map else 0) + block.content)
     except ValueError as error:
         curly = ". Use straight quotes, not “curly” ones" * ("“" in block.content)
-        raise ValueError(f"{error}{curly}.") from None
+        raise InputError(f"{error}{curly}.") from None
     for key, value in table.items():
         if key not in _KINDS:
-            raise ValueError(f"{brief(key)} is not one of {', '.join(_KINDS)}.")
+            raise InputError(f"{brief(key)} is not one of {', '.join(_KINDS)}.")
         if not isinstance(value, _KINDS[key][0]):
-            raise ValueError(f"{key} must be {_KINDS[key][1]}, not {brief(value)}.")
+            raise InputError(f"{key} must be {_KINDS[key][1]}, not {brief(value)}.")
     if missing := [key for key in _REQUIRED if key not in table]:
-        raise ValueError(f"It lacks {', '.join(missing)}, which must come before [choices].")
+        raise InputError(f"It lacks {', '.join(missing)}, which must come before [choices].")
     if bool(table.get("choices")) == bool(table.get("number", "").strip()):
-        raise ValueError("It needs either [choices] or a number to predict.")
+        raise InputError("It needs either [choices] or a number to predict.")
     return table
 
 
 def _actions(key: str, text: str) -> tuple[Action, ...]:
     actions, conditions = statements.parse(text)
     if conditions:
-        raise ValueError(f"{key} holds actions, such as “set noise 1”, not {brief(text)}.")
+        raise InputError(f"{key} holds actions, such as “set noise 1”, not {brief(text)}.")
     return actions
 
 
 def _conditions(key: str, text: object) -> tuple[Condition, ...]:
     actions, conditions = statements.parse(text) if isinstance(text, str) else ((), ())
     if actions or not conditions:
-        raise ValueError(f"{key} needs conditions, such as “step = 4”, not {brief(text)}.")
+        raise InputError(f"{key} needs conditions, such as “step = 4”, not {brief(text)}.")
     return conditions
 
 
@@ -136,7 +138,7 @@ def _prose(tokens: Tokens) -> Prose:
     claims = [claim for token in tokens for claim in _take_claims(token.children or [])]
     text = " ".join(_text(token.children) for token in tokens if token.children)
     if found := re.search(r"\]\s*\(\s*check.{0,40}", text, re.IGNORECASE):
-        raise ValueError(
+        raise InputError(
             f'Write a claim as [words](check "…"), in straight quotes, not {brief(found[0])}.'
         )
     return Prose(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}), text, tuple(claims))
@@ -154,7 +156,7 @@ def _take_claims(inline: list[Token]) -> Iterator[Claim]:
         words = _text(inline[first:last])
         actions, conditions = statements.parse(str(link.attrs.get("title", "")))
         if not conditions:
-            raise ValueError(f"The claim {brief(words)} has no condition to check.")
+            raise InputError(f"The claim {brief(words)} has no condition to check.")
         link.tag, link.attrs, inline[last].tag = "span", {}, "span"
         yield Claim(words, actions, conditions)
 

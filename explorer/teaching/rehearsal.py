@@ -1,56 +1,50 @@
 """Plays lessons with no page, to check them, to find their answers and to record them."""
 
-import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from explorer.pages import link_fields
-from explorer.pages.hiding import Hiding, names_in
-from explorer.shell.worker import Worker
+from explorer.kit.controller import Controller
+from explorer.kit.player import Player
+from explorer.kit.workspace import Workspace
+from explorer.shell import url
+from explorer.tabs import TABS
 from explorer.teaching import checking
 from explorer.teaching.lesson import Claim, Lesson, Part
 from explorer.teaching.reading import within
+from explorer.teaching.scripting import commands, open_start
 from explorer.teaching.statements import Action
-from explorer.teaching.subjects import Subject, subject_for
-from explorer.teaching.subjects.subject import look_up
+from htm.errors import InputError
 from htm.fields import brief
-
-_MOST_PIECES = 120  # Frames for one run of steps in a recording.
 
 
 class Rehearsal:
-    """One part's model. Each method waits for the worker, and raises what went wrong there."""
+    """One part's controller, at the part's start. Unless it is `played`, no model has run."""
 
-    def __init__(self, part: Part, worker: Worker, problems: list[str]) -> None:
-        self.part, self._problems = part, problems
-        self.subject: Subject = subject_for(part.tab).offstage(worker)
-        self.call(lambda: self.subject.open(part.start))
-        self.perform(part.prepare)
-
-    def call(self, command: Callable[[], Any]) -> Any:
-        results, done = [], threading.Event()
-        self.subject.player.do(lambda: results.append(command()))
-        self.subject.player.do(done.set)
-        done.wait()
-        if self._problems:
-            raise ValueError(self._problems[0])
-        return results[0]
+    def __init__(self, part: Part, played: bool = True) -> None:
+        playable = [name for name, spec in TABS.items() if spec.lessons]
+        if part.tab not in playable:
+            raise InputError(f"tab must be one of {', '.join(playable)}, not {brief(part.tab)}.")
+        self.workspace = Workspace(TABS)
+        self.workspace.hiding.only = list(part.controls)
+        self.controller: Controller = self.workspace.build(part.tab)
+        self.controller.submit(lambda: open_start(self.controller, part))
+        self.workspace.jobs.run_until(lambda: True)
+        if played:
+            self.workspace.settle()
+            self.perform(part.prepare)
 
     def perform(self, actions: Iterable[Action]) -> None:
         for action in actions:
-            for command in self.subject.commands(action):
-                self.call(command)
+            for _ in self.pieces(action, 1):
+                pass
 
-
-@contextmanager
-def rehearsing(part: Part) -> Iterator[Rehearsal]:
-    problems: list[str] = []
-    worker = Worker(problems.append)
-    try:
-        yield Rehearsal(part, worker, problems)
-    finally:
-        worker.close()
+    def pieces(self, action: Action, most: int) -> Iterator[None]:
+        """Carry out an action, and stop after each piece of a run of steps."""
+        for command in commands(self.controller, action, most):
+            self.controller.submit(command)
+            self.workspace.settle()
+            yield
 
 
 @contextmanager
@@ -71,48 +65,46 @@ def vet(lesson: Lesson) -> None:
     """Refuse a bad link, or a name that means nothing, without running any model."""
     for part in lesson.parts:
         with about(lesson, part):
-            for complaint in link_fields.complaints(part.start):
-                raise ValueError(complaint)
-            kind = subject_for(part.tab)
-            measures, own_controls = kind.vocabulary(part.start)
-            known = [*names_in("page", part.tab), *own_controls]
+            for complaint in url.complaints(part.start):
+                raise InputError(complaint)
+            controller = Rehearsal(part, played=False).controller
+            known = [*controller.workspace.hiding.names(part.tab), *controller.parameters()]
             if unknown := [name for name in part.controls if name not in known]:
-                raise ValueError(
-                    f"No control is called {brief(unknown[0])}. Try: {', '.join(known)}."
-                )
+                options = ", ".join(dict.fromkeys(known))
+                raise InputError(f"No control is called {brief(unknown[0])}. Try: {options}.")
             claims = [claim for claim, _ in claims_of(lesson, part)]
             for actions in (part.prepare, part.solution, *(claim.actions for claim in claims)):
                 for action in actions:
-                    kind.method(action)
+                    commands(controller, action)
             tests = (part.goal, *part.choices.values(), *(claim.conditions for claim in claims))
             named = [condition.measure for conditions in tests for condition in conditions]
             for measure in named + ([part.number] if part.number else []):
-                look_up(measures, measure)
+                controller.look_up(measure)
 
 
 class Result(NamedTuple):
+    """What a part's solution gives, and how many claims were checked."""
+
     answer: str
     readings: list[str]
     claims: int
 
 
 def verify(lesson: Lesson, part: Part) -> Result:
-    """Play the solution and every claim. A ValueError names the first thing that is untrue."""
+    """Play the solution and every claim. An InputError names the first thing that is untrue."""
     with about(lesson, part):
-        with rehearsing(part) as rehearsal:
-            subject = rehearsal.subject
-            _require_controls(part, subject)
-            if rehearsal.call(lambda: checking.hold(subject, part.goal)):
-                raise ValueError("The goal is met at the start, so there is nothing to try.")
-            rehearsal.perform(part.solution)
-            for row in rehearsal.call(lambda: checking.checklist(subject, part)):
-                if not row["met"]:
-                    raise ValueError(
-                        f"The solution misses “{row['wanted']}”: it gives {row['now']}."
-                    )
-            found = rehearsal.call(lambda: checking.outcome(subject, part))
+        rehearsal = Rehearsal(part)
+        controller = rehearsal.controller
+        _require_controls(part, controller)
+        if checking.hold(controller, part.goal):
+            raise InputError("The goal is met at the start, so there is nothing to try.")
+        rehearsal.perform(part.solution)
+        for row in checking.checklist(controller, part):
+            if not row["met"]:
+                raise InputError(f"The solution misses “{row['wanted']}”: it gives {row['now']}.")
+        found = checking.outcome(controller, part)
         if part.choices and len(found["choices"]) != 1:
-            raise ValueError(
+            raise InputError(
                 f"One choice must be true after the solution, and {len(found['choices'])} are "
                 f"({'; '.join(found['readings'])})."
             )
@@ -123,45 +115,47 @@ def verify(lesson: Lesson, part: Part) -> Result:
     return Result(answer, found["readings"], len(claims))
 
 
-def _require_controls(part: Part, subject: Subject) -> None:
-    hiding = Hiding(only=list(part.controls))
+def _require_controls(part: Part, controller: Controller) -> None:
     for action in part.solution:
-        name = subject.control_for(action)
-        ways = [
-            name,
-            *["play", "finish"] * (name == "step"),
-            *["constants"] * (action.verb == "set"),
-        ]
-        if not any(hiding.shows(part.tab, way) for way in ways):
-            raise ValueError(f"The solution uses {name}, which is not among the controls.")
+        names = controller.control_of(action.verb, action.words).split()
+        if action.verb == "step":
+            names += ["play", "finish"]
+        if not controller.shows(*names):
+            raise InputError(f"The solution uses {names[0]}, which is not among the controls.")
 
 
 def _verify_claim(part: Part, claim: Claim, solved: bool) -> None:
-    with rehearsing(part) as rehearsal:
-        rehearsal.perform([*(part.solution if solved else ()), *claim.actions])
-        for condition in claim.conditions:
-            _, value = rehearsal.call(lambda each=condition: rehearsal.subject.read(each.measure))  # type: ignore[misc]
-            if not condition.holds(value):
-                raise ValueError(
-                    f"{brief(claim.words)} needs “{condition}”, but the model gives "
-                    f"{checking.spoken(value)}."
-                )
+    rehearsal = Rehearsal(part)
+    rehearsal.perform([*(part.solution if solved else ()), *claim.actions])
+    for condition in claim.conditions:
+        _, value = rehearsal.controller.read(condition.measure)
+        if not condition.holds(value):
+            raise InputError(
+                f"{brief(claim.words)} needs “{condition}”, but the model gives "
+                f"{checking.spoken(value)}."
+            )
 
 
-def record(lesson: Lesson, part: Part) -> list[dict[str, Any]]:
+def record(lesson: Lesson, part: Part) -> list[dict[str, object]]:
     """The solution, frame by frame, each with the checklist and any outcome."""
-    with about(lesson, part), rehearsing(part) as rehearsal:
-        subject = rehearsal.subject
+    with about(lesson, part):
+        rehearsal = Rehearsal(part)
+        controller = rehearsal.controller
 
-        def frame(caption: str) -> dict[str, Any]:
-            rows = checking.checklist(subject, part)
-            found = checking.outcome(subject, part) if all(row["met"] for row in rows) else None
-            answer = found and found | {"link": subject.link()}
-            return {"view": subject.frame(), "caption": caption, "goal": rows, "outcome": answer}
+        def frame(caption: str) -> dict[str, object]:
+            rows = checking.checklist(controller, part)
+            met = all(row["met"] for row in rows)
+            return {
+                "view": controller.recorded_frame(),
+                "report": controller.report(),
+                "step": controller.position if isinstance(controller, Player) else None,
+                "caption": caption,
+                "goal": rows,
+                "outcome": checking.linked_outcome(controller, part) if met else None,
+            }
 
-        frames = [rehearsal.call(lambda: frame("The start"))]
+        frames = [frame("The start")]
         for action in part.solution:
-            for command in subject.commands(action, _MOST_PIECES):
-                rehearsal.call(command)
-                frames.append(rehearsal.call(lambda each=action: frame(subject.caption(each))))  # type: ignore[misc]
+            pieces = rehearsal.pieces(action, controller.MOST_RECORDED)
+            frames += [frame(controller.caption(action.verb, action.words)) for _ in pieces]
     return frames

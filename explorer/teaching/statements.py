@@ -4,6 +4,7 @@ import operator
 import re
 from typing import Any, NamedTuple
 
+from htm.errors import InputError
 from htm.fields import brief
 
 _RELATIONS = {
@@ -40,7 +41,7 @@ class Condition(NamedTuple):
         if isinstance(value, str) and self.relation in ("=", "!="):
             return bool(test(value.split(), self.wanted.split()))
         if isinstance(value, str) or isinstance(wanted, str):
-            raise ValueError(f"“{self}” cannot be tested, since the model gives {brief(value)}.")
+            raise InputError(f"“{self}” cannot be tested, since the model gives {brief(value)}.")
         digits = len(self.wanted.partition(".")[2]) if self.relation in ("=", "!=") else 0
         return bool(test(round(value, digits or 9), wanted))
 
@@ -68,7 +69,7 @@ def parse(text: str) -> tuple[tuple[Action, ...], tuple[Condition, ...]]:
         if found := _CONDITION.fullmatch(statement):
             conditions.append(Condition(*found.groups()))
         elif conditions:
-            raise ValueError(f"The action {brief(statement)} must come before the conditions.")
+            raise InputError(f"The action {brief(statement)} must come before the conditions.")
         else:
             verb, *words = statement.split()
             actions.append(Action(verb, tuple(words)))

@@ -7,8 +7,8 @@ import pytest
 
 from explorer.kit import palette
 from explorer.pages.compare import scenes
-from explorer.pages.dynamics.benches import BENCHES
 from explorer.pages.memory import report
+from explorer.tabs.dynamics.benches import BENCHES
 
 # Viénot, Brettel and Mollon (1999), in linear RGB.
 DICHROMATS = {
@@ -45,7 +45,7 @@ def test_the_live_curves(series):
 
 @pytest.mark.parametrize("name", BENCHES)
 def test_every_experiment_of_the_dynamics_lab(name):
-    for recipe in BENCHES[name].recipes.values():
+    for recipe in BENCHES[name].states.values():
         scene = BENCHES[name].scene(recipe)
         for plot in (*scene.plots, *([scene.analysis.plot] if scene.analysis else [])):
             assert confusable(plot.series) == set()

@@ -2,6 +2,7 @@
 
 import io
 import json
+from contextlib import contextmanager
 import shlex
 import shutil
 import sys
@@ -19,7 +20,7 @@ from explorer.pages.series import address
 from explorer.pages.series.frame import frame, overview
 from explorer.pages.series.intake import Intake
 from explorer.pages.tab import Visit
-from explorer.teaching.rehearsal import rehearsing
+from explorer.teaching.rehearsal import Rehearsal
 from htm.runs.series import SeriesRecipe, SeriesRun, Source, formats
 from htm.streams import Series
 
@@ -31,6 +32,19 @@ AWKWARD = {
     "huge": [1.0, 2.0] * 40 + [1e300, -1e300, 1.0],
     "gaps": [1.0, np.nan, -2.0] * 40,
 }
+
+
+@contextmanager
+def rehearsing(part):
+    played = Rehearsal(SimpleNamespace(**vars(part), controls=()))
+
+    def call(command):
+        results = []
+        played.controller.submit(lambda: results.append(command()))
+        played.workspace.settle()
+        return results[0]
+
+    yield SimpleNamespace(subject=played.controller.subject, call=call, perform=played.perform)
 
 
 def strictly(content):

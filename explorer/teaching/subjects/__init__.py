@@ -8,7 +8,6 @@ from htm.fields import brief
 _SUBJECTS = {
     "memory": "memory:MemorySubject",
     "compare": "compare:CompareSubject",
-    "dynamics": "dynamics:DynamicsSubject",
     "novelty": "novelty:NoveltySubject",
     "data": "series:SeriesSubject",
 }

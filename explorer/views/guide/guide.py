@@ -10,6 +10,7 @@ from typing import Any
 import param
 from panel.custom import JSComponent
 
+from explorer.tabs import TABS
 from explorer.views.rule_sets import departures
 from htm.memory import RULE_LABELS, Settings
 from htm.pipeline import PipelineSettings
@@ -21,6 +22,7 @@ _HERE = Path(__file__).parent
 def _terms() -> list[dict[str, Any]]:
     """The glossary, and after it each setting's own help."""
     files = sorted((_HERE / "glossary").glob("*.toml"))
+    files += [path for spec in TABS.values() for path in spec.folder.glob("glossary.toml")]
     glossary = tomllib.loads("\n".join(path.read_text(encoding="utf-8") for path in files))
     kinds = (Settings, SymbolStream, PipelineSettings)
     declared = [kind.param[name] for kind in kinds for name in kind.names()]
@@ -55,6 +57,7 @@ class Guide(JSComponent):
     """Draws over the page. Reports {tour} when the tour needs the Sequence memory tab."""
 
     tab = param.String()
+    controls = param.Dict({}, doc="The help of the controls in view, by their labels.")
     offer_tour = param.Boolean(False, doc="Unless this browser has been asked before.")
     terms = param.String(json.dumps(TERMS), constant=True, doc="The glossary, as JSON.")
     css = param.String(STYLE, constant=True)

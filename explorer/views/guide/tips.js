@@ -7,6 +7,10 @@ const CONTROL = "button, a, summary, select, textarea, input, [role=combobox], [
 
 const isInside = ({left, right, top, bottom}, x, y) => x >= left && x <= right && y >= top - 2 && y <= bottom + 2;
 
+const literal = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+const compiled = (term) =>
+  ({...term, expression: new RegExp(`(?<![\\p{L}\\p{N}])(?:${term.pattern})(?![\\p{L}\\p{N}⁺⁻])`, "giu")});
+
 // Each use of a term in `text`, longest first.
 function termsIn(text, terms) {
   return terms.flatMap((term) => [...text.matchAll(term.expression)].map((found) => ({term, start: found.index, length: found[0].length})))
@@ -50,12 +54,15 @@ function labelOf(node) {
   return node.getAttribute("aria-label") ?? labelledBy?.[0] ?? node.labels?.[0]?.textContent ?? (node.matches(CONTROL) ? own : "");
 }
 
-// `tabOf` gives the open tab's name, since a word may mean something else in another. Returns the undo.
-export function explainTerms(layer, glossary, tabOf) {
-  const all = glossary.map((term) =>
-    ({...term, expression: new RegExp(`(?<![\\p{L}\\p{N}])(?:${term.pattern})(?![\\p{L}\\p{N}⁺⁻])`, "giu")}));
-  // Where two terms match alike, that of fewer tabs comes first.
-  const terms = () => all.filter(({tabs}) => !tabs.length || tabs.includes(tabOf())).sort((a, b) => (a.tabs.length || 99) - (b.tabs.length || 99));
+// `tabOf` gives the open tab's name, since a word may mean something else in another. `helpOf` gives the
+// help of the controls in view, by their labels. Returns the undo.
+export function explainTerms(layer, glossary, tabOf, helpOf = () => ({})) {
+  const all = glossary.map(compiled);
+  // Where two terms match alike, a control's own help comes first, and then the term of fewer tabs.
+  const terms = () => [
+    ...Object.entries(helpOf()).map(([title, text]) => compiled({title, text, pattern: `^${literal(title)}(?=$|[:,])`})),
+    ...all.filter(({tabs}) => !tabs.length || tabs.includes(tabOf())).sort((a, b) => (a.tabs.length || 99) - (b.tabs.length || 99)),
+  ];
   const tip = Object.assign(element("div", "tip"), {popover: "manual", role: "tooltip"});
   layer.append(tip);
   const tapped = new Set();

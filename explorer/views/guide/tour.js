@@ -6,10 +6,10 @@ const TOURED_KEY = "htm-explorer:toured";
 const STOPS = [
   [".tape", "A memory for sequences", "This small network sees one symbol at a time, and learns to expect the next. The orange bar under a symbol shows how much it surprised the network."],
   [".halves", "Columns of cells", "Each square is a cell, and each symbol owns a few columns of them. Ticks are cells that saw their symbol coming. After a surprise, whole columns turn orange."],
-  [".tour-play", "Watch it learn", "Press Play now. Blue dots are predictions. As they come true, the orange dies away."],
+  [".tour-play, .does-play", "Watch it learn", "Press Play now. Blue dots are predictions. As they come true, the orange dies away."],
   [".tour-curves", "Its progress", "Accuracy climbs and surprise falls. Drag the black line to go back to any step."],
   [".inspector", "Ask why", "Click any cell to see why it fired or did not. Green lines lead to the cells that it listens to."],
-  [".tour-settings", "Change anything", "Move a slider, or type your own sequences, even while it runs."],
+  [".tour-settings, .sidebar", "Change anything", "Move a slider, or type your own sequences, even while it runs."],
   [".tour-lessons", "Where next", "Rest the pointer on any term, or tap it, for its meaning. The lessons take five minutes each."],
 ];
 

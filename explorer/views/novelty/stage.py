@@ -13,8 +13,7 @@ def _read(*paths: Path) -> list[str]:
     return [path.read_text(encoding="utf-8") for path in paths]
 
 
-_SHARED = _HERE.with_name("dynamics")
-STYLES = _read(_SHARED / "common.css", _HERE.with_name("button.css"), _HERE / "board.css")
+STYLES = _read(_HERE / "common.css", _HERE.with_name("button.css"), _HERE / "board.css")
 
 
 class NoveltyStage(FrameView):
@@ -26,4 +25,4 @@ class NoveltyStage(FrameView):
     upload = Child()
 
     _esm = _HERE / "stage.js"
-    _stylesheets = [*STYLES, *_read(_SHARED / "inputs.css", _HERE / "sheets.css")]
+    _stylesheets = [*STYLES, *_read(_HERE / "inputs.css", _HERE / "sheets.css")]

@@ -1,10 +1,7 @@
 import pytest
 
-from explorer.pages.dynamics.lab import Lab, Shelf
-from explorer.shell.worker import Worker
-
 
 @pytest.fixture
-def lab():
-    """Its worker never starts, so commands are called directly and time moves only by `tick`."""
-    return Lab(Worker(pytest.fail), "dipole", Shelf())
+def lab(open_tab):
+    """Nothing plays by itself, so time moves only by `advance`."""
+    return open_tab("dynamics")

@@ -7,11 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer.pages.dynamics.benches import BENCHES
-from explorer.pages.dynamics.lab import Lab, Shelf
-from explorer.pages.fields import as_text
-from explorer.shell.worker import Worker
-from explorer.views.dynamics.stage import frame_of
+from explorer.kit import controls
+from explorer.kit.values import packed, to_text
+from explorer.tabs.dynamics.benches import BENCHES
 from explorer.views.tables import as_csv
 
 # What the caption of each ready-made experiment must begin with, in the order of its menu.
@@ -59,7 +57,7 @@ def scene_of(name, time=None, **values):
 @pytest.mark.parametrize("name", BENCHES)
 def test_each_experiment_shows_what_its_name_promises(name):
     bench = BENCHES[name]
-    for (title, recipe), expected in zip(bench.recipes.items(), HEADLINES[name], strict=True):
+    for (title, recipe), expected in zip(bench.states.items(), HEADLINES[name], strict=True):
         scene = bench.scene(recipe)
         assert f"{scene.headline} {scene.detail}".startswith(expected), title
         assert bool(scene.warning) == ("as printed" in title or "runs away" in title)
@@ -68,34 +66,33 @@ def test_each_experiment_shows_what_its_name_promises(name):
 
 def positions(control):
     """Everything that the control can be set to by pointing."""
-    spec = control.description()
-    if spec["kind"] == "slider":
-        notches = np.linspace(spec["low"], spec["high"], 21).round(0 if spec["whole"] else 4)
-        return st.sampled_from([as_text(notch) for notch in notches])
-    if spec["kind"] == "lines":
+    if isinstance(control, controls.Slider):
+        notches = np.linspace(control.low, control.high, 21).round(0 if control.step == 1 else 4)
+        return st.sampled_from([to_text(notch) for notch in notches])
+    if isinstance(control, controls.TextBox):
         return st.text("ABC猫 /\n<&", max_size=20)
-    return st.sampled_from([value for _, value in spec.get("options", [])] or ["0", "1"])
+    return st.sampled_from(list(getattr(control, "options", {}).values()) or ["0", "1"])
 
 
 @pytest.mark.parametrize("name", BENCHES)
 @settings(max_examples=15)
 @given(data=st.data())
-def test_anywhere_on_the_sliders_there_is_a_curve_or_a_message(name, data):
-    lab = Lab(Worker(pytest.fail), name, Shelf())
+def test_anywhere_on_the_sliders_there_is_a_curve_or_a_message(open_tab, name, data):
+    lab = open_tab("dynamics", {"dyn.bench": name})
     lab.unpin()
     lab.pin()
     edits = st.fixed_dictionaries(
-        {}, optional={k: positions(c) for k, c in lab.bench.controls.items()}
+        {}, optional={k: positions(lab.field(k)) for k in lab.bench.parameters}
     )
     for key, text in data.draw(edits).items():
-        lab.edit(key, text)
-    lab.set_live(data.draw(st.booleans()))
-    lab.recipe = lab.recipe.at(data.draw(st.integers(0, 1000)))
+        lab.set(key, text)
+    lab.put("live", data.draw(st.sampled_from(lab.bench.modes)))
+    lab.current = lab.current.at(data.draw(st.integers(0, 1000)))
     scene = lab.scene()
-    json.loads(frame_of(scene), parse_constant=pytest.fail)
+    json.loads(packed(scene.to_dict()), parse_constant=pytest.fail)
     curves = [each.y for plot in scene.plots for each in plot.series if each.kind == "line"]
     assert scene.warning or (scene.plots and all(np.abs(y).max() < 1e6 for y in curves))
-    assert all(np.isfinite(plot.y_range()).all() for plot in scene.plots)
+    assert all(np.isfinite(plot.charted().y_range()).all() for plot in scene.plots)
 
 
 def test_the_choice_flips_where_the_side_plot_says():

@@ -5,56 +5,64 @@ from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
-from explorer.pages.dynamics import link
-from explorer.pages.dynamics.benches import BENCHES
-from explorer.pages.tab import MAX_LINK
+from explorer.kit.links import MAX_FIELD
+from explorer.tabs.dynamics.benches import BENCHES
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "dynamics-link-v1.json"
 
 
-def reopened(lab):
-    return link.read(link.write(lab.bench.name, lab.shelf))
+@pytest.fixture
+def read(open_tab):
+    def opened(url):
+        lab = open_tab("dynamics", url)
+        return lab.bench.name, lab.states, lab.workspace.page.messages
+
+    return opened
 
 
-def test_a_version_1_link_still_opens_the_same_state():
+def url_of(lab):
+    return lab.spec.to_url(lab.shared_link())
+
+
+def test_a_version_1_link_still_opens_the_same_state(read):
     kept = json.loads(FIXTURE.read_text(encoding="utf-8"))
-    opened, shelf, complaints = link.read(dict(parse_qsl(kept["query"], keep_blank_values=True)))
+    opened, states, complaints = read(dict(parse_qsl(kept["query"], keep_blank_values=True)))
     assert (opened, complaints) == (kept["bench"], [])
     for name, expected in kept["states"].items():
-        scene = BENCHES[name].scene(shelf[name])
-        assert json.loads(json.dumps(asdict(shelf[name]))) == expected["recipe"]
+        scene = BENCHES[name].scene(states[name])
+        assert json.loads(json.dumps(asdict(states[name]))) == expected["recipe"]
         numbers = [each.y[-1] for each in scene.plots[0].series]
         assert numbers == pytest.approx(expected["curves_end_at"], abs=1e-6)
 
 
 @pytest.mark.parametrize("name", BENCHES)
-def test_every_experiment_survives_its_link(lab, name):
-    lab.open(name)
+def test_every_experiment_survives_its_link(read, lab, name):
+    lab.set("bench", name)
     for example in lab.bench.examples:
-        lab.use_form({"bench": name, "example": example})
-        opened, shelf, complaints = reopened(lab)
+        lab.load(example)
+        opened, states, complaints = read(url_of(lab))
         assert (opened, complaints) == (name, [])
-        assert all(shelf[each] == lab.shelf[each] for each in BENCHES)
+        assert all(states[each] == lab.states[each] for each in BENCHES)
 
 
 def test_the_link_holds_every_value_of_the_open_bench_and_of_changed_ones(lab):
-    lab.edit("a2", "0.02")
-    lab.open("stanley")
-    fields = link.write("stanley", lab.shelf)
+    lab.set("a2", "0.02")
+    lab.set("bench", "stanley")
+    fields = url_of(lab)
     assert {key.split(".")[1] for key in fields} == {"v", "bench", "stanley", "dipole"}
     assert (fields["dyn.stanley.alpha"], fields["dyn.dipole.a1"]) == ("1.05", "0.01")
 
 
-def test_other_benches_give_way_when_the_link_grows_long(lab):
+def test_other_benches_give_way_when_the_link_grows_long(read, lab):
     for name in BENCHES:
-        lab.open(name)
-        lab.set_speed(1.0)
-    lab.open("array")
+        lab.set("bench", name)
+        lab.set("speed", "1")
+    lab.set("bench", "array")
     for _ in range(390):
-        lab.switch("A1", None)
-    fields = link.write("array", lab.shelf)
-    assert len(urlencode(fields, safe=",:")) <= MAX_LINK
-    assert link.read(fields)[1]["array"] == lab.recipe
+        lab.press("A1", None)
+    fields = url_of(lab)
+    assert len(urlencode(fields, safe=",:")) <= MAX_FIELD
+    assert read(fields)[1]["array"] == lab.current
 
 
 @pytest.mark.parametrize(
@@ -75,19 +83,19 @@ def test_other_benches_give_way_when_the_link_grows_long(lab):
     ],
     ids=lambda text: text[:20],
 )
-def test_a_bad_field_is_named_and_the_others_are_kept(key, text):
-    opened, shelf, (complaint,) = link.read({key: text, "dyn.dipole.a2": "0.02", "tab": "dynamics"})
+def test_a_bad_field_is_named_and_the_others_are_kept(read, key, text):
+    opened, states, (complaint,) = read({key: text, "dyn.dipole.a2": "0.02", "tab": "dynamics"})
     assert key in complaint
     assert opened == "dipole"
-    assert shelf["dipole"] == BENCHES["dipole"].opening.with_values(a2=0.02)
+    assert states["dipole"] == BENCHES["dipole"].opening.with_values(a2=0.02)
 
 
-def test_a_later_version_is_not_guessed_at():
-    _, shelf, (complaint,) = link.read({"dyn.v": "2", "dyn.dipole.a2": "0.02"})
+def test_a_later_version_is_not_guessed_at(read):
+    _, states, (complaint,) = read({"dyn.v": "2", "dyn.dipole.a2": "0.02"})
     assert "dyn.v is '2'" in complaint
-    assert shelf["dipole"] == BENCHES["dipole"].opening
+    assert states["dipole"] == BENCHES["dipole"].opening
 
 
-def test_the_scorecard_reads_a_constant_given_for_its_model():
-    _, shelf, _ = link.read({"dyn.bench": "criteria", "dyn.stanley.tau": "10"})
-    assert shelf["criteria"].values["stanley_tau"] == 10
+def test_the_scorecard_reads_a_constant_given_for_its_model(read):
+    _, states, _ = read({"dyn.bench": "criteria", "dyn.stanley.tau": "10"})
+    assert states["criteria"].values["stanley_tau"] == 10

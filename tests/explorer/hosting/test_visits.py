@@ -108,7 +108,7 @@ async def test_a_full_server_refuses_politely_until_someone_leaves():
 async def test_a_newcomer_shrinks_the_share_of_a_paused_run_and_growth_is_stopped():
     async with server(total_megabytes=80) as (address, visitors):
         first = await Student(address).join("preset=table1&task=noise&step=2000&speed=max")
-        visit = next(iter(visitors.guests)).shell.visit
+        visit = next(iter(visitors.guests)).shell.session
 
         async def megabytes_used(after=lambda: None):
             found = Future()
@@ -207,7 +207,7 @@ async def test_twenty_pages_that_play_and_close_leave_nothing_behind(caplog):
     async with server() as (address, visitors):
         for _ in range(20):
             student = await Student(address).join("speed=max")
-            visit = next(iter(visitors.guests)).shell.visit
+            visit = next(iter(visitors.guests)).shell.session
             student.press("Play")
             await student.until(lambda student=student: student.step() > 100)
             models.add(visit.tabs["memory"].player.run.memory)
@@ -224,7 +224,7 @@ async def test_twenty_pages_that_play_and_close_leave_nothing_behind(caplog):
 async def test_flat_out_pauses_on_the_drawn_step_and_a_neighbour_is_served_meanwhile():
     async with server() as (address, visitors):
         racer = await Student(address).join("preset=table1&speed=max")
-        visit = next(iter(visitors.guests)).shell.visit
+        visit = next(iter(visitors.guests)).shell.session
         player, neighbour = visit.tabs["memory"].player, await Student(address).join("step=5")
         racer.press("Play")
         await racer.until(lambda: racer.step() > 10_000)

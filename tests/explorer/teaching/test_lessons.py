@@ -43,12 +43,11 @@ def test_the_lab_plan_takes_ninety_minutes_and_names_every_lesson():
 
 @pytest.mark.parametrize(("lesson", "part"), PARTS)
 def test_going_on_past_the_goal_never_turns_the_answer(lesson, part):
-    with rehearsal.rehearsing(part) as played:
-        subject = played.subject
-        played.perform(part.solution)
-        right = played.call(lambda: checking.outcome(subject, part))
-        for steps in (1, 1, 1, 1, 2, 7, 24, 600):
-            played.perform([Action("step", (str(steps),))])
-            if played.call(lambda: checking.hold(subject, part.goal)):
-                later = played.call(lambda: checking.outcome(subject, part))
-                assert later | {"readings": 0} == right | {"readings": 0}
+    played = rehearsal.Rehearsal(part)
+    played.perform(part.solution)
+    right = checking.outcome(played.controller, part)
+    for steps in (1, 1, 1, 1, 2, 7, 24, 600):
+        played.perform([Action("step", (str(steps),))])
+        if checking.hold(played.controller, part.goal):
+            later = checking.outcome(played.controller, part)
+            assert later | {"readings": 0} == right | {"readings": 0}

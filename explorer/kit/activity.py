@@ -1,0 +1,172 @@
+"""The one job that a controller has in hand: its progress, its Cancel, and what waits for it."""
+
+import threading
+import time
+from collections.abc import Callable, Generator, Iterable
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from explorer.kit.jobs import Command, Job, JobRunner
+from htm.errors import InputError
+
+_QUIET_SECONDS = 0.3  # Work that ends sooner shows no progress.
+_LONGEST_SLICE_SECONDS = 0.25  # A longer one was compiling, which is not the visitor's doing.
+_POLL_SECONDS = 0.03
+
+Result = TypeVar("Result")
+
+
+class Progress(NamedTuple):
+    """What is being done, and the share that is done if that is known."""
+
+    label: str
+    share: float | None = None
+
+
+class Idle(float):
+    """A job yields this for its rest if the slice changed nothing, so that no frame is made."""
+
+
+class _CancelledError(Exception):
+    pass
+
+
+class Activity:
+    """Either plays a job that is watched frame by frame, or works through one behind a bar.
+
+    During work the model is between states, so commands wait: an edit must not land on a step
+    that is only being passed. `on_change` follows each command and each slice.
+    """
+
+    def __init__(self, jobs: JobRunner, on_change: Command) -> None:
+        self._jobs, self._on_change = jobs, on_change
+        self.playing = self.working = False
+        self.progress: Progress | None = None  # Of work that has gone on for a while.
+        self._job: Job | None = None
+        self._waiting: list[Command] = []
+        self._cancel_when_slow = False
+        self._on_failure: Command | None = None
+
+    @property
+    def moving(self) -> bool:
+        return self.playing or self.progress is not None
+
+    def run(self, command: Command, interrupts: Callable[[], bool] = lambda: False) -> None:
+        """Carry out a command now, or after the work in hand."""
+        if self.working and not interrupts():
+            self._waiting.append(partial(self.run, command, interrupts))
+            return
+        try:
+            command()
+        finally:
+            if not self.working:
+                self._release()
+            self._on_change()
+
+    def play(self, job: Job) -> None:
+        """Run a job that is watched as it goes, in place of the present one."""
+        self._begin(job)
+        self.playing = True
+
+    def work(
+        self, label: str, shares: Iterable[float | Progress], then: Command = lambda: None
+    ) -> None:
+        """Run a job that yields the share done. `then` follows unless it fails or is cancelled."""
+
+        def job() -> Job:
+            shown_from = time.monotonic() + _QUIET_SECONDS
+            for share in shares:
+                polling = isinstance(share, Progress)
+                if time.monotonic() > shown_from:
+                    self.progress = share if isinstance(share, Progress) else Progress(label, share)
+                    if self._cancel_when_slow:
+                        self.cancel()
+                yield _POLL_SECONDS if polling else 0.0
+            then()
+
+        self._begin(job())
+        self.working = True
+
+    def if_unfinished(self, command: Command) -> None:
+        """Call this if the work in hand fails or is cancelled."""
+        self._on_failure = command if self.working else None
+
+    def cancel(self) -> None:
+        """Stop, and drop the commands that wait. Work that is still brief is left to end."""
+        if self.working and self.progress is None:
+            self._cancel_when_slow = True
+        else:
+            self._waiting.clear()
+            self._fail()
+            self.stop()
+
+    def stop(self) -> None:
+        self._jobs.stop(self)
+        self.playing = self.working = self._cancel_when_slow = False
+        self.progress = self._job = self._on_failure = None
+
+    def _fail(self) -> None:
+        if self._on_failure:
+            self._on_failure()
+
+    def _begin(self, job: Job) -> None:
+        # Work that hands over to more work is one piece, for Cancel and for its progress.
+        handing_over = self._job is not None and getattr(self._job, "gi_running", False)
+        kept = (self._on_failure, self._cancel_when_slow) if handing_over else (None, False)
+        self.stop()
+        self._job, (self._on_failure, self._cancel_when_slow) = job, kept
+        self._jobs.start(self, self._watched(job))
+
+    def _watched(self, job: Job) -> Job:
+        worked = 0.0
+        while self._job is job:
+            rest, began = None, time.thread_time()
+            try:
+                rest = next(job, None)
+                worked += min(time.thread_time() - began, _LONGEST_SLICE_SECONDS)
+                if rest is not None and self.moving and worked > self._jobs.longest_job:
+                    self.cancel()
+                    raise InputError(
+                        f"This public demo stops a job after {self._jobs.longest_job:g} seconds "
+                        "of work. Install htm-explorer for longer ones."
+                    )
+            except Exception:
+                self._fail()
+                raise
+            finally:
+                if rest is None and self._job is job:
+                    self.stop()
+                if not self.working:
+                    self._release()
+                if not isinstance(rest, Idle):
+                    self._on_change()
+            yield rest or 0.0
+
+    def _release(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        self._jobs.submit_first(waiting)
+
+
+def offloaded(
+    jobs: JobRunner, label: str, call: Callable[[Callable[[str], None]], Result]
+) -> Generator[Progress, None, Result]:
+    """One long call as work: `result = yield from offloaded(jobs, "Reading", read)`.
+
+    `call` runs elsewhere, so it must touch no shared state. It is given a function to report its
+    stage with, which also ends it once the work has been cancelled.
+    """
+    cancelled, stages = threading.Event(), [label]
+
+    def report(stage: str) -> None:
+        if cancelled.is_set():
+            raise _CancelledError
+        stages[0] = stage
+
+    future = jobs.offload(lambda: call(report))
+    try:
+        while not future.done():
+            yield Progress(stages[0])
+        return future.result()
+    finally:
+        cancelled.set()
+        future.cancel()

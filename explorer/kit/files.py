@@ -1,0 +1,58 @@
+"""Files that visitors have opened. A link names one by its digest, and the browser keeps a copy."""
+
+import re
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from typing import Self
+
+from htm.errors import InputError
+from htm.fields import brief
+from htm.runs import shelf
+
+MAX_UPLOAD_BYTES = 50 * 2**20
+DIGEST_LENGTH = 32
+
+
+class MissingFileError(Exception):
+    """A link needs a file that the server does not hold. The tab waits for it.
+
+    Without a `digest`, the link is tried again after any file has been opened.
+    """
+
+    def __init__(self, name: str, digest: str = "") -> None:
+        super().__init__(f"This link needs {name}. Open that file to go on.")
+        self.name, self.digest = name, digest
+
+
+@dataclass(frozen=True)
+class File:
+    """An upload, or pasted text. `reference` is how a link names it."""
+
+    name: str
+    content: bytes = field(repr=False, compare=False)
+    digest: str
+
+    @classmethod
+    def of(cls, name: str, content: bytes, digest: str | None = None) -> Self:
+        """The file, which `find` can now find."""
+        file = cls(name[:120], content, digest or sha256(content).hexdigest()[:DIGEST_LENGTH])
+        shelf.keep(file)
+        return file
+
+    @classmethod
+    def find(cls, reference: str) -> Self:
+        digest, _, name = reference.partition(":")
+        if not re.fullmatch(f"[0-9a-f]{{{DIGEST_LENGTH}}}", digest):
+            raise InputError(f"It must name a file by its digest, not {brief(reference)}.")
+        try:
+            return replace(shelf.find(cls, digest), name=name[:120])
+        except ValueError:
+            raise MissingFileError(name[:120] or "a file", digest) from None
+
+    @property
+    def reference(self) -> str:
+        return f"{self.digest}:{self.name}"
+
+    @property
+    def nbytes(self) -> int:
+        return len(self.content)

@@ -1,0 +1,476 @@
+"""The one form builder: keeps Panel's widgets in step with a list of `controls.Control`."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields
+from typing import Generic, TypeVar
+
+import panel as pn
+import panel_material_ui as pmui
+
+from explorer.kit import controls as c
+from explorer.kit.changing_menu import ChangingMenu
+from explorer.kit.upload import FilePicker
+from explorer.kit.values import to_text
+
+Kind = TypeVar("Kind", bound=c.Control)
+
+# These change in place. A control that differs in anything else gets a new widget, so that a
+# page which lags cannot choose an option that is gone.
+_CHANGING = {"value", "enabled", "primary", "entries", "children", "help", "hide"}
+_NOTCHES = 200  # Of a logarithmic slider.
+_MOST_IN_A_ROW = 3
+_OTHER = "(other)"
+_SMALL = {"size": "small", "margin": 0, "width": None}  # layout.css gives the widths.
+_BUTTON = {"height": "32px", "minWidth": "54px", "boxShadow": "none", "whiteSpace": "nowrap"}
+_SLIDER = {
+    "& .MuiFormLabel-root": {"fontSize": "13px", "color": "var(--ink)", "paddingRight": "56px"},
+    "& .MuiSlider-root": {"padding": "9px 0"},
+}
+_EXACT_BOX = {
+    "& label": {"opacity": 0, "pointerEvents": "none"},  # It is there for screen readers.
+    "& .MuiInput-root": {"marginTop": "0 !important", "fontSize": "13px", "fontWeight": 700},
+    "& .MuiInput-root::before": {"borderColor": "var(--line)"},
+    "& input": {"padding": 0, "textAlign": "right"},
+}
+_TOGGLES = {
+    "& .MuiToggleButton-root": {"flex": "auto", "padding": "4px 9px", "fontSize": "13px"},
+    "& .MuiToggleButton-root:not(.Mui-selected)": {"color": "var(--ink)"},
+}
+_HEADING = {"justifyContent": "flex-start", "padding": "2px 0", "fontWeight": 700}
+_NOTES = {
+    "plain": "font: 12px/1.35 Roboto, system-ui, sans-serif; color: var(--muted);",
+    "heading": "font: 700 13px/1.35 Roboto, system-ui, sans-serif; color: var(--ink);",
+    "warning": "font: 12px/1.35 Roboto, system-ui, sans-serif; color: var(--ink); "
+    "background: var(--notice); padding: 5px 8px; border-radius: 6px;",
+}
+# Panel shows KaTeX's MathML, which the browser sets in a font with a table for mathematics.
+_MATHS = 'math { font-family: "STIX Two Math", "Cambria Math", "Noto Sans Math", math; }'
+
+
+class Form:
+    """Makes the widgets of one tab. `send` hears what the visitor does, never what `show` sets."""
+
+    def __init__(
+        self, send: Callable[..., None], picker: Callable[..., FilePicker], stylesheet: str
+    ) -> None:
+        self._send, self.picker, self.stylesheet = send, picker, stylesheet
+        self.boxes: set[_TextBox] = set()
+        self._showing = False
+
+    def send(self, *call: object) -> None:
+        if not self._showing:
+            self._send(*call)
+
+    def press(self, call: c.Call) -> None:
+        """Text that is still being typed goes first, since a quick click can overtake it."""
+        for box in list(self.boxes):
+            box.commit()
+        self.send(*call)
+
+    @contextmanager
+    def showing(self) -> Iterator[None]:
+        before, self._showing = self._showing, True
+        try:
+            yield
+        finally:
+            self._showing = before
+
+    def area(self, *classes: str) -> "Area":
+        """layout.css places it by its classes."""
+        layout = pn.Column(css_classes=list(classes), stylesheets=[self.stylesheet], margin=0)
+        return Area(self, layout)
+
+
+class Area:
+    """A layout and the widgets in it."""
+
+    def __init__(self, form: Form, layout: pn.Column) -> None:
+        self._form, self.layout = form, layout
+        self._widgets: dict[object, _Widget] = {}
+
+    def show(self, controls: Sequence[c.Control]) -> None:
+        widgets, seen = {}, Counter[object]()
+        for control in controls:
+            seen[identity := _identity(control)] += 1
+            key = identity, seen[identity]
+            widget = self._widgets.pop(key, None) or _WIDGETS[type(control)](self._form, control)
+            widget.show(control)
+            widget.control, widgets[key] = control, widget
+        self.discard()
+        self._widgets = widgets
+        if (objects := [each.widget for each in widgets.values()]) != self.layout.objects:
+            self.layout.objects = objects
+
+    def discard(self) -> None:
+        for widget in self._widgets.values():
+            widget.discard()
+
+
+def _identity(control: c.Control) -> object:
+    if isinstance(control, c.Note | c.Formula):
+        return type(control), getattr(control, "kind", "")
+    fixed = (each.name for each in fields(control) if each.name not in _CHANGING)
+    return type(control), repr([getattr(control, name) for name in fixed])
+
+
+def _update(widget: pn.viewable.Viewable, **values: object) -> None:
+    """Param takes a while even to set what is unchanged."""
+    if changed := {k: value for k, value in values.items() if getattr(widget, k) != value}:
+        widget.param.update(**changed)
+
+
+class _Widget(Generic[Kind]):
+    def __init__(self, form: Form, control: Kind) -> None:
+        self.form, self.control = form, control
+        self.widget = self.build(control)
+        self.widget.css_classes = [*self.widget.css_classes, type(control).__name__.lower()]
+
+    def build(self, control: Kind) -> pn.viewable.Viewable:
+        raise NotImplementedError
+
+    def show(self, control: Kind) -> None:
+        """`self.control` is still the one shown before."""
+        _update(self.widget, disabled=not control.enabled)
+
+    def discard(self) -> None:
+        pass
+
+
+class _Button(_Widget[c.Button]):
+    def build(self, control: c.Button) -> pmui.Button:
+        return pmui.Button(
+            label=control.label,
+            on_click=lambda _: self.form.press(control.call),
+            css_classes=[f"does-{control.call[0]}"],
+            sx=_BUTTON,
+            **_SMALL,
+        )
+
+    def show(self, control: c.Button) -> None:
+        variant = "contained" if control.primary else "outlined"
+        _update(self.widget, variant=variant, disabled=not control.enabled)
+
+
+class _Menu(_Widget[c.Menu]):
+    def build(self, control: c.Menu) -> pmui.MenuButton:
+        look = {"label": control.label, "variant": "outlined", "sx": _BUTTON, **_SMALL}
+        self._menu = ChangingMenu(self._choose, **look)
+        return self._menu.widget
+
+    def show(self, control: c.Menu) -> None:
+        self._menu.show(control.entries)
+        super().show(control)
+
+    def _choose(self, label: str) -> None:
+        self.form.press(self.control.entries[label])
+
+
+class _Upload(_Widget[c.Upload]):
+    def build(self, control: c.Upload) -> FilePicker:
+        return self.form.picker(
+            lambda file: self.form.send(*control.call, file),
+            label=control.label,
+            accept=control.accept,
+            max_bytes=control.max_bytes,
+            remedy=control.remedy,
+        )
+
+    def show(self, control: c.Upload) -> None:
+        pass
+
+
+class _Switch(_Widget[c.Switch]):
+    def build(self, control: c.Switch) -> pmui.Switch:
+        switch = pmui.Switch(label=control.label, value=control.value, **_SMALL)
+        switch.param.watch(lambda event: self.form.send(*control.call, event.new), "value")
+        return switch
+
+    def show(self, control: c.Switch) -> None:
+        _update(self.widget, value=control.value, disabled=not control.enabled)
+
+
+class _Slider(_Widget[c.Slider]):
+    def build(self, control: c.Slider) -> pn.viewable.Viewable:
+        low, high = control.low, control.high
+        self._logarithmic = control.exact and low > 0 and high / low >= 100
+        start, end, step = (0, _NOTCHES, 1) if self._logarithmic else (low, high, control.step)
+        self._slider = pmui.FloatSlider(
+            label=control.label,
+            start=start,
+            end=end,
+            step=step,
+            value=self._place(control.value),
+            value_label=to_text(control.value),
+            show_value=not control.exact,
+            tooltips=False,
+            sx=_SLIDER,
+            **_SMALL,
+        )
+        self._slider.param.watch(lambda event: self._on_drag(event.new), "value")
+        self._dragged_to: float | None = None
+        if not control.exact:
+            return self._slider
+        label = f"{control.label}, exact value"
+        self._box = pmui.TextInput(
+            label=label, variant="standard", css_classes=["exact-box"], sx=_EXACT_BOX, **_SMALL
+        )
+        self._box.param.watch(lambda event: self.form.send(*control.call, event.new), "value")
+        return pn.Column(
+            self._slider,
+            self._box,
+            css_classes=["exact"],
+            stylesheets=[self.form.stylesheet],
+            margin=0,
+        )
+
+    def show(self, control: c.Slider) -> None:
+        text, disabled = to_text(control.value), not control.enabled
+        _update(self._slider, value_label=text, disabled=disabled)
+        if control.value != self._dragged_to:
+            self._dragged_to = None
+            _update(self._slider, value=self._place(control.value))
+        if control.exact:
+            _update(self._box, value=text, disabled=disabled)
+
+    def _place(self, value: float) -> float:
+        low, high = self.control.low, self.control.high
+        value = min(max(value, low), high)
+        if not self._logarithmic:
+            return value
+        return round(_NOTCHES * math.log(value / low) / math.log(high / low))
+
+    def _on_drag(self, place: float) -> None:
+        low, high, step = self.control.low, self.control.high, self.control.step
+        value = round(place, 10)
+        if self._logarithmic:
+            value = float(f"{low * (high / low) ** (place / _NOTCHES):.3g}")
+        self._dragged_to = round(value) if step == 1 else value
+        self.form.send(*self.control.call, self._dragged_to)
+
+
+class _Select(_Widget[c.Select]):
+    def build(self, control: c.Select) -> pn.viewable.Viewable:
+        look = {"label": control.label, "options": dict(control.options), **_SMALL}
+        if control.buttons:
+            wrap = {"flexWrap": "wrap" if len(control.options) > _MOST_IN_A_ROW else "nowrap"}
+            widget = pmui.RadioButtonGroup(variant="contained", sx=_TOGGLES | wrap, **look)
+            widget.css_classes = ["buttons"]
+        else:
+            look["options"] = {
+                **control.options,
+                **({control.other: _OTHER} if control.other else {}),
+            }
+            widget = pmui.Select(**look)
+        widget.value = self._chosen(control)
+        widget.param.watch(lambda event: self._on_choice(event.new), "value")
+        return widget
+
+    def show(self, control: c.Select) -> None:
+        _update(self.widget, value=self._chosen(control), disabled=not control.enabled)
+
+    @staticmethod
+    def _chosen(control: c.Select) -> str | None:
+        if control.value in control.options.values():
+            return control.value
+        return _OTHER if control.other and not control.buttons else None
+
+    def _on_choice(self, value: str | None) -> None:
+        if value in (None, _OTHER):  # Pressing the chosen button again lets go of it.
+            with self.form.showing():
+                self.show(self.control)
+        else:
+            self.form.send(*self.control.call, value)
+
+
+class _Checks(_Widget[c.Checks]):
+    def build(self, control: c.Checks) -> pmui.CheckBoxGroup:
+        style = {"& .MuiCheckbox-root": {"padding": "3px 6px 3px 9px"}}
+        boxes = pmui.CheckBoxGroup(
+            label=control.label,
+            options=dict(control.options),
+            inline=False,
+            sx=style,
+            margin=0,
+            width=None,
+        )
+        boxes.param.watch(lambda event: self._on_tick({*event.old}, {*event.new}), "value")
+        return boxes
+
+    def show(self, control: c.Checks) -> None:
+        ticked = [value for value in control.options.values() if value in control.value]
+        _update(self.widget, value=ticked, disabled=not control.enabled)
+
+    def _on_tick(self, before: set[str], after: set[str]) -> None:
+        for value in before ^ after:
+            self.form.send(*self.control.call, value, value in after)
+
+
+class _TextBox(_Widget[c.TextBox]):
+    """Also for numbers, since Material's number box ignores a second Enter."""
+
+    def build(self, control: c.TextBox) -> pn.viewable.Viewable:
+        # Without a length of its own, a box would silently cut what is pasted.
+        look = {"label": control.label, "value": control.value, "max_length": 10**6, **_SMALL}
+        if control.lines == 1:
+            box = pmui.TextInput(**look)
+        else:
+            box = pmui.TextAreaInput(rows=control.lines, resizable=False, **look)
+        self._box, self._sent = box, control.value
+        box.param.watch(lambda event: self._offer(event.new), "value")
+        if control.eager:
+            box.param.watch(lambda event: self._offer(event.new), "value_input")
+        if submit := control.submit:
+            box.param.watch(lambda _: self.form.press(submit), "enter_pressed")
+        self.form.boxes.add(self)
+        if control.lines == 1 or control.eager:
+            return box
+        # Leaving the box applies it, and pressing this is the plain way to leave.
+        apply = pmui.Button(label="Use these", visible=False, sx=_BUTTON, **_SMALL)
+        box.param.watch(
+            lambda *_: _update(apply, visible=box.value_input != box.value),
+            ["value", "value_input"],
+        )
+        sheets = [self.form.stylesheet]
+        return pn.Column(box, apply, css_classes=["stack"], stylesheets=sheets, margin=0)
+
+    def show(self, control: c.TextBox) -> None:
+        """Lines that were refused stay, to be mended, and so does what is being typed."""
+        refused = control.lines == 1 and control.value != self._sent
+        if refused or self.control.value != control.value != self._sent:
+            self._sent = control.value
+            _update(self._box, value=control.value, value_input=control.value)
+        _update(self._box, disabled=not control.enabled)
+
+    def commit(self) -> None:
+        self._offer(self._box.value_input)
+
+    def discard(self) -> None:
+        self.form.boxes.discard(self)
+
+    def _offer(self, text: str) -> None:
+        if text != self._sent:
+            self._sent = text
+            self.form.send(*self.control.call, text)
+
+
+class _Note(_Widget[c.Note]):
+    def build(self, control: c.Note) -> pn.pane.Str:
+        wrapped = "margin: 0; white-space: pre-wrap; overflow-wrap: anywhere;"
+        return pn.pane.Str(stylesheets=[f"pre {{ {wrapped} {_NOTES[control.kind]} }}"], margin=0)
+
+    def show(self, control: c.Note) -> None:
+        _update(self.widget, object=control.label)
+
+
+class _Formula(_Widget[c.Formula]):
+    def build(self, control: c.Formula) -> pn.pane.LaTeX:
+        return pn.pane.LaTeX(renderer="katex", stylesheets=[_MATHS], margin=0)
+
+    def show(self, control: c.Formula) -> None:
+        _update(self.widget, object=f"${control.label}$")
+
+
+class _Group(_Widget[c.Group]):
+    def build(self, control: c.Group) -> pn.Column:
+        self._inside, self._open = self.form.area("row" if control.row else "stack"), True
+        if not control.label:
+            return self._inside.layout
+        self._open = not control.folded
+        self._heading = pmui.Button(
+            label=control.label,
+            variant="text",
+            color="default",
+            on_click=lambda _: self._toggle(),
+            sx=_HEADING,
+            **_SMALL,
+        )
+        return pn.Column(
+            self._heading,
+            self._inside.layout,
+            css_classes=["stack", "titled"],
+            stylesheets=[self.form.stylesheet],
+            margin=0,
+        )
+
+    def show(self, control: c.Group) -> None:
+        if self._open:
+            self._inside.show(control.children)
+        if control.label:
+            _update(self._heading, icon="expand_more" if self._open else "chevron_right")
+            _update(self._inside.layout, visible=self._open)
+
+    def discard(self) -> None:
+        self._inside.discard()
+
+    def _toggle(self) -> None:
+        self._open = not self._open
+        with pn.io.hold(), self.form.showing():
+            self.show(self.control)
+
+
+class _Dialog(_Widget[c.Dialog]):
+    def build(self, control: c.Dialog) -> pmui.Dialog:
+        self._inside = self.form.area("stack")
+        dialog = pmui.Dialog(
+            self._inside.layout, title=control.label, show_close_button=True, open=True
+        )
+        dialog.param.watch(lambda _: self.form.send(*control.call), "open")
+        return dialog
+
+    def show(self, control: c.Dialog) -> None:
+        self._inside.show(control.children)
+
+    def discard(self) -> None:
+        self._inside.discard()
+
+
+_WIDGETS: dict[type[c.Control], type[_Widget]] = {
+    c.Button: _Button,
+    c.Menu: _Menu,
+    c.Upload: _Upload,
+    c.Switch: _Switch,
+    c.Slider: _Slider,
+    c.Select: _Select,
+    c.Checks: _Checks,
+    c.TextBox: _TextBox,
+    c.Note: _Note,
+    c.Formula: _Formula,
+    c.Group: _Group,
+    c.Dialog: _Dialog,
+}
+
+_SECTIONS = {
+    "minHeight": "36px",
+    "& .MuiTab-root": {"minHeight": "36px", "minWidth": 0, "padding": "4px 14px", "fontSize": 14},
+    # Material's own underline is misplaced under large type.
+    "& .MuiTabs-indicator": {"display": "none"},
+    "& .Mui-selected": {"boxShadow": "inset 0 -2px currentColor"},
+}
+
+
+class Sections:
+    """A tab's sub-navigation."""
+
+    def __init__(self, form: Form) -> None:
+        self._form, self._control = form, c.Select("", ("",), "", {})
+        self.widget = pmui.TabMenu(
+            variant="scrollable", visible=False, margin=0, sx=_SECTIONS, css_classes=["sections"]
+        )
+        self.widget.param.watch(lambda event: self._on_choice(event.new), "active")
+
+    def show(self, control: c.Control | None) -> None:
+        _update(self.widget, visible=control is not None)
+        if isinstance(control, c.Select):
+            self._control, values = control, list(control.options.values())
+            _update(self.widget, items=list(control.options))
+            _update(
+                self.widget, active=values.index(control.value) if control.value in values else 0
+            )
+
+    def _on_choice(self, place: int | None) -> None:
+        values = list(self._control.options.values())
+        if place in range(len(values)):
+            self._form.send(*self._control.call, values[place or 0])

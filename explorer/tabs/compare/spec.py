@@ -1,0 +1,27 @@
+from explorer.kit.spec import TabSpec
+
+SPEC = TabSpec(
+    title="Paper vs code",
+    order=2,
+    controller="explorer.pages.compare.tab:CompareTab",
+    prefix="cmp.",
+    bare_fields=("diag.example",),
+    marker="step",
+    step_field="step",
+    controls={
+        "toolbar": {
+            "sections": "Compare, Gallery, Diagnose",
+            "diagnose": "Diagnose",
+            "find": "First difference",
+        },
+        "sidebar": {
+            "rules": "Rules of A and B",
+            "settings": "All rules and values",
+            "task": "Input",
+            "sequences": "Sequences",
+            "size": "Model",
+            "open": "Open…",
+        },
+        "views": {"curves": "Curves"},
+    },
+)

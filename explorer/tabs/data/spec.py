@@ -1,0 +1,29 @@
+from explorer.kit.spec import TabSpec
+
+SPEC = TabSpec(
+    title="Data streams",
+    order=5,
+    controller="explorer.pages.series.tab:SeriesTab",
+    prefix="data.",
+    marker="run",
+    step_field="step",
+    controls={
+        "toolbar": {
+            "alarm": "Next alarm",
+            "finish": "To the end",
+            "inject": "Inject",
+            "learning": "Learning",
+            "branches": "Branches",
+        },
+        "sidebar": {
+            "series": "Series",
+            "open": "Open, Paste",
+            "readout": "Read-out",
+            "horizon": "Rows ahead",
+            "threshold": "Alarm threshold",
+            "preset": "Configuration",
+            "settings": "All settings",
+        },
+        "views": {"errors": "Errors", "explanations": "Why", "inside": "Inside the model"},
+    },
+)

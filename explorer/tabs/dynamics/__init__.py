@@ -1,0 +1,1 @@
+"""The Dipole and habituation tab."""

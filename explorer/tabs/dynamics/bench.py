@@ -1,0 +1,174 @@
+"""A bench turns a `BenchState` into a scene. It holds nothing else, so all visitors share it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from types import SimpleNamespace
+from typing import Any, ClassVar
+
+import param
+
+from explorer.kit.values import limited, to_text
+from explorer.tabs.dynamics.scene import Plot, Scene, Series
+from explorer.tabs.dynamics.state import BenchState, Values
+from htm.dynamics.protocols import Switch
+from htm.fields import Fields
+
+Setup = SimpleNamespace  # A bench's parts, built from one set of values.
+
+_PIN_DASHES = ("dashed", "dotted", "dotdash")
+
+
+@dataclass(frozen=True)
+class Part:
+    """A class of declared constants. Each one's key on the bench is `prefix` and its name."""
+
+    kind: type[Fields]
+    defaults: Values = field(default_factory=dict)
+    prefix: str = ""
+
+
+@dataclass(frozen=True)
+class Example:
+    """Changes to the bench's defaults, and the moment worth seeing first."""
+
+    values: Values = field(default_factory=dict)
+    time: int = 0
+    pins: Sequence[Values] = ()
+    gestures: tuple[Switch, ...] = ()
+
+
+class Bench:
+    """`groups` lists the controls: the first group is in view, the others a click away."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    about: ClassVar[str]
+    parts: ClassVar[Mapping[str, Part]]
+    groups: ClassVar[Mapping[str, Sequence[str]]]
+    examples: ClassVar[Mapping[str, Example]]
+    # Keys that have no control: they say which part of the results is looked at.
+    selection: ClassVar[Sequence[str]] = ()
+    # Keys that a live run ignores. Their sliders stop at whole numbers.
+    timing: ClassVar[Sequence[str]] = ()
+    limits: ClassVar[Mapping[str, float]] = {}
+    # Keys whose value belongs to another bench, with that bench's name and its own key.
+    borrowed: ClassVar[Mapping[str, tuple[str, str]]] = {}
+    # The values that `BenchState.live` can take. A bench with nothing to play is not `timed`.
+    modes: ClassVar[Sequence[bool]] = (False,)
+    timed: ClassVar[bool] = True
+    speed: ClassVar[float] = 20.0
+
+    def scene(self, state: BenchState) -> Scene:
+        raise NotImplementedError
+
+    def table(self, state: BenchState) -> Any:
+        """The columns, or the rows, of the CSV file."""
+        raise NotImplementedError
+
+    def end(self, state: BenchState) -> int:
+        """The time at which playing stops."""
+        return 0
+
+    def buttons(self, values: Values) -> list[tuple[str, str]]:
+        """The name and label of each stimulus that can be held."""
+        return []
+
+    def knows_switch(self, name: str) -> bool:
+        return False
+
+    def cell_values(self, row: int, column: int) -> Values:
+        """What a click on the scene's matrix sets."""
+        return {}
+
+    @cached_property
+    def _places(self) -> dict[str, tuple[str, str]]:
+        """For each key, its part and its name there."""
+        places = {
+            part.prefix + name: (role, name)
+            for role, part in self.parts.items()
+            for name in part.kind.names()
+        }
+        shown = [key for keys in self.groups.values() for key in keys]
+        return {key: places[key] for key in [*shown, *self.selection]}
+
+    @cached_property
+    def parameters(self) -> dict[str, param.Parameter]:
+        """The declaration of each key, with this bench's default and limit."""
+        parameters = {}
+        for key, (role, name) in self._places.items():
+            part = self.parts[role]
+            declared = limited(part.kind.param[name], self.limits.get(key, float("inf")))
+            declared.default = part.defaults.get(name, declared.default)
+            if key in self.timing:
+                declared.step = 1
+            parameters[key] = declared
+        return parameters
+
+    def setup(self, values: Values) -> Setup:
+        chosen = {role: dict(part.defaults) for role, part in self.parts.items()}
+        for key, (role, name) in self._places.items():
+            chosen[role][name] = values[key]
+        return Setup(**{role: part.kind(**chosen[role]) for role, part in self.parts.items()})
+
+    @cached_property
+    def states(self) -> dict[str, BenchState]:
+        """Each example's state."""
+        defaults = {key: declared.default for key, declared in self.parameters.items()}
+        states = {}
+        for name, example in self.examples.items():
+            values = {**defaults, **example.values}
+            pins = tuple({**values, **pin} for pin in example.pins)
+            state = BenchState(values, pins, self.modes[0], example.gestures, speed=self.speed)
+            states[name] = state.at(example.time)
+        return states
+
+    @property
+    def opening(self) -> BenchState:
+        return next(iter(self.states.values()))
+
+    def example_shown(self, state: BenchState) -> str:
+        """The name of the example that `state` still is, or ""."""
+
+        def essence(each: BenchState) -> object:
+            values = [each.values[key] for key in self.parameters if key not in self.selection]
+            return values, each.live, each.live and each.gestures
+
+        alike = (name for name, each in self.states.items() if essence(each) == essence(state))
+        return next(alike, "")
+
+    def pinned_values(self, state: BenchState) -> list[Values]:
+        """Each pin, looking at the same part of its results as the state does."""
+        selected = {key: state.values[key] for key in self.selection}
+        return [{**pin, **selected} for pin in state.pins]
+
+    def with_pins(
+        self, state: BenchState, plots: Sequence[Plot], *pins: Sequence[Plot]
+    ) -> list[Plot]:
+        """`plots` with the lead series of each pin's plots added. The first names the pin."""
+        merged = list(plots)
+        for number, (values, theirs) in enumerate(
+            zip(self.pinned_values(state), pins, strict=True)
+        ):
+            label = f"pin {number + 1}: {self._difference(values, state.values)}"
+            titles = [plot.title for plot in merged]
+            for plot in theirs:
+                kept = [_as_pin(each, label, number) for each in plot.series if each.lead]
+                if kept and plot.title in titles:
+                    own = merged[place := titles.index(plot.title)]
+                    merged[place], label = replace(own, series=[*own.series, *kept]), ""
+        return merged
+
+    def _difference(self, pin: Values, values: Values) -> str:
+        changes = [
+            f"{self.parameters[key].label} = {' '.join(to_text(pin[key]).split())[:14]}"
+            for key in pin
+            if pin[key] != values[key]
+        ]
+        return ", ".join(changes[:2]) + " …" * (len(changes) > 2) or "the same as now"
+
+
+def _as_pin(series: Series, label: str, number: int) -> Series:
+    kind = "line" if series.kind == "bars" else series.kind
+    colour = "muted" if series.kind == "bars" else series.colour
+    return replace(series, label=label, dash=_PIN_DASHES[number], kind=kind, colour=colour)

@@ -1,0 +1,139 @@
+"""The bridge between the two papers: three kinds of novelty on one stream."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from explorer.tabs.dynamics import circuits
+from explorer.tabs.dynamics.bench import Bench, Example, Part
+from explorer.tabs.dynamics.formulae import formulae
+from explorer.tabs.dynamics.scene import Plot, Scene, Series
+from explorer.tabs.dynamics.state import BenchState, Values
+from htm.dynamics import GatedDipole, WangHsu
+from htm.memory import Settings
+from htm.runs.bridge import PAUSE, SURPRISE, SYNAPSE_CONSTANTS, Reactions, Story, react
+
+_WINDOW = 72  # The most steps whose symbols can be read side by side.
+_LETTERS_ACROSS = 85  # About how many letters of a label fit across a plot.
+_WHO = {"synapse": "its synapse", "dipole_on": "its dipole", "memory": "the memory"}
+
+
+class BridgeBench(Bench):
+    name = "bridge"
+    title = "Bridge to HTM"
+    about = (
+        "One stream feeds a synapse and a dipole for each symbol, and the sequence memory. "
+        "The wiring is a design choice."
+    )
+    parts = {
+        "story": Part(Story),
+        "synapse": Part(WangHsu, SYNAPSE_CONSTANTS),
+        "dipole": Part(GatedDipole),
+        "memory": Part(Settings, Settings.preset("classroom").to_dict()),
+    }
+    groups = {
+        "": ("familiar", "rounds", "then"),
+        "Each synapse (Wang–Hsu)": ("tau", "alpha", "beta", "gamma"),
+        "Each dipole": ("a1", "a2", "g", "b"),
+        "The memory": ("activation_threshold", "strict", "increment", "decrement", "punishment"),
+        "Timing": ("step_length",),
+    }
+    examples = {
+        "Three kinds of surprise": Example(time=42),
+        "A new symbol": Example({"then": "A B N C D\nA B C D"}, time=43),
+        "A new order": Example({"then": "D C B A\nA B C D"}, time=42),
+        "An omitted symbol": Example({"then": "A B D\nA B C D"}, time=44),
+        "Words": Example(
+            {"familiar": "cats chase mice", "then": "mice chase cats\ncats chase\ncats chase owls"},
+            time=33,
+        ),
+    }
+    limits = {"activation_threshold": 10}
+    speed = 2.0
+
+    def end(self, state: BenchState) -> int:
+        return len(self._reactions(state.values).tape)
+
+    def _reactions(self, values: Values) -> Reactions:
+        return _cached_reactions(self, tuple(values.items()))
+
+    def scene(self, state: BenchState) -> Scene:
+        reactions, setup = self._reactions(state.values), self.setup(state.values)
+        steps = len(reactions.tape)
+        step = min(state.time, steps)
+        left = max(0, min(step - _WINDOW // 2, steps - _WINDOW))
+        pins = [_plots(self._reactions(pin)) for pin in state.pins]
+        row = max(step - 1, 0)
+        levels = [
+            ("Synapse", "efficacy", "blue", reactions.efficacy[row]),
+            ("Dipole", "ON", "green", reactions.on[row] * (step > 0)),
+            ("Dipole", "OFF", "red", reactions.off[row]),
+            ("Memory", "expected", "purple", reactions.expected[row]),
+        ]
+        shown = reactions.tape[row] if step else PAUSE
+        return Scene(
+            *(_account(reactions, row) if step else ("Nothing shown yet.", "Press Play or Step.")),
+            clock=f"step {step}",
+            plots=self.with_pins(state, _plots(reactions), *pins),
+            span=(left, min(left + _WINDOW, steps) + 1),
+            x_label="step",
+            cursor=step,
+            equations=[
+                formulae(setup.synapse)[0],
+                (formulae(setup.dipole)[2][0], "dipole's store"),
+            ],
+            drawing=circuits.detectors(reactions.symbols, shown, levels),
+        )
+
+    def table(self, state: BenchState) -> Any:
+        return self._reactions(state.values).table()
+
+
+@lru_cache(maxsize=32)
+def _cached_reactions(bench: Bench, values: tuple[tuple[str, Any], ...]) -> Reactions:
+    setup = bench.setup(dict(values))
+    return react(setup.story, setup.synapse, setup.dipole, setup.memory)
+
+
+def _plots(reactions: Reactions) -> list[Plot]:
+    steps = np.arange(1, len(reactions.tape) + 1)
+
+    def bars(name: str, label: str, colour: str, sign: int = 1) -> Series:
+        heights = sign * np.nan_to_num(reactions.signals[name])
+        return Series(label, steps, heights, colour, "bars", lead=True)
+
+    words = [(step, symbol[:10]) for step, symbol in enumerate(reactions.tape, 1)]
+    marks: list[tuple[float, str]] = []
+    for place, what in reactions.departures:
+        letter = min(steps.size, _WINDOW) / _LETTERS_ACROSS
+        if not marks or place > marks[-1][0] + letter * len(marks[-1][1]):
+            marks.append((place + 0.4, what[:14]))
+    longest = max(len(word) for _, word in words)
+    dipoles = [
+        bars("dipole_on", "ON, for the symbol shown", "green"),
+        bars("dipole_off", "OFF, the largest rebound", "red", -1),
+    ]
+    return [
+        Plot("Stream", [], 0.35 + 0.09 * longest, (0, 1), marks, words, y_axis=False),
+        Plot("Synapses", [bars("synapse", "efficacy for the symbol shown", "blue")], covers=(0, 1)),
+        Plot("Dipoles", dipoles, weight=1.5, covers=(-1, 1)),
+        Plot("Sequence memory", [bars("memory", "anomaly score", "purple")], covers=(0, 1)),
+    ]
+
+
+def _account(reactions: Reactions, row: int) -> tuple[str, str]:
+    symbol, high = reactions.tape[row], reactions.surprised(row)
+    missed = [
+        s for s, off in zip(reactions.symbols, reactions.off[row], strict=True) if off > SURPRISE
+    ]
+    rebound = f"The dipole of {' and of '.join(missed)} rebounds." if missed else ""
+    if symbol == PAUSE:
+        if missed:
+            return f"The line ended without {' or '.join(missed)}.", rebound
+        return "A pause between lines.", "Nothing is missed."
+    who = [name for signal, name in _WHO.items() if signal in high]
+    synapse, dipole, memory = (reactions.signals[signal][row] for signal in _WHO)
+    readings = f"Synapse {synapse:.2f}, dipole {dipole:.2f}, memory {memory:.2f}."
+    verdict = ("nobody", f"only {''.join(who)}", " and ".join(who), "all three")[len(who)]
+    return f"“{symbol}” surprises {verdict}.", f"{readings} {rebound}".strip()

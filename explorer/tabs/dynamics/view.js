@@ -1,0 +1,55 @@
+// A scene's stimulus buttons, account, curves, circuit, table and equations.
+import {createChart} from "explorer/kit/js/chart.js";
+import {element, whenChanged} from "explorer/kit/js/dom.js";
+import {createDiagram} from "explorer/tabs/dynamics/diagram.js";
+import {createHolds} from "explorer/tabs/dynamics/holds.js";
+import {createMatrix} from "explorer/tabs/dynamics/matrix.js";
+
+function equation([tex, source]) {
+  const formula = element("span");
+  window.katex.render(tex, formula, {output: "mathml"});
+  const numbered = /^\d/.test(source) ? `eq. ${source}` : source;
+  return element("div", "equation", formula, element("span", "note", numbered));
+}
+
+export function createView({act, recorded}) {
+  const [headline, detail, clock] = [element("b"), element("span"), element("time")];
+  const warning = Object.assign(element("div", "warning"), {role: "alert"});
+  const holds = createHolds((name, on) => act("press", name, on));
+  const chart = createChart({zoom: true, onClick: ({x}) => act("point_at", x)});
+  const [sideChart, sideNote] = [createChart({zoom: true}), element("div", "note")];
+  const diagram = createDiagram(({name}) => act("press", name));
+  const matrix = createMatrix(({row, column}) => act("choose", row, column));
+  const account = element("div", "account", element("p", "", headline, " ", detail), clock);
+  const curves = element("div", "card curves", account, warning, element("div", "figure", chart.root));
+  const analysis = element("div", "card analysis", element("div", "figure", sideChart.root), sideNote);
+  const side = element("div", "side", diagram.box, matrix.box, analysis);
+  const equations = element("div", "card equations");
+  const panels = {Curves: curves, Circuit: diagram.box, Table: matrix.box, "Side plot": analysis};
+  for (const [name, panel] of Object.entries(panels)) panel.dataset.panel = name;
+  [holds.root.dataset.hide, equations.dataset.hide] = ["hold", "equations"];
+
+  const root = element("div", "board", recorded ? "" : holds.root, element("div", "picture", curves, side), recorded ? "" : equations);
+  const showMatrix = whenChanged(matrix.show);
+  const showEquations = whenChanged((all) => equations.replaceChildren(...all.map(equation)));
+  let painted = 0;
+  return {
+    root,
+    show(frame) {
+      [headline.textContent, detail.textContent, clock.textContent] = [frame.headline, frame.detail, frame.clock];
+      [warning.textContent, warning.hidden] = [frame.warning, !frame.warning];
+      [sideNote.textContent, analysis.hidden] = [frame.analysis?.note ?? "", !frame.analysis];
+      side.hidden = !frame.drawing && !frame.matrix;
+      side.classList.toggle("wide", !frame.drawing);
+      equations.hidden = !frame.equations.length;
+      if (!recorded) showEquations(frame.equations);
+      holds.show(frame.stimuli);
+      showMatrix(frame.matrix);
+      chart.show(frame.chart);
+      sideChart.show(frame.analysis?.chart);
+      diagram.show(frame.drawing);
+      Object.assign(root.dataset, frame.marks, {frame: ++painted});
+    },
+    remove: () => [holds, chart, sideChart, diagram].forEach((part) => part.remove()),
+  };
+}

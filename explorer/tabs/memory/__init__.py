@@ -1,0 +1,1 @@
+"""The Sequence memory tab."""

@@ -1,1 +1,0 @@
-"""Drawings and controls for models that run in continuous time."""
