@@ -2,11 +2,10 @@
 
 import io
 import json
-from contextlib import contextmanager
 import shlex
 import shutil
 import sys
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
