@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from explorer.pages.series import own_table
-from explorer.pages.series.own_table import Choice
+from explorer.pages.novelty import own_table
+from explorer.pages.novelty.own_table import Choice
 from htm.novelty.examples import usual_label
 from htm.streams import AmbiguousTable, read_columns
 from htm.wording import counted
