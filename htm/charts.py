@@ -12,7 +12,7 @@ page, and on matplotlib for files and notebooks. Text is always shown as it is. 
 """
 
 import base64
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
@@ -192,7 +192,10 @@ class ErrorBars(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Boxes(Mark):
-    """Rectangles. An infinite side lies on the plot's edge. `tips` are as for `Points`."""
+    """Rectangles. An infinite side lies on the plot's edge.
+
+    Pointing at one says its tip, or else its top, or its right side if it is `horizontal`.
+    """
 
     left: Any
     right: Any
@@ -200,6 +203,7 @@ class Boxes(Mark):
     top: Any
     _: KW_ONLY
     tips: Sequence[str] = ()
+    horizontal: bool = False
 
     _arrays = ("left", "right", "bottom", "top")
 
@@ -207,8 +211,12 @@ class Boxes(Mark):
         return [self.left, self.right], [self.bottom, self.top]
 
     def drawable(self, x_range: Range, y_range: Range, columns: int) -> Self:
-        left, right = np.clip([self.left, self.right], *sorted(x_range))
-        bottom, top = np.clip([self.bottom, self.top], *sorted(y_range))
+        def in_reach(sides: Floats, shown: Range) -> Floats:
+            """On a log axis, 0 is infinitely far away too."""
+            return np.where(np.isinf(sides) | (sides == 0), sides.clip(*sorted(shown)), sides)
+
+        left, right = in_reach(np.array([self.left, self.right]), x_range)
+        bottom, top = in_reach(np.array([self.bottom, self.top]), y_range)
         return replace(self, left=left, right=right, bottom=bottom, top=top)
 
 
@@ -225,7 +233,18 @@ def bars(
     if width is None:
         width = 0.8 * min(np.diff(np.unique(places)), default=1)
     sides = places - np.divide(width, 2), places + np.divide(width, 2)
-    return Boxes(0, lengths, *sides, **style) if horizontal else Boxes(*sides, 0, lengths, **style)
+    if horizontal:
+        return Boxes(0, lengths, *sides, horizontal=True, **style)
+    return Boxes(*sides, 0, lengths, **style)
+
+
+def lines(x: ArrayLike, series: Mapping[str, ArrayLike]) -> list[Line]:
+    """A labelled line for each series, in the styles of `series_style`."""
+    styles = map(series_style, range(len(series)))
+    return [
+        Line(x, y, label=label, colour=colour, dash=dash, width=1.7)
+        for (label, y), (colour, dash) in zip(series.items(), styles, strict=True)
+    ]
 
 
 def spans(starts: ArrayLike, ends: ArrayLike, **style: Any) -> Boxes:

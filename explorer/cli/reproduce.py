@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from explorer.cli import trials
 from explorer.cli.output import print_wrapped
 from explorer.cli.trials import Flag, Positive, Running
-from htm import atomic
+from htm.errors import InputError
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -58,16 +58,16 @@ def reproduce(
     out
         Write a row for each run to this CSV file.
     plot
-        Draw the figure in this HTML file.
+        Draw the figure in this SVG, PDF or HTML file.
     """
     from htm.experiments.spelling import read_changes
 
     trials.require_writable("--out", out, ".csv")
-    trials.require_writable("--plot", plot, ".html")
+    trials.require_writable("--plot", plot, *trials.PLOT_SUFFIXES)
     changes = read_changes([*trials.spelt_out(preset=preset, rules=rules), *settings])
     figures = _figures(name, changes, models, seeds=seeds, full=full)
     if not (planned := [trial for figure in figures for trial in figure.trials]):
-        raise ValueError(next(iter(figures[0].models.values())).missing)
+        raise InputError(next(iter(figures[0].models.values())).missing)
     results = running.results(planned)
     summaries = [figure.summary(results) for figure in figures]
     tables = [figure.table(results) for figure in figures]
@@ -83,7 +83,8 @@ def reproduce(
     if plot:
         from htm.display import experiments
 
-        atomic.write(plot, experiments.page(name, map(experiments.summary, summaries)))
+        cards = map(experiments.summary, summaries)
+        trials.write_plot(plot, name, experiments.joined_figure(summaries), cards)
     trials.end(rows)
 
 
@@ -103,7 +104,7 @@ def _figures(
     ):
         if unknown := [each for each in given if each not in known]:
             choices = ", ".join(dict.fromkeys(known))
-            raise ValueError(f"{name} has no {kind} {brief(unknown[0])}. Try: {choices}.")
+            raise InputError(f"{name} has no {kind} {brief(unknown[0])}. Try: {choices}.")
     made = []
     for figure in figures:
         own = {field: value for field, value in changes.items() if field in figure.settable}

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 from explorer.cli import trials
 from explorer.cli.output import print_wrapped
 from explorer.cli.trials import Flag, Positive, Running
-from htm import atomic
 
 if TYPE_CHECKING:
     from htm.experiments import HeatMap
+
+# Light enough for black text throughout, and told apart without red or green.
+_WORST_RGB, _BEST_RGB = (253, 236, 200), (92, 164, 226)
 
 
 def sweep(
@@ -59,7 +61,7 @@ def sweep(
     out
         Write a row for each run to this CSV file.
     plot
-        Draw the heat map in this SVG or HTML file.
+        Draw the heat map in this SVG, PDF or HTML file.
     """
     from htm.experiments import HeatMap, Sweep
     from htm.experiments.spelling import read_grid
@@ -69,7 +71,7 @@ def sweep(
         _list_tasks(json)
         return
     trials.require_writable("--out", out, ".csv")
-    trials.require_writable("--plot", plot, ".svg", ".html")
+    trials.require_writable("--plot", plot, *trials.PLOT_SUFFIXES)
     tasks = [task for word in words if "=" not in word for task in trials.listed(word)]
     named = trials.spelt_out(preset=preset, rules=rules)
     grid = read_grid(word for word in (*named, *words) if "=" in word)
@@ -85,10 +87,8 @@ def sweep(
     if plot:
         from htm.display import experiments
 
-        if plot.suffix.lower() == ".svg":
-            atomic.write(plot, str(experiments.heat_picture(heat_map)).encode())
-        else:
-            atomic.write(plot, experiments.page("sweep", [experiments.heat_map(heat_map)]))
+        cards = map(experiments.heat_map, [heat_map])
+        trials.write_plot(plot, "sweep", experiments.heat_figure(heat_map), cards)
     if json:
         print(json_text.dumps({"table": rows, "heat_map": heat_map.to_dict()}))
     else:
@@ -112,12 +112,19 @@ def _list_tasks(json: bool) -> None:
     )
 
 
+def _heat_colour(shade: float) -> str:
+    """
+    >>> _heat_colour(0), _heat_colour(1)
+    ('#fdecc8', '#5ca4e2')
+    """
+    channels = zip(_WORST_RGB, _BEST_RGB, strict=True)
+    return "#" + bytes(round(worst + shade * (best - worst)) for worst, best in channels).hex()
+
+
 def _print(heat_map: "HeatMap") -> None:
     from rich import box
     from rich.table import Table
     from rich.text import Text
-
-    from htm.display.experiments import heat_colour
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column(heat_map.row_label, overflow="fold")
@@ -126,7 +133,7 @@ def _print(heat_map: "HeatMap") -> None:
         table.add_column(f"{above}\n{column}", justify="right", overflow="fold")
     texts = [[Text() for _ in heat_map.columns] for _ in heat_map.rows]
     for cell in heat_map.cells:
-        style = "" if cell.shade is None else f"#000000 on {heat_colour(cell.shade)}"
+        style = "" if cell.shade is None else f"#000000 on {_heat_colour(cell.shade)}"
         texts[cell.row][cell.column] = Text(cell.text, style)
     for label, row in zip(heat_map.rows, texts, strict=True):
         table.add_row(label, *row)

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,9 +13,13 @@ from cyclopts import Parameter, validators
 from htm import atomic
 
 if TYPE_CHECKING:
+    from htpy import Node
     from rich.console import Console
 
+    from htm.charts import Figure
     from htm.experiments import Result, Trial
+
+PLOT_SUFFIXES = (".pdf", ".svg", ".html")
 
 Flag = Annotated[bool, Parameter(negative=())]
 Positive = Annotated[int, Parameter(validator=validators.Number(gte=1))]
@@ -107,6 +112,20 @@ def require_writable(option: str, path: Path | None, *suffixes: str) -> None:
         raise ValueError(f"{option} needs a file in a folder that exists, unlike {path}.")
     if suffixes and path.suffix.lower() not in suffixes:
         raise ValueError(f"{option} needs a name that ends in {' or '.join(suffixes)}, not {path}.")
+
+
+def write_plot(path: Path, title: str, figure: "Figure", cards: "Iterable[Node]") -> None:
+    """An SVG or PDF file holds the figure. An HTML file holds the cards, with their numbers."""
+    from htm.display import experiments, figures
+
+    match path.suffix.lower():
+        case ".html":
+            content = experiments.page(title, cards)
+        case ".pdf":
+            content = figures.figure_bytes(figure, "pdf")
+        case _:
+            content = figures.figure_bytes(figure, "svg")
+    atomic.write(path, content)
 
 
 def write_table(path: Path, rows: list[dict[str, Any]]) -> None:

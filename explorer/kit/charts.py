@@ -50,14 +50,18 @@ def still_pane(chart: Chart, dark: bool, on_click: Callable[[Click], object] | N
             figure.on_event("tap", partial(_report_click, on_click, chart, place, figure))
         height = _LEAST_HEIGHT + (_AXIS_HEIGHT if last else 0)
         share = f"flex: {100 * plot.weight} 1 {height}px !important; min-height: {height}px"
-        figure.stylesheets = [f":host {{ {share} }}"]
         legend = pn.pane.HTML(
             _legend(plot, colours),
             disable_math=True,
             sizing_mode="stretch_width",
             margin=(4, 10, 0, 10),
         )
-        parts += [legend, pn.pane.Bokeh(figure, sizing_mode="stretch_both", margin=0)]
+        parts += [
+            legend,
+            pn.pane.Bokeh(
+                figure, sizing_mode="stretch_both", margin=0, stylesheets=[f":host {{ {share} }}"]
+            ),
+        ]
     return pn.Column(*parts, sizing_mode="stretch_both", margin=0)
 
 
@@ -154,7 +158,9 @@ def _add_tools(figure: Any, drawn: Any, plot: Plot, chart: Chart) -> None:
     """Users' words reach a tooltip only as the values of fields, which Bokeh escapes."""
     by_tooltip: dict[str, list[Any]] = {}
     for mark, renderer in drawn:
-        if tooltip := _tooltip(mark, plot, chart.x):
+        tooltip, columns = _tooltip(mark, plot, chart.x)
+        if tooltip:
+            renderer.data_source.data.update(columns)
             renderer.name = mark.label or plot.title or plot.y.label or "value"
             by_tooltip.setdefault(tooltip, []).append(renderer)
     hovers = [
@@ -170,19 +176,24 @@ def _add_tools(figure: Any, drawn: Any, plot: Plot, chart: Chart) -> None:
     figure.js_on_event("doubletap", models.CustomJS(args={"ranges": ranges}, code=reset))
 
 
-def _tooltip(mark: Mark, plot: Plot, x: Axis) -> str | None:
-    y = plot.right if isinstance(mark, charts.Line) and mark.right and plot.right else plot.y
-    value = f"$name: @value{{{_FORMATS[y.format]}}}"
+def _tooltip(mark: Mark, plot: Plot, x: Axis) -> tuple[str, dict[str, Any]]:
+    """Its template, or "" for a faint mark in the background, and the columns that it reads."""
+
+    def field(name: str, axis: Axis | None) -> str:
+        return f"@{name}{{{_FORMATS[axis.format if axis else 'number']}}}"
+
     match mark:
         case charts.Points() | charts.Boxes() if len(mark.tips):
-            return '<span style="white-space: pre-line">@tip</span>'
-        case charts.Points() | charts.Line() if mark.label or mark.key or mark.opacity > 0.5:
-            return f"{value} at @x{{{_FORMATS[x.format]}}}"
+            return '<span style="white-space: pre-line">@tip</span>', {"tip": list(mark.tips)}
+        case charts.Points() | charts.Line() if mark.label or mark.opacity > 0.5:
+            y = plot.right if isinstance(mark, charts.Line) and mark.right else plot.y
+            return f"$name: {field('value', y)} at {field('x', x)}", {"value": mark.y}
         case charts.Boxes() if mark.opacity > 0.5:
-            return value
-        case charts.HeatMap():
-            return f"$name: @value{{{_FORMATS['number']}}}"
-    return None
+            axis, values = (x, mark.right) if mark.horizontal else (plot.y, mark.top)
+            return f"$name: {field('value', axis)}", {"value": values}
+        case charts.HeatMap() if mark.label:
+            return f"$name: {field('value', None)}", {}
+    return "", {}
 
 
 def _report_click(

@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 from htpy import Node
+from numpy.typing import NDArray
 
 from htm.display import markup
-from htm.display.charts import Array
 from htm.display.markup import AMBER, BLUE, BROWN, INK, WIDTH, box, caption, filled, stroked
 from htm.memory.results import bursting_columns
 from htm.wording import counted
+
+Cells = NDArray[np.integer]
 
 _MOST_COLUMNS = 44  # In each group.
 _GAP, _LEAST_GROUP, _HEADING, _MOST_HEIGHT = 24, 210, 22, 224
@@ -29,7 +31,7 @@ def _disc(x: float, y: float, r: float) -> str:
     return f"M{x:.1f} {y - r:.1f}a{r:.1f} {r:.1f} 0 1 0 .01 0z"
 
 
-def grid(active: Array, winners: Array, predictive: Array, size: tuple[int, int]) -> Node:
+def grid(active: Cells, winners: Cells, predictive: Cells, size: tuple[int, int]) -> Node:
     """`size` is the model's columns, and its cells to a column."""
     n_columns, height = size
     arrived, predicted = np.unique(active // height), np.unique(predictive // height)
@@ -42,7 +44,7 @@ def grid(active: Array, winners: Array, predictive: Array, size: tuple[int, int]
     widest = max(min(columns.size, _MOST_COLUMNS) for columns in groups.values())
     across = min(24, room / widest)
     down = min(across, _MOST_HEIGHT / height)
-    marks: dict[str, tuple[Shape, str, Array]] = {
+    marks: dict[str, tuple[Shape, str, Cells]] = {
         "active, as predicted" if height > 1 else "active": (_square, INK, winners[~burst]),
         "burst’s winner": (_triangle, BROWN, winners[burst]),
         "predictive": (_disc, BLUE, predictive),
@@ -75,9 +77,9 @@ def grid(active: Array, winners: Array, predictive: Array, size: tuple[int, int]
 
 
 def _group(
-    columns: Array,
-    bursting: Array,
-    marks: dict[str, tuple[Shape, str, Array]],
+    columns: Cells,
+    bursting: Cells,
+    marks: dict[str, tuple[Shape, str, Cells]],
     height: int,
     left: float,
     pitch: tuple[float, float],
@@ -86,7 +88,7 @@ def _group(
     xs = left + across * (np.arange(columns.size) + 0.5)
     seam = min(2, down / 6)
 
-    def stacks(chosen: Array, colour: str) -> Node:
+    def stacks(chosen: Cells, colour: str) -> Node:
         """A dashed line draws a whole column of cells."""
         outline = "".join(
             f"M{x:.1f} {_HEADING + seam / 2:.1f}v{height * down - seam:.1f}" for x in xs[chosen]
@@ -113,10 +115,10 @@ def _group(
     return parts
 
 
-def _overview(arrived: Array, predicted: Array, n_columns: int, top: float) -> Node:
+def _overview(arrived: Cells, predicted: Cells, n_columns: int, top: float) -> Node:
     """All columns in a strip: the input above, and the prediction below."""
 
-    def row(columns: Array, y: float, colour: str) -> Node:
+    def row(columns: Cells, y: float, colour: str) -> Node:
         lefts, across = np.unique(columns * WIDTH // n_columns), max(1.5, WIDTH / n_columns)
         return stroked("".join(f"M{x + across / 2:.1f} {y:.0f}v7" for x in lefts), colour, across)
 

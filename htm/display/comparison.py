@@ -5,8 +5,9 @@ from typing import Any
 import htpy as h
 from htpy import Element, Node
 
-from htm.display import charts, fields, markup
-from htm.display.memory import bars
+from htm.charts import Axis, Chart, Figure, Plot, lines
+from htm.display import fields, markup
+from htm.display.memory import synapse_chart
 from htm.runs.comparison import LEVEL_LABELS, STAGES, Account, Comparison, Difference, sides
 from htm.runs.comparison.causes import EFFECTS
 
@@ -38,11 +39,13 @@ def _curves(shown: Comparison) -> Node:
         for level, label in LEVEL_LABELS.items()
     }
     accuracy = {"A": points["accuracy_a"], "B": points["accuracy_b"]}
-    now = [("now", "", [shown.step] * (shown.step < shown.end))]
-    return [
-        charts.curves("Share apart in", points["step"], apart, up=(0, 1), height=80, rules=now),
-        charts.curves("Accuracy", points["step"], accuracy, axis="step", up=(0, 1), height=80),
+    shares = Axis(range=(-0.02, 1.02))
+    plots = [
+        Plot(lines(points["step"], apart), "Share apart in", y=shares),
+        Plot(lines(points["step"], accuracy), "Accuracy", y=shares),
     ]
+    cursor = shown.step if shown.step < shown.end else None
+    return markup.chart(Chart(plots, Axis("step", format="integer"), cursor=cursor))
 
 
 def difference(found: Difference) -> Element:
@@ -60,15 +63,24 @@ def difference(found: Difference) -> Element:
         markup.table(["Cause", "", "A", "B"], [flips[field] for field in cause.fields]),
         h.p[cause.evidence],
         h.p[f"Responsible: the segment of cell {found.cell} created in step {found.born + 1:,}."],
-        markup.table(["", "A", "B"], [*stages, [None, *map(_bars, both)]]),
+        markup.table(["", "A", "B"], stages),
+        _synapses(dict(zip("AB", both, strict=True))),
         markup.folded(
             "Each field, flipped alone", markup.table(["", "", "A", "B", "Effect"], trials)
         ),
     )
 
 
-def _bars(side: Account) -> Node:
-    if side.after is None:
-        return None
-    before = side.before.synapses if side.before else None
-    return bars(side.after, side.settings.connected_permanence, side.active, before, width=260)
+def _synapses(accounts: dict[str, Account]) -> Node:
+    drawn = [
+        synapse_chart(
+            name,
+            side.after,
+            side.settings.connected_permanence,
+            side.active,
+            side.before and side.before.synapses,
+        )
+        for name, side in accounts.items()
+        if side.after is not None
+    ]
+    return markup.chart(Figure(drawn, columns=2)) if drawn else None

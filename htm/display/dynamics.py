@@ -10,13 +10,14 @@ import numpy as np
 from htpy import Element, Node
 
 from htm import dynamics
-from htm.display import charts, fields, markup
-from htm.display.charts import Array
+from htm.charts import Axis, Chart, Floats, Plot, lines
+from htm.display import fields, markup
 from htm.dynamics import Model, criteria
 from htm.dynamics.model import Stretch
 
 _EXAMPLE_SECONDS = 0.5
 _EXAMPLE_VALUES = 300_000
+_MOST_LINES = 5
 
 
 class Look(NamedTuple):
@@ -94,29 +95,28 @@ def _example(shown: Model) -> Node:
     return [heading, panels(shown, trace.columns), markup.note(trace.trouble)]
 
 
-def panels(shown: Model, columns: Mapping[str, Array]) -> Node:
+def panels(shown: Model, columns: Mapping[str, Floats]) -> Node:
     inputs = [name for name in shown.inputs if name in columns]
     wanted = {"Inputs": [name for name in inputs if columns[name].any()]} | {
         title: [name for name in columns if re.fullmatch(pattern, name)]
         for title, pattern in _look(shown).panels.items()
     }
-    listed = [(title, names) for title, names in wanted.items() if names]
-    drawn = []
-    for place, (title, names) in enumerate(listed, 1):
-        chosen = _liveliest(names, columns)
-        some = f" ({len(chosen)} of {len(names):,}, by range)" * (chosen != names)
-        series = {name: columns[name] for name in chosen}
-        axis, height = "t" * (place == len(listed)), 44 if title == "Inputs" else 88
-        up = charts.extent([*series.values(), np.zeros(1)]) if title == "Inputs" else None
-        drawn.append(
-            charts.curves(title + some, columns["t"], series, axis=axis, height=height, up=up)
-        )
-    return drawn
+    plots = []
+    for title, names in wanted.items():
+        if not (chosen := _liveliest(names, columns)):
+            continue
+        some = f" ({len(chosen)} of {len(names):,}, by range)" if chosen != names else ""
+        marks = lines(columns["t"], {name: columns[name] for name in chosen})
+        if title == "Inputs":
+            plots.append(Plot(marks, title + some, y=Axis(include=[0]), weight=0.5))
+        else:
+            plots.append(Plot(marks, title + some))
+    return markup.chart(Chart(plots, Axis("t"))) if plots else None
 
 
-def _liveliest(names: list[str], columns: Mapping[str, Array]) -> list[str]:
-    if len(names) <= len(charts.PENS):
+def _liveliest(names: list[str], columns: Mapping[str, Floats]) -> list[str]:
+    if len(names) <= _MOST_LINES:
         return names
     ranges = {name: round(np.ptp(np.nan_to_num(columns[name])), 8) for name in names}
     moving = sorted(filter(ranges.get, names), key=lambda name: -ranges[name]) or names[:1]
-    return [name for name in names if name in moving[: len(charts.PENS)]]
+    return [name for name in names if name in moving[:_MOST_LINES]]

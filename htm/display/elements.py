@@ -1,6 +1,6 @@
 """A plot's marks as HoloViews elements, styled for Bokeh or for matplotlib."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -50,6 +50,11 @@ def gradient(mark: charts.HeatMap, colours: Mapping[str, str], count: int = 256)
     return ["#" + bytes(rgb).hex() for rgb in np.transpose(channels).round().astype(np.uint8)]
 
 
+def _has_ink(mark: Mark) -> bool:
+    arrays = [mark.values] if isinstance(mark, charts.HeatMap) else mark.extents()
+    return not all(np.isnan(each).all() for each in arrays)
+
+
 @dataclass(frozen=True)
 class Elements:
     """Converts the marks of one plot of a `Chart.drawable`. `size` is about its size in pixels."""
@@ -65,33 +70,29 @@ class Elements:
         at = [] if cursor is None else cursor
         cursor_rule = charts.Rule(at, dash="solid", colour="ink", opacity=0.45, width=1.5)
         marks = [*self.plot.marks, cursor_rule, *self._rule_texts()]
-        return [mark for mark in marks if any(np.size(each) for each in mark.extents())]
+        return [mark for mark in marks if _has_ink(mark)]
 
-    def element(self, mark: Mark, text: Callable[[str], str] = str) -> Any:
-        element = self._data(mark, text)
-        return element.opts(backend=self.backend, show_legend=False, **self.style(mark))
+    def element(self, mark: Mark) -> Any:
+        return self._data(mark).opts(backend=self.backend, show_legend=False, **self.style(mark))
 
-    def _data(self, mark: Mark, text: Callable[[str], str]) -> Any:
-        """A point's "value" is what pointing at it says, and "y" is where it is drawn."""
+    def _data(self, mark: Mark) -> Any:
         match mark:
             case charts.Line():
                 axis = self.plot.right if mark.right and self.plot.right else self.plot.y
                 # A renderer drops a line whose far end is astronomically far away.
-                y = value_at(self.plot.y, share_of(axis, mark.y).clip(-10, 10))
-                return hv.Curve((mark.x, y, mark.y), "x", ["y", "value"])
+                return hv.Curve(
+                    (mark.x, value_at(self.plot.y, share_of(axis, mark.y).clip(-10, 10)))
+                )
             case charts.Band():
                 return hv.Area((mark.x, mark.low, mark.high), "x", ["y", "high"])
             case charts.Points():
-                tips = list(mark.tips) or [""] * mark.x.size
-                return hv.Scatter((mark.x, mark.y, mark.y, tips), "x", ["y", "value", "tip"])
+                return hv.Scatter((mark.x, mark.y))
             case charts.Boxes():
-                tips = list(mark.tips) or [""] * mark.top.size
-                corners = mark.left, mark.bottom, mark.right, mark.top
-                return hv.Rectangles((*corners, mark.top, tips), vdims=["value", "tip"])
+                return hv.Rectangles((mark.left, mark.bottom, mark.right, mark.top))
             case charts.Rule():
                 return hv.HLines(mark.at) if mark.horizontal else hv.VLines(mark.at)
             case charts.Labels():
-                return hv.Labels((mark.x, mark.y, [*map(text, mark.texts)]), ["x", "y"], "text")
+                return hv.Labels((mark.x, mark.y, list(mark.texts)), ["x", "y"], "text")
             case charts.HeatMap():
                 return hv.QuadMesh((mark.x_edges, mark.y_edges, mark.values), vdims="value")
         raise TypeError(f"No element draws {type(mark).__name__}.")

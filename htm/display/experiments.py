@@ -1,27 +1,39 @@
-"""A reproduced figure and a sweep's heat map, in a notebook or as a file of their own."""
+"""A reproduced figure and a sweep's heat map: as charts, and as cards for a notebook or a file."""
 
 import itertools
-import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import htpy as h
 import numpy as np
 from htpy import Element, Node
 
+from htm import charts
+from htm.charts import Axis, Chart, Colour, Dash, Figure, Mark
 from htm.display import markup
-from htm.display.charts import PENS, Axes
-from htm.display.markup import BLUE, INK, WIDTH, caption, filled, stroked
 
 if TYPE_CHECKING:
     from htm.experiments.heat_map import HeatMap
     from htm.experiments.summary import Line, Plot, Summary
 
-# Light enough for black text throughout, and told apart without red or green.
-_WORST, _BEST = np.array([253, 236, 200]), np.array([92, 164, 226])
-_COLOURS = (*(colour for colour, _ in PENS), "#d1495b", "#8c6d31", "#14a0b4")
-_LETTER, _ROW = 6.6, 22  # About a character's width, and a row's height.
-_BAR_LEFT, _BAR_RIGHT = 120, 100
+Style = tuple[Colour, Dash]
+
+# Those that share a dash differ to an eye that lacks red or green cones.
+MODEL_STYLES: tuple[Style, ...] = (
+    ("blue", "solid"),
+    ("ink", "solid"),
+    ("amber", "solid"),
+    ("green", "dashed"),
+    ("purple", "dotted"),
+    ("red", "dotdash"),
+    ("muted", "dotdash"),
+    ("amber", "dashed"),
+    ("red", "dotted"),
+    ("blue", "dashed"),
+    ("ink", "dotted"),
+)
+_HEAT_OPACITY = 0.55  # Text stays readable on it, in both themes.
 
 
 def page(title: str, cards: Iterable[Node]) -> bytes:
@@ -31,13 +43,16 @@ def page(title: str, cards: Iterable[Node]) -> bytes:
 
 def summary(shown: "Summary") -> Element:
     remarks = (
-        ("Cut to save time: ", shown.cuts), ("Not run: ", shown.missing), ("Failed: ", shown.errors)
-    )  # fmt: skip
+        ("Cut to save time: ", shown.cuts),
+        ("Not run: ", shown.missing),
+        ("Failed: ", shown.errors),
+    )
+    styles = model_styles(shown)
     return markup.card(
         shown.title,
         [shown.setup],
         h.p[shown.about, " The paper's claim: ", shown.claim],
-        [[_bars(p) if p.kind == "bars" else _lines(p), _table(p)] for p in shown.plots],
+        [[markup.chart(plot_chart(plot, styles)), _table(plot)] for plot in shown.plots],
         [h.p[markup.quiet(words)] for words in (shown.legend, *shown.notes)],
         [markup.note(start + " ".join(lines)) for start, lines in remarks if lines],
         h.p(".htm-name")[shown.command],
@@ -50,114 +65,190 @@ def _table(plot: "Plot") -> Node:
     return markup.folded("The numbers", table) if rows else None
 
 
-def _diamond(x: float, y: float, colour: str) -> Node:
-    return stroked(f"M{x - 4.5:.1f} {y:.1f}l4.5-4.5l4.5 4.5l-4.5 4.5z", colour, 1.5)
+def summary_figure(shown: "Summary", styles: Mapping[str, Style] | None = None) -> Figure:
+    """All of a figure's plots, over a caption that says how they were made."""
+    drawn = [plot_chart(plot, styles or model_styles(shown)) for plot in shown.plots]
+    unfinished = f", {shown.finished} of {shown.runs} runs" if shown.finished < shown.runs else ""
+    caption = [f"{shown.setup}{unfinished}.", shown.legend, *shown.cuts, *shown.errors]
+    side_by_side = any(plot.kind == "bars" for plot in shown.plots)
+    return Figure(drawn, shown.title, " ".join(caption), columns=2 if side_by_side else 1)
 
 
-def _highest(plot: "Plot") -> float:
-    ours = (m + (sd or 0) for ln in plot.lines for m, sd in zip(ln.mean, ln.sd, strict=True))
-    theirs = (each.value for row in plot.rows if row.x is not None for each in row.published)
-    return 1.05 * max([*ours, *theirs, 1e-9])
-
-
-def _lines(plot: "Plot") -> Node:
-    low, high = plot.x_range
-    axes = Axes((low, high if high > low else low + 1), plot.y_range or (0, _highest(plot)), 200)
-    pens = zip(itertools.cycle(_COLOURS), itertools.cycle(dashes for _, dashes in PENS))
-    marks, keys, colours = [], [], {}
-    for line, (colour, dashes) in zip(plot.lines, pens, strict=False):
-        marks.append(_line(axes, line, colour, dashes, plot.kind == "points"))
-        keys.append((stroked("M0 6h22", colour, 2, dashes), line.label))
-        colours[line.model] = colour
-    published = [
-        _diamond(axes.x(row.x), axes.y(each.value), colours[row.model])
-        for row in plot.rows
-        for each in row.published
-        if row.x is not None and low <= row.x <= high
+def joined_figure(summaries: Sequence["Summary"]) -> Figure:
+    """Several figures on one sheet. Each plot's title then starts with its figure's name."""
+    figures = [summary_figure(each) for each in summaries]
+    if len(figures) == 1:
+        return figures[0]
+    drawn = [
+        replace(chart, plots=[replace(p, title=f"{each.name}: {p.title}") for p in chart.plots])
+        for each, figure in zip(summaries, figures, strict=True)
+        for chart in figure.charts
     ]
-    keys += [(_diamond(11, 6, INK), "published")] * bool(published)
-    for x, meaning in plot.marks:
-        marks.append(axes.upright(min(x, high), "3 3"))
-        keys.append((stroked("M16 0v12", INK, 1, "3 3"), meaning))
-    title = f"{plot.title}. {plot.y_label}"
-    return [markup.legend(title, keys), axes.picture(title, marks, published, axis=plot.x_label)]
+    return Figure(drawn, caption="\n".join(f"{each.title}. {each.caption}" for each in figures))
 
 
-def _line(axes: Axes, line: "Line", colour: str, dashes: str, whiskers: bool) -> Node:
-    xs, means = np.array(line.x, float), np.array(line.mean, float)
-    sds = np.array([sd or 0 for sd in line.sd], float)
-    across = axes.x(xs)
-    lower, upper = (axes.y((means + way * sds).clip(*axes.up)) for way in (-1, 1))
-    if whiskers:
-        ends = zip(across, lower, upper, strict=True)
-        outline = "".join(f"M{x - 3:.1f} {a:.1f}h6m-3 0V{b:.1f}m-3 0h6" for x, a, b in ends)
-        spread = stroked(outline, colour, 1.2)
-    else:
-        around = zip(np.r_[across, across[::-1]], np.r_[lower, upper[::-1]], strict=True)
-        outline = " ".join(f"{x:.1f},{y:.1f}" for x, y in around)
-        spread = filled(outline and f"M{outline}z", colour, opacity="0.15")
-    return [spread, stroked(axes.curve(xs, means), colour, 1.7, dashes)]
+def model_styles(shown: "Summary") -> dict[str, Style]:
+    """By a line's label, so that it looks the same in all of a figure's plots."""
+    labels = (line.label for plot in shown.plots if plot.kind != "bars" for line in plot.lines)
+    return dict(zip(dict.fromkeys(labels), itertools.cycle(MODEL_STYLES)))
 
 
-def _bars(plot: "Plot") -> Node:
-    scale, parts = (WIDTH - _BAR_LEFT - _BAR_RIGHT) / _highest(plot), []
-    for place, row in enumerate(plot.rows):
-        y, mean, sd = _ROW * (place + 0.5), row.ours.mean or 0, row.ours.sd or 0
-        parts += [
-            caption(row.label, _BAR_LEFT - 8, y + 4, "end"),
-            filled(markup.box(_BAR_LEFT, y - 7, mean * scale, 14), BLUE, opacity="0.6"),
-            stroked(f"M{_BAR_LEFT + (mean - sd) * scale:.1f} {y}h{2 * sd * scale:.1f}", INK, 1.5),
-            [_diamond(_BAR_LEFT + each.value * scale, y, INK) for each in row.published],
-            caption(row.ours.text, WIDTH - _BAR_RIGHT + 8, y + 4),
+def plot_chart(plot: "Plot", styles: Mapping[str, Style], by_seed: Sequence["Plot"] = ()) -> Chart:
+    """`by_seed` is the same plot for each seed alone. It adds the single runs that can be opened.
+
+    A click on one of those has the key "LINE SEED": the places of its line and of its seed.
+    """
+    if plot.kind == "bars":
+        return _bar_chart(plot, by_seed)
+    behind: list[Mark] = []
+    lines: list[Mark] = []
+    published: list[Mark] = []
+    for place, line in enumerate(plot.lines):
+        colour, dash = styles[line.label]
+        mean, sd = np.array(line.mean, float), np.array([each or 0 for each in line.sd], float)
+        runs = _runs(place, by_seed)
+        if plot.kind == "points":
+            behind.append(charts.ErrorBars(line.x, mean, sd, colour=colour))
+            behind += [
+                charts.Points(r.x, r.mean, size=5, colour=colour, opacity=0.5, key=key)
+                for key, r in runs
+            ]
+            lines.append(charts.Points(line.x, mean, colour=colour, tips=_tips(line)))
+        else:
+            behind.append(charts.Band(line.x, mean - sd, mean + sd, colour=colour, opacity=0.14))
+            behind += [
+                charts.Line(r.x, r.mean, width=0.7, colour=colour, opacity=0.5, key=key)
+                for key, r in runs
+            ]
+        width = 2.6 if line.opens else 1.7
+        lines.append(
+            charts.Line(line.x, mean, label=line.label, colour=colour, dash=dash, width=width)
+        )
+        published += _published(plot, line, colour)
+    rules = [charts.Rule(min(x, plot.x_range[1]), text=text) for x, text in plot.marks]
+    key = [_diamonds([], [], "ink", label="published")] if published else []
+    marks = [*behind, *rules, *lines, *published, *key]
+    y = _value_axis(plot, [mark.extents()[1] for mark in marks])
+    x = Axis(
+        plot.x_label, include=plot.x_range, format="integer" if plot.kind == "curves" else "number"
+    )
+    return Chart([charts.Plot(marks, plot.title, y=y)], x)
+
+
+def _runs(place: int, by_seed: Sequence["Plot"]) -> list[tuple[str, "Line"]]:
+    runs = [(f"{place} {seed}", plot.lines[place]) for seed, plot in enumerate(by_seed)]
+    return [(key, run) for key, run in runs if run.opens]
+
+
+def _value_axis(plot: "Plot", values: Sequence[np.typing.ArrayLike]) -> Axis:
+    """From 0, unless the plot has a range of its own."""
+    low, high = plot.y_range or (0, Axis(include=[0]).fit(values, 0)[1])
+    return Axis(plot.y_label, (low, high + 0.04 * (high - low)))
+
+
+def _with_spread(mean: float, spread: float | None) -> str:
+    text = f"{mean:,.0f}" if abs(mean) >= 1000 else f"{mean:.3g}"
+    return f"{text} ± {spread:.2g}" if spread else text
+
+
+def _tips(line: "Line") -> list[str]:
+    points = zip(line.x, line.mean, line.sd, strict=True)
+    return [f"{line.label} at {x:,g}: {_with_spread(mean, sd)}" for x, mean, sd in points]
+
+
+def _diamonds(
+    x: Sequence[float],
+    y: Sequence[float],
+    colour: Colour,
+    label: str = "",
+    tips: Sequence[str] = (),
+) -> Mark:
+    return charts.Points(
+        x, y, marker="diamond", size=9, hollow=True, colour=colour, label=label, tips=tips
+    )
+
+
+def _published(plot: "Plot", line: "Line", colour: Colour) -> list[Mark]:
+    found = [
+        (row.x, each)
+        for row in plot.rows
+        if row.model == line.model and row.x is not None and row.x <= plot.x_range[1]
+        for each in row.published
+    ]
+    if not found:
+        return []
+    places, values = [x for x, _ in found], [each.value for _, each in found]
+    errors = [each.error or np.nan for _, each in found]
+    tips = [
+        f"{line.label}, published: {_with_spread(each.value, each.error)}, {each.source}"
+        for _, each in found
+    ]
+    if plot.kind == "bars":
+        return [_diamonds(values, places, colour, "published", tips)]
+    return [
+        charts.ErrorBars(places, values, errors, colour=colour),
+        _diamonds(places, values, colour, tips=tips),
+    ]
+
+
+def _bar_chart(plot: "Plot", by_seed: Sequence["Plot"]) -> Chart:
+    """The bars lie level, so that their names can be read."""
+    marks: list[Mark] = []
+    for place, line in enumerate(plot.lines):
+        spreads = [sd or np.nan for sd in line.sd]
+        tips = [
+            f"{line.label}: {_with_spread(*each)}" for each in zip(line.mean, line.sd, strict=True)
         ]
-    ours = filled(markup.box(0, 1, 22, 10), BLUE, opacity="0.6")
-    keys = [(ours, f"ours: {plot.y_label}"), (_diamond(11, 6, INK), "published")]
-    picture = markup.picture(plot.title, _ROW * len(plot.rows), parts)
-    return [markup.legend(plot.title, keys), picture]
-
-
-def heat_colour(shade: float) -> str:
-    """
-    >>> heat_colour(0), heat_colour(1)
-    ('#fdecc8', '#5ca4e2')
-    """
-    return "#" + bytes((_WORST + shade * (_BEST - _WORST)).round().astype(np.uint8)).hex()
+        colour: Colour = "blue" if line.opens else "faint"
+        marks += [
+            charts.bars(line.x, line.mean, 0.68, horizontal=True, colour=colour, tips=tips),
+            charts.ErrorBars(line.mean, line.x, spreads, horizontal=True, colour="ink"),
+            *(
+                charts.Points(
+                    run.mean,
+                    run.x,
+                    size=4,
+                    colour="ink",
+                    key=key,
+                    tips=[f"{line.label}: {_with_spread(m, None)}" for m in run.mean],
+                )
+                for key, run in _runs(place, by_seed)
+            ),
+            *_published(plot, line, "ink"),
+        ]
+    names = [(float(place), line.label) for place, line in enumerate(plot.lines)]
+    y = Axis(range=(len(names) - 0.5, -0.5), ticks=names)
+    return Chart(
+        [charts.Plot(marks, plot.title, y=y)],
+        _value_axis(plot, [mark.extents()[0] for mark in marks]),
+    )
 
 
 def heat_map(shown: "HeatMap") -> Element:
-    return markup.card("Sweep", shown.facts(), heat_picture(shown), h.p(".htm-name")[shown.command])
+    drawn = markup.chart(heat_figure(shown))
+    return markup.card("Sweep", shown.facts(), drawn, h.p(".htm-name")[shown.command])
 
 
-def heat_picture(shown: "HeatMap") -> Element:
-    """Whole in itself, with its title and its key, so that it can be saved as an SVG file."""
-    left = 16 + _LETTER * max(map(len, [shown.row_label, *shown.rows]))
-    step = 12 + _LETTER * max(map(len, [*shown.columns, *(cell.text for cell in shown.cells)]))
-    width = round(max(left + step * len(shown.columns) + 8, 480))
-    title, legend = (textwrap.wrap(w, int(width / _LETTER)) for w in (shown.title, shown.legend))
-    top = 16 * len(title) + 50
-    foot = top + _ROW * len(shown.rows) + 10
+def heat_figure(shown: "HeatMap") -> Figure:
+    return Figure([heat_chart(shown)], shown.title, shown.legend)
 
-    def words(text: str, x: float, y: float, anchor: str = "start", **style: str) -> Node:
-        return caption(text, x, y, anchor, fill="#000", opacity="1", **style)
 
-    parts = [words(line, 8, 18 + 16 * i, font_weight="bold") for i, line in enumerate(title)]
-    parts += [words(shown.column_label, left + step * len(shown.columns) / 2, top - 24, "middle")]
-    parts += [words(shown.row_label, left - 8, top - 7, "end", font_style="italic")]
-    parts += [
-        words(c, left + step * (i + 0.5), top - 7, "middle") for i, c in enumerate(shown.columns)
-    ]
-    parts += [words(r, left - 8, top + _ROW * i + 15, "end") for i, r in enumerate(shown.rows)]
+def heat_chart(shown: "HeatMap") -> Chart:
+    """A click on a cell has the key "cell", and its `point` is a place in `shown.cells`."""
+    shades = np.full((len(shown.rows), len(shown.columns)), np.nan)
     for cell in shown.cells:
-        x, y = left + step * cell.column, top + _ROW * cell.row
-        colour = "#eee" if cell.shade is None else heat_colour(cell.shade)
-        parts.append(filled(markup.box(x, y, step - 1, _ROW - 1), colour))
-        parts.append(words(cell.text, x + step / 2, y + 15, "middle"))
-    parts += [filled(markup.box(44 + 12 * i, foot, 12, 12), heat_colour(i / 7)) for i in range(8)]
-    parts += [words("worst", 8, foot + 10), words("best", 146, foot + 10)]
-    parts += [words(line, 8, foot + 30 + 15 * i) for i, line in enumerate(legend)]
-    height = foot + 26 + 15 * len(legend)
-    return h.svg(
-        xmlns="http://www.w3.org/2000/svg", width=width, height=height, role="img",
-        viewBox=f"0 0 {width} {height}", aria_label=shown.title,
-        style="font: 11px system-ui, sans-serif",
-    )[filled(markup.box(0, 0, width, height), "#fff"), parts]  # fmt: skip
+        shades[cell.row, cell.column] = np.nan if cell.shade is None else cell.shade
+    x, y = np.reshape([(cell.column, cell.row) for cell in shown.cells], (-1, 2)).T
+    texts = [cell.text for cell in shown.cells]
+    tips = [
+        f"{shown.rows[c.row]}, {shown.columns[c.column]}: {c.text or 'not run yet'}"
+        for c in shown.cells
+    ]
+    marks = [
+        charts.HeatMap(shades, limits=(0, 1), opacity=_HEAT_OPACITY),
+        charts.Boxes(x - 0.5, x + 0.5, y - 0.5, y + 0.5, opacity=0, key="cell", tips=tips),
+        charts.Labels(x, y, texts),
+    ]
+    rows = Axis(shown.row_label, (len(shown.rows) - 0.5, -0.5), ticks=list(enumerate(shown.rows)))
+    columns = Axis(shown.column_label, ticks=list(enumerate(shown.columns)))
+    return Chart([charts.Plot(marks, y=rows)], columns, description=shown.title)

@@ -25,19 +25,20 @@ _LETTERS_PER_INCH = 15
 _DPI = 96
 _COLUMNS = 600
 _RASTER_CELLS = 2_500  # A larger heat map is saved as an image.
+_CROP = {"bbox_inches": "tight", "pad_inches": 0.06}
 _SVG = "{http://www.w3.org/2000/svg}"
 
 
 def figure_bytes(shown: Chart | Figure, file_format: FileFormat) -> bytes:
     """The content of a file, in dark ink on white."""
     with files.drawing():
-        return files.saved(_draw(shown, palette.LIGHT), file_format, facecolor="white")
+        return files.saved(_draw(shown, palette.LIGHT), file_format, facecolor="white", **_CROP)
 
 
 def notebook_figure(shown: Chart | Figure) -> h.Element:
     """Inline SVG with no background, whose text takes the notebook's own colour."""
     with files.drawing():
-        saved = files.saved(_draw(shown, palette.EITHER_THEME), "svg", transparent=True)
+        saved = files.saved(_draw(shown, palette.EITHER_THEME), "svg", transparent=True, **_CROP)
     svg = ElementTree.fromstring(saved)
     # A style sheet within an inline SVG would apply to the whole notebook.
     for parent in list(svg.iter()):
@@ -185,7 +186,7 @@ def _set_axis(axes: Any, name: str, axis: Axis, colours: Mapping[str, str], inch
             drawn.set_tick_params(rotation=90)
     else:
         if not axis.log or high / low < 20:
-            count = max(3, int(inches * (1.2 if name == "x" else 2.5)))
+            count = max(3, int(inches * (1.4 if name == "x" else 2.5)))
             whole = axis.format == "integer"
             drawn.set_major_locator(ticker.MaxNLocator(count, steps=[1, 2, 5, 10], integer=whole))
         drawn.set_major_formatter(lambda value, _: _tick_text(value, axis))

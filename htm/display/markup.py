@@ -8,10 +8,12 @@ import htpy as h
 from htpy import Element, Node
 from markupsafe import Markup
 
+from htm.charts import Chart, Figure
+from htm.display.palette import EITHER_THEME
+
 WIDTH = 680
 INK, GREY, BROWN = "currentColor", "#888", "#2e1a00"
-# After Okabe and Ito, with a contrast of at least 3 to both white and near black.
-BLUE, AMBER, GREEN, PURPLE = "#2b86d6", "#cf7f00", "#009e73", "#c065a8"
+BLUE, AMBER = EITHER_THEME["blue"], EITHER_THEME["amber"]
 
 path, text = Element("path"), Element("text")
 _STYLE = Markup(resources.files(__package__).joinpath("style.css").read_text(encoding="utf-8"))
@@ -41,6 +43,12 @@ def table(heads: Sequence[Node], rows: Iterable[Sequence[Node]]) -> Element:
         h.thead[h.tr[[h.th[head] for head in heads]]] if heads else None,
         h.tbody[[h.tr[[h.td[cell] for cell in row]] for row in rows]],
     ]
+
+
+def chart(shown: Chart | Figure) -> Element:
+    from htm.display.figures import notebook_figure  # Loads HoloViews, which takes a second.
+
+    return notebook_figure(shown)
 
 
 def legend(title: str, entries: Iterable[tuple[Node, str]]) -> Element:

@@ -6,15 +6,15 @@ import htpy as h
 import numpy as np
 from htpy import Element, Node
 
+from htm import charts
+from htm.charts import Axis, Chart, Mark, Plot
 from htm.display import cells, fields, markup
-from htm.display.charts import Axes
-from htm.display.markup import AMBER, BLUE, GREY, INK, WIDTH, box, filled, stroked
 from htm.fields import UNIT
 from htm.memory import SIZE, Segment, Settings, Step, TemporalMemory
 from htm.memory.results import Synapses
 
 _BIN = 100  # Ten-thousandths.
-_THRESHOLD_DASHES = "4 3"
+_LEAST_SLOTS, _MOST_NAMED = 12, 12
 
 
 def settings(shown: Settings) -> Element:
@@ -43,15 +43,13 @@ def _permanences(shown: TemporalMemory) -> Node:
     connected = int(counts[round(threshold * UNIT) :].sum())
     totals = np.add.reduceat(counts, np.arange(0, UNIT + 1, _BIN))
     used = np.flatnonzero(totals)
-    axes = Axes((0, 1 + _BIN / UNIT), (0, max(4, int(totals.max()))), 66)
-    bars = filled(axes.bars(used * _BIN / UNIT, 0.85 * _BIN / UNIT, totals[used]), BLUE)
-    line = stroked("M16 0v12", INK, 1, _THRESHOLD_DASHES)
     key = f"connected from {threshold:g}: {connected:,} of {shown.n_synapses:,}"
-    marks = bars, axes.upright(threshold, _THRESHOLD_DASHES)
-    return [
-        markup.legend("Synapses", [(line, key)]),
-        axes.picture("Synapses by permanence", *marks, axis="permanence"),
+    marks = [
+        charts.bars((used + 0.5) * _BIN / UNIT, totals[used], 0.85 * _BIN / UNIT),
+        charts.Rule(threshold, label=key, colour="ink"),
     ]
+    plot = Plot(marks, "Synapses", y=Axis(include=[4], format="integer"), weight=0.45)
+    return markup.chart(Chart([plot], Axis("permanence", (0, 1 + _BIN / UNIT))))
 
 
 def step(shown: Step) -> Element:
@@ -60,48 +58,41 @@ def step(shown: Step) -> Element:
 
 
 def segment(shown: Segment) -> Element:
-    return markup.card("Segment", shown.facts(), bars(shown, shown.connected_permanence))
+    chart = synapse_chart("", shown, shown.connected_permanence)
+    return markup.card("Segment", shown.facts(), markup.chart(chart) if shown.synapses else None)
 
 
-def bars(
+def synapse_chart(
+    title: str,
     shown: Segment,
     threshold: float | None,
     active: Set[int] | None = None,
     before: Synapses | None = None,
-    width: int = WIDTH,
-) -> Node:
+) -> Chart:
     """A bar for each synapse. Given the `active` cells, those that eq. 1 counts are solid."""
     sources = sorted({*shown.synapses, *(before or ())})
-    if not sources:
-        return None
-    heard = set(sources) if active is None else active
-    solid = shown.counted(heard, threshold or 0)
-    slots = max(len(sources), width // 40)
-    axes = Axes((0, slots), (0, 1), 80, width)
+    active_sources = set(sources) if active is None else active
+    solid = shown.counted(active_sources, threshold or 0)
     strong = "counts in eq. 1" if active is not None else "connected" if threshold else "synapse"
-    kinds = {
-        strong: (solid, lambda d: filled(d, BLUE)),
-        "not connected": (heard - solid, lambda d: stroked(d, BLUE)),
-        "from a silent cell": ({*sources} - heard, lambda d: filled(d, GREY, opacity="0.45")),
-    }
-    marks, keys = [], []
-    for meaning, (members, draw) in kinds.items():
+    marks: list[Mark] = []
+    for label, members, colour, opacity in (
+        (strong, solid, "blue", 1),
+        ("not connected", active_sources - solid, "blue", 0.4),
+        ("from a silent cell", {*sources} - active_sources, "faint", 1),
+    ):
         places = [i for i, cell in enumerate(sources) if cell in members and cell in shown.synapses]
-        if places:
-            heights = np.array([shown.synapses[sources[i]] for i in places])
-            marks.append(draw(axes.bars(np.array(places) + 0.15, 0.7, heights)))
-            keys.append((draw(box(12, 1, 8, 10)), meaning))
+        if heights := [shown.synapses[sources[i]] for i in places]:
+            marks.append(
+                charts.bars(places, heights, 0.7, label=label, colour=colour, opacity=opacity)
+            )
     if before and before != shown.synapses:
-        levels = [(i, before[cell]) for i, cell in enumerate(sources) if cell in before]
-        outline = "".join(
-            f"M{axes.x(i):.1f} {axes.y(p):.1f}H{axes.x(i + 1):.1f}" for i, p in levels
-        )
-        marks.append(stroked(outline, AMBER, 2))
-        keys.append((stroked("M6 6h16", AMBER, 2), "before the step"))
+        x = np.add.outer(range(len(sources)), [-0.5, 0.5, np.nan]).ravel()
+        levels = np.repeat([before.get(cell, np.nan) for cell in sources], 3)
+        marks.append(charts.Line(x, levels, label="before the step", colour="amber"))
     if threshold is not None:
-        marks.append(axes.level(threshold, _THRESHOLD_DASHES))
-        keys.append((stroked("M0 6h22", INK, 1, _THRESHOLD_DASHES), f"threshold {threshold:g}"))
-    every = -(-slots * (12 + 7 * len(str(sources[-1]))) // round(axes.x(slots) - axes.x(0)))
-    named = {i + 0.5: str(sources[i]) for i in range(0, len(sources), every)}
-    picture = axes.picture("Each synapse's permanence", *marks, axis="source cell", named=named)
-    return [picture, markup.legend("Permanence", keys)]
+        marks.append(
+            charts.Rule(threshold, horizontal=True, label=f"threshold {threshold:g}", colour="ink")
+        )
+    names = [(i, str(cell)) for i, cell in enumerate(sources)][:: 1 + len(sources) // _MOST_NAMED]
+    across = Axis("source cell", (-0.5, max(len(sources), _LEAST_SLOTS) - 0.5), ticks=names)
+    return Chart([Plot(marks, title, y=Axis("permanence", (0, 1)), weight=0.5)], across)

@@ -6,14 +6,15 @@ import htpy as h
 import numpy as np
 from htpy import Element, Node
 
-from htm.display import charts, fields, markup, shapes
-from htm.display.charts import Array, Axes
-from htm.display.markup import GREY, INK
+from htm import charts
+from htm.charts import Axis, Floats, Mark, Plot, series_style
+from htm.display import fields, markup, shapes
 from htm.novelty import Detector
 from htm.novelty.plane import contours
-from htm.novelty.shapes import Chart, Points, Shape
+from htm.novelty.rows import thinned
+from htm.novelty.shapes import Chart, Shape
 
-_SIDE = 300
+_MOST_ROWS = 400
 _MARGIN = 0.3
 
 
@@ -45,33 +46,21 @@ def _settings(shown: Detector) -> Element:
 def _insides(shown: Detector) -> Node:
     insides, rows = shown.insides(), shown.normal_rows
     in_plane = shown.kind == "vectors" and rows.shape[1] == 2 and len(rows)
-    return [
-        _plane(shown, rows, [e for e in insides if isinstance(e, Shape)]) if in_plane else None,
-        [shapes.chart(each) for each in insides if isinstance(each, Chart)],
-    ]
+    drawn = [shapes.chart_of(each) for each in insides if isinstance(each, Chart)]
+    if in_plane:
+        drawn.insert(0, _plane(shown, rows, [e for e in insides if isinstance(e, Shape)]))
+    return markup.chart(charts.Figure(drawn, columns=2)) if drawn else None
 
 
-def _plane(shown: Detector, rows: Array, inside: list[Shape]) -> Node:
-    low, high = np.array([charts.extent([column], 0.01) for column in rows.T]).T
-    low, high = low - _MARGIN * (high - low), high + _MARGIN * (high - low)
-    axes = Axes((low[0], high[0]), (low[1], high[1]), _SIDE, _SIDE + 74)
-    layers = [("Training rows", list(shapes.some(rows)[:, None]), GREY, 3.0, "")]
-    for shape, (colour, dashes) in zip(inside, charts.PENS, strict=False):
-        dots = isinstance(shape, Points)
-        pen = (4.5, "") if dots else (1.0, dashes)
-        layers.append((shape.label, shapes.paths_of(shape), colour, *pen))
+def _plane(shown: Detector, rows: Floats, inside: list[Shape]) -> charts.Chart:
+    across, up = (Axis().fit([column], _MARGIN) for column in rows.T)
+    training = thinned(rows, _MOST_ROWS).T
+    marks: list[Mark] = [charts.Points(*training, label="Training rows", colour="muted", size=3)]
+    for place, shape in enumerate(inside):
+        marks += shapes.marks_of(shape, series_style(place)[0])
     with suppress(ValueError):  # There may be too few rows for a threshold.
+        low, high = np.transpose([across, up])
         boundary = contours(shown.novelty, low, high, shown.threshold(), 80)
-        layers.append(("Threshold for 5% false alarms", boundary, INK, 1.8, ""))
-    marks, keys = [], []
-    for label, paths, colour, width, dashes in layers:
-        style = {"stroke_linecap": "round"}
-        marks.append(markup.stroked(shapes.lines(axes, paths), colour, width, dashes, **style))
-        key = "M11 6h0" if width >= 3 else "M0 6h22"
-        keys.append((markup.stroked(key, colour, max(width, 2), dashes, **style), label))
-    x, y = round(axes.x(low[0])), round(axes.y(high[1]))
-    # An inner picture cuts off whatever passes its edge.
-    clipped = h.svg(x=x, y=y, width=_SIDE, height=_SIDE, viewBox=f"{x} {y} {_SIDE} {_SIDE}")[marks]
-    label = f"{shown.card.title}: {', '.join(layer[0] for layer in layers)}"
-    picture = axes.picture(label, clipped, axis="first column (the second is upright)")
-    return [markup.legend("", keys), picture]
+        marks.append(shapes.outlines(boundary, "ink", "Threshold for 5% false alarms"))
+    plot = Plot(marks, y=Axis("second column", up))
+    return charts.Chart([plot], Axis("first column", across), square=True)

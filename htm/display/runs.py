@@ -3,7 +3,8 @@
 import htpy as h
 from htpy import Element, Node
 
-from htm.display import charts, fields, markup
+from htm.charts import Axis, Chart, Plot, Rule, lines
+from htm.display import fields, markup
 from htm.display.markup import AMBER
 from htm.display.memory import settings_table
 from htm.runs import PHASES, Run
@@ -58,12 +59,13 @@ def _curves(shown: Run) -> Node:
     series = {
         CURVE_LABELS[name]: points[name] for name in ("accuracy", "anomaly", "ending_accuracy")
     }
-    rules: list[charts.Rule] = [
-        ("edit", "2 3", [edit.step for edit in shown.script.recipe.edits]),
-        ("endings swap", "6 3", [swap] if (swap := shown.now.stream.swap_at) else []),
-        ("now", "", [shown.step] * (shown.step < len(shown.history))),
+    edits, swap = [edit.step for edit in shown.script.recipe.edits], shown.now.stream.swap_at
+    rules = [
+        Rule(edits, label="edit", colour="purple", dash="dotted", scaled=False),
+        Rule([swap] if swap and swap <= len(shown.history) else [], label="endings swap"),
     ]
+    marks = [*lines(points["step"], series), *(rule for rule in rules if rule.at.size)]
     title = f"Means over {counted(shown.window, 'step')}"
-    return charts.curves(
-        title, points["step"], series, axis="step", up=(0, 1), height=120, rules=rules
-    )
+    plot = Plot(marks, title, y=Axis(range=(-0.02, 1.02)), weight=0.6)
+    cursor = shown.step if shown.step < len(shown.history) else None
+    return markup.chart(Chart([plot], Axis("step", format="integer"), cursor=cursor))

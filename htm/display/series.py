@@ -4,7 +4,8 @@ import htpy as h
 import numpy as np
 from htpy import Element, Node
 
-from htm.display import charts, fields, markup
+from htm.charts import Axis, Chart, Figure, Line, Plot, Rule
+from htm.display import fields, markup
 from htm.display.memory import settings_table
 from htm.pipeline import METHODS
 from htm.runs.series import EventRun, SeriesRun
@@ -38,16 +39,19 @@ def _curves(shown: SeriesRun) -> Node:
     if not shown.step:
         return None
     latest, rows = shown.window(shown.step - _LATEST_ROWS), shown.history.rows[: shown.step]
-    alarms: list[charts.Rule] = [("alarm", "2 3", shown.alarms().tolist())]
-    lines = {shown.series.column: latest["value"], "forecast (ours)": latest["forecast"]}
-    every = np.arange(rows.size)
-    return [
-        charts.curves("Latest rows", latest["row"], lines, axis="row", rules=alarms),
-        charts.curves("All rows", every, {shown.series.column: rows["value"]}, rules=alarms),
-        charts.curves(
-            "", every, {"anomaly score": rows["anomaly"]}, axis="row", up=(0, 1), height=48
-        ),
+    every, name = np.arange(rows.size), shown.series.column
+    alarms = Rule(shown.alarms(), label="alarm", colour="red", dash="dotted", scaled=False)
+    rules = [alarms] if alarms.at.size else []
+    recent = [
+        Line(latest["row"], latest["value"], label=name, colour="ink", width=1.3),
+        Line(latest["row"], latest["forecast"], label="forecast (ours)", dash="dashed", width=1.7),
     ]
+    values = Line(every, rows["value"], label=name, colour="ink", width=1)
+    scores = Line(every, rows["anomaly"], label="anomaly score", colour="amber", width=1)
+    whole = [Plot([values, *rules], "All rows"), Plot([scores], y=Axis(range=(0, 1)), weight=0.5)]
+    across = Axis("row", format="integer")
+    first = Chart([Plot([*recent, *rules], "Latest rows", weight=0.5)], across)
+    return markup.chart(Figure([first, Chart(whole, across)]))
 
 
 def _errors(shown: SeriesRun) -> Node:

@@ -1,110 +1,166 @@
-"""A detector's shapes, as outlines on a pair of axes, and its charts."""
+"""A novelty detector's insides: its shapes as marks, and its own charts as charts."""
 
 from collections.abc import Iterable
 
 import numpy as np
-from htpy import Node
 
-from htm.display import charts, markup
-from htm.display.charts import Array, Axes
-from htm.display.markup import AMBER, BLUE
+from htm import charts
+from htm.charts import Axis, Chart, Colour, Floats, Mark, Plot, series_style
 from htm.novelty import shapes
 from htm.novelty.rows import thinned
 
-MOST_MARKS = 400
-_MOST_SIDE = 40  # Cells of a heat map.
 _ANGLES = np.linspace(0, 2 * np.pi, 49)
+_BOX_CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]], bool)
+_SHADE_LEVELS = 4
+_RULE_STYLES: tuple[tuple[Colour, charts.Dash], ...] = (
+    ("red", "dashed"),
+    ("ink", "solid"),
+    ("purple", "dotted"),
+)
 
 
-def some(marks: Array) -> Array:
-    return thinned(marks, MOST_MARKS)
+def outlines(paths: Iterable[Floats], colour: Colour, label: str = "") -> charts.Line:
+    """Paths of (x, y) rows as one line. Many are drawn finer, or they would hide all else."""
+    pieces = [np.vstack([path, [np.nan, np.nan]]) for path in paths]
+    x, y = np.concatenate([np.empty((0, 2)), *pieces]).T
+    width, opacity = (1.8, 1) if len(pieces) <= 3 else (1.2, 1) if len(pieces) <= 40 else (0.8, 0.5)
+    return charts.Line(x, y, label=label, colour=colour, width=width, opacity=opacity, scaled=False)
 
 
-def lines(axes: Axes, paths: Iterable[Array]) -> str:
-    """A path of one point is a dot, if it is stroked with round caps."""
-    return "".join(
-        "M"
-        + " ".join(f"{x:.1f},{y:.1f}" for x, y in np.c_[axes.x(p[:, 0]), axes.y(p[:, 1])])
-        + "h0"
-        for p in paths
-    )
-
-
-def paths_of(shape: shapes.Shape) -> list[Array]:
+def marks_of(shape: shapes.Shape, colour: Colour, most: int = 400) -> list[Mark]:
+    """At most `most` of the shape's points or outlines. They do not widen a plot's axes."""
     match shape:
+        case shapes.Points(groups=np.ndarray() as groups):
+            places, groups = thinned(shape.places, most), thinned(groups, most)
+            return [
+                charts.Points(
+                    *places[groups == group].T,
+                    size=5,
+                    colour=series_style(group)[0],
+                    label=f"{shape.label}, a colour each",
+                    scaled=False,
+                )
+                for group in np.unique(groups).tolist()
+            ]
         case shapes.Points():
-            return list(some(shape.places)[:, None])
-        case shapes.Segments():
-            return list(some(np.stack([shape.starts, shape.ends], axis=1)))
+            return _shaded(shape.places, shape.shades, colour, shape.label, most, hollow=True)
         case shapes.Graph():
-            return [*some(shape.nodes[shape.edges]), *some(shape.nodes)[:, None]]
+            edges = outlines(thinned(shape.nodes[shape.edges], most), colour)
+            return [edges, *_shaded(shape.nodes, shape.shades, colour, shape.label, most)]
         case shapes.Band():
-            return [shape.lower, shape.upper]
+            (x, low), high = shape.lower.T, shape.upper[:, 1]
+            return [charts.Band(x, low, high, label=shape.label, colour=colour, scaled=False)]
+    return [outlines(_paths(shape, most), colour, shape.label)]
+
+
+def _shaded(
+    places: Floats,
+    shades: Floats | None,
+    colour: Colour,
+    label: str,
+    most: int,
+    hollow: bool = False,
+) -> list[Mark]:
+    """A mark for each of a few levels of shade, the strongest first."""
+    places = thinned(places, most)
+    shades = np.ones(len(places)) if shades is None else np.nan_to_num(thinned(shades, most))
+    levels = np.ceil(shades * _SHADE_LEVELS).clip(1, _SHADE_LEVELS) / _SHADE_LEVELS
+    size = 4 if len(places) > 150 else 7
+    return [
+        charts.Points(
+            *places[levels == level].T,
+            label=label,
+            colour=colour,
+            size=size,
+            hollow=hollow,
+            opacity=float(level),
+            scaled=False,
+        )
+        for level in np.unique(levels)[::-1]
+    ]
+
+
+def _paths(shape: shapes.Shape, most: int) -> Iterable[Floats]:
+    match shape:
+        case shapes.Segments():
+            return thinned(np.stack([shape.starts, shape.ends], axis=1), most)
         case shapes.Boxes():
-            corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]], bool)
-            return list(some(np.where(corners, shape.highs[:, None], shape.lows[:, None])))
+            return thinned(np.where(_BOX_CORNERS, shape.highs[:, None], shape.lows[:, None]), most)
         case shapes.Ellipses():
-            (halves, turns), angles = shape.axes(), _ANGLES[:: 1 if len(shape.centres) < 30 else 4]
+            (halves, turns), angles = shape.axes(), _ANGLES[:: 1 if len(shape.centres) < 30 else 3]
             flat = halves[:, :1] * np.cos(angles) + 1j * halves[:, 1:] * np.sin(angles)
             turned = flat * np.exp(1j * turns[:, None])
-            return list(some(np.stack([turned.real, turned.imag], 2) + shape.centres[:, None]))
+            return thinned(np.stack([turned.real, turned.imag], 2) + shape.centres[:, None], most)
         case shapes.Paths():
-            return list(shape.lines)
-    return []
+            return shape.lines
+    raise TypeError(f"No mark draws {type(shape).__name__}.")
 
 
-def chart(shown: shapes.Chart) -> Node:
+def chart_of(shown: shapes.Chart) -> Chart:
     match shown:
         case shapes.Histogram():
-            edges, counts = shown.counts()
-            dashes = ("2 3", "6 2")
-            rules = [(k, dashes[n % 2], [x]) for n, (k, x) in enumerate(shown.marks.items())]
-            steps = {name: np.repeat(each, 2) for name, each in counts.items()}
-            across = np.repeat(edges, 2)[1:-1]
-            return charts.curves(shown.label, across, steps, axis=shown.x_label, rules=rules)
-        case shapes.Curves() if len(shown.x):
+            return _histogram(shown)
+        case shapes.Curves():
             return _curves(shown)
         case shapes.HeatMap():
             return _heat_map(shown)
-    return None
+    raise TypeError(f"No chart draws {type(shown).__name__}.")
 
 
-def _curves(shown: shapes.Curves) -> Node:
-    title, axis, xs = f"{shown.label} ({shown.y_label})", shown.x_label, np.asarray(shown.x, float)
-    if shown.log_x:
-        axis, xs = f"log₁₀ {axis}", np.log10(xs)
-    if shown.style == "bars":
-        half = np.diff(xs).min() / 2 if len(xs) > 1 else 0.5
-        across = (xs[:, None] + 0.8 * half * np.array([-1, -1, 1, 1])).ravel()
-        bars = {name: np.outer(ys, [0, 1, 1, 0]).ravel() for name, ys in shown.lines.items()}
-        return charts.curves(title, across, bars, axis=axis)
-    if shown.style != "dots":
-        return charts.curves(title, xs, shown.lines, axis=axis)
-    axes = Axes(charts.extent([xs]), charts.extent(shown.lines.values()), 160, 320)
-    dots = [lines(axes, some(np.c_[xs, ys])[:, None]) for ys in shown.lines.values()]
-    marks = markup.stroked("".join(dots), BLUE, 3, stroke_linecap="round")
-    return [markup.legend(title, ()), axes.picture(title, marks, axis=axis)]
-
-
-def _heat_map(shown: shapes.HeatMap) -> Node:
-    low, high = shown.limits or charts.extent([shown.values.ravel()])
-    step = -(-max(shown.values.shape) // _MOST_SIDE)
-    values = np.nan_to_num(shown.values[::step, ::step])
-    side, zero = min(12, 480 / values.shape[1]), min(max(low, 0), high)
-    strengths = np.round((values - zero) / max(high - zero, zero - low, 1e-300) * 8).clip(-8, 8)
-    cells = [
-        markup.filled(
-            "".join(
-                markup.box(x * side, y * side, side, side) for y, x in np.argwhere(strengths == n)
-            ),
-            BLUE if n > 0 else AMBER,
-            opacity=f"{abs(n) / 8:g}",
+def _histogram(shown: shapes.Histogram) -> Chart:
+    edges, counts = shown.counts()
+    opacity = 0.65 if len(counts) > 1 else 1
+    marks: list[Mark] = [
+        charts.Boxes(
+            edges[:-1],
+            edges[1:],
+            0,
+            each,
+            label=name,
+            colour=series_style(place)[0],
+            opacity=opacity,
         )
-        for n in np.unique(strengths[strengths != 0])
+        for place, (name, each) in enumerate(counts.items())
     ]
-    ends = [(BLUE, high), (AMBER, low)]
-    keys = [(markup.filled("M5 0h12v12H5z", c), f"{end:.3g}") for c, end in ends if end != zero]
-    height, width = values.shape[0] * side, values.shape[1] * side
-    frame = markup.stroked(markup.box(0, 0, width, height), markup.GREY)
-    picture = markup.picture(shown.label, height, *cells, frame, width=round(width))
-    return [markup.legend(shown.label, keys), picture]
+    for place, (name, x) in enumerate(shown.marks.items()):
+        colour, dash = _RULE_STYLES[place % len(_RULE_STYLES)]
+        marks.append(charts.Rule(x, label=name, colour=colour, dash=dash, width=1.8))
+    return Chart([Plot(marks, shown.label, y=Axis("count", format="integer"))], Axis(shown.x_label))
+
+
+def _curves(shown: shapes.Curves) -> Chart:
+    marks: list[Mark] = []
+    x, below = shown.x, np.zeros(len(shown.x))
+    for place, (label, y) in enumerate(shown.lines.items()):
+        colour, dash = series_style(place)
+        match shown.style:
+            case "lines":
+                marks.append(charts.Line(x, y, label=label, colour=colour, dash=dash, width=1.6))
+            case "dots":
+                points = thinned(np.column_stack([x, y]), 400).T
+                marks.append(charts.Points(*points, label=label, colour=colour, size=4.5))
+            case "bars":
+                opacity = 0.65 if len(shown.lines) > 1 else 1
+                marks.append(charts.bars(x, y, label=label, colour=colour, opacity=opacity))
+            case "stacked":
+                marks.append(
+                    charts.Band(x, below, below + y, label=label, colour=colour, opacity=1)
+                )
+                below = below + np.nan_to_num(y)
+    whole = bool(np.all(np.mod(x, 1) == 0))
+    across = Axis(shown.x_label, log=shown.log_x, format="integer" if whole else "number")
+    return Chart([Plot(marks, shown.label, y=Axis(shown.y_label))], across)
+
+
+def _heat_map(shown: shapes.HeatMap) -> Chart:
+    low, high = Axis(range=shown.limits).fit([shown.values], 0)
+    if low < 0 < high:
+        reach = max(-low, high)
+        heat = charts.HeatMap(
+            shown.values, label="value", limits=(-reach, reach), colours=("blue", "empty", "red")
+        )
+    else:
+        heat = charts.HeatMap(shown.values, label="value", limits=(low, high))
+    rows, columns = shown.values.shape
+    plot = Plot([heat], shown.label, y=Axis(range=(rows - 0.5, -0.5), visible=False))
+    return Chart([plot], Axis(visible=False), square=rows == columns)

@@ -88,6 +88,7 @@ export function describeSpot({mark, index}, plot, xAxis) {
     case "HeatMap":
       return say(formatValue(numbers(mark.values)[index]));
     case "Boxes":
+      if (mark.horizontal) return say(formatValue(numbers(mark.right)[index], xAxis));
       return say(
         formatValue(numbers(mark.top)[index], plot.y),
         (numbers(mark.left)[index] + numbers(mark.right)[index]) / 2,

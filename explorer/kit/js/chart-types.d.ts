@@ -67,6 +67,7 @@ export interface Boxes extends Common {
   right: Packed;
   bottom: Packed;
   top: Packed;
+  horizontal: boolean;
   tips: string[];
 }
 

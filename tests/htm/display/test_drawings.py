@@ -11,8 +11,9 @@ import pandas as pd
 import pytest
 
 from htm import Settings, TemporalMemory, dynamics
-from htm.display import charts
-from htm.display.markup import AMBER, BLUE, BROWN, GREEN, GREY, INK, PURPLE
+from htm.display.markup import AMBER, BLUE, BROWN, INK
+from htm.display.memory import synapse_chart
+from htm.display.palette import EITHER_THEME
 from htm.memory import Segment, Step
 from htm.runs import Recipe, Run, adopt, traces
 from htm.runs.comparison import GALLERY, Comparison
@@ -26,7 +27,8 @@ MODELS = [
     for kind in map(vars(dynamics).get, dynamics.__all__)
     if isinstance(kind, type) and issubclass(kind, dynamics.Model) and kind is not dynamics.Model
 ]
-TAGS = "div p b span bdi style table thead tbody tr th td details summary svg path text"
+TAGS = "div p b span bdi style table thead tbody tr th td details summary"
+SVG_TAGS = "svg path text g defs use clippath rect"
 
 
 class Drawing(HTMLParser):
@@ -41,8 +43,9 @@ class Drawing(HTMLParser):
         assert len(markup) < 120_000
         assert "mathjax_ignore" in self.elements[0][1]["class"]
         for tag, attributes in self.elements:
-            assert tag in TAGS.split()
-            assert not any(name.startswith("on") or name in ("src", "href") for name in attributes)
+            assert tag in f"{TAGS} {SVG_TAGS}".split()
+            assert not any(name.startswith("on") or name == "src" for name in attributes)
+            assert attributes.get("href", "#").startswith("#")
             assert not re.search("nan|inf", attributes.get("d", ""))
 
     def handle_starttag(self, tag, attributes):
@@ -52,8 +55,10 @@ class Drawing(HTMLParser):
         if self.lasttag != "style":
             self._words.append(data)
 
-    def outlines(self, **paint):
-        return [each["d"] for _, each in self.elements if paint.items() <= each.items()]
+    def curves(self, colour):
+        """The outlines in a chart's plots, without the keys of its legend."""
+        plotted = [each for _, each in self.elements if "clip-path" in each]
+        return [each["d"] for each in plotted if f"stroke: {colour}" in each.get("style", "")]
 
 
 def trained(steps=403, **stream):
@@ -68,7 +73,7 @@ import sys, htm
 assert not {"numpy", "htpy", "param"} & {*sys.modules}
 memory = htm.TemporalMemory()
 assert "htpy" not in sys.modules and "TemporalMemory" in memory._repr_html_()
-assert not {"pandas", "panel", "bokeh", "htm.runs", "htm.dynamics"} & {*sys.modules}
+assert not {"pandas", "panel", "matplotlib", "htm.runs", "htm.dynamics"} & {*sys.modules}
 """
     subprocess.run([sys.executable, "-c", program], check=True)
 
@@ -118,9 +123,9 @@ def test_a_step_or_segment_made_by_hand():
 
 def test_a_segments_bars_are_as_high_as_its_permanences():
     segment = Segment(9, 4, 0, {7: 0.2, 3: 1.0, 5: 0.5}, connected_permanence=0.5)
-    drawing = Drawing(segment)
-    solid, hollow = drawing.outlines(fill=BLUE)[0], drawing.outlines(stroke=BLUE)[0]
-    assert re.findall(r"v-([\d.]+)", solid + hollow) == ["80.0", "40.0", "16.0"]
+    solid, faint, threshold = synapse_chart("", segment, 0.5).plots[0].marks
+    assert (solid.top.tolist(), faint.top.tolist(), threshold.at) == ([1, 0.5], [0.2], 0.5)
+    assert "3 5 7 source cell" in Drawing(segment).text
     assert repr(segment) == "<Segment: cell 9, made at step 5, 3 synapses at 0.2 to 1>"
 
 
@@ -204,7 +209,7 @@ def test_a_model_shows_its_constants_and_an_example(kind):
     drawing = Drawing(kind())
     assert all(name in drawing.text for name in kind.names())
     assert "An example" in drawing.text and "every input" not in drawing.text
-    assert sum(len(outline) > 200 for outline in drawing.outlines(stroke=BLUE)) >= 2
+    assert sum(len(outline) > 200 for outline in drawing.curves(BLUE)) >= 1
 
 
 def test_a_model_that_cannot_be_followed_says_so():
@@ -230,7 +235,7 @@ def test_a_simulation_that_was_changed_in_place():
     run = simulated()
     run["remark"] = "<b>"
     run.loc[50:60, "y"] = np.nan
-    assert Drawing(run).outlines(stroke=BLUE)[-1].count("M") == 2
+    assert Drawing(run).curves(BLUE)[-1].count("M") == 2
     del run["y"]
     assert "Efficacy" not in Drawing(run).text
     run["t"] *= -1
@@ -242,13 +247,6 @@ def test_the_longest_and_the_shortest_simulation():
     assert "1 row" in Drawing(dynamics.Stanley().simulate([(0, {})])).text
 
 
-def test_a_thinned_curve_keeps_its_peaks():
-    values = np.zeros(1_000_003)
-    values[[17, 999_999]] = 5, -3
-    rows = charts.outline_rows(values)
-    assert rows.size < 700 and {0, 17, 999_999, 1_000_002} <= {*rows.tolist()}
-
-
 def test_the_criteria_and_their_verdicts():
     assert all(each.claim in Drawing(dynamics.CRITERIA).text for each in dynamics.CRITERIA)
     card = dynamics.scorecard(dynamics.WangHsu())
@@ -258,11 +256,11 @@ def test_the_criteria_and_their_verdicts():
     ]
 
 
-@pytest.mark.parametrize("colour", [BLUE, AMBER, GREEN, PURPLE, GREY])
+@pytest.mark.parametrize("colour", ["blue", "amber", "green", "purple", "red", "muted"])
 def test_a_colour_stands_out_from_both_of_jupyters_backgrounds(colour):
     def lightness(code):
-        digits = code[1:] if len(code) == 7 else "".join(2 * digit for digit in code[1:])
-        linear = ((np.array([*bytes.fromhex(digits)]) / 255 + 0.055) / 1.055) ** 2.4
+        linear = ((np.array([*bytes.fromhex(code[1:])]) / 255 + 0.055) / 1.055) ** 2.4
         return linear @ [0.2126, 0.7152, 0.0722] + 0.05
 
-    assert lightness("#fff") / lightness(colour) >= 3 <= lightness(colour) / lightness("#111")
+    colour = EITHER_THEME[colour]
+    assert lightness("#ffffff") / lightness(colour) >= 3 <= lightness(colour) / lightness("#111111")
