@@ -20,6 +20,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from htm.drawn import Drawn
+from htm.errors import InputError
 
 Floats = NDArray[np.float64]
 Range = tuple[float, float]
@@ -313,7 +314,7 @@ class HeatMap(Mark):
             given = getattr(self, name)
             edges = np.arange(cells + 1) - 0.5 if given is None else np.array(given, float)
             if edges.shape != (cells + 1,):
-                raise ValueError(f"{name} must be {cells + 1} numbers, not {edges.size}.")
+                raise InputError(f"{name} must be {cells + 1} numbers, not {edges.size}.")
             object.__setattr__(self, name, edges)
 
     def extents(self) -> tuple[ArrayLike, ArrayLike]:

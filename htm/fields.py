@@ -9,6 +9,7 @@ import numpy as np
 import param
 
 from htm.drawn import Drawn
+from htm.errors import InputError
 
 UNIT = 10_000  # A permanence of 1, in the whole ten-thousandths that the engine counts in.
 
@@ -34,7 +35,7 @@ def read_value(text: str) -> Any:
 def whole_number(name: str, value: object, low: int, high: int) -> int:
     """`value` as an int, or an error that names it."""
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise ValueError(
+        raise InputError(
             f"{name} must be a whole number from {low:,} to {high:,}, not {brief(value)}."
         )
     return int(value)
@@ -56,10 +57,10 @@ class Fraction(param.Number):
     def _validate(self, value: Any) -> None:
         low, high = self.bounds
         if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high:
-            raise ValueError(f"{self.name} must be a number from 0 to 1, not {brief(value)}.")
+            raise InputError(f"{self.name} must be a number from 0 to 1, not {brief(value)}.")
         # The allowance admits float32 values, and sums such as 0.1 + 0.2.
         if abs(float(value) * UNIT - round(float(value) * UNIT)) > 1e-3:
-            raise ValueError(
+            raise InputError(
                 f"{self.name} must be a multiple of 0.0001, not {brief(value)}: "
                 f"try {float(value):.4f}."
             )
@@ -71,7 +72,7 @@ class Amount(param.Number):
     def _validate(self, value: Any) -> None:
         low, high = self.bounds
         if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high:
-            raise ValueError(
+            raise InputError(
                 f"{self.name} must be a number from {low:g} to {high:g}, not {brief(value)}."
             )
 
@@ -81,7 +82,7 @@ class Flag(param.Boolean):
 
     def _validate(self, value: object) -> None:
         if not isinstance(value, bool | np.bool_):
-            raise ValueError(f"{self.name} must be True or False, not {brief(value)}.")
+            raise InputError(f"{self.name} must be True or False, not {brief(value)}.")
 
 
 class Choice(param.Selector):
@@ -90,7 +91,7 @@ class Choice(param.Selector):
     def _validate(self, value: object) -> None:
         if not isinstance(value, str) or value not in self.objects:
             options = ", ".join(map(repr, self.objects))
-            raise ValueError(f"{self.name} must be one of {options}, not {brief(value)}.")
+            raise InputError(f"{self.name} must be one of {options}, not {brief(value)}.")
 
 
 class Fields(param.Parameterized, Drawn):
@@ -116,7 +117,7 @@ class Fields(param.Parameterized, Drawn):
         names = cls.names()
         for name in values:
             if name not in names:
-                raise ValueError(f"No setting is called {brief(name)}. Try: {', '.join(names)}.")
+                raise InputError(f"No setting is called {brief(name)}. Try: {', '.join(names)}.")
 
     @classmethod
     def check_values(cls, values: Mapping[str, Any]) -> None:

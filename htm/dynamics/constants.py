@@ -5,6 +5,7 @@ from typing import Any
 
 import param
 
+from htm.errors import InputError
 from htm.fields import Count, brief
 
 CHOSEN = "The value is a design choice."
@@ -16,7 +17,7 @@ def number(name: str, value: object, low: float, high: float) -> float:
     is_real = type(value) in (int, float) or (isinstance(value, Real) and type(value) is not bool)
     given: Any = value
     if not (is_real and low <= given <= high):
-        raise ValueError(
+        raise InputError(
             f"{name} must be a number from {low:,.10g} to {high:,.10g}, not {brief(value)}."
         )
     return float(given)

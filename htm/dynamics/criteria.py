@@ -13,6 +13,7 @@ from htm.drawn import Drawn
 from htm.dynamics.habituation import DualProcess, Stanley, StilesGhosh, WangHsu
 from htm.dynamics.kernels.equations import Floats
 from htm.dynamics.model import Model, Stretch
+from htm.errors import InputError
 from htm.wording import summed_up
 
 MARGIN = 0.02
@@ -53,7 +54,7 @@ def _response(model: Model, protocol: Sequence[Stretch], to: str, times: Floats 
     if isinstance(model, StilesGhosh):
         name, column, scale = "A", "W_A", max(1, *levels)
         if (overshoot := model.tau * (model.alpha + scale)) >= 1:
-            raise ValueError(
+            raise InputError(
                 f"With input {scale:g}, τ(α + {scale:g}) must stay below 1, not {overshoot:.3g}."
             )
         model = model.replace(tau=model.tau * scale, alpha=model.alpha / scale)
@@ -217,7 +218,7 @@ def scorecard(model: Model) -> Scorecard:
     [4, 4, 6, 6, 7, 9]
     """
     if not isinstance(model, Stanley | StilesGhosh | WangHsu | DualProcess):
-        raise ValueError(f"The criteria judge a habituating synapse, not {type(model).__name__}.")
+        raise InputError(f"The criteria judge a habituating synapse, not {type(model).__name__}.")
     return Scorecard(model)
 
 
@@ -229,5 +230,5 @@ def scorecards(models: Mapping[str, Model] | None = None) -> Scorecards:
     """
     models = contenders() if models is None else models
     if not isinstance(models, Mapping):
-        raise ValueError('Give each model a name, as in scorecards({"slow": Stanley(tau=10)}).')
+        raise InputError('Give each model a name, as in scorecards({"slow": Stanley(tau=10)}).')
     return Scorecards({name: scorecard(model) for name, model in models.items()})

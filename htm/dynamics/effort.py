@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from htm.errors import InputError
+
 DEFAULT_SECONDS = 60.0
 
 
-class TooSlowError(ValueError):
+class TooSlowError(InputError):
     """The work allowed has been used up."""
 
 

@@ -9,6 +9,7 @@ from htm.dynamics.constants import CHOSEN, constant, count
 from htm.dynamics.kernels import equations
 from htm.dynamics.model import Columns, Model
 from htm.dynamics.solver import Problem
+from htm.errors import InputError
 from htm.fields import Fields, Flag
 
 
@@ -163,9 +164,9 @@ class StilesGhosh(Model):
         """W after each example, for an array of examples × steps × any number of inputs."""
         examples = np.asarray(examples, float)
         if examples.ndim != 3 or not examples.size:
-            raise ValueError(f"Give examples × steps × inputs, not shape {examples.shape}.")
+            raise InputError(f"Give examples × steps × inputs, not shape {examples.shape}.")
         if (outside := examples[~((examples >= 0) & (examples <= 1))]).size:
-            raise ValueError(f"An input must be a number from 0 to 1, not {outside[0]:g}.")
+            raise InputError(f"An input must be a number from 0 to 1, not {outside[0]:g}.")
         steps = examples.shape[1]
         levels = np.array(examples.transpose(1, 0, 2).reshape(steps, -1), order="C")
         ends = np.arange(1.0, steps + 1)
@@ -175,12 +176,12 @@ class StilesGhosh(Model):
 
     def _advance(self, problem: Problem) -> str:
         if (overshoot := self.tau * (self.alpha + 1)) >= 1:
-            raise ValueError(
+            raise InputError(
                 f"τ(α + 1) must stay below 1, or W overshoots: τ = {self.tau:g} and "
                 f"α = {self.alpha:g} give {overshoot:.3g}. Lower either."
             )
         if (between := problem.ends[problem.ends % 1 != 0]).size:
-            raise ValueError(
+            raise InputError(
                 f"Stiles–Ghosh moves in whole steps, so no input can change at t = {between[0]:g}."
             )
         problem.iterate()

@@ -9,6 +9,7 @@ import numpy as np
 from htm.dynamics.constants import number
 from htm.dynamics.kernels.equations import Constants, Floats
 from htm.dynamics.solver import RUNAWAY, Problem
+from htm.errors import InputError
 from htm.fields import Fields, brief
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class Trace:
     def whole(self) -> "Trace":
         """This trace, or an error if it broke off."""
         if self.trouble:
-            raise ValueError(self.trouble)
+            raise InputError(self.trouble)
         return self
 
 
@@ -97,39 +98,39 @@ class Model(Fields):
         ends, levels = self._tabulate(protocol)
         times = np.round(np.array(ends[-1] if times is None else times, float).ravel(), 9)
         if not (times.size and (np.diff(times, prepend=0, append=ends[-1] + 1e-6) >= 0).all()):
-            raise ValueError(f"Times must ascend from 0 to {ends[-1]:g}, not {brief(times)}.")
+            raise InputError(f"Times must ascend from 0 to {ends[-1]:g}, not {brief(times)}.")
         self._check_size(times.size, "Ask for fewer times")
         return self._solve(ends, levels, np.minimum(times, ends[-1]))
 
     def _check_size(self, rows: float, remedy: str) -> None:
         if rows * (len(self.variables) + len(self.inputs) + 1) > MAX_VALUES:
-            raise ValueError(f"{rows:,.0f} rows pass the limit of {MAX_VALUES:,} values. {remedy}.")
+            raise InputError(f"{rows:,.0f} rows pass the limit of {MAX_VALUES:,} values. {remedy}.")
 
     def _tabulate(self, protocol: Iterable[Stretch]) -> tuple[Floats, Floats]:
         if not isinstance(protocol, Iterable):
-            raise ValueError(f"A protocol is a list of stretches, not {brief(protocol)}.")
+            raise InputError(f"A protocol is a list of stretches, not {brief(protocol)}.")
         places = {name: place for place, name in enumerate(self.inputs)}
         durations: list[float] = []
         levels = []
         for stretch in protocol:
             if len(durations) == MAX_STRETCHES:
-                raise ValueError(f"A protocol may have at most {MAX_STRETCHES:,} stretches.")
+                raise InputError(f"A protocol may have at most {MAX_STRETCHES:,} stretches.")
             match stretch:
                 case (duration, Mapping() as inputs):
                     durations.append(number("A duration", duration, 0, MAX_DURATION))
                 case _:
-                    raise ValueError(
+                    raise InputError(
                         f"A stretch is (duration, {{input: level}}), not {brief(stretch)}."
                     )
             row = [0.0] * len(places)
             for name, level in inputs.items():
                 if name not in places:
                     model, known = type(self).__name__, ", ".join(places)
-                    raise ValueError(f"{model} has no input {brief(name)}, only {known}.")
+                    raise InputError(f"{model} has no input {brief(name)}, only {known}.")
                 row[places[name]] = number(f"Input {name}", level, 0, self.max_input)
             levels.append(row)
         if not durations:
-            raise ValueError("The protocol is empty. Give at least one (duration, {input: level}).")
+            raise InputError("The protocol is empty. Give at least one (duration, {input: level}).")
         ends = np.round(np.cumsum(durations), 9)
         number("The protocol's length", ends[-1], 0, MAX_DURATION)
         return ends, np.array(levels)

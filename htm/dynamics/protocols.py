@@ -8,6 +8,7 @@ import numpy as np
 from htm.dynamics.constants import constant, count
 from htm.dynamics.kernels.equations import Floats
 from htm.dynamics.model import Stretch
+from htm.errors import InputError
 from htm.fields import Fields
 
 FIRST, SECOND = "a", "b"
@@ -62,7 +63,7 @@ class Pulses(Fields):
     def switches(self) -> list[Switch]:
         """When `FIRST` and `SECOND` go on and off. Pulses longer than their period join up."""
         if self.pulses * self.series > MAX_PULSES:
-            raise ValueError(
+            raise InputError(
                 f"{self.series} series of {self.pulses} pulses pass the limit of "
                 f"{MAX_PULSES:,} pulses. Use fewer of either."
             )

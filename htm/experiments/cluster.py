@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from typing import Any
 
+from htm.errors import InputError
 from htm.experiments.tasks import Result
 from htm.experiments.trial import Trial
 from htm.experiments.workers import attempt
@@ -18,7 +19,7 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise ValueError(
+            raise InputError(
                 'A cluster needs Dask: in the project\'s folder, run pip install -e ".[cluster]"'
             ) from None
         try:
@@ -26,7 +27,7 @@ class Cluster:
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
             )
         except (OSError, ValueError) as error:
-            raise ValueError(
+            raise InputError(
                 f"No Dask scheduler answers at {address} ({error}). Start one with `dask "
                 "scheduler`, and give its address, such as tcp://127.0.0.1:8786."
             ) from None

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 from htm.drawn import Drawn
+from htm.errors import InputError
 from htm.experiments.estimates import ERROR_BARS, Estimate, succeeded
 from htm.experiments.spelling import spelt
 from htm.experiments.sweep import SWITCH, UNCHANGED, Point, Sweep
@@ -60,10 +61,10 @@ class HeatMap(Drawn):
         """By default `measure` is each task's first, and the last thing that varies is `across`."""
         if measure is not None and measure not in sweep.measures:
             known = ", ".join(sweep.measures)
-            raise ValueError(f"No measure is called {brief(measure)}. Try: {known}.")
+            raise InputError(f"No measure is called {brief(measure)}. Try: {known}.")
         axes = sweep.axes
         if across is not None and across not in axes:
-            raise ValueError(f"{brief(across)} does not vary. Try: {', '.join(axes) or 'nothing'}.")
+            raise InputError(f"{brief(across)} does not vary. Try: {', '.join(axes) or 'nothing'}.")
         across = across or (axes[-1] if len(axes) > 1 else "task")
         down = [axis for axis in axes if axis != across]
         names = {task: measure or next(iter(TASKS[task].measures)) for task in sweep.tasks}

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from htm.errors import InputError
 from htm.experiments import estimates
 from htm.experiments.estimates import Estimate, succeeded
 from htm.experiments.figures import Panel, Published, Reading, Runs, figure_called
@@ -58,7 +59,7 @@ class Reproduction:
         settable = self.figure.settable
         if unknown := [setting for setting in changes if setting not in settable]:
             choices = ", ".join(settable)
-            raise ValueError(f"{name} has no setting {brief(unknown[0])}. Try: {choices}.")
+            raise InputError(f"{name} has no setting {brief(unknown[0])}. Try: {choices}.")
         self._made: dict[tuple[str, str, str], list[Trial]] = {}
         runnable = [model for model, described in self.models.items() if not described.missing]
         listed = (

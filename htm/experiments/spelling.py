@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from decimal import Decimal, DecimalException
 from typing import Any
 
+from htm.errors import InputError
 from htm.fields import brief, read_value
 
 MAX_VALUES = 10_000  # Of one setting.
@@ -24,9 +25,9 @@ def read_grid(words: Iterable[str]) -> dict[str, list[Any]]:
         name, _, text = (part.strip() for part in word.partition("="))
         parts = [part.strip() for part in text.split(",") if part.strip()]
         if not name or not parts:
-            raise ValueError(f"Write a setting as NAME=VALUE or NAME=A,B,C, not {brief(word)}.")
+            raise InputError(f"Write a setting as NAME=VALUE or NAME=A,B,C, not {brief(word)}.")
         if (name := name.replace("-", "_")) in grid:
-            raise ValueError(f"{brief(name)} is given twice. List its values once, with commas.")
+            raise InputError(f"{brief(name)} is given twice. List its values once, with commas.")
         found: dict[str, Any] = {}
         for part in parts:
             found |= {spelt(value): value for value in _values(name, part)}
@@ -40,7 +41,7 @@ def read_changes(words: Iterable[str]) -> dict[str, Any]:
     grid = read_grid(words)
     for name, values in grid.items():
         if len(values) > 1:
-            raise ValueError(f"{name} has {len(values):,} values. Give one, or use `sweep`.")
+            raise InputError(f"{name} has {len(values):,} values. Give one, or use `sweep`.")
     return {name: value for name, (value,) in grid.items()}
 
 
@@ -55,7 +56,7 @@ def _values(name: str, text: str) -> list[Any]:
     except (DecimalException, ValueError):
         sound = False
     if not sound:
-        raise ValueError(f"A range is FIRST:LAST:STEP, such as 10:20:2, unlike {brief(text)}.")
+        raise InputError(f"A range is FIRST:LAST:STEP, such as 10:20:2, unlike {brief(text)}.")
     _require_few(name, count + 1)
     kind = int if first == int(first) and step == step.to_integral_value() else float
     return [kind(first + place * step) for place in range(int(count) + 1)]
@@ -63,4 +64,4 @@ def _values(name: str, text: str) -> list[Any]:
 
 def _require_few(name: str, count: int | Decimal) -> None:
     if count > MAX_VALUES:
-        raise ValueError(f"{brief(name)} has over {MAX_VALUES:,} values. Take a larger step.")
+        raise InputError(f"{brief(name)} has over {MAX_VALUES:,} values. Take a larger step.")

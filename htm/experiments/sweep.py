@@ -7,6 +7,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from htm.errors import InputError
 from htm.experiments.spelling import spelt
 from htm.experiments.tasks import TASKS, Measure, Result, task_called
 from htm.experiments.tasks.task import taken
@@ -56,15 +57,15 @@ class Sweep:
         self.tasks = list(dict.fromkeys([tasks] if isinstance(tasks, str) else tasks))
         self.grid, self.switches, self.full = dict(grid or {}), switches, full
         if not self.tasks:
-            raise ValueError(f"Name a task to sweep. Try: {', '.join(TASKS)}.")
+            raise InputError(f"Name a task to sweep. Try: {', '.join(TASKS)}.")
         known = dict.fromkeys([*_CHOICES, *(n for t in self.tasks for n in task_called(t).fields)])
         for name, values in self.grid.items():
             if name not in known:
-                raise ValueError(f"No setting is called {brief(name)}. Try: {', '.join(known)}.")
+                raise InputError(f"No setting is called {brief(name)}. Try: {', '.join(known)}.")
             if isinstance(values, str) or not hasattr(values, "__len__") or not len(values):
-                raise ValueError(f"{name} needs a list of values, not {brief(values)}.")
+                raise InputError(f"{name} needs a list of values, not {brief(values)}.")
         if "seed" in self.grid and seeds is not None:
-            raise ValueError("Give either a number of seeds or seed=…, not both.")
+            raise InputError("Give either a number of seeds or seed=…, not both.")
         count = whole_number("seeds", USUAL_SEEDS if seeds is None else seeds, 1, 10**9)
         self.seeds: Sequence[int] = self.grid.pop("seed", range(count))
         # Each switch has as many other values under any rules, so the usual ones can be counted.
@@ -72,7 +73,7 @@ class Sweep:
         sizes = (len(self.tasks), len(self.seeds), variants, *map(len, self.grid.values()))
         self.size = math.prod(sizes)
         if self.size > max_runs:
-            raise ValueError(
+            raise InputError(
                 f"The sweep has {self.size:,} runs, and the limit is {max_runs:,}. Take fewer "
                 "values or seeds, or raise the limit with --max-runs."
             )
@@ -87,7 +88,7 @@ class Sweep:
             for point in self._around(task, dict(zip(self.grid, values, strict=True)))
         ]
         if all(point.error for point in points):
-            raise ValueError(points[0].error)
+            raise InputError(points[0].error)
         return points
 
     def _around(self, task: str, where: dict[str, Any]) -> Iterator[Point]:
@@ -103,11 +104,11 @@ class Sweep:
         model = changes.pop("model", "htm")
         try:
             if missing := model_called(task, model).missing:
-                raise ValueError(missing)
+                raise InputError(missing)
             return Point(
                 task, where, Trial.for_seeds(task, model, self.seeds, self.full, **changes)
             )
-        except ValueError as error:
+        except InputError as error:
             return Point(task, where, [], str(error))
 
     @functools.cached_property

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from htm.draws import MAX_SEED
+from htm.errors import InputError
 from htm.experiments.tasks import TASKS, Model, Result, task_called
 from htm.experiments.tasks.task import taken
 from htm.experiments.versions import code_version
@@ -55,7 +56,7 @@ class Trial:
         fields = chosen.fields
         for name, value in changes.items():
             if name not in fields:
-                raise ValueError(f"{task} has no setting {brief(name)}. Try: {', '.join(fields)}.")
+                raise InputError(f"{task} has no setting {brief(name)}. Try: {', '.join(fields)}.")
             fields[name].check_values({name: value})
         settings = Settings.preset(preset, rules=rules, **taken(Settings, changes))
         checked = dict.fromkeys(whole_number("seed", seed, 0, MAX_SEED) for seed in seeds)
@@ -94,7 +95,7 @@ class Trial:
         """The `Recipe` or `SeriesRecipe` of this very run, at `x` of its curve or at its end."""
         if not self.is_htm:
             label = model_called(self.task, self.model).label
-            raise ValueError(f"“{label}” has no sequence memory, so there is no run to open.")
+            raise InputError(f"“{label}” has no sequence memory, so there is no run to open.")
         return TASKS[self.task].recipe(self.values, self.seed, x)
 
     def play(
@@ -120,5 +121,5 @@ def tidy_row(trial: Trial, result: Result, where: Mapping[str, Any]) -> dict[str
 def model_called(task: str, name: object) -> Model:
     models = task_called(task).models
     if not isinstance(name, str) or name not in models:
-        raise ValueError(f"{task} has no model {brief(name)}. Try: {', '.join(models)}.")
+        raise InputError(f"{task} has no model {brief(name)}. Try: {', '.join(models)}.")
     return models[name]

@@ -14,6 +14,7 @@ from typing import Any
 
 import psutil
 
+from htm.errors import InputError
 from htm.experiments.settling import settle
 from htm.experiments.tasks import Result
 from htm.experiments.trial import DEFAULT_MEGABYTES, Trial
@@ -31,14 +32,14 @@ def attempt(
     """`Trial.play`, but a failure is a result. `version` is that of the code that asked."""
     try:
         if version != trial.version:
-            raise ValueError(
+            raise InputError(
                 "The worker has other code or libraries than the program that sent the run. "
                 "Install the same on both, and start them again."
             )
         yield from trial.play(megabytes, series)
     except OverBudgetError:
         yield _outgrown(megabytes)
-    except ValueError as error:
+    except InputError as error:
         yield Result(error=str(error))
     except Exception as error:  # One run's fault must not lose the others.
         yield Result(error=f"{type(error).__name__}: {error}")

@@ -13,6 +13,7 @@ import numpy as np
 
 from htm import atomic
 from htm.draws import MAX_SEED
+from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.memory.kernels.layout import Array
 from htm.memory.settings import Settings
@@ -60,30 +61,30 @@ def read(path: str | PathLike[str], max_bytes: int) -> Saved:
             with zipfile.ZipFile(file) as archive:
                 return _read_archive(archive, max_bytes)
         except ValueError as error:
-            raise ValueError(f"Cannot load {path}: {error}") from error
+            raise InputError(f"Cannot load {path}: {error}") from error
         except _DAMAGE as error:
-            raise ValueError(f"Cannot load {path}: it is damaged, or not a saved model.") from error
+            raise InputError(f"Cannot load {path}: it is damaged, or not a saved model.") from error
 
 
 def _read_archive(archive: zipfile.ZipFile, max_bytes: int) -> Saved:
     if (size := sum(member.file_size for member in archive.infolist())) > max_bytes:
-        raise ValueError(f"it holds {size:,} bytes. Pass max_bytes to go above {max_bytes:,}.")
+        raise InputError(f"it holds {size:,} bytes. Pass max_bytes to go above {max_bytes:,}.")
     header = json.loads(_read_array(archive, "header").tobytes())
     if header["kind"] != KIND:
-        raise ValueError(f"it is a {brief(header['kind'])}, not a saved model.")
+        raise InputError(f"it is a {brief(header['kind'])}, not a saved model.")
     if header["format"] != FORMAT:
-        raise ValueError(
+        raise InputError(
             f"it has format {brief(header['format'])}, and this release reads format {FORMAT}."
         )
     if missing := [name for name in Settings.required() if name not in header["settings"]]:
-        raise ValueError(f"its settings lack {missing[0]}.")
+        raise InputError(f"its settings lack {missing[0]}.")
     settings = Settings(**header["settings"])
     names = array_types([name.removesuffix(".npy") for name in archive.namelist()])
     arrays = {name: _read_array(archive, name) for name in names}
     snapshot = Snapshot(steps=header["steps"], iteration=header["iteration"], **arrays)
     snapshot.check(settings)
     if snapshot.digest() != header["digest"]:
-        raise ValueError("its synapses do not match the digest that was saved with them.")
+        raise InputError("its synapses do not match the digest that was saved with them.")
     seed = whole_number("seed", header["seed"], 0, MAX_SEED)
     return Saved(snapshot, settings, seed, header.get("learning_rule"))
 
@@ -95,6 +96,6 @@ def _read_array(archive: zipfile.ZipFile, name: str) -> Array:
         np.lib.format.read_magic(file)
         shape, _, dtype = np.lib.format.read_array_header_1_0(file)
         if math.prod(shape) * dtype.itemsize != member.file_size - file.tell():
-            raise ValueError(f"its {name} array is not of the size that it claims.")
+            raise InputError(f"its {name} array is not of the size that it claims.")
         file.seek(0)
         return np.lib.format.read_array(file, allow_pickle=False)

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.memory.inputs import active_indices, is_dense, refuse_dense_rows
 from htm.memory.kernels.layout import Array
 
@@ -64,7 +65,7 @@ class Sets:
         """Kernels check no bounds."""
         members, bounds = self.members, self.bounds
         if bounds[0] or bounds[-1] != members.size or (bounds[1:] < bounds[:-1]).any():
-            raise ValueError("The bounds of sets must ascend from 0 to the number of members.")
+            raise InputError("The bounds of sets must ascend from 0 to the number of members.")
         if members.size and not 0 <= members.min() <= members.max() < limit:
-            raise ValueError(f"A {noun} is a whole number from 0 to {limit - 1}.")
+            raise InputError(f"A {noun} is a whole number from 0 to {limit - 1}.")
         refuse_dense_rows(members, bounds, noun)

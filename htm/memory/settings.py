@@ -2,6 +2,7 @@
 
 from typing import Any, Self
 
+from htm.errors import InputError
 from htm.fields import Choice, Count, Fields, Flag, Fraction, brief
 from htm.memory.presets import PRESETS, RULE_LABELS, RULES
 
@@ -176,7 +177,7 @@ class Settings(Fields):
     def __init__(self, *, rules: str = "paper", **values: Any) -> None:
         super().__init__(**{**_look_up("rule set", RULES, rules), **values})
         if self.n_cells > MAX_CELLS:
-            raise ValueError(
+            raise InputError(
                 f"{self.columns} columns of {self.cells_per_column} cells make {self.n_cells:,} "
                 f"cells. The ceiling is {MAX_CELLS:,}, such as 8192 × 32."
             )
@@ -238,7 +239,7 @@ class Settings(Fields):
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in SIZE and self._param__private.initialized and value != getattr(self, name):
-            raise ValueError(
+            raise InputError(
                 f"{name}={brief(value)} needs a new model: make one from settings.replace(…)."
             )
         super().__setattr__(name, value)
@@ -250,5 +251,5 @@ FLAGS = tuple(name for name in Settings.names() if isinstance(Settings.param[nam
 
 def _look_up(kind: str, table: dict[str, Any], name: object) -> Any:
     if not isinstance(name, str) or name not in table:
-        raise ValueError(f"No {kind} is called {brief(name)}. Try: {', '.join(table)}.")
+        raise InputError(f"No {kind} is called {brief(name)}. Try: {', '.join(table)}.")
     return table[name]

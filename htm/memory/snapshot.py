@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import UNIT, brief, whole_number
 from htm.memory.inputs import active_indices
 from htm.memory.kernels import layout, storage
@@ -95,7 +96,7 @@ class Snapshot:
         if (
             bad := ~((units >= 0) & (units <= UNIT) & (abs(permanences * UNIT - units) < 1e-3))
         ).any():
-            raise ValueError(
+            raise InputError(
                 "A permanence is a multiple of 0.0001 from 0 to 1, "
                 f"not {brief(permanences[bad][0])}."
             )
@@ -170,11 +171,11 @@ class Snapshot:
         for name, dtype in _ARRAYS.items():
             array = getattr(self, name)
             if not isinstance(array, np.ndarray) or array.ndim != 1 or array.dtype != dtype:
-                raise ValueError(f"The state's {name} must be a flat array of {np.dtype(dtype)}.")
+                raise InputError(f"The state's {name} must be a flat array of {np.dtype(dtype)}.")
         if not self.cells.size == self.born.size == self.last_used.size == self.sizes.size:
-            raise ValueError("The state's lists of segments differ in length.")
+            raise InputError("The state's lists of segments differ in length.")
         if self.sizes.sum(dtype=np.int64) != self.synapses.size:
-            raise ValueError("The state's segment sizes do not add up to its synapses.")
+            raise InputError("The state's segment sizes do not add up to its synapses.")
 
     def check(self, settings: Settings) -> None:
         """Refuse any state that the kernels could not have made."""
@@ -184,26 +185,26 @@ class Snapshot:
         sources = self.sources
         for cells in (self.active, self.winners, self.cells, sources, self.dead):
             if cells.size and cells.max() >= settings.n_cells:
-                raise ValueError(
+                raise InputError(
                     f"The state names cell {cells.max()}, but there are only {settings.n_cells}."
                 )
         if any((cells[1:] <= cells[:-1]).any() for cells in (self.active, self.winners, self.dead)):
-            raise ValueError("The state's active, winner and dead cells must each be ascending.")
+            raise InputError("The state's active, winner and dead cells must each be ascending.")
         if np.isin(self.dead, self.active).any() or np.isin(self.dead, self.cells).any():
-            raise ValueError("The state has a dead cell that is active, or has a segment.")
+            raise InputError("The state has a dead cell that is active, or has a segment.")
         if not np.isin(self.winners, self.active).all():
-            raise ValueError("The state has a winner cell that is not active.")
+            raise InputError("The state has a winner cell that is not active.")
         if (highest := (self.synapses.max(initial=0) >> layout.SOURCE_BITS) / UNIT) > 1:
-            raise ValueError(f"The state has a permanence of {highest}, which is above 1.")
+            raise InputError(f"The state has a permanence of {highest}, which is above 1.")
         if (self.born >= self.steps).any():
-            raise ValueError(f"The state has a segment born after its {self.steps} steps.")
+            raise InputError(f"The state has a segment born after its {self.steps} steps.")
         order = np.lexsort((self.born, self.cells))
         if ((np.diff(self.cells[order]) == 0) & (np.diff(self.born[order]) == 0)).any():
-            raise ValueError("The state has two segments of one cell born in the same step.")
+            raise InputError("The state has two segments of one cell born in the same step.")
         owners = np.repeat(np.arange(self.sizes.size), self.sizes)
         pairs = np.sort(owners << layout.SOURCE_BITS | sources)
         if (pairs[1:] == pairs[:-1]).any():
-            raise ValueError("The state has a segment with two synapses from one cell.")
+            raise InputError("The state has a segment with two synapses from one cell.")
 
     def to_store(self, settings: Settings, seed: int) -> Store:
         """Arrays for the kernels. The state must be sound: see `check`."""

@@ -67,7 +67,7 @@ class TemporalMemory(Drawn):
         learning_rule: LearningRule | None = None,
     ) -> None:
         if not isinstance(settings, Settings | None):
-            raise ValueError(f"settings must be an htm.Settings, not {brief(settings)}.")
+            raise InputError(f"settings must be an htm.Settings, not {brief(settings)}.")
         self._settings = Settings() if settings is None else settings.replace()
         self._seed = whole_number("seed", seed, 0, MAX_SEED)
         self._n_columns = int(self._settings.columns)
@@ -186,7 +186,7 @@ class TemporalMemory(Drawn):
         batch = inputs.checked() if isinstance(inputs, Batch) else Batch.of(inputs, self._n_columns)
         probes = NO_STEPS.probes if probes is None else checked_probes(probes, self._n_columns)
         if until not in STOPS:
-            raise ValueError(f"until must be one of {list(STOPS)}, not {brief(until)}.")
+            raise InputError(f"until must be one of {list(STOPS)}, not {brief(until)}.")
         watches = {None: layout.WATCH_NOTHING, "all": layout.WATCH_ALL}
         watched = watches[watch] if watch in watches else self._checked_cell(watch)
         tallies = np.zeros(batch.resets.size, layout.TALLY)

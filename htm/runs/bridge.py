@@ -20,6 +20,7 @@ from htm.dynamics import GatedDipole, Model, WangHsu
 from htm.dynamics.constants import constant, count
 from htm.dynamics.kernels.equations import Floats
 from htm.dynamics.model import Columns
+from htm.errors import InputError
 from htm.fields import Fields
 from htm.memory import Settings, TemporalMemory
 from htm.streams import coding_for, parse_sequences
@@ -56,11 +57,11 @@ class Story(Fields):
     def lines(self) -> list[tuple[str, ...]]:
         lines = [*parse_sequences(self.familiar) * self.rounds, *parse_sequences(self.then)]
         if not lines:
-            raise ValueError("There is nothing to show: give a line, such as A B C D.")
+            raise InputError("There is nothing to show: give a line, such as A B C D.")
         if (steps := sum(len(line) + 1 for line in lines)) > MAX_STEPS:
-            raise ValueError(f"The story has {steps:,} steps. The limit is {MAX_STEPS}.")
+            raise InputError(f"The story has {steps:,} steps. The limit is {MAX_STEPS}.")
         if (symbols := len(set().union(*lines))) > MAX_SYMBOLS:
-            raise ValueError(f"The story has {symbols:,} symbols. The limit is {MAX_SYMBOLS}.")
+            raise InputError(f"The story has {symbols:,} symbols. The limit is {MAX_SYMBOLS}.")
         return lines
 
     def departures(self) -> list[tuple[int, str]]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Protocol
 
+from htm.errors import InputError
 from htm.memory import Snapshot
 
 MEGABYTE = 2**20
@@ -13,7 +14,7 @@ DEFAULT_MEGABYTES = 512
 _HEADROOM = 1 / 8  # More than a slice of steps adds, even one in which the arrays are enlarged.
 
 
-class OverBudgetError(ValueError):
+class OverBudgetError(InputError):
     """The models alone have outgrown the budget. The run is whole, but goes no further."""
 
 

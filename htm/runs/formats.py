@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from htm import atomic
+from htm.errors import InputError
 from htm.fields import Fields, brief
 from htm.memory import LearningRule, Settings
 from htm.runs import shelf
@@ -90,7 +91,7 @@ def _plain_fields(recipe: Recipe) -> dict[str, Any]:
 
 
 def refuse(problem: str) -> None:
-    raise ValueError(problem)
+    raise InputError(problem)
 
 
 def from_dict(
@@ -126,9 +127,9 @@ def from_dict(
 
 def require_kind(data: Any, kind: str, version: int, described: str) -> None:
     if not isinstance(data, dict) or data.get("kind") != kind:
-        raise ValueError(f"This is not {described}.")
+        raise InputError(f"This is not {described}.")
     if data.get("format") != version:
-        raise ValueError(
+        raise InputError(
             f"The experiment has format {brief(data.get('format'))}, and this release reads "
             f"format {version}."
         )
@@ -139,7 +140,7 @@ def with_values(recipe: Any, values: dict[str, Any], report: Report) -> Any:
     for name, value in values.items():
         try:
             recipe = replace(recipe, **{name: value})
-        except ValueError as error:
+        except InputError as error:
             report(str(error))
     return recipe
 
@@ -155,7 +156,7 @@ def read_group(kind: type[Fields], values: Any, report: Report) -> Any:
         try:
             kind.check_values({name: value})
             sound[name] = value
-        except ValueError as error:
+        except InputError as error:
             report(str(error))
     return kind(**sound)
 
@@ -168,9 +169,9 @@ def read_edits(kind: Any, entries: Any, report: Report) -> tuple[Any, ...]:
     for entry in entries:
         try:
             if not isinstance(entry, dict) or not {"step"} <= entry.keys() <= names:
-                raise ValueError(f"An edit has a step and what changed, unlike {brief(entry)}.")
+                raise InputError(f"An edit has a step and what changed, unlike {brief(entry)}.")
             edits.append(kind(**entry))
-        except ValueError as error:
+        except InputError as error:
             report(str(error))
     return tuple(edits)
 
@@ -182,12 +183,12 @@ def to_json(recipe: Recipe) -> bytes:
 def sized(content: bytes) -> bytes:
     """The same JSON, unless it is too large to open. What cannot be opened is not saved."""
     if len(content) > MAX_BYTES:
-        raise ValueError(
+        raise InputError(
             f"A saved run is at most {MAX_BYTES // 2**20} MB, and this is more. A larger model "
             "can be kept with memory.save."
         )
     if sum(map(content.count, b",[{")) > _MAX_VALUES:
-        raise ValueError(f"A saved run holds at most {_MAX_VALUES:,} values, and this has more.")
+        raise InputError(f"A saved run holds at most {_MAX_VALUES:,} values, and this has more.")
     return content
 
 
@@ -200,7 +201,7 @@ def parsed(content: bytes) -> Any:
     try:
         return json.loads(content)
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"This is cut short, damaged, or not an experiment ({error}).") from None
+        raise InputError(f"This is cut short, damaged, or not an experiment ({error}).") from None
 
 
 def save(recipe: Recipe, path: str | PathLike[str]) -> None:
@@ -215,8 +216,8 @@ def read_file(path: str | PathLike[str], read: Callable[[bytes], Any]) -> Any:
     with Path(path).open("rb") as file:
         try:
             return read(file.read(MAX_BYTES + 1))
-        except ValueError as error:
-            raise ValueError(f"Cannot open {path}: {error}") from None
+        except InputError as error:
+            raise InputError(f"Cannot open {path}: {error}") from None
 
 
 def to_link(recipe: Recipe) -> str:
@@ -256,11 +257,11 @@ def unpacked(field: str, limit: int = MAX_LINK_BYTES) -> bytes:
     try:
         content = inflater.decompress(base64.urlsafe_b64decode(f"{field}==".encode()), limit + 1)
     except (binascii.Error, zlib.error):
-        raise ValueError("The link's recipe is damaged.") from None
+        raise InputError("The link's recipe is damaged.") from None
     if len(content) > limit:
-        raise ValueError(f"A link's recipe is at most {limit // 2**20} MB, unpacked.")
+        raise InputError(f"A link's recipe is at most {limit // 2**20} MB, unpacked.")
     if not inflater.eof:
-        raise ValueError("The link's recipe is cut short. Was the whole address copied?")
+        raise InputError("The link's recipe is cut short. Was the whole address copied?")
     return content
 
 

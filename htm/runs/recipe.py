@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, Self
 
 from htm.draws import MAX_SEED
+from htm.errors import InputError
 from htm.fields import Fields, Fraction, brief, whole_number
 from htm.memory import SIZE, LearningRule, Settings
 from htm.runs.python_rule import PythonRule
@@ -32,11 +33,11 @@ class Damage(Fields):
 def check_changes(kind: type[Fields], values: Any, fixed: Iterable[str]) -> None:
     """Check an edit's changes to one group of settings, of which some are `fixed` for good."""
     if not isinstance(values, Mapping):
-        raise ValueError(f"An edit needs names with values, not {brief(values)}.")
+        raise InputError(f"An edit needs names with values, not {brief(values)}.")
     kind.check_values(values)
     for name in fixed:
         if name in values:
-            raise ValueError(f"{name}={brief(values[name])} needs a new model.")
+            raise InputError(f"{name}={brief(values[name])} needs a new model.")
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Edit:
         check_changes(SymbolStream, self.stream, CODING)
         flags = isinstance(self.learn, bool | None), isinstance(self.use_rule, bool | None)
         if not all(flags) or not isinstance(self.boundary, bool):
-            raise ValueError("An edit's learn, use_rule and boundary must each be True or False.")
+            raise InputError("An edit's learn, use_rule and boundary must each be True or False.")
         if self.feed is not None:
             checked_symbol(self.feed)
         if self.dead is not None:
@@ -81,11 +82,11 @@ def check_progress(recipe: Any) -> None:
     whole_number("step", recipe.step, 0, MAX_RUN_STEPS)
     whole_number("end", recipe.end, 0, MAX_RUN_STEPS)
     if not isinstance(recipe.digest, str | None):
-        raise ValueError(f"digest must be text, not {brief(recipe.digest)}.")
+        raise InputError(f"digest must be text, not {brief(recipe.digest)}.")
     if len(recipe.edits) > MAX_EDITS:
-        raise ValueError(f"A run holds at most {MAX_EDITS:,} edits. Start a new one.")
+        raise InputError(f"A run holds at most {MAX_EDITS:,} edits. Start a new one.")
     if any(earlier.step >= later.step for earlier, later in pairwise(recipe.edits)):
-        raise ValueError("Edits must be in order, one for each step.")
+        raise InputError("Edits must be in order, one for each step.")
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ class Recipe:
     def __post_init__(self) -> None:
         check_progress(self)
         if self.stream.width > self.settings.columns:
-            raise ValueError(
+            raise InputError(
                 f"A symbol cannot have {self.stream.width} columns out of {self.settings.columns}."
             )
         self._check_given()
@@ -132,22 +133,22 @@ class Recipe:
     def _check_given(self) -> None:
         start, alphabet, settings = self.start, self.alphabet, self.settings
         if not isinstance(start, Start | None) or not isinstance(alphabet, Alphabet | None):
-            raise ValueError("start must be a Start, and alphabet an Alphabet: see runs.adopt.")
+            raise InputError("start must be a Start, and alphabet an Alphabet: see runs.adopt.")
         if self.inputs is not None and (alphabet or not isinstance(self.inputs, SDRs)):
-            raise ValueError("inputs must come from runs.read_sdrs, and bring their own symbols.")
+            raise InputError("inputs must come from runs.read_sdrs, and bring their own symbols.")
         whole_number("position", self.position, 0, max(MAX_POSITION, len(self.inputs or ())))
         whole_number("The start's step", self.first, 0, MAX_RUN_STEPS)
         if start and start.highest_cell >= settings.n_cells:
-            raise ValueError(
+            raise InputError(
                 f"The start names cell {start.highest_cell}, but there are only {settings.n_cells}."
             )
         if (given := self.inputs or alphabet) and given.highest_column >= settings.columns:
-            raise ValueError(
+            raise InputError(
                 f"The run's own symbols reach column {given.highest_column}, so they do not fit "
                 f"a model of {settings.columns} columns."
             )
         if self.edits and self.edits[0].step < self.first:
-            raise ValueError(f"The run starts at step {self.first:,}, so no edit can be earlier.")
+            raise InputError(f"The run starts at step {self.first:,}, so no edit can be earlier.")
 
     @property
     def first(self) -> int:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.memory import Batch, Record, Settings, Snapshot, TemporalMemory
 from htm.runs.budget import Budget
@@ -149,7 +150,7 @@ class Run(Timeline):
     def advance_until(self, event: str, most: int) -> bool:
         """Take up to `most` steps. True if one of `EVENTS` ended that, or came at the last."""
         if event not in EVENTS:
-            raise ValueError(f"No event is called {brief(event)}. Try: {', '.join(EVENTS)}.")
+            raise InputError(f"No event is called {brief(event)}. Try: {', '.join(EVENTS)}.")
         last = self.step + whole_number("The number of steps", most, 0, MAX_RUN_STEPS)
         while left := last - self.step:
             plain = min(self.stride, left - 1)
@@ -249,7 +250,7 @@ class Run(Timeline):
         """Exchange the endings from this step on, or change them back."""
         stream = self.now.stream
         if stream.swapped == stream.parsed:
-            raise ValueError(
+            raise InputError(
                 "No two sequences have the same middle and other endings, so there is nothing to "
                 "swap. Try A B C D and X B C Y."
             )

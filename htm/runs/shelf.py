@@ -4,6 +4,7 @@ import threading
 import weakref
 from typing import Protocol, TypeVar
 
+from htm.errors import InputError
 from htm.fields import brief
 
 ROOM = 256 * 2**20
@@ -41,7 +42,7 @@ def find(kind: type[Kind], digest: str) -> Kind:
     with _lock:
         item = _in_use.get(digest)
     if not isinstance(item, kind):
-        raise ValueError(
+        raise InputError(
             f"It needs a model, run or inputs ({brief(digest)}) that were too large for a link, "
             "and that this program does not hold. Run the notebook's cell again, or open a saved "
             "experiment, which holds them."

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.memory import Settings, Snapshot
 from htm.memory.settings import MAX_CELLS
@@ -57,7 +58,7 @@ class Start:
     def to_dict(self) -> dict[str, Any]:
         """The arrays of a saved model, end to end and compressed, as values fit for JSON."""
         if self.nbytes > MAX_PACKED_BYTES:
-            raise ValueError(
+            raise InputError(
                 f"The model that this run starts from holds {self.nbytes / 2**20:,.0f} MB, and an "
                 f"experiment has room for {MAX_PACKED_BYTES // 2**20}. Keep it with memory.save."
             )
@@ -76,12 +77,12 @@ class Start:
             case {"lengths": dict(lengths), "arrays": str(packed), "digest": str(digest)}:
                 arrays = unpack_arrays("start", packed, lengths, array_types(lengths), room)
             case _:
-                raise ValueError(f"start must be a model's state, not {brief(data)}.")
+                raise InputError(f"start must be a model's state, not {brief(data)}.")
         counters: Any = data.get("steps"), data.get("iteration")
         if not isinstance(notes := data.get("notes", []), list):
-            raise ValueError(f"The start's notes must be a list, not {brief(notes)}.")
+            raise InputError(f"The start's notes must be a list, not {brief(notes)}.")
         notes = [str(note)[:_LONGEST_NOTE] for note in notes[:_MOST_NOTES]]
         start = cls(Snapshot(*counters, **arrays), notes)
         if start.digest != digest:
-            raise ValueError("The start's synapses do not match the digest saved with them.")
+            raise InputError("The start's synapses do not match the digest saved with them.")
         return start

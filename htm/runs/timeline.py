@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 from htm.drawn import Drawn
+from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.memory import Change, Settings, TemporalMemory
 from htm.memory.learning_rule import rule_name
@@ -62,7 +63,7 @@ class Timeline(Drawn):
         for target in (recipe.end, recipe.step):
             yield from self.seeking(target)
         if recipe.digest not in (None, digest := self.memory.digest()):
-            raise ValueError(
+            raise InputError(
                 f"Replaying this recipe to step {recipe.step:,} gives other synapses than were "
                 f"saved (digest {digest}, not {brief(recipe.digest)})."
             )
@@ -126,7 +127,7 @@ class Timeline(Drawn):
         if whole_number("The step", step, 0, MAX_RUN_STEPS) == self.step:
             return
         if step < self.first:
-            raise ValueError(
+            raise InputError(
                 f"This run starts from a model that had taken {self.first:,} steps elsewhere. "
                 "Those were not recorded, so it goes no further back."
             )

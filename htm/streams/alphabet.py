@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.streams.symbols import SymbolStream
 from htm.streams.text import MAX_SYMBOLS, checked_symbol, parse_sequences
@@ -20,10 +21,10 @@ Columns = tuple[int, ...]
 def column_set(columns: Any) -> Columns:
     """Ascending, and each only once: all that a memory hears of an input."""
     if isinstance(columns, str | bytes | Mapping) or not isinstance(columns, Iterable):
-        raise ValueError(f"Columns must be a sequence of numbers, not {brief(columns)}.")
+        raise InputError(f"Columns must be a sequence of numbers, not {brief(columns)}.")
     found = {whole_number("A column", column, 0, _HIGHEST_COLUMN) for column in columns}
     if len(found) > MAX_WIDTH:
-        raise ValueError(f"A symbol has at most {MAX_WIDTH:,} columns, not {len(found):,}.")
+        raise InputError(f"A symbol has at most {MAX_WIDTH:,} columns, not {len(found):,}.")
     return tuple(sorted(found))
 
 
@@ -31,7 +32,7 @@ def symbol_name(symbol: object) -> str:
     """The name as it reads in a typed sequence. A number stands for its digits."""
     name = checked_symbol(unicodedata.normalize("NFC", str(symbol)))
     if parse_sequences(f"{name} {name}") != ((name, name),):
-        raise ValueError(f"A slash ends a sequence, so no symbol can be called {brief(name)}.")
+        raise InputError(f"A slash ends a sequence, so no symbol can be called {brief(name)}.")
     return name
 
 
@@ -44,19 +45,19 @@ class Alphabet(Mapping[str, Columns]):
 
     def __init__(self, symbols: Mapping[Any, Iterable[int]]) -> None:
         if not isinstance(symbols, Mapping):
-            raise ValueError(f"symbols must give each name its columns, unlike {brief(symbols)}.")
+            raise InputError(f"symbols must give each name its columns, unlike {brief(symbols)}.")
         if len(symbols) > MAX_SYMBOLS:
-            raise ValueError(f"There are {len(symbols):,} symbols. The limit is {MAX_SYMBOLS:,}.")
+            raise InputError(f"There are {len(symbols):,} symbols. The limit is {MAX_SYMBOLS:,}.")
         self._columns: dict[str, Columns] = {}
         for symbol, columns in symbols.items():
             if (name := symbol_name(symbol)) in self._columns:
-                raise ValueError(f"Two symbols are called {brief(name)}.")
+                raise InputError(f"Two symbols are called {brief(name)}.")
             try:
                 self._columns[name] = column_set(columns)
-            except ValueError as error:
-                raise ValueError(f"Symbol {brief(name)}: {error}") from None
+            except InputError as error:
+                raise InputError(f"Symbol {brief(name)}: {error}") from None
         if (entries := sum(map(len, self.values()))) > MAX_ENTRIES:
-            raise ValueError(f"The symbols list {entries:,} columns. The limit is {MAX_ENTRIES:,}.")
+            raise InputError(f"The symbols list {entries:,} columns. The limit is {MAX_ENTRIES:,}.")
         self.nbytes = 4 * entries
         self.highest_column = max((columns[-1] for columns in self.values() if columns), default=0)
         self.digest = hashlib.sha256(json.dumps(self._columns).encode()).hexdigest()[:16]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from htm.compiled import kernel
 from htm.draws import below, mix
+from htm.errors import InputError
 
 Array = NDArray[Any]
 
@@ -48,7 +49,7 @@ def _sample(keys: Array, taken: Array, codes: Array) -> None:
 
 def _scattered(keys: Array, n_columns: int, width: int) -> Array:
     if width > n_columns:
-        raise ValueError(f"A symbol cannot have {width} columns out of {n_columns}.")
+        raise InputError(f"A symbol cannot have {width} columns out of {n_columns}.")
     codes = np.empty((keys.size, width), np.int64)
     _sample(keys, np.zeros(n_columns, bool), codes)
     return codes

@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from htm.errors import InputError
 from htm.streams.text import MAX_SYMBOLS
 from htm.streams.totals import increments
 
@@ -42,15 +43,15 @@ class Series:
         values = _numbers(self.values)
         times = None if self.times is None else _frozen(np.array(self.times, "datetime64[ms]"))
         if values.ndim != 1 or (times is not None and times.shape != values.shape):
-            raise ValueError("A series needs a flat list of values, and as many times or none.")
+            raise InputError("A series needs a flat list of values, and as many times or none.")
         inputs = {name: _numbers_or_texts(column) for name, column in self.inputs.items()}
         for name, column in inputs.items():
             if column.shape != values.shape:
-                raise ValueError(f"The input {name!r} needs an entry for each value.")
+                raise InputError(f"The input {name!r} needs an entry for each value.")
         if self.labels is not None:
             labels = _frozen(np.array(self.labels, np.dtypes.StringDType()))
             if labels.shape != values.shape:
-                raise ValueError("A series needs a label for each value, or none at all.")
+                raise InputError("A series needs a label for each value, or none at all.")
             object.__setattr__(self, "labels", labels)
         if self.words:
             _check_log(values, self.words, self.running_total)
@@ -69,7 +70,7 @@ class Series:
         places: dict[str, int] = {}
         values = [places.setdefault(text, len(places)) if text else np.nan for text in texts]
         if not places:
-            raise ValueError("The column has no words.")
+            raise InputError("The column has no words.")
         return cls(np.array(values), times, words=tuple(places), **fields)
 
     def __len__(self) -> int:
@@ -105,12 +106,12 @@ class Series:
 
 def _check_log(values: NDArray[np.float64], words: tuple[str, ...], running_total: bool) -> None:
     if len(words) > MAX_SYMBOLS:
-        raise ValueError(
+        raise InputError(
             f"The column has {len(words):,} different words, and can run with at most "
             f"{MAX_SYMBOLS:,}. Choose a column of numbers, or of names that recur."
         )
     if running_total or not np.isin(values[~np.isnan(values)], np.arange(len(words))).all():
-        raise ValueError("Each value of an event log must be the place of one of its words.")
+        raise InputError("Each value of an event log must be the place of one of its words.")
 
 
 def _frozen(array: NDArray[Any]) -> NDArray[Any]:

@@ -4,6 +4,7 @@ from typing import Any
 
 import param
 
+from htm.errors import InputError
 from htm.fields import Choice, Count, Fields, Flag, Fraction, brief
 from htm.streams.grammar import SYMBOLS, USUAL_LENGTH
 from htm.streams.text import Sequences, parse_sequences
@@ -18,7 +19,7 @@ class _SequenceText(param.String):
 
     def _validate(self, value: object) -> None:
         if not isinstance(value, str):
-            raise ValueError(f"sequences must be text, not {brief(value)}.")
+            raise InputError(f"sequences must be text, not {brief(value)}.")
         parse_sequences(value)
 
 
@@ -88,7 +89,7 @@ class SymbolStream(Fields):
         super().__init__(**values)
         self._parsed = parse_sequences(self.sequences)
         if not self._parsed and not self.noise and not self.generated:
-            raise ValueError("There is nothing to show: give a sequence, such as A B C D.")
+            raise InputError("There is nothing to show: give a sequence, such as A B C D.")
 
     @property
     def parsed(self) -> Sequences:

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.streams.codes import ORDER, shuffled
 from htm.streams.symbols import SymbolStream
@@ -85,5 +86,5 @@ def coding_for(n_columns: int) -> dict[str, Any]:
 def task(name: str, n_columns: int = 2048, **changes: Any) -> SymbolStream:
     """A ready-made stream, coded for a model of that many columns."""
     if name not in TASKS:
-        raise ValueError(f"No task is called {brief(name)}. Try: {', '.join(TASKS)}.")
+        raise InputError(f"No task is called {brief(name)}. Try: {', '.join(TASKS)}.")
     return SymbolStream(**{**coding_for(n_columns), **TASKS[name].values, **changes})

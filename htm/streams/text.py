@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 import regex
 
+from htm.errors import InputError
 from htm.fields import brief
 
 MAX_TEXT = 20_000  # Of what is fed by hand.
@@ -24,7 +25,7 @@ _WORD = regex.compile(r"[^\s,，、،\u200b\ufeff\p{Cc}\p{Cs}]+")
 
 def _check(count: int, what: str, limit: int) -> None:
     if count > limit:
-        raise ValueError(f"The text has {count:,} {what}. The limit is {limit:,}.")
+        raise InputError(f"The text has {count:,} {what}. The limit is {limit:,}.")
 
 
 def _lines(text: str, limit: int) -> list[list[str]]:
@@ -41,9 +42,9 @@ def _letters(word: str) -> list[str]:
 
 def checked_symbol(symbol: object) -> str:
     if not isinstance(symbol, str) or not _WORD.fullmatch(symbol):
-        raise ValueError(f"A symbol is one word or letter, not {brief(symbol)}.")
+        raise InputError(f"A symbol is one word or letter, not {brief(symbol)}.")
     if len(symbol) > MAX_SYMBOL_LENGTH:
-        raise ValueError(f"{brief(symbol)} is longer than {MAX_SYMBOL_LENGTH} characters.")
+        raise InputError(f"{brief(symbol)} is longer than {MAX_SYMBOL_LENGTH} characters.")
     return symbol
 
 

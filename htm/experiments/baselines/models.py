@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from numpy.typing import ArrayLike, NDArray
 
+from htm.errors import InputError
+
 if TYPE_CHECKING:
     from htm.experiments.baselines.symbols import Symbols
 
@@ -60,7 +62,7 @@ class Baseline:
         from htm.fields import whole_number
 
         if missing := self.missing:
-            raise ValueError(missing)
+            raise InputError(missing)
         options = dict(self.options)
         seed = whole_number("seed", seed, 0, MAX_SEED)
         options |= {"seed": seed} if self.seeded else {}

@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
+from htm.errors import InputError
 from htm.experiments.baselines.chance import CODES, DEATHS, Chance
 from htm.experiments.baselines.examples import Examples, lagged
 from htm.experiments.baselines.models import Array, Scores
@@ -38,12 +39,12 @@ class Symbols:
         self.symbols, self.asked = _integers("symbols", symbols), _integers("asked", asked)
         self.size = whole_number("The number of symbols", self.symbols.size, 1, _MOST_ELEMENTS)
         if (highest := self.symbols.max()) >= n_candidates:
-            raise ValueError(f"Symbol {highest} needs n_candidates above it, not {n_candidates}.")
+            raise InputError(f"Symbol {highest} needs n_candidates above it, not {n_candidates}.")
         if (np.diff(self.asked, prepend=-1, append=self.size) <= 0).any():
-            raise ValueError(f"asked must list positions from 0 to {self.size - 1:,}, ascending.")
+            raise InputError(f"asked must list positions from 0 to {self.size - 1:,}, ascending.")
         self.boundaries = np.array([False] * self.size if boundaries is None else boundaries, bool)
         if self.boundaries.shape != self.symbols.shape:
-            raise ValueError(f"boundaries must have a truth value for all {self.size:,} symbols.")
+            raise InputError(f"boundaries must have a truth value for all {self.size:,} symbols.")
         self.resets = np.append(True, self.boundaries[:-1])  # Row t's input is element t − 1.
         self.taught = np.append(False, ~self.boundaries[1:])
 
@@ -73,7 +74,7 @@ class Symbols:
     def check_damage(self, at: int, shares: Sequence[float]) -> None:
         whole_number("at", at, 1, self.size - 1)
         if not (len(shares) and all(0 <= share <= 1 for share in shares)):
-            raise ValueError(f"shares must be numbers from 0 to 1, not {brief(shares)}.")
+            raise InputError(f"shares must be numbers from 0 to 1, not {brief(shares)}.")
 
     def damaged_scores(
         self, learner: Learner, at: int, shares: Sequence[float], seed: int
@@ -104,5 +105,5 @@ def _codes(symbols: Array, seed: int) -> Array:
 def _integers(name: str, given: ArrayLike) -> Array:
     found = np.asarray(given)
     if found.ndim != 1 or (found.size and found.dtype.kind not in "iu"):
-        raise ValueError(f"{name} must be a flat list of whole numbers, not {brief(given)}.")
+        raise InputError(f"{name} must be a flat list of whole numbers, not {brief(given)}.")
     return found.astype(np.int64)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from htm.errors import InputError
 from htm.experiments.baselines.examples import Examples, lagged
 from htm.experiments.baselines.models import Array, Forecasts
 from htm.fields import whole_number
@@ -41,9 +42,9 @@ class Taxi:
         whole_number("The number of rows", self.size, _EARLIEST + 1, _MOST_ROWS)
         self.first = max(whole_number("first", first, 0, self.size - 1), _EARLIEST)
         if (gaps := np.flatnonzero(np.isnan(self.values))).size:
-            raise ValueError(f"Row {gaps[0]:,} has no value. Fill it in: the baselines need all.")
+            raise InputError(f"Row {gaps[0]:,} has no value. Fill it in: the baselines need all.")
         if (jumps := np.flatnonzero(np.diff(series.times) != _STEP)).size:
-            raise ValueError(
+            raise InputError(
                 f"Row {jumps[0] + 1:,} is not half an hour after the row before. Resample the "
                 "series: the baselines count 48 rows to a day."
             )

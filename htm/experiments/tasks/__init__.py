@@ -1,5 +1,6 @@
 """What a run of an experiment does, and how it is scored. All that decides a result is here."""
 
+from htm.errors import InputError
 from htm.experiments.tasks.staged import SYMBOL_TASKS
 from htm.experiments.tasks.task import Conditions, Measure, Model, Result, Task
 from htm.experiments.tasks.taxi import TAXI_TASKS
@@ -12,5 +13,5 @@ __all__ = ["TASKS", "Conditions", "Measure", "Model", "Result", "Task", "task_ca
 
 def task_called(name: object) -> Task:
     if not isinstance(name, str) or name not in TASKS:
-        raise ValueError(f"No task is called {brief(name)}. Try: {', '.join(TASKS)}.")
+        raise InputError(f"No task is called {brief(name)}. Try: {', '.join(TASKS)}.")
     return TASKS[name]

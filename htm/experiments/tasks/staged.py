@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from htm import streams
+from htm.errors import InputError
 from htm.experiments.baselines import SYMBOL_MODELS
 from htm.experiments.tasks.scoring import first_perfect, mean, trailing_means
 from htm.experiments.tasks.symbols import Exam, Forward, SymbolTask
@@ -79,7 +80,7 @@ class Death(SymbolTask):
     def resolve(self, model: str, settings: Settings, changes: Values) -> dict[str, Any]:
         values = super().resolve(model, settings, changes)
         if values["change_at"] >= values["steps"]:
-            raise ValueError(
+            raise InputError(
                 f"The cells die after step {values['change_at']:,}, which leaves none of "
                 f"{values['steps']:,} steps to score. Lower change_at, or raise steps."
             )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.experiments.baselines import TAXI_MODELS
 from htm.experiments.baselines.taxi import BUCKETS, DAY, HORIZON, N_BUCKETS, WEEK
 from htm.experiments.tasks.scoring import mape, nll, trailing_sums
@@ -98,7 +99,7 @@ class TaxiTask(Task):
         steps = whole_number("steps", changes.get("steps", ROWS), _EARLIEST + 2 * HORIZON, ROWS)
         row = changes.get(self.start, self.row)
         if row >= steps - HORIZON:
-            raise ValueError(
+            raise InputError(
                 f"Scoring starts at row {row:,}, which leaves none of {steps:,} rows to score. "
                 f"Lower {self.start}, or raise steps."
             )

@@ -29,7 +29,7 @@ def shared_settings(a: str, b: str, preset: str | None = None) -> Settings:
     named = [Settings.preset(part) for part in _parts(f"{a},{b}") if part in PRESETS]
     if len(columns := {settings.columns for settings in named}) > 1:
         sizes = " and ".join(map(str, sorted(columns)))
-        raise ValueError(f"Presets of {sizes} columns cannot be shown one stream.")
+        raise InputError(f"Presets of {sizes} columns cannot be shown one stream.")
     table = Settings()
     first = next(iter(named), table)
     if first.columns != table.columns:
@@ -54,12 +54,12 @@ def named_recipe(name: str, base: Recipe) -> Recipe:
         elif part in PRESETS:
             values |= sides.changeable(Settings.preset(part))
         else:
-            raise ValueError(
+            raise InputError(
                 f"No rule set or preset is called {brief(part)}. "
                 f"Try: {', '.join([*RULES, *PRESETS])}."
             )
     if sides.LEARNING in values:
-        raise ValueError("Learning can be turned off only in a saved experiment.")
+        raise InputError("Learning can be turned off only in a saved experiment.")
 
     if sides.USE_RULE in values:
         raise InputError("A rule in Python is compared from Python: see Recipe(learning_rule=…).")

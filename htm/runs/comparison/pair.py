@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from htm.drawn import Drawn
+from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.memory import Record
 from htm.memory.kernels.layout import Array
@@ -64,7 +65,7 @@ class Comparison(Drawn):
         self.a, self.b, self.start = a, b, a.step
         self._parting = sides.parting_of_inputs(a.script, b.script, self.start)
         if self._parting is not None and self._parting[0] == self.start:
-            raise ValueError(f"A and B need the same size and input, but {self._parting[1]}.")
+            raise InputError(f"A and B need the same size and input, but {self._parting[1]}.")
         self.log = Log(self.start, 64 if a.now.settings.n_cells <= _SMALL_MODEL else 16)
         self._gap = np.zeros(1, np.int64)  # A's hash of its synapses less B's, at the log's end.
         self._distance: tuple[int, Distance] | None = None
@@ -167,7 +168,7 @@ class Comparison(Drawn):
         A short run of a small model has its state after every step, and others after the last.
         """
         if not 0 < (steps := self.step - self.a.first) <= MAX_EXPORT_STEPS:
-            raise ValueError(
+            raise InputError(
                 f"A trace holds from 1 to {MAX_EXPORT_STEPS:,} steps, and the comparison has "
                 f"taken {steps:,}."
             )
@@ -191,7 +192,7 @@ class Comparison(Drawn):
     def seeking(self, step: int) -> Task[None]:
         whole_number("The step", step, self.start, MAX_RUN_STEPS)
         if self._parting is not None and step > self.last_step:
-            raise ValueError(f"After step {self.last_step:,} the inputs part: {self._parting[1]}.")
+            raise InputError(f"After step {self.last_step:,} the inputs part: {self._parting[1]}.")
         known = min(step, self.end)
         nearest = min(
             max((saved for saved in run.checkpoints if saved <= known), default=run.first)
@@ -237,7 +238,7 @@ class Comparison(Drawn):
         mine = self.a.slice(most, **options)
         try:
             return mine, self.b.slice(mine.tallies.size, **options)
-        except (ValueError, MemoryError):
+        except (InputError, MemoryError):
             self.a.seek(step, explain=False)
             raise
 
@@ -266,7 +267,7 @@ class Comparison(Drawn):
     def searching(self, level: str, steps: int = SEARCH_STEPS) -> Task[Difference | None]:
         """`first_difference`, one slice at a time."""
         if level not in LEVELS:
-            raise ValueError(f"level must be one of {', '.join(LEVELS)}, not {brief(level)}.")
+            raise InputError(f"level must be one of {', '.join(LEVELS)}, not {brief(level)}.")
         whole_number("The number of steps", steps, 1, MAX_RUN_STEPS)
         last = min(self.start + steps, self.last_step)
         yield from within(self.seeking(min(self.log.first.get(level, self.end), last)), 0, 0.1)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from htm.errors import InputError
 from htm.fields import brief, read_value, whole_number
 from htm.memory import Settings
 from htm.runs import formats, shelf
@@ -82,7 +83,7 @@ class Plan:
         except (ValueError, RecursionError, LookupError, TypeError, AttributeError):
             sound = False
         if not sound:
-            raise ValueError("This is cut short, damaged, or not a saved comparison.")
+            raise InputError("This is cut short, damaged, or not a saved comparison.")
         for item in formats.read_attachments(data).values():
             shelf.keep(item)  # Where the link in `fields` looks for it.
         return cls.from_fields(fields, report, formats.MAX_BYTES)
@@ -129,7 +130,7 @@ class Plan:
                 else:
                     changes: Any = _read_changes(text, report_field)
                     plan = replace(plan, **{name: changes})
-            except ValueError as error:
+            except InputError as error:
                 report_field(str(error))
         return plan
 
@@ -164,6 +165,6 @@ def _read_changes(text: str, report: Callable[[str], None]) -> dict[str, Any]:
         try:
             sides.check_values(change := {name: read_value(value)})
             changes |= change
-        except ValueError as error:
+        except InputError as error:
             report(str(error))
     return changes

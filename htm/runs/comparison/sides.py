@@ -73,7 +73,7 @@ def rules_in(values: Values) -> dict[str, Any]:
 def check_values(values: Values) -> None:
     for name, value in values.items():
         if name in SIZE:
-            raise ValueError(f"Both sides share {name}, so that their cells can be matched.")
+            raise InputError(f"Both sides share {name}, so that their cells can be matched.")
         if name == WHICH_RULE:
             raise InputError(
                 "A side's function comes from Recipe(learning_rule=…). A fork can turn it on or "

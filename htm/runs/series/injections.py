@@ -5,6 +5,7 @@ from numbers import Real
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.pipeline.encoders import milliseconds, minute_of_day, weekday
 from htm.pipeline.settings import LARGEST
@@ -33,12 +34,12 @@ class Injection:
 
     def __post_init__(self) -> None:
         if not isinstance(self.kind, str) or self.kind not in INJECTIONS:
-            raise ValueError(
+            raise InputError(
                 f"No injection is called {brief(self.kind)}. Try: {', '.join(INJECTIONS)}."
             )
         size = self.size
         if isinstance(size, bool) or not isinstance(size, Real) or not abs(size) <= LARGEST:
-            raise ValueError(f"An injection's size must be a finite number, not {brief(size)}.")
+            raise InputError(f"An injection's size must be a finite number, not {brief(size)}.")
         rows = whole_number("An injection's rows", self.rows, 0, MAX_RUN_STEPS)
         object.__setattr__(self, "size", float(size))
         object.__setattr__(self, "rows", rows)

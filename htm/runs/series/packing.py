@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.streams.codes import Array
 
 _BETWEEN = b"\xff"  # No text in UTF-8 has this byte.
@@ -31,23 +32,23 @@ class Unpacker:
         try:
             content = inflater.decompress(base64.b64decode(text), self._room + 1)
         except (TypeError, ValueError, zlib.error):
-            raise ValueError("The series' rows are damaged.") from None
+            raise InputError("The series' rows are damaged.") from None
         if len(content) > self._room:
-            raise ValueError("The series is larger than a saved run or a link may hold.")
+            raise InputError("The series is larger than a saved run or a link may hold.")
         if not inflater.eof:
-            raise ValueError("The series' rows are damaged.")
+            raise InputError("The series' rows are damaged.")
         self._room -= len(content)
         return content
 
     def array(self, text: Any, rows: int, dtype: str) -> Array:
         content = Unpacker(min(self._room, 8 * rows + 8)).content(text)
         if len(content) != 8 * rows:
-            raise ValueError("The series does not have as many rows as it claims.")
+            raise InputError("The series does not have as many rows as it claims.")
         self._room -= len(content)
         return np.frombuffer(content, dtype)
 
     def texts(self, text: Any, rows: int) -> list[str]:
         content = self.content(text)
         if content.count(_BETWEEN) != rows - 1:
-            raise ValueError("The series does not have as many rows as it claims.")
+            raise InputError("The series does not have as many rows as it claims.")
         return [each.decode(errors="replace") for each in content.split(_BETWEEN)]

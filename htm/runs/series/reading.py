@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.runs.series.packing import Unpacker, packed
 from htm.streams import Series, Table, read_table
@@ -55,7 +56,7 @@ class Reading:
 
     def file(self) -> bytes:
         if self.content is None:
-            raise ValueError(
+            raise InputError(
                 f"There was no room for the file {brief(self.name)} itself, only for this series. "
                 "Open the file again to read it another way."
             )
@@ -83,10 +84,10 @@ class Reading:
                 file = None if content is None else unpacker.content(content)
                 lists = tuple(notes), columns, tuple(sheets), tuple(names)
                 return cls(name, file, options, found, facts, *lists)
-        raise ValueError(f"What was understood of the table is damaged: {brief(data)}.")
+        raise InputError(f"What was understood of the table is damaged: {brief(data)}.")
 
 
 def _read(name: str, content: bytes, options: Mapping[str, Any]) -> Table:
     if unknown := options.keys() - {*OPTIONS}:
-        raise ValueError(f"A table has no option {brief(min(unknown))}. Try: {', '.join(OPTIONS)}.")
+        raise InputError(f"A table has no option {brief(min(unknown))}. Try: {', '.join(OPTIONS)}.")
     return read_table(content, name=name, **options)

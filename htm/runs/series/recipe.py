@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, ClassVar, Self
 
+from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.memory import SIZE, Settings
 from htm.pipeline import LIVE, PRESETS, PipelineSettings, whole
@@ -33,9 +34,9 @@ class SeriesEdit:
         check_changes(Settings, self.settings, SIZE)
         check_changes(PipelineSettings, self.pipeline, _FIXED)
         if not isinstance(self.learn, bool | None):
-            raise ValueError("An edit's learn must be True or False.")
+            raise InputError("An edit's learn must be True or False.")
         if not isinstance(self.inject, list | tuple):
-            raise ValueError(f"An edit's inject must be a list, not {brief(self.inject)}.")
+            raise InputError(f"An edit's inject must be a list, not {brief(self.inject)}.")
         object.__setattr__(self, "inject", tuple(map(_injection, self.inject)))
 
     def to_dict(self) -> dict[str, Any]:
@@ -52,7 +53,7 @@ def _injection(given: Any) -> Injection:
     if isinstance(given, Mapping) and given.keys() == {"kind", "size", "rows"}:
         return Injection(**given)
     if not isinstance(given, Injection):
-        raise ValueError(f"An injection has a kind, a size and rows, unlike {brief(given)}.")
+        raise InputError(f"An injection has a kind, a size and rows, unlike {brief(given)}.")
     return given
 
 
@@ -82,23 +83,23 @@ class SeriesRecipe:
         kinds = {"source": Source, "pipeline": PipelineSettings, "settings": Settings}
         for name, kind in kinds.items():
             if not isinstance(getattr(self, name), kind):
-                raise ValueError(f"{name} must be a {kind.__name__}: see SeriesRecipe.of.")
+                raise InputError(f"{name} must be a {kind.__name__}: see SeriesRecipe.of.")
         check_progress(self)
         check_fit(self.pipeline, self.settings)
         end = max(self.end, self.step, *(edit.step for edit in self.edits[-1:]))
         if end > len(self.series):
-            raise ValueError(f"The series has {len(self.series):,} rows, so no step {end:,}.")
+            raise InputError(f"The series has {len(self.series):,} rows, so no step {end:,}.")
         if len(self.injections) > MAX_INJECTIONS:
-            raise ValueError(f"A run holds at most {MAX_INJECTIONS} injections. Start a new one.")
+            raise InputError(f"A run holds at most {MAX_INJECTIONS} injections. Start a new one.")
         if self.series.times is None and any(i.kind == "figure11" for _, i in self.injections):
-            raise ValueError("Figure 11 changes weekday rush hours, so it needs timestamps.")
+            raise InputError("Figure 11 changes weekday rush hours, so it needs timestamps.")
         if self.series.words and self.injections:
-            raise ValueError("Injections change numbers, and this series has words.")
+            raise InputError("Injections change numbers, and this series has words.")
         if self.detector is not None:
             if self.series.words:
-                raise ValueError("The detectors are for numbers. Words are scored by their order.")
+                raise InputError("The detectors are for numbers. Words are scored by their order.")
             if not isinstance(self.detector, str) or not detectors.is_outside(self.detector):
-                raise ValueError(f"{brief(self.detector)} is no detector outside the pipeline.")
+                raise InputError(f"{brief(self.detector)} is no detector outside the pipeline.")
             detectors.settings_for(self.detector, self.pipeline)
         # Settings can be assigned to, and a recipe must not change under its run.
         object.__setattr__(self, "settings", self.settings.replace())

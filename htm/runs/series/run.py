@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import whole_number
 from htm.pipeline import Errors, Field, Pipeline, PipelineSettings, event_reasons, explanation
 from htm.pipeline.events import EventPipeline
@@ -72,7 +73,7 @@ class SeriesRun(StreamRun):
     def inject(self, kind: str, size: float | None = None, rows: int | None = None) -> None:
         """Change the series from the next row on. `kind` is one of `INJECTIONS`."""
         if self.finished:
-            raise ValueError("The series has ended, so there is no row to change. Go back first.")
+            raise InputError("The series has ended, so there is no row to change. Go back first.")
         fitting = Injection.fitting(kind, self.script.values, self.step)
         given: dict[str, Any] = {k: v for k, v in (("size", size), ("rows", rows)) if v is not None}
         self._log(inject=(*self._edit_here().inject, replace(fitting, **given)))

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.runs import shelf
 from htm.runs.series.packing import Unpacker, packed, packed_texts
@@ -29,14 +30,14 @@ class Source:
 
     def __post_init__(self) -> None:
         if not isinstance(self.series, Series) or not len(self.series):
-            raise ValueError(f"A run needs a Series with some rows, not {brief(self.series)}.")
+            raise InputError(f"A run needs a Series with some rows, not {brief(self.series)}.")
 
     @classmethod
     def of(cls, given: "Source | Series | str") -> "Source":
         """A name is that of a data set, which is downloaded if need be."""
         if isinstance(given, str):
             if given not in DATASETS:
-                raise ValueError(f"No data set is called {brief(given)}. See htm.streams.DATASETS.")
+                raise InputError(f"No data set is called {brief(given)}. See htm.streams.DATASETS.")
             return cls(DATASETS[given].load(), given)
         return given if isinstance(given, Source) else cls(given)
 
@@ -103,9 +104,9 @@ class Source:
                 source = _held_or_embedded(data, room)
                 source = source._named(name[:_LONGEST_NAME], column[:_LONGEST_NAME])
             case _:
-                raise ValueError(f"series must name a data set or hold rows, unlike {brief(data)}.")
+                raise InputError(f"series must name a data set or hold rows, unlike {brief(data)}.")
         if source.series.digest != digest:
-            raise ValueError(
+            raise InputError(
                 f"The series {brief(source.series.name)} is not the one that this run was made "
                 f"with: its digest is {source.series.digest}, not {brief(digest)}."
             )
@@ -120,7 +121,7 @@ class Source:
 def _written_rows(series: Series) -> dict[str, Any]:
     """Times are kept as steps, which pack better. Optional parts are named only where in use."""
     if len(series) > MAX_ROWS:
-        raise ValueError(f"A saved run holds at most {MAX_ROWS:,} rows, not {len(series):,}.")
+        raise InputError(f"A saved run holds at most {MAX_ROWS:,} rows, not {len(series):,}.")
     steps = None if series.times is None else np.diff(series.times.astype("<i8"), prepend=0)
     optional = {
         "running_total": series.running_total,
@@ -147,10 +148,10 @@ def _held_or_embedded(data: dict[str, Any], room: int) -> Source:
         return _embedded(data, room)
     try:
         return shelf.find(Source, str(data.get("held", data["digest"])))
-    except ValueError:
+    except InputError:
         if "values" in data:
             return _embedded(data, room)
-        raise ValueError(
+        raise InputError(
             "It needs a table that was too large for a link, and that this program no longer "
             "holds. Upload the table again and reload, or open a saved experiment, which holds it."
         ) from None
@@ -162,9 +163,9 @@ def _embedded(data: dict[str, Any], room: int) -> Source:
     rows = whole_number("The series' rows", data.get("rows"), 1, most)
     words, inputs = data.get("words", []), data.get("inputs", [])
     if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
-        raise ValueError(f"The series' words must be a list of texts, not {brief(words)}.")
+        raise InputError(f"The series' words must be a list of texts, not {brief(words)}.")
     if not isinstance(inputs, list):
-        raise ValueError(f"The series' inputs must be a list, not {brief(inputs)}.")
+        raise InputError(f"The series' inputs must be a list, not {brief(inputs)}.")
     series = Series(
         unpacker.array(data["values"], rows, "<f8"),
         unpacker.array(data["times"], rows, "<i8").cumsum().astype("M8[ms]") if timed else None,
@@ -183,4 +184,4 @@ def _input(data: Any, rows: int, unpacker: Unpacker) -> tuple[str, Any]:
             return name, unpacker.array(numbers, rows, "<f8")
         case {"name": str(name), "texts": texts}:
             return name, np.array(unpacker.texts(texts, rows), object)
-    raise ValueError(f"An input has a name, and numbers or texts, unlike {brief(data)}.")
+    raise InputError(f"An input has a name, and numbers or texts, unlike {brief(data)}.")

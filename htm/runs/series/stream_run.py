@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import whole_number
 from htm.memory import Settings
 from htm.pipeline import Field, PipelineSettings, whole
@@ -44,7 +45,7 @@ class StreamRun(Timeline):
         """A run at its first step. `open` goes on to the recipe's own step."""
         if bool(recipe.series.words) != self._of_words:
             wanted = "An EventRun" if recipe.series.words else "A SeriesRun"
-            raise ValueError(f"{wanted} runs this series. `open_run` makes the one that fits.")
+            raise InputError(f"{wanted} runs this series. `open_run` makes the one that fits.")
         self.script, self.history = SeriesScript(recipe), self._History()
         self._pretrained: Any = None
         super().__init__(recipe, budget)

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 import platformdirs
 
+from htm.errors import InputError
 from htm.streams.datasets.entry import Dataset
 from htm.streams.series import Series
 from htm.streams.tables import Table, read_table
@@ -38,7 +39,7 @@ _NAB_FOLDERS = {
 }
 
 
-class DataUnavailable(ValueError):
+class DataUnavailable(InputError):
     """A public file is not at hand and could not be downloaded. The message says what to do."""
 
 
@@ -57,7 +58,7 @@ def address(file: str) -> str:
 def fetch(file: str) -> Path:
     """A checked local copy of a file of `HASHES`, such as "nab/labels/combined_windows.json"."""
     if file not in HASHES:
-        raise ValueError(f"No public file is called {file!r}.")
+        raise InputError(f"No public file is called {file!r}.")
     path, url = local_path(file), address(file)
     if path.is_file():
         # pooch would overwrite it, and it may be the user's own.
