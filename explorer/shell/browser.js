@@ -2,8 +2,9 @@ import {copyText, findVisible, saveFile} from "explorer/kit/js/dom.js";
 import {pictureOf} from "explorer/kit/js/picture.js";
 
 const KEYS = {" ": "space", ArrowLeft: "left", ArrowRight: "right"};
-const USES_EVERY_KEY = "input:not([type=checkbox], [type=radio], [type=range]), textarea, select, "
-  + "[role=listbox], [role=menu], [role=dialog], dialog";
+const USES_EVERY_KEY =
+  "input:not([type=checkbox], [type=radio], [type=range]), textarea, select, " +
+  "[role=listbox], [role=menu], [role=dialog], dialog";
 const USES_ARROWS = "input[type=range], [role=tab], [data-arrows]";
 const USES_SPACE = "button, a, summary, input, [role=button], [role=tab]";
 
@@ -27,7 +28,11 @@ function keepHistory(model) {
   }
   return ({keys, new: added}) => {
     const known = {...texts, ...added};
-    texts = Object.fromEntries(Object.values(keys).flat().map((key) => [key, known[key]]));
+    texts = Object.fromEntries(
+      Object.values(keys)
+        .flat()
+        .map((key) => [key, known[key]]),
+    );
     const lists = Object.entries(keys).map(([name, list]) => [name, list.map((key) => texts[key])]);
     try {
       sessionStorage.setItem(HISTORY_KEY, JSON.stringify(Object.fromEntries(lists)));
@@ -42,7 +47,9 @@ export function render({model}) {
 
   // A control reached with Tab keeps its keys. One that was clicked hands them to the transport.
   let pointing = true;
-  const onPointer = () => { pointing = true; };
+  const onPointer = () => {
+    pointing = true;
+  };
   const onKey = (event) => {
     if (event.key === "Tab") pointing = false;
     const inside = (selector) => event.composedPath().some((node) => node.matches?.(selector));
@@ -60,9 +67,11 @@ export function render({model}) {
     if (event.type === "keydown" && !(event.repeat && key === "space")) model.send_msg({key});
   };
   const listeners = {keydown: onKey, keyup: onKey, pointerdown: onPointer};
-  for (const [type, listener] of Object.entries(listeners)) window.addEventListener(type, listener, true);
+  for (const [type, listener] of Object.entries(listeners))
+    window.addEventListener(type, listener, true);
   model.on("remove", () => {
-    for (const [type, listener] of Object.entries(listeners)) window.removeEventListener(type, listener, true);
+    for (const [type, listener] of Object.entries(listeners))
+      window.removeEventListener(type, listener, true);
   });
 
   const applyColours = () => {
@@ -78,7 +87,9 @@ export function render({model}) {
   // a phone, which must keep the width of the transport.
   const applyZoom = () => {
     const least = Math.min(1.25, Math.max(1, innerWidth / 330));
-    const zoom = model.large ? Math.max(least, Math.min(2.5, innerWidth / 1092, innerHeight / 600)) : 1;
+    const zoom = model.large
+      ? Math.max(least, Math.min(2.5, innerWidth / 1092, innerHeight / 600))
+      : 1;
     document.documentElement.style.setProperty("--zoom", zoom.toFixed(2));
     document.documentElement.classList.toggle("presenting", model.large);
     window.dispatchEvent(new Event("htm-theme"));

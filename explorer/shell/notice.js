@@ -10,9 +10,16 @@ export function render({model}) {
     text.textContent = model.text;
     box.hidden = !model.text;
     clearTimeout(timer);
-    timer = setTimeout(() => { box.hidden = true; }, 3000 + 150 * model.text.length);
+    timer = setTimeout(
+      () => {
+        box.hidden = true;
+      },
+      3000 + 150 * model.text.length,
+    );
   };
-  close.onclick = () => { box.hidden = true; };
+  close.onclick = () => {
+    box.hidden = true;
+  };
   model.on(["text", "count"], show);
   show();
   return box;

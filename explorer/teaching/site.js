@@ -1,26 +1,36 @@
 // A page of the site: the app's lesson card, beside a recording of each part's solution.
 import {element, shadowed} from "explorer/kit/js/dom.js";
 import {hideControls} from "explorer/kit/js/view.js";
-import {explainTerms} from "explorer/views/guide/tips.js";
 import {createLessonCard} from "explorer/teaching/card/card.js";
+import {explainTerms} from "explorer/views/guide/tips.js";
 import {createTransport, storedContent} from "explorer/views/recording.js";
 
 const {outlines, parts, views, styles, terms} = await storedContent();
 const addressOf = (name) => `${encodeURIComponent(name)}.html`;
 const replay = element("div", "replay");
 let [transport, shown, openPart, view] = [];
-const scripts = Object.fromEntries(await Promise.all(Object.entries(views).map(async ([tab, {script}]) =>
-  [tab, window.recordedViews?.[tab] ? null : await import(script)])));
+const scripts = Object.fromEntries(
+  await Promise.all(
+    Object.entries(views).map(async ([tab, {script}]) => [
+      tab,
+      window.recordedViews?.[tab] ? null : await import(script),
+    ]),
+  ),
+);
 
 // The tab's own view, with a host that can only move through the recording.
 function recordedView({tab, hidden, controls, frames}) {
-  const seek = (wanted) => transport.goTo(frames.findLastIndex(({step, view}) => (step ?? view.curves.step) <= wanted));
+  const seek = (wanted) =>
+    transport.goTo(frames.findLastIndex(({step, view}) => (step ?? view.curves.step) <= wanted));
   if (!scripts[tab]) return window.recordedViews[tab]({styles, controls, seek});
   const shows = (name) => !hidden.includes(name);
   const act = (name, step) => name === "seek" && seek(step);
   const made = scripts[tab].createView({act, shows, still: () => element("div"), recorded: true});
   hideControls(made.root, shows);
-  return {...made, roots: [shadowed("view recorded", views[tab].styles, element("div", "view-root", made.root))]};
+  return {
+    ...made,
+    roots: [shadowed("view recorded", views[tab].styles, element("div", "view-root", made.root))],
+  };
 }
 
 function openPlace(place) {
@@ -30,13 +40,18 @@ function openPlace(place) {
   view?.remove?.();
   view = recordedView(openPart);
   const caption = element("span", "caption");
-  transport = createTransport(0, frames.length - 1, (position) => {
-    shown = frames[position];
-    caption.textContent = shown.caption;
-    view.show(shown.view, true);
-    if (shown.report) view.report(shown.report);
-    card.showGoal(shown.goal);
-  }, Math.max(2, frames.length / 10));
+  transport = createTransport(
+    0,
+    frames.length - 1,
+    (position) => {
+      shown = frames[position];
+      caption.textContent = shown.caption;
+      view.show(shown.view, true);
+      if (shown.report) view.report(shown.report);
+      card.showGoal(shown.goal);
+    },
+    Math.max(2, frames.length / 10),
+  );
   transport.root.append(caption);
   replay.replaceChildren(transport.root, element("div", "picture", ...view.roots));
   card.show(content);
@@ -51,7 +66,7 @@ const PRESSES = {
   index: () => location.assign(addressOf("index")),
 };
 const card = createLessonCard(outlines, {
-  send: ({press, place}) => press ? PRESSES[press]() : openPlace(place),
+  send: ({press, place}) => (press ? PRESSES[press]() : openPlace(place)),
   addressOf,
   app: "http://127.0.0.1:5006/",
   recorded: true,
@@ -59,8 +74,15 @@ const card = createLessonCard(outlines, {
 const main = element("main", "", shadowed("card-holder", styles.card, card.root));
 const tips = element("div");
 document.body.append(
-  element("header", "", element(parts.length ? "h1" : "b", "", "HTM Explorer"), "Lessons, with recordings of the real models"),
-  main, shadowed("", styles.tips, tips));
+  element(
+    "header",
+    "",
+    element(parts.length ? "h1" : "b", "", "HTM Explorer"),
+    "Lessons, with recordings of the real models",
+  ),
+  main,
+  shadowed("", styles.tips, tips),
+);
 explainTerms(tips, terms, () => openPart?.tab);
 if (parts.length) {
   main.append(replay);

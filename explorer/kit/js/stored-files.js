@@ -2,10 +2,15 @@
 // history still work after a reload, a sleep or a restart of the server.
 
 const MOST_BYTES = 200 * 2 ** 20;
-const LONGEST_MILLISECONDS = 24 * 3600 * 1000;  // A classroom's computers are shared.
+const LONGEST_MILLISECONDS = 24 * 3600 * 1000; // A classroom's computers are shared.
 
-const finished = (request) => new Promise((resolve, reject) =>
-  Object.assign(request, {onsuccess: () => resolve(request.result), onerror: () => reject(request.error)}));
+const finished = (request) =>
+  new Promise((resolve, reject) =>
+    Object.assign(request, {
+      onsuccess: () => resolve(request.result),
+      onerror: () => reject(request.error),
+    }),
+  );
 
 async function openStore() {
   const request = indexedDB.open("htm-explorer-files", 1);
@@ -17,7 +22,9 @@ export async function dropOldFiles() {
   try {
     const store = await openStore();
     let bytes = 0;
-    for (const {digest, blob, time} of (await finished(store.getAll())).sort((a, b) => b.time - a.time)) {
+    for (const {digest, blob, time} of (await finished(store.getAll())).sort(
+      (a, b) => b.time - a.time,
+    )) {
       bytes += blob.size;
       if (bytes > MOST_BYTES || Date.now() - time > LONGEST_MILLISECONDS) store.delete(digest);
     }
@@ -28,7 +35,7 @@ export async function dropOldFiles() {
 
 export async function storeFile(digest, file) {
   try {
-    const blob = new Blob([await file.arrayBuffer()]);  // A copy, since the file may be edited.
+    const blob = new Blob([await file.arrayBuffer()]); // A copy, since the file may be edited.
     await finished((await openStore()).put({digest, name: file.name, blob, time: Date.now()}));
     await dropOldFiles();
   } catch {
@@ -37,6 +44,8 @@ export async function storeFile(digest, file) {
 }
 
 export async function storedFile(digest) {
-  const found = await openStore().then((store) => finished(store.get(digest))).catch(() => null);
+  const found = await openStore()
+    .then((store) => finished(store.get(digest)))
+    .catch(() => null);
   return found ? new File([found.blob], found.name) : null;
 }

@@ -1,6 +1,6 @@
 // The browser's half of upload.py. It sends a file piece by piece, as the server asks.
 import {dataUrlOf, element} from "explorer/kit/js/dom.js";
-import {dropOldFiles, storeFile, storedFile} from "explorer/kit/js/stored-files.js";
+import {dropOldFiles, storedFile, storeFile} from "explorer/kit/js/stored-files.js";
 
 const PIECE_BYTES = 2 ** 21;
 
@@ -12,7 +12,8 @@ function createSender(model, showShare) {
     showShare(start / (size || 1));
     try {
       // Of a file that is too large, only the size is sent.
-      const url = size > model.max_bytes ? "" : await dataUrlOf(file.slice(start, start + PIECE_BYTES));
+      const url =
+        size > model.max_bytes ? "" : await dataUrlOf(file.slice(start, start + PIECE_BYTES));
       model.send_msg({name, size, start, piece: url.split(",")[1] ?? ""});
     } catch {
       done();
@@ -25,16 +26,22 @@ function createSender(model, showShare) {
     return done();
   });
   return (next) => {
-    queue = queue.then(() => new Promise((resolve) => {
-      [file, done] = [next, resolve];
-      sendFrom(0);
-    })).then(() => showShare(null));
+    queue = queue
+      .then(
+        () =>
+          new Promise((resolve) => {
+            [file, done] = [next, resolve];
+            sendFrom(0);
+          }),
+      )
+      .then(() => showShare(null));
   };
 }
 
 function fetchCopies(model) {
   const send = createSender(model, () => {});
-  const fetchWanted = () => model.wanted.forEach((digest) => storedFile(digest).then((file) => file && send(file)));
+  const fetchWanted = () =>
+    model.wanted.forEach((digest) => storedFile(digest).then((file) => file && send(file)));
   model.on("wanted", fetchWanted);
   dropOldFiles().then(fetchWanted);
   return element("span");
@@ -51,7 +58,7 @@ export function render({model}) {
   button.onclick = () => input.click();
   input.onchange = () => {
     const [file] = input.files;
-    input.value = "";  // Or choosing the same file again would go unnoticed.
+    input.value = ""; // Or choosing the same file again would go unnoticed.
     if (file) send(file);
   };
   // A file dropped anywhere on the page goes to the button that is in view.

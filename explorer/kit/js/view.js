@@ -9,7 +9,8 @@
 // An element with `data-hide="name"` is hidden along with that name.
 import {button, element} from "explorer/kit/js/dom.js";
 
-const STARTING = "Starting… On the very first start the models are compiled, which takes up to half a minute.";
+const STARTING =
+  "Starting… On the very first start the models are compiled, which takes up to half a minute.";
 
 export function hideControls(root, shows) {
   for (const part of root.querySelectorAll("[data-hide]")) {
@@ -18,7 +19,11 @@ export function hideControls(root, shows) {
 }
 
 function createStatus(onCancel) {
-  const [words, bar, cancel] = [element("span", "", STARTING), element("progress"), button("Cancel", onCancel)];
+  const [words, bar, cancel] = [
+    element("span", "", STARTING),
+    element("progress"),
+    button("Cancel", onCancel),
+  ];
   const root = element("div", "busy", words, bar, cancel);
   root.setAttribute("role", "status");
   bar.setAttribute("aria-label", "Progress");
@@ -30,7 +35,11 @@ function createStatus(onCancel) {
       if (!status) return;
       const [label, share] = status;
       const waiting = label.endsWith(".");
-      [words.textContent, bar.hidden, cancel.hidden] = [waiting ? label : `${label}…`, waiting, false];
+      [words.textContent, bar.hidden, cancel.hidden] = [
+        waiting ? label : `${label}…`,
+        waiting,
+        false,
+      ];
       if (share === null) bar.removeAttribute("value");
       else bar.value = share;
     },
@@ -40,7 +49,8 @@ function createStatus(onCancel) {
 export function render({model}) {
   let [gestures, hidden, parts] = [0, [], {}];
   const host = {
-    act: (name, ...args) => model.send_msg({action: name, args: JSON.stringify(args), number: ++gestures}),
+    act: (name, ...args) =>
+      model.send_msg({action: name, args: JSON.stringify(args), number: ++gestures}),
     shows: (name) => !hidden.includes(name),
     still: (name) => model.get_child("stills")[model.still_names.indexOf(name)],
     recorded: false,
@@ -54,7 +64,9 @@ export function render({model}) {
     hidden = about.hidden ?? hidden;
     if (message.frame) {
       const frame = JSON.parse(message.frame);
-      parts = about.keys ? Object.fromEntries(about.keys.map((key) => [key, key in frame ? frame[key] : parts[key]])) : frame;
+      parts = about.keys
+        ? Object.fromEntries(about.keys.map((key) => [key, key in frame ? frame[key] : parts[key]]))
+        : frame;
       view.root.classList.remove("withheld");
       view.show(parts, about.heard >= gestures);
     }
@@ -67,11 +79,13 @@ export function render({model}) {
     if (!view.root.querySelector(".picture")) view.root.classList.add("picture");
     root.prepend(view.root);
     model.on("remove", () => view.remove?.());
-    model.on("msg:custom", (message) => requestAnimationFrame(() => {
-      if (message.report) return view.report(JSON.parse(message.report));
-      model.send_msg({painted: true});  // First, so that the next frame is made while this is drawn.
-      return draw(view, message);
-    }));
+    model.on("msg:custom", (message) =>
+      requestAnimationFrame(() => {
+        if (message.report) return view.report(JSON.parse(message.report));
+        model.send_msg({painted: true}); // First, so that the next frame is made while this is drawn.
+        return draw(view, message);
+      }),
+    );
     model.send_msg({painted: false});
   });
   return root;

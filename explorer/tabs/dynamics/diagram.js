@@ -48,7 +48,12 @@ const SHAPES = {
     if (inhibits) pen.fillRect(-2, -7, 3, 14);
     else {
       pen.beginPath();
-      for (const [x, y] of [[0, 0], [-9, 5], [-9, -5]]) pen.lineTo(x, y);
+      for (const [x, y] of [
+        [0, 0],
+        [-9, 5],
+        [-9, -5],
+      ])
+        pen.lineTo(x, y);
       pen.fill();
     }
     pen.restore();
@@ -77,14 +82,16 @@ export function createDiagram(report) {
 
     // Real buttons lie over what can be clicked, for the keyboard and for screen readers.
     const clickable = shapes.filter((shape) => shape.name);
-    if (targets.children.length !== clickable.length) targets.replaceChildren(...clickable.map(() => element("button")));
+    if (targets.children.length !== clickable.length)
+      targets.replaceChildren(...clickable.map(() => element("button")));
     clickable.forEach(({x, y, w, h, name, hint, on}, i) => {
       const button = targets.children[i];
       button.setAttribute("aria-label", hint);
       button.setAttribute("aria-pressed", on);
       button.onclick = () => report({name});
-      button.style.cssText = `left:${left + scale * (x - w / 2)}px;top:${top + scale * (y - h / 2)}px;`
-        + `width:${scale * w}px;height:${scale * h}px`;
+      button.style.cssText =
+        `left:${left + scale * (x - w / 2)}px;top:${top + scale * (y - h / 2)}px;` +
+        `width:${scale * w}px;height:${scale * h}px`;
     });
   };
   const show = (next) => {

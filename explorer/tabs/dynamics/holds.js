@@ -1,7 +1,8 @@
 // Buttons that give a stimulus for as long as they, or their number key, are held.
 import {element, whenChanged} from "explorer/kit/js/dom.js";
 
-const TAKES_DIGITS = "input:not([type=range], [type=checkbox], [type=radio]), textarea, select, [role=listbox], [role=menu]";
+const TAKES_DIGITS =
+  "input:not([type=range], [type=checkbox], [type=radio]), textarea, select, [role=listbox], [role=menu]";
 
 // `report(name, on)` hears each press and release. Without `on`, the stimulus is to be toggled.
 export function createHolds(report) {
@@ -15,7 +16,10 @@ export function createHolds(report) {
   };
 
   function buttonsOf([name, label], i) {
-    const [button, lock] = [element("button", "hold", `Hold: ${label}`), element("button", "lock", "Lock")];
+    const [button, lock] = [
+      element("button", "hold", `Hold: ${label}`),
+      element("button", "lock", "Lock"),
+    ];
     button.title = `On while you hold this, or the ${i + 1} key`;
     button.onpointerdown = (event) => {
       button.setPointerCapture(event.pointerId);
@@ -26,7 +30,11 @@ export function createHolds(report) {
       if ([" ", "Enter"].includes(event.key)) hold(name, event.type === "keydown");
     };
     button.oncontextmenu = (event) => event.preventDefault();
-    Object.assign(lock, {ariaLabel: `Lock ${label}`, title: "On until you click again", onclick: () => report(name)});
+    Object.assign(lock, {
+      ariaLabel: `Lock ${label}`,
+      title: "On until you click again",
+      onclick: () => report(name),
+    });
     return element("span", "", button, lock);
   }
 
@@ -34,7 +42,8 @@ export function createHolds(report) {
     const name = names[Number(event.key) - 1];
     if (!name) return;
     const typing = event.composedPath().some((node) => node.matches?.(TAKES_DIGITS));
-    const elsewhere = typing || event.altKey || event.ctrlKey || event.metaKey || !root.checkVisibility();
+    const elsewhere =
+      typing || event.altKey || event.ctrlKey || event.metaKey || !root.checkVisibility();
     if (event.type === "keyup" || !elsewhere) hold(name, event.type === "keydown");
   }
 
@@ -54,6 +63,7 @@ export function createHolds(report) {
         root.children[i].lastChild.setAttribute("aria-pressed", on);
       });
     },
-    remove: () => listeners.forEach(([type, listener]) => window.removeEventListener(type, listener)),
+    remove: () =>
+      listeners.forEach(([type, listener]) => window.removeEventListener(type, listener)),
   };
 }

@@ -13,17 +13,29 @@ export function createMatrix(report) {
     const cell = ([text, small, level], row, column) => {
       const button = element("button", "", text, element("small", "", small));
       button.style.background = `color-mix(in srgb, var(--${colour}) ${Math.round(45 * level)}%, var(--page))`;
-      button.setAttribute("aria-label", `${rows[row]}, ${columns[column]}: ${text} ${small}`.trim());
+      button.setAttribute(
+        "aria-label",
+        `${rows[row]}, ${columns[column]}: ${text} ${small}`.trim(),
+      );
       button.setAttribute("aria-pressed", row === chosen[0] && column === chosen[1]);
       button.onclick = () => report({row, column});
       return element("td", "", button);
     };
     const body = cells.map((line, row) =>
-      element("tr", "", element("th", "", rows[row]), ...line.map((each, column) => cell(each, row, column))));
-    const table = element("table", "",
+      element(
+        "tr",
+        "",
+        element("th", "", rows[row]),
+        ...line.map((each, column) => cell(each, row, column)),
+      ),
+    );
+    const table = element(
+      "table",
+      "",
       element("thead", "", headings([corner, ...columns])),
       element("tbody", "", ...body),
-      totals.length ? element("tfoot", "", headings(totals)) : "");
+      totals.length ? element("tfoot", "", headings(totals)) : "",
+    );
     box.replaceChildren(element("b", "", title), table, element("div", "note", note));
     if (hadFocus) box.querySelector("[aria-pressed=true]")?.focus();
   }

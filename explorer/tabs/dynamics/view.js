@@ -21,22 +21,43 @@ export function createView({act, recorded}) {
   const diagram = createDiagram(({name}) => act("press", name));
   const matrix = createMatrix(({row, column}) => act("choose", row, column));
   const account = element("div", "account", element("p", "", headline, " ", detail), clock);
-  const curves = element("div", "card curves", account, warning, element("div", "figure", chart.root));
-  const analysis = element("div", "card analysis", element("div", "figure", sideChart.root), sideNote);
+  const curves = element(
+    "div",
+    "card curves",
+    account,
+    warning,
+    element("div", "figure", chart.root),
+  );
+  const analysis = element(
+    "div",
+    "card analysis",
+    element("div", "figure", sideChart.root),
+    sideNote,
+  );
   const side = element("div", "side", diagram.box, matrix.box, analysis);
   const equations = element("div", "card equations");
   const panels = {Curves: curves, Circuit: diagram.box, Table: matrix.box, "Side plot": analysis};
   for (const [name, panel] of Object.entries(panels)) panel.dataset.panel = name;
   [holds.root.dataset.hide, equations.dataset.hide] = ["hold", "equations"];
 
-  const root = element("div", "board", recorded ? "" : holds.root, element("div", "picture", curves, side), recorded ? "" : equations);
+  const root = element(
+    "div",
+    "board",
+    recorded ? "" : holds.root,
+    element("div", "picture", curves, side),
+    recorded ? "" : equations,
+  );
   const showMatrix = whenChanged(matrix.show);
   const showEquations = whenChanged((all) => equations.replaceChildren(...all.map(equation)));
   let painted = 0;
   return {
     root,
     show(frame) {
-      [headline.textContent, detail.textContent, clock.textContent] = [frame.headline, frame.detail, frame.clock];
+      [headline.textContent, detail.textContent, clock.textContent] = [
+        frame.headline,
+        frame.detail,
+        frame.clock,
+      ];
       [warning.textContent, warning.hidden] = [frame.warning, !frame.warning];
       [sideNote.textContent, analysis.hidden] = [frame.analysis?.note ?? "", !frame.analysis];
       side.hidden = !frame.drawing && !frame.matrix;

@@ -27,8 +27,13 @@ export function writeAnswer(changes, key = STUDENT) {
   }
 }
 
-const finished = (request) => new Promise((resolve, reject) =>
-  Object.assign(request, {onsuccess: () => resolve(request.result), onerror: () => reject(request.error)}));
+const finished = (request) =>
+  new Promise((resolve, reject) =>
+    Object.assign(request, {
+      onsuccess: () => resolve(request.result),
+      onerror: () => reject(request.error),
+    }),
+  );
 
 async function figureStore() {
   const request = indexedDB.open("htm-explorer", 1);
@@ -42,11 +47,16 @@ const pageFigures = new Map();
 export async function writeFigure(key, figure) {
   pageFigures.set(key, figure);
   const made = await figure;
-  await figureStore().then((store) => finished(made ? store.put(made, key) : store.delete(key))).catch(() => {});
+  await figureStore()
+    .then((store) => finished(made ? store.put(made, key) : store.delete(key)))
+    .catch(() => {});
 }
 
 export const readFigure = (key) =>
-  pageFigures.get(key) ?? figureStore().then((store) => finished(store.get(key))).catch(() => null);
+  pageFigures.get(key) ??
+  figureStore()
+    .then((store) => finished(store.get(key)))
+    .catch(() => null);
 
 export function forgetAnswer(key) {
   writeAnswer(null, key);

@@ -11,24 +11,41 @@ export function createLessonCard(outlines, host) {
   const root = element(host.recorded ? "div" : "aside", "lesson");
   if (!host.recorded) root.setAttribute("aria-label", "Lesson");
   let [part, goal] = [null, []];
-  const quiet = (label, press) => Object.assign(button(label, () => host.send({press})), {className: "quiet"});
+  const quiet = (label, press) =>
+    Object.assign(
+      button(label, () => host.send({press})),
+      {className: "quiet"},
+    );
 
   function ending({lesson, place}) {
     if (place + 1 < lesson.parts.length) {
-      const onward = Object.assign(button("Next part", () => host.send({open: lesson.name, place: place + 1})), {className: "primary"});
+      const onward = Object.assign(
+        button("Next part", () => host.send({open: lesson.name, place: place + 1})),
+        {className: "primary"},
+      );
       return [element("div", "buttons", onward, reportButton(outlines, host))];
     }
     const next = outlines[outlines.findIndex(({name}) => name === lesson.name) + 1];
-    const onward = next ? element("p", "", "Next lesson: ", lessonLink(next.title, next.name, 0, host)) : "";
+    const onward = next
+      ? element("p", "", "Next lesson: ", lessonLink(next.title, next.name, 0, host))
+      : "";
     return [onward, reportButton(outlines, host)];
   }
 
   function pager({lesson, place}) {
-    return element("span", "pager", "Part", ...lesson.parts.map((title, i) => {
-      const choice = Object.assign(button(i + 1, () => host.send({open: lesson.name, place: i})), {title});
-      choice.setAttribute("aria-pressed", i === place);
-      return choice;
-    }));
+    return element(
+      "span",
+      "pager",
+      "Part",
+      ...lesson.parts.map((title, i) => {
+        const choice = Object.assign(
+          button(i + 1, () => host.send({open: lesson.name, place: i})),
+          {title},
+        );
+        choice.setAttribute("aria-pressed", i === place);
+        return choice;
+      }),
+    );
   }
 
   function show(content) {
@@ -36,12 +53,21 @@ export function createLessonCard(outlines, host) {
     const close = host.recorded ? "" : quiet("Close", "close");
     part = content && createPart(content, host, ending(content));
     if (part) {
-      const introduction = Object.assign(element("div", "prose"), {innerHTML: content.introduction});
-      root.replaceChildren(element("div", "top", quiet("‹ Lessons", "index"), pager(content), close),
-        element("h2", "", content.lesson.title), introduction, ...part.elements);
+      const introduction = Object.assign(element("div", "prose"), {
+        innerHTML: content.introduction,
+      });
+      root.replaceChildren(
+        element("div", "top", quiet("‹ Lessons", "index"), pager(content), close),
+        element("h2", "", content.lesson.title),
+        introduction,
+        ...part.elements,
+      );
       part.showGoal(goal);
     } else {
-      root.replaceChildren(element("div", "top floating", close), ...listing(outlines, host, () => show(null)));
+      root.replaceChildren(
+        element("div", "top floating", close),
+        ...listing(outlines, host, () => show(null)),
+      );
     }
     root.scrollTop = 0;
     if (hadFocus) Object.assign(root.querySelector("h1, h2"), {tabIndex: -1}).focus();

@@ -17,34 +17,60 @@ async function reportSection(key, title, answer, app) {
   const rows = [
     ["Question", answer.question],
     ["Prediction", answer.prediction],
-    ["The model", answer.result ? [answer.result, ...answer.readings].join("\n") : "Not checked yet."],
-    ["Verdict", answer.result && `${answer.right ? "✓ As predicted" : "✗ Not as predicted"}${answer.helped ? ", after Show me" : ""}`],
+    [
+      "The model",
+      answer.result ? [answer.result, ...answer.readings].join("\n") : "Not checked yet.",
+    ],
+    [
+      "Verdict",
+      answer.result &&
+        `${answer.right ? "✓ As predicted" : "✗ Not as predicted"}${answer.helped ? ", after Show me" : ""}`,
+    ],
     ["To explain", answer.prompt],
     ["Explanation", answer.explanation || "None given."],
     ["Recipe", address && Object.assign(element("a", "", address), {href: address})],
   ].filter(([, value]) => value);
-  const list = element("dl", "", ...rows.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]));
-  const src = answer.result && await readFigure(key);
-  const figure = src ? Object.assign(element("img"), {src, alt: "The model when the answer was checked"}) : "";
+  const list = element(
+    "dl",
+    "",
+    ...rows.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]),
+  );
+  const src = answer.result && (await readFigure(key));
+  const figure = src
+    ? Object.assign(element("img"), {src, alt: "The model when the answer was checked"})
+    : "";
   return element("section", "", element("h3", "", title), list, figure);
 }
 
 export async function reportOf(outlines, app) {
   const [body, answers] = [[], []];
   for (const {name, title, parts} of outlines) {
-    const begun = parts.map((part) => [answerKey(name, part), part, readAnswer(answerKey(name, part))])
+    const begun = parts
+      .map((part) => [answerKey(name, part), part, readAnswer(answerKey(name, part))])
       .filter(([, , answer]) => answer.prediction);
-    if (begun.length) body.push(element("h2", "", title), ...await Promise.all(begun.map((each) => reportSection(...each, app))));
+    if (begun.length)
+      body.push(
+        element("h2", "", title),
+        ...(await Promise.all(begun.map((each) => reportSection(...each, app)))),
+      );
     answers.push(...begun.map(([, , answer]) => answer));
   }
-  const [checked, right] = ["result", "right"].map((field) => answers.filter((answer) => answer[field]).length);
+  const [checked, right] = ["result", "right"].map(
+    (field) => answers.filter((answer) => answer[field]).length,
+  );
   const all = outlines.flatMap(({parts}) => parts).length;
   const heading = ["HTM Explorer lab report", readAnswer().name].filter(Boolean).join(": ");
   const summary = `${new Date().toLocaleString()}. ${checked} of ${all} parts checked, ${right} as predicted.`;
-  const page = element("html", "",
+  const page = element(
+    "html",
+    "",
     element("head", "", element("title", "", heading), element("style", "", REPORT_STYLE)),
-    element("body", "", element("h1", "", heading), element("p", "", summary), ...body));
+    element("body", "", element("h1", "", heading), element("p", "", summary), ...body),
+  );
   page.lang = "en";
-  page.firstChild.insertAdjacentHTML("afterbegin", '<meta charset="utf-8"><meta name="viewport" content="width=device-width">');
+  page.firstChild.insertAdjacentHTML(
+    "afterbegin",
+    '<meta charset="utf-8"><meta name="viewport" content="width=device-width">',
+  );
   return new Blob(["<!doctype html>\n", page.outerHTML], {type: "text/html"});
 }
