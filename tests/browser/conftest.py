@@ -1,6 +1,7 @@
 """A real server and a real Chromium. Any console error or outside request fails the test."""
 
 import os
+from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -132,3 +133,58 @@ def serious_faults():
         ]
 
     return find
+
+
+# Large type is tried where it is tightest.
+SCREENS = {
+    "Normal type": [(360, 640), (768, 1024), (1280, 590), (1920, 1080)],
+    "Large type": [(360, 640), (768, 1024), (1024, 768), (1280, 590)],
+}
+LAYOUT_FAULTS = Path(__file__).with_name("layout-faults.js").read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def fits_every_screen(request):
+    """Resizes an open page from a phone to a projector, in both sizes of type if it has them.
+
+    The element `picture` must be `least` pixels high, and half of that must show without scrolling.
+    No words may be off the side or over others. If SCREENSHOTS names a folder, they go there.
+    """
+    shots = []
+
+    def faults_at(page, picture, least):
+        target = page.locator(picture).filter(visible=True).first
+        for _ in range(8):  # Until it has been laid out and drawn again.
+            page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 30)))")
+            if not (faults := target.evaluate(LAYOUT_FAULTS.rstrip(";\n"), least)):
+                break
+            page.wait_for_timeout(150)
+        return faults
+
+    def switch_type(page, size):
+        page.get_by_role("button", name="Present").click()
+        entry = page.get_by_role("menuitem", name=size)
+        entry.click()
+        entry.wait_for(state="detached")
+        large = str(size == "Large type").lower()
+        page.wait_for_function(f"document.documentElement.matches('.presenting') === {large}")
+
+    def check(page, picture, least=200):
+        usual, found = page.viewport_size, {}
+        has_large = page.get_by_role("button", name="Present").count()
+        for size in list(SCREENS)[: 1 + has_large]:
+            if size == "Large type":
+                switch_type(page, size)
+            for width, height in SCREENS[size]:
+                page.set_viewport_size({"width": width, "height": height})
+                if faults := faults_at(page, picture, least):
+                    found[f"{size}, {width} × {height}"] = faults[:8]
+                if folder := os.environ.get("SCREENSHOTS"):
+                    shots.append(f"{request.node.name[5:35]}-{len(shots):02}-{width}x{height}.png")
+                    page.screenshot(path=Path(folder) / shots[-1])
+            page.set_viewport_size(usual)
+        if has_large:
+            switch_type(page, "Normal type")
+        assert not found, "\n".join(f"{screen}: {faults}" for screen, faults in found.items())
+
+    return check

@@ -18,7 +18,7 @@ FIXTURE = Path(__file__).parents[1] / "fixtures" / "dynamics-link-v1.json"
 @pytest.fixture
 def open_bench(open_page):
     def at(name, more=""):
-        page = open_page(f"?tab=dynamics&dyn.bench={name}{more}")
+        page = open_page(f"?tab=dynamics&hide=&dyn.bench={name}{more}")
         page.wait_for_selector(f".board[data-bench={name}]", timeout=180_000)
         return page
 
@@ -151,7 +151,7 @@ def test_an_old_link_with_one_bad_field(open_page):
     says(page, "Rebound.")
 
 
-def test_every_bench_is_drawn_in_the_dark_and_fits_the_screen(open_bench):
+def test_every_bench_is_drawn_in_the_dark_and_fits_the_screen(open_bench, fits_every_screen):
     page = open_bench("dipole", "&theme=dark")
     for name, bench in BENCHES.items():
         switch_to(page, name)
@@ -160,3 +160,5 @@ def test_every_bench_is_drawn_in_the_dark_and_fits_the_screen(open_bench):
         expect(page.locator(".equations math")).to_have_count(len(scene.equations))
         expect(page.locator(".curves .chart-area")).to_have_count(len(scene.plots))
         expect(page.locator(".equations")).to_be_in_viewport(ratio=1)
+        if name in ("dipole", "criteria"):
+            fits_every_screen(page, ".curves .figure")
