@@ -119,6 +119,6 @@ def site_styles(specs: Any) -> dict[str, Any]:
             styles[key] = resolve_name(f"explorer.views.{sheets}")
     if "compare" in names:
         read = resolve_name("explorer.views.compare.style:sheets")
-        segments = resolve_name("explorer.views.segments:STYLE")
+        segments = resolve_name("explorer.kit.cells.segment_card:STYLE")
         styles |= {"difference": read("difference"), "finding": [segments, *read("finding")]}
     return styles

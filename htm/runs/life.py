@@ -8,6 +8,8 @@ from htm.memory import Change
 if TYPE_CHECKING:
     import pandas as pd
 
+SYNAPSE_COLUMNS = ["step", "cause", "source", "before", "after"]
+
 
 def described(change: Change) -> str:
     """
@@ -31,10 +33,8 @@ def described(change: Change) -> str:
     return f"{change.cause}: {', '.join(parts) or 'no synapse changed'}"
 
 
-def synapse_changes(life: Sequence[Change]) -> "pd.DataFrame":
-    """A row for each change to each synapse. NaN is "no such synapse"."""
-    import pandas as pd
-
+def synapse_rows(life: Sequence[Change]) -> list[tuple[int, str, int, float | None, float | None]]:
+    """The `SYNAPSE_COLUMNS` of each change to each synapse. None is "no such synapse"."""
     rows = []
     for change in life:
         before, after = change.before or {}, change.after or {}
@@ -43,5 +43,12 @@ def synapse_changes(life: Sequence[Change]) -> "pd.DataFrame":
             for source in sorted({*before, *after})
             if before.get(source) != after.get(source)
         ]
-    table = pd.DataFrame(rows, columns=["step", "cause", "source", "before", "after"])
+    return rows
+
+
+def synapse_changes(life: Sequence[Change]) -> "pd.DataFrame":
+    """A row for each change to each synapse. NaN is "no such synapse"."""
+    import pandas as pd
+
+    table = pd.DataFrame(synapse_rows(life), columns=SYNAPSE_COLUMNS)
     return table.astype({"step": int, "source": int, "before": float, "after": float})

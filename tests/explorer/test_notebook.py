@@ -6,11 +6,11 @@ from urllib.request import urlopen
 import pytest
 
 from explorer import notebook
+from explorer.kit.cells.inspection import Selection
 from explorer.notebook import explore
 from explorer.pages.memory import address
 from explorer.pages.memory.frame import frame
-from explorer.pages.memory.inspection import Selection
-from explorer.pages.memory.scene import Pin
+from explorer.pages.memory.pin import Pin
 from htm import Settings, TemporalMemory
 from htm.runs import PHASES, Run, adopt
 

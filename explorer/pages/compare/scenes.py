@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from explorer.kit.cells import groups as grid
+from explorer.kit.cells.scene import symbol_groups
+from explorer.kit.cells.segment_card import Card, segment_card
 from explorer.pages.compare.player import ComparisonPlayer
-from explorer.pages.memory.scene import symbol_groups
-from explorer.views import grid
 from explorer.views.compare.difference import Cells, magnified
 from explorer.views.curves import Series, chart
-from explorer.views.segments import Card, segment_card
 from htm.runs.comparison import GALLERY, LEVEL_LABELS, STAGES, Account, Cause, Comparison, sides
 from htm.runs.comparison.causes import EFFECTS
 from htm.runs.start import birth

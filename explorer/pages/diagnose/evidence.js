@@ -1,6 +1,6 @@
 // One finding: expected beside recorded, or the segments that compete.
 import {element} from "explorer/kit/js/dom.js";
-import {createSegmentCard} from "explorer/views/segment-card.js";
+import {createSegmentCard} from "explorer/kit/cells/segment-card.js";
 
 export function styledButton(label, className, onclick, title = "") {
   return Object.assign(element("button", className, label), {onclick, title});

@@ -9,10 +9,10 @@ import panel_material_ui as pmui
 import param
 from panel.custom import JSComponent
 
+from explorer.kit.cells import segment_card
 from explorer.pages.diagnose.job import LARGER_FILES, Diagnosed, Job
 from explorer.pages.diagnose.sheets import Dossier
 from explorer.pages.tab import Visit
-from explorer.views import segments
 from explorer.views.controls import text
 from explorer.views.upload import Upload
 from htm.fields import brief
@@ -37,7 +37,7 @@ class Report(JSComponent):
     problem = param.String(doc="Why the last file could not be read.")
 
     _esm = _HERE / "report.js"
-    _stylesheets = [segments.STYLE, (_HERE / "report.css").read_text(encoding="utf-8")]
+    _stylesheets = [segment_card.STYLE, (_HERE / "report.css").read_text(encoding="utf-8")]
 
 
 class DiagnosePanel(pn.viewable.Viewer):

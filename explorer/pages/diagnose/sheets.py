@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from explorer.views.segments import Card, segment_card
+from explorer.kit.cells.segment_card import Card, segment_card
 from htm.memory import RULE_LABELS, RULES, Segment, Settings
 from htm.runs.diagnosis import PHASES, Cause, Diagnosis, Finding, SegmentEvidence, summary
 from htm.runs.diagnosis.dendrites import COPY

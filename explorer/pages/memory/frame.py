@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from explorer.pages.memory.inspection import Selection, inspection
-from explorer.pages.memory.scene import Pin, scene
+from explorer.kit.cells.inspection import Selection, inspection
+from explorer.kit.cells.scene import scene
+from explorer.pages.memory.pin import Pin
 from htm.runs import PHASES, Run
 from htm.runs.account import named, sentence
 from htm.runs.advice import advice, predicted_share
@@ -32,7 +33,7 @@ def frame(
         "expected": [(symbol, round(share, 3)) for symbol, share in ranked],
         "predicted": round(predicted_share(run), 4) if predicting else None,
         "symbols": run.script.symbols[: min(run.now.n_symbols, _MOST_OFFERED)],
-        "scene": scene(run, phase, expected, selection.cell if selection else None, inspector),
+        "scene": scene(run, phase, expected, inspector),
         "pin": pin and pin.beside(run),
         "inspector": inspector,
     }

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from explorer.kit.cells.inspection import Selection
 from explorer.pages.branches import Branches
 from explorer.pages.memory.address import OPENING, Address
-from explorer.pages.memory.inspection import Selection
-from explorer.pages.memory.scene import Pin
+from explorer.pages.memory.pin import Pin
 from explorer.pages.player import Player
 from explorer.shell.worker import Job, Worker
 from htm.fields import brief, whole_number

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from explorer.pages.memory.inspection import Selection, inspection
-from explorer.pages.memory.scene import unnamed_scene
+from explorer.kit.cells.inspection import Selection, inspection
+from explorer.kit.cells.scene import unnamed_scene
 from explorer.pages.series import log_frame
 from explorer.pages.series.address import RIVALS, SPANS, Look
 from htm.pipeline import METHODS, READ_OUTS
@@ -179,7 +179,7 @@ def _inside(run: StreamRun, selection: Selection | None) -> dict[str, Any]:
     inspector = inspection(run, PHASES[-1], selection) if selection else None
     return {
         "fields": [field._asdict() for field in run.fields()],
-        "scene": unnamed_scene(run, selection.cell if selection else None, inspector),
+        "scene": unnamed_scene(run, inspector),
         "inspector": inspector,
     }
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from explorer.kit.cells.inspection import Selection
 from explorer.pages import links
 from explorer.pages.branches import Branches
-from explorer.pages.memory.inspection import Selection
 from explorer.pages.player import Player
 from explorer.pages.series import address
 from explorer.pages.series.address import Look

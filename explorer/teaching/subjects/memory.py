@@ -5,9 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from explorer.kit.cells.inspection import inspection
 from explorer.pages.memory import address
 from explorer.pages.memory.frame import frame
-from explorer.pages.memory.inspection import inspection
 from explorer.pages.memory.player import MemoryPlayer
 from explorer.pages.memory.report import Report
 from explorer.shell.worker import Worker

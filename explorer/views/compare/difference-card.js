@@ -1,5 +1,5 @@
 import {button, element} from "explorer/kit/js/dom.js";
-import {createGrid, legendOf} from "explorer/views/grid.js";
+import {createGrid, legendOf} from "explorer/kit/cells/grid.js";
 import {MARKS, diamond, disc, square} from "explorer/kit/js/marks.js";
 
 const LAYERS = {synapses: "Synapses", predictive: "Predictive cells", active: "Active cells"};

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from explorer.kit.cells import groups as grid
 from explorer.kit.painter import FrameView
-from explorer.views import grid
 from explorer.views.compare.style import sheets
 
 Cells = Mapping[str, NDArray[Any]]  # By the name of a mark in difference.js.

@@ -5,7 +5,7 @@
 //   cause         {fields: [text], joint, evidence, flips: [[field, effect]]}
 //   segment       {title, turns, cards: [A's, B's], rows: [[stage, A's lines, B's lines]]}
 import {button, element} from "explorer/kit/js/dom.js";
-import {createSegmentCard} from "explorer/views/segment-card.js";
+import {createSegmentCard} from "explorer/kit/cells/segment-card.js";
 
 const chip = (side) => element("span", `chip ${side.toLowerCase()}`, side);
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import param
 from panel.custom import JSComponent
 
-from explorer.views import segments
+from explorer.kit.cells import segment_card
 from explorer.views.compare.style import sheets
 
 
@@ -15,4 +15,4 @@ class FindingView(JSComponent):
     finding = param.Dict({}, doc="See finding-card.js. A part that is left out is not shown.")
 
     _esm = Path(__file__).with_suffix(".js")
-    _stylesheets = [segments.STYLE, *sheets("finding")]
+    _stylesheets = [segment_card.STYLE, *sheets("finding")]

@@ -1,7 +1,7 @@
 // One step: the tape, the sentence, the cells and the legend. The replay file draws with this too.
 import {keepDrawn, themeColours} from "explorer/kit/js/canvas.js";
 import {element, whenChanged} from "explorer/kit/js/dom.js";
-import {createGrid, legendOf, marksIn} from "explorer/views/grid.js";
+import {createGrid, legendOf, marksIn} from "explorer/kit/cells/grid.js";
 import {drawTape} from "explorer/views/memory/tape.js";
 
 export function createBoard(onPick) {

@@ -1,6 +1,6 @@
 // Why the chosen cell did what it did: the question, its segments, and one of them in full.
 import {button, element, whenChanged} from "explorer/kit/js/dom.js";
-import {createSegmentCard} from "explorer/views/segment-card.js";
+import {createSegmentCard} from "explorer/kit/cells/segment-card.js";
 
 const SIDES = {last: "What it just did", next: "What it predicts"};
 

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import param
 
+from explorer.kit.cells import segment_card
 from explorer.kit.painter import FrameView
-from explorer.views import segments
 
 _HERE = Path(__file__).parent
 
 STYLES = [
-    segments.STYLE,
+    segment_card.STYLE,
     (_HERE.parent / "button.css").read_text(encoding="utf-8"),
     (_HERE / "stage.css").read_text(encoding="utf-8"),
 ]

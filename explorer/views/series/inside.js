@@ -1,7 +1,7 @@
 // One row's way through the model: the encoders' bits, the pooler's columns, and the memory's cells.
 import {blank, keepDrawn, themeColours, write} from "explorer/kit/js/canvas.js";
 import {element, whenChanged} from "explorer/kit/js/dom.js";
-import {createGrid, legendOf, marksIn} from "explorer/views/grid.js";
+import {createGrid, legendOf, marksIn} from "explorer/kit/cells/grid.js";
 import {createInspector} from "explorer/views/memory/inspector.js";
 
 function drawBits(canvas, fields) {

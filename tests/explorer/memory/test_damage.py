@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from explorer.kit.cells.inspection import Selection
 from explorer.pages.memory.frame import frame
-from explorer.pages.memory.inspection import Selection
 from explorer.pages.memory.report import Report
 from htm import Settings
 from htm.runs import Recipe, Run

@@ -5,12 +5,12 @@ import json
 import numpy as np
 import pytest
 
+from explorer.kit.cells.inspection import Selection
 from explorer.kit.painter import packed
 from explorer.pages.memory.address import OPENING, OPENING_CELL
 from explorer.pages.memory.frame import frame
-from explorer.pages.memory.inspection import Selection
 from explorer.pages.memory.keeping import recording
-from explorer.pages.memory.scene import Pin
+from explorer.pages.memory.pin import Pin
 from explorer.views.memory.replay import replay_page
 from htm import Settings
 from htm.runs import PHASES, Recipe, Run, read_sdrs, recipe_for

@@ -1,29 +1,46 @@
 """Why one cell did what it did, and what it will do: the inspector's half of a frame."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
-from explorer.views.segments import segment_card
+from explorer.kit.cells.segment_card import Card, segment_card
 from htm.memory import Segment, Settings
 from htm.runs import PHASES, Moment, Run
 from htm.runs.account import amount, why_it_won
 from htm.runs.life import described
 from htm.runs.start import birth
+from htm.runs.timeline import Timeline
 
 
 @dataclass(frozen=True)
 class Selection:
-    """What is left as None is chosen anew at each step, for being the most telling."""
+    """A chosen cell. Where `side` or `born` is None, each step shows the most informative."""
 
     cell: int
     side: str | None = None  # "last": this step, given the one before. "next": the prediction.
-    born: int | None = None
+    born: int | None = None  # Names one of its segments.
 
 
-def inspection(run: Any, phase: str, selection: Selection) -> dict[str, Any]:
-    memory, moment, cell = run.memory, run.moment(), selection.cell
+class Inspection(TypedDict):
+    """For inspector.js."""
+
+    cell: int
+    place: str
+    side: str
+    sides: bool  # Whether the other side can be chosen.
+    question: str
+    answer: str
+    segments: list[list[int]]  # When each was made, and its count.
+    born: int | None
+    card: Card
+
+
+def inspection(run: Timeline, phase: str, selection: Selection) -> Inspection:
+    """Why the chosen cell fired or is predictive, as things stood after this phase."""
+    moment = run.moment()  # First, since this may replace `run.memory` with an equal one.
+    memory, cell = run.memory, selection.cell
     dead = memory.dead_cells
     if cell in dead:
         return _of_dead_cell(run, cell)
@@ -38,7 +55,7 @@ def inspection(run: Any, phase: str, selection: Selection) -> dict[str, Any]:
         settings, active = moment.settings, set(moment.was_active.tolist())
         segments = earlier + [segment for segment in later if segment.born not in before]
     else:
-        settings, active = run.now.settings, set(memory.active_cells.tolist())
+        settings, active = run.memory.settings, set(memory.active_cells.tolist())
 
     counts = {s.born: s.overlap(active, settings.connected_permanence) for s in segments}
     changed = {change.born for change in changes}
@@ -73,12 +90,12 @@ def inspection(run: Any, phase: str, selection: Selection) -> dict[str, Any]:
         "question": question,
         "answer": answer,
         "segments": [[s.born, counts[s.born]] for s in segments],
-        "born": segment and segment.born,
+        "born": segment.born if segment else None,
         "card": card,
     }
 
 
-def _of_dead_cell(run: Run, cell: int) -> dict[str, Any]:
+def _of_dead_cell(run: Timeline, cell: int) -> Inspection:
     return {
         "cell": cell,
         "place": _place(run, cell),
@@ -88,11 +105,11 @@ def _of_dead_cell(run: Run, cell: int) -> dict[str, Any]:
         "answer": "It lost its segments when it was killed. It never fires again, even in a burst.",
         "segments": [],
         "born": None,
-        "card": segment_card(None, set(), run.now.settings),
+        "card": segment_card(None, set(), run.memory.settings),
     }
 
 
-def _side(run: Run, phase: str, selection: Selection) -> str:
+def _side(run: Timeline, phase: str, selection: Selection) -> str:
     memory, moment, cell = run.memory, run.moment(), selection.cell
     if moment is None:
         return "next"
@@ -102,8 +119,8 @@ def _side(run: Run, phase: str, selection: Selection) -> str:
     return selection.side or ("last" if took_part else "next")
 
 
-def _place(run: Run, cell: int) -> str:
-    column = cell // run.now.settings.cells_per_column
+def _place(run: Timeline, cell: int) -> str:
+    column = cell // run.memory.settings.cells_per_column
     if not isinstance(run, Run):
         return f"in column {column}"
     owners = np.flatnonzero((run.script.codes[: run.now.n_symbols] == column).any(axis=1))
@@ -111,7 +128,7 @@ def _place(run: Run, cell: int) -> str:
     return f"in column {column}{f', part of {symbols}' if symbols else ''}"
 
 
-def _about_firing(run: Run, moment: Moment, cell: int) -> tuple[str, str]:
+def _about_firing(run: Timeline, moment: Moment, cell: int) -> tuple[str, str]:
     size = moment.settings.cells_per_column
     fired, silent = "Why did this cell fire?", "Why did this cell stay silent?"
     if cell in moment.right_cells:

@@ -19,7 +19,9 @@ export function flowLayout(groups, cells, width, height) {
       x += across + gap;
     }
     if ((y + rowHeight <= height && right <= width) || size <= 1) {
-      const [dx, dy] = [(width - right) / 2, (height - y - rowHeight) / 2].map((d) => Math.max(0, Math.floor(d)));
+      const [dx, dy] = [(width - right) / 2, (height - y - rowHeight) / 2].map((d) =>
+        Math.max(0, Math.floor(d)),
+      );
       for (const box of boxes) [box.x, box.y] = [box.x + dx, box.y + dy];
       return {boxes, across: size, down: size};
     }
@@ -35,15 +37,20 @@ export function stripLayout(groups, cells, width, height, page) {
   const [gap, fewest] = [2, Math.ceil(40 / across)];
   const capacity = Math.max(fewest, Math.floor(width / across));
   const opened = groups.find((group) => group.key === page?.key);
-  const shown = (opened ? [opened] : groups).slice(0, Math.max(1, Math.floor(capacity / (fewest + gap))));
+  const shown = (opened ? [opened] : groups).slice(
+    0,
+    Math.max(1, Math.floor(capacity / (fewest + gap))),
+  );
 
   const wanted = (group) => Math.max(group.minor && !opened ? 0 : group.columns.length, 2 * fewest);
   const shares = new Map();
   let left = capacity - gap * (shown.length - 1);
-  [...shown].sort((a, b) => wanted(a) - wanted(b)).forEach((group, i) => {
-    shares.set(group, Math.min(wanted(group), Math.floor(left / (shown.length - i))));
-    left -= shares.get(group);
-  });
+  [...shown]
+    .sort((a, b) => wanted(a) - wanted(b))
+    .forEach((group, i) => {
+      shares.set(group, Math.min(wanted(group), Math.floor(left / (shown.length - i))));
+      left -= shares.get(group);
+    });
 
   let x = 0;
   const boxes = shown.map((group) => {
@@ -52,10 +59,26 @@ export function stripLayout(groups, cells, width, height, page) {
     const first = opened ? Math.min(page.number, pages - 1) * share : 0;
     const columns = group.columns.slice(first, first + share);
     const more = first + share < group.columns.length;
-    const next = opened ? (more ? {key: group.key, number: page.number + 1} : null) : {key: group.key, number: 0};
-    const note = opened ? `${first + 1}–${first + columns.length} of ${group.columns.length} ${more ? "›" : "· back ‹"}`
-      : more ? `${columns.length} of ${group.columns.length} ›` : group.note;
-    const box = {group, columns, x, y: top, room: share * across, note, paged: Boolean(opened) || more, next};
+    const next = opened
+      ? more
+        ? {key: group.key, number: page.number + 1}
+        : null
+      : {key: group.key, number: 0};
+    const note = opened
+      ? `${first + 1}–${first + columns.length} of ${group.columns.length} ${more ? "›" : "· back ‹"}`
+      : more
+        ? `${columns.length} of ${group.columns.length} ›`
+        : group.note;
+    const box = {
+      group,
+      columns,
+      x,
+      y: top,
+      room: share * across,
+      note,
+      paged: Boolean(opened) || more,
+      next,
+    };
     x += (share + gap) * across;
     return box;
   });

@@ -1,46 +1,57 @@
 """What the grid shows of a run, at any phase of its latest step."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Required, TypedDict
 
 import numpy as np
 
-from explorer.views import grid
+from explorer.kit.cells import groups
+from explorer.kit.cells.groups import Group
+from explorer.kit.cells.inspection import Inspection
 from htm.memory.results import bursting_columns
 from htm.runs import PHASES, Run
 from htm.runs.account import dead_during, named
 from htm.runs.script import NOISE_LABEL
+from htm.runs.timeline import Timeline
 from htm.streams.codes import Array
-from htm.wording import counted
-
-Inspector = dict[str, Any] | None
 
 _MOST_EXPECTED_GROUPS = 5
 _MOST_SHARING = 1.5  # Inputs to a column, on average.
 _NO_CELLS = np.zeros(0, np.int64)
 
 
+class Scene(TypedDict, total=False):
+    """For grid.js."""
+
+    cells: Required[int]  # How many to a column.
+    groups: list[Group]
+    overview: int | None  # The number of columns, if the groups are only a magnified part of them.
+    marks: dict[str, Array]  # The cells that have each mark of marks.js.
+    bursting: Array  # Columns.
+    input: Array  # Columns to underline.
+    selected: int | None
+    links: list[tuple[int, bool]]  # Each source of the selected cell, and whether it counts.
+
+
 def scene(
     run: Run,
     phase: str,
     expected: Sequence[tuple[str, float]],
-    selected: int | None = None,
-    inspector: Inspector = None,
-) -> dict[str, Any]:
-    """For grid.js. The sources of the `inspector`'s segment are linked to the selected cell."""
+    inspector: Inspection | None = None,
+) -> Scene:
+    """The `inspector`'s cell is ringed, and linked to the sources of its segment."""
     settings, book = run.now.settings, run.script.codes
     unnamed = run.step == run.first and run.symbol in (None, NOISE_LABEL)
     symbols = named(expected)[:_MOST_EXPECTED_GROUPS]
     coming = {symbol: book[run.script.symbols.index(symbol)] for symbol in symbols}
     title = "Input" if unnamed else f"Input: {run.symbol}"
-    content = _marked(run, phase, selected, inspector)
-    if not grid.fits_fixed(settings.columns, content["cells"], book[: run.now.n_symbols]):
-        content |= _magnified(content, settings.columns, phase, title, coming)
+    content = _marked(run, phase, inspector)
+    if not groups.fits_fixed(settings.columns, content["cells"], book[: run.now.n_symbols]):
+        content = _magnified(content, settings.columns, phase, title, coming)
     else:
         cells = np.concatenate([*content["marks"].values(), _chosen(content)])
         involved = np.union1d(content["input"], cells // content["cells"])
-        content |= {"groups": symbol_groups(run, involved), "overview": None}
+        content["groups"], content["overview"] = symbol_groups(run, involved), None
     dead = run.memory.dead_cells if phase == PHASES[-1] else dead_during(run)
     if dead.size:  # Only those in view: the paper's model may have 30,000.
         in_view = [column for group in content["groups"] for column in group["columns"]]
@@ -51,39 +62,40 @@ def scene(
     return content
 
 
-def unnamed_scene(run: Any, selected: int | None, inspector: Inspector) -> dict[str, Any]:
+def unnamed_scene(run: Timeline, inspector: Inspection | None) -> Scene:
     """Of a run whose columns stand for no symbols."""
-    content = _marked(run, PHASES[-1], selected, inspector)
-    columns = run.now.settings.columns
-    return content | _magnified(content, columns, PHASES[-1], "The pooler's columns", {})
+    content = _marked(run, PHASES[-1], inspector)
+    columns = run.memory.settings.columns
+    return _magnified(content, columns, PHASES[-1], "The pooler's columns", {})
 
 
-def _marked(run: Run, phase: str, selected: int | None, inspector: Inspector) -> dict[str, Any]:
+def _marked(run: Timeline, phase: str, inspector: Inspection | None) -> Scene:
     bars = inspector["card"].get("bars", []) if inspector else []
     sources = np.array([bar["source"] for bar in bars], np.int64)
     return {
-        "cells": run.now.settings.cells_per_column,
+        "cells": run.memory.settings.cells_per_column,
         "marks": _marks(run, phase) | {"source": sources},
-        "bursting": [] if phase == "input" else _bursting(run),
+        "bursting": _NO_CELLS if phase == "input" else _bursting(run),
         "input": run.columns,
-        "selected": selected,
+        "selected": inspector["cell"] if inspector else None,
         "links": [(bar["source"], bar["kind"] == "counts") for bar in bars],
     }
 
 
-def _chosen(content: dict[str, Any]) -> Array:
+def _chosen(content: Scene) -> Array:
     return np.array([] if content["selected"] is None else [content["selected"]], np.int64)
 
 
 def _magnified(
-    content: dict[str, Any], columns: int, phase: str, title: str, coming: Mapping[str, Array]
-) -> dict[str, Any]:
-    groups = grid.magnified_groups(_parts(content, phase, title, coming))
-    minor = [group | {"minor": group["key"] == "sources"} for group in groups]
-    return {"groups": minor, "overview": columns}
+    content: Scene, columns: int, phase: str, title: str, coming: Mapping[str, Array]
+) -> Scene:
+    shown = groups.magnified_groups(_parts(content, phase, title, coming))
+    for group in shown:
+        group["minor"] = group["key"] == "sources"
+    return {**content, "groups": shown, "overview": columns}
 
 
-def symbol_groups(run: Run, involved: Array) -> list[grid.Group]:
+def symbol_groups(run: Run, involved: Array) -> list[Group]:
     """Each symbol's columns, and all others too if noise or the `involved` ones need a place."""
     book, symbols = run.script.codebook, run.script.symbols[: run.now.n_symbols]
     codes = book.rows[: len(symbols)]
@@ -92,14 +104,14 @@ def symbol_groups(run: Run, involved: Array) -> list[grid.Group]:
     stream = run.now.stream
     noisy = stream.noise or stream.bit_noise or stream.temporal_noise
     others = bool(noisy) or not symbols or not np.isin(involved, codes).all()
-    groups = grid.symbol_groups(symbols, codes, run.now.settings.columns, others)
+    shown = groups.symbol_groups(symbols, codes, run.now.settings.columns, others)
     if not book.even:
-        for symbol, group in enumerate(groups[: len(symbols)]):
+        for symbol, group in enumerate(shown[: len(symbols)]):
             group["columns"] = np.sort(book.columns(symbol)).tolist()
-    return [group for group in groups if group["columns"]]
+    return [group for group in shown if group["columns"]]
 
 
-def _bursting(run: Run) -> Array:
+def _bursting(run: Timeline) -> Array:
     if moment := run.moment():
         return moment.bursting_columns
     memory = run.memory
@@ -107,15 +119,15 @@ def _bursting(run: Run) -> Array:
     return bursting_columns(memory.active_cells, memory.winner_cells, size)
 
 
-def _predictions(run: Run) -> dict[str, Array]:
+def _predictions(run: Timeline) -> dict[str, Array]:
     predictive, disputed = run.memory.predictive_cells, run.memory.disputed_cells
     certain = np.setdiff1d(predictive, disputed, assume_unique=True)
     active = np.isin(certain, run.memory.active_cells)
-    dispute = "disputedOff" if run.now.settings.strict else "disputedOn"
+    dispute = "disputedOff" if run.memory.settings.strict else "disputedOn"
     return {"predictive": certain[~active], "both": certain[active], dispute: disputed}
 
 
-def _marks(run: Run, phase: str) -> dict[str, Array]:
+def _marks(run: Timeline, phase: str) -> dict[str, Array]:
     moment, memory, reached = run.moment(), run.memory, PHASES.index(phase)
     if moment is None:
         if getattr(run.script.recipe, "start", None) is None:
@@ -142,7 +154,7 @@ def _marks(run: Run, phase: str) -> dict[str, Array]:
 
 
 def _parts(
-    content: dict[str, Any], phase: str, title: str, coming: Mapping[str, Array]
+    content: Scene, phase: str, title: str, coming: Mapping[str, Array]
 ) -> Iterator[tuple[str, str, Array]]:
     """The columns worth magnifying, most telling first. `coming` are the expected symbols'."""
     arrived = content["input"]
@@ -168,35 +180,3 @@ def _parts(
     yield "sources", "Sources", np.setdiff1d(columns("source"), shown)
     # Always by itself too, since its group may have no room to show it.
     yield "selected", "Chosen", _chosen(content) // content["cells"]
-
-
-@dataclass(frozen=True)
-class Pin:
-    """A step that stays on screen beside the current one."""
-
-    caption: str
-    scene: dict[str, Any]
-    active_cells: Array
-
-    @classmethod
-    def of(cls, run: Run) -> Self:
-        return cls(context(run), scene(run, PHASES[-1], run.expected()), run.memory.active_cells)
-
-    def beside(self, run: Run) -> dict[str, Any]:
-        columns = np.intersect1d(self.scene["input"], run.columns).size
-        cells = np.intersect1d(self.active_cells, run.memory.active_cells).size
-        both = f"{counted(columns, 'column')}, {counted(cells, 'active cell')}"
-        return {
-            "caption": f"Pinned · {self.caption}",
-            "scene": self.scene,
-            "now": f"{context(run)}\nIn both: {both}",
-        }
-
-
-def context(run: Run) -> str:
-    """Such as "step 7: C after X B"."""
-    rows = run.history.between(run.step - 4, run.step)
-    first = max(np.flatnonzero(rows["boundary"]), default=0)
-    earlier = " ".join(run.script.label(symbol) for symbol in rows["symbol"][first:-1])
-    symbol = f": {run.symbol}" if run.step else ""
-    return f"step {run.step:,}{symbol}{f' after {earlier}' if earlier else ''}"

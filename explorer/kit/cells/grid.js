@@ -1,14 +1,8 @@
-// Columns of cells on a canvas. A scene, made by grid.py, has:
-//   cells      how many to a column
-//   groups     [{key, title, note, symbol, columns, minor}]; a minor group is given little room
-//   overview   the number of columns, if the groups are only a magnified part of them
-//   marks      {name in the table of marks: [cell]}
-//   bursting   columns whose every cell has the mark `burst`
-//   input      columns to underline
-//   selected   a cell to ring, with `links`, [[source cell, whether it counts]], leading to it
+// Columns of cells on a canvas. `Scene` in scene.py says what it is given.
+
+import {flowLayout, stripLayout} from "explorer/kit/cells/grid-layout.js";
 import {blank, keepDrawn, pointerOn, themeColours, write} from "explorer/kit/js/canvas.js";
 import {element} from "explorer/kit/js/dom.js";
-import {flowLayout, stripLayout} from "explorer/views/grid-layout.js";
 import {MARKS} from "explorer/kit/js/marks.js";
 
 const OVERVIEW_HEIGHT = 58;
@@ -21,41 +15,65 @@ function drawBoxes(pen, {boxes, across, down}, scene, colours) {
     pen.fillStyle = colours.empty;
     pen.fillRect(x, y, columns.length * across, tall);
     pen.fillStyle = colours.card;
-    for (let i = 0; i <= columns.length; i++) pen.fillRect(x + i * across - seam / 2, y, seam, tall);
+    for (let i = 0; i <= columns.length; i++)
+      pen.fillRect(x + i * across - seam / 2, y, seam, tall);
     for (let i = 0; down >= 4 && i <= scene.cells; i++) {
       pen.fillRect(x, y + i * down - seam / 2, columns.length * across, seam);
     }
     pen.fillStyle = colours.ink;
-    columns.forEach((column, i) => input.has(column) && pen.fillRect(x + i * across + seam / 2, y + tall + 1, across - seam, 3));
+    columns.forEach(
+      (column, i) =>
+        input.has(column) &&
+        pen.fillRect(x + i * across + seam / 2, y + tall + 1, across - seam, 3),
+    );
     const named = group.symbol !== undefined;
     const size = named && !scene.overview ? Math.min(18, 9 + across / 2) : 13;
-    const style = {size, bold: named || scene.overview, colour: named || scene.overview ? colours.ink : colours.muted};
+    const style = {
+      size,
+      bold: named || scene.overview,
+      colour: named || scene.overview ? colours.ink : colours.muted,
+    };
     write(pen, group.title, x + 1, y - (scene.overview ? 25 : 9), {...style, fit: room + across});
-    if (note) write(pen, note, x + 1, y - 9, {colour: paged ? colours.blue : colours.muted, fit: room + across});
+    if (note)
+      write(pen, note, x + 1, y - 9, {
+        colour: paged ? colours.blue : colours.muted,
+        fit: room + across,
+      });
   }
 }
 
 function drawOverview(pen, scene, marks, width, top, colours) {
   const perRow = Math.max(1, Math.ceil(scene.overview / 8));
   const [across, down] = [width / perRow, (OVERVIEW_HEIGHT - 18) / 8];
-  const label = write(pen, `All ${scene.overview.toLocaleString("en")} columns`, 0, top + 8, {bold: true});
-  write(pen, "Click one to magnify it.", label + 8, top + 8, {colour: colours.muted, fit: width - label - 8});
+  const label = write(pen, `All ${scene.overview.toLocaleString("en")} columns`, 0, top + 8, {
+    bold: true,
+  });
+  write(pen, "Click one to magnify it.", label + 8, top + 8, {
+    colour: colours.muted,
+    fit: width - label - 8,
+  });
   pen.fillStyle = colours.empty;
   for (let row = 0; row < 8; row++) pen.fillRect(0, top + 18 + row * down, width, down - 1);
-  const dot = (column) => pen.fillRect(
-    (column % perRow) * across, top + 18 + Math.floor(column / perRow) * down, Math.max(2, across), down - 1);
+  const dot = (column) =>
+    pen.fillRect(
+      (column % perRow) * across,
+      top + 18 + Math.floor(column / perRow) * down,
+      Math.max(2, across),
+      down - 1,
+    );
   for (const [name, {colour}] of Object.entries(marks)) {
     if (!colour) continue;
     pen.fillStyle = colours[colour];
     for (const cell of scene.marks[name] ?? []) dot(Math.floor(cell / scene.cells));
   }
-  return (x, y) => y >= top + 18 ? Math.floor((y - top - 18) / down) * perRow + Math.floor(x / across) : -1;
+  return (x, y) =>
+    y >= top + 18 ? Math.floor((y - top - 18) / down) * perRow + Math.floor(x / across) : -1;
 }
 
 function drawSelection(pen, scene, placesOf, r, colours) {
   for (const [x, y] of placesOf(scene.selected)) {
     pen.strokeStyle = colours.green;
-    for (const [source, counts] of scene.overview ? [] : scene.links ?? []) {
+    for (const [source, counts] of scene.overview ? [] : (scene.links ?? [])) {
       const [from] = placesOf(source);
       if (!from) continue;
       pen.globalAlpha = counts ? 0.75 : 0.45;
@@ -77,7 +95,7 @@ function drawSelection(pen, scene, placesOf, r, colours) {
 }
 
 // `onPick` gets {cell}, {column} or {symbol}.
-export function createGrid(canvas, {marks = MARKS, onPick} = {}) {
+export function createGrid(canvas, {marks = MARKS, onPick = null} = {}) {
   let scene, layout, columnAt, page;
 
   function draw() {
@@ -88,37 +106,53 @@ export function createGrid(canvas, {marks = MARKS, onPick} = {}) {
       ? stripLayout(scene.groups, scene.cells, width - 6, height - OVERVIEW_HEIGHT - 6, page)
       : flowLayout(scene.groups, scene.cells, width - 6, height - 4);
     const {boxes, across, down} = layout;
-    const tops = new Map();  // Groups may share a column.
+    const tops = new Map(); // Groups may share a column.
     for (const box of boxes) {
       box.x += 3;
       box.columns.forEach((column, i) =>
-        tops.set(column, [...tops.get(column) ?? [], [box.x + (i + 0.5) * across, box.y + down / 2]]));
+        tops.set(column, [
+          ...(tops.get(column) ?? []),
+          [box.x + (i + 0.5) * across, box.y + down / 2],
+        ]),
+      );
     }
     const placesOf = (cell) =>
-      (tops.get(Math.floor(cell / scene.cells)) ?? []).map(([x, y]) => [x, y + (cell % scene.cells) * down]);
+      (tops.get(Math.floor(cell / scene.cells)) ?? []).map(([x, y]) => [
+        x,
+        y + (cell % scene.cells) * down,
+      ]);
     const side = Math.min(across, down);
     const r = Math.max(1, side - (side >= 14 ? 2 : 1)) / 2;
 
     drawBoxes(pen, layout, scene, colours);
-    const bursting = (scene.bursting ?? []).filter((column) => tops.has(column))
+    const bursting = (scene.bursting ?? [])
+      .filter((column) => tops.has(column))
       .flatMap((column) => Array.from({length: scene.cells}, (_, i) => column * scene.cells + i));
     for (const [name, mark] of Object.entries(marks)) {
       // A burst fills its column. A single cell's mark is kept large enough to recognise.
-      const [cells, size] = name === "burst" ? [bursting, r]
-        : [scene.marks[name] ?? [], name === "dead" ? r : Math.max(r, Math.min(3.5, across / 2))];
-      for (const cell of cells) for (const [x, y] of placesOf(cell)) mark.draw(pen, x, y, size, colours);
+      const [cells, size] =
+        name === "burst"
+          ? [bursting, r]
+          : [scene.marks[name] ?? [], name === "dead" ? r : Math.max(r, Math.min(3.5, across / 2))];
+      for (const cell of cells)
+        for (const [x, y] of placesOf(cell)) mark.draw(pen, x, y, size, colours);
     }
     if (scene.selected != null) drawSelection(pen, scene, placesOf, r, colours);
-    columnAt = scene.overview && drawOverview(pen, scene, marks, width, height - OVERVIEW_HEIGHT, colours);
+    columnAt =
+      scene.overview && drawOverview(pen, scene, marks, width, height - OVERVIEW_HEIGHT, colours);
   }
 
   function target(event) {
     const [x, y] = pointerOn(canvas, event);
     if (!scene || !layout) return null;
     for (const box of layout.boxes) {
-      const [i, row] = [Math.floor((x - box.x) / layout.across), Math.floor((y - box.y) / layout.down)];
+      const [i, row] = [
+        Math.floor((x - box.x) / layout.across),
+        Math.floor((y - box.y) / layout.down),
+      ];
       if (x < box.x || x > box.x + box.room) continue;
-      if (row >= 0 && row < scene.cells && i < box.columns.length) return {cell: box.columns[i] * scene.cells + row};
+      if (row >= 0 && row < scene.cells && i < box.columns.length)
+        return {cell: box.columns[i] * scene.cells + row};
       if (y >= box.y || y < box.y - (scene.overview ? 35 : 20)) continue;
       if (box.paged) return {page: box.next};
       if (box.group.symbol !== undefined) return {symbol: box.group.symbol};
@@ -146,9 +180,12 @@ export function createGrid(canvas, {marks = MARKS, onPick} = {}) {
     if (!move || !layout || !canvas.hasAttribute("data-arrows")) return;
     event.preventDefault();
     const columns = [...new Set(scene.groups.flatMap((group) => group.columns))];
-    const [from, row] = [columns.indexOf(Math.floor((scene.selected ?? -1) / scene.cells)), (scene.selected ?? 0) % scene.cells];
+    const [from, row] = [
+      columns.indexOf(Math.floor((scene.selected ?? -1) / scene.cells)),
+      (scene.selected ?? 0) % scene.cells,
+    ];
     const column = columns.at(from < 0 ? 0 : (from + move[0]) % columns.length) ?? 0;
-    onPick({cell: column * scene.cells + (row + move[1] + scene.cells) % scene.cells});
+    onPick({cell: column * scene.cells + ((row + move[1] + scene.cells) % scene.cells)});
   };
   return {
     show(next) {

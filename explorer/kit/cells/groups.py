@@ -1,29 +1,38 @@
 """Chooses the groups of columns that grid.js draws."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Required, TypedDict
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Group = dict[str, Any]
+from htm.streams.codes import Array
 
 _MOST_FIXED_CELLS = 2048
 _MOST_FIXED_COLUMNS = 512
 _PLAIN_GROUP = 8
 
 
-def fits_fixed(columns: int, cells_per_column: int, codes: NDArray[Any]) -> bool:
+class Group(TypedDict, total=False):
+    """Columns that are drawn together, under a title."""
+
+    title: Required[str]
+    columns: Required[list[int]]
+    symbol: str  # A click on the title reports it.
+    key: str  # Names a magnified group from one step to the next.
+    note: str
+    minor: bool  # It is given little room.
+
+
+def fits_fixed(columns: int, cells_per_column: int, codes: Array) -> bool:
     """Whether every column can keep a place of its own and still be read."""
     shown = max(columns, codes.size)
     return shown <= _MOST_FIXED_COLUMNS and shown * cells_per_column <= _MOST_FIXED_CELLS
 
 
-def symbol_groups(
-    symbols: Sequence[str], codes: NDArray[Any], columns: int, others: bool
-) -> list[Group]:
+def symbol_groups(symbols: Sequence[str], codes: Array, columns: int, others: bool) -> list[Group]:
     """A group for each symbol's columns and, with `others`, plain groups for all the rest."""
-    groups = [
+    groups: list[Group] = [
         {"title": symbol, "symbol": symbol, "columns": code}
         for symbol, code in zip(symbols, np.sort(codes).tolist(), strict=True)
     ]
@@ -37,7 +46,7 @@ def symbol_groups(
 
 def magnified_groups(parts: Iterable[tuple[str, str, ArrayLike]]) -> list[Group]:
     """A group for each (key, title, columns) that has any columns."""
-    groups = []
+    groups: list[Group] = []
     for key, title, members in parts:
         if columns := np.asarray(members).tolist():
             note = f"{len(columns)} column{'s' * (len(columns) > 1)}"

@@ -1,8 +1,12 @@
-// Draws what `segment_card` of segments.py describes.
+// Draws what `segment_card` of segment_card.py describes.
 import {blank, keepDrawn, pointerOn, themeColours, write} from "explorer/kit/js/canvas.js";
 import {element} from "explorer/kit/js/dom.js";
 
-const BAR_KINDS = {counts: ["ink", "counts"], weak: ["muted", "active, too weak"], silent: ["line", "source silent"]};
+const BAR_KINDS = {
+  counts: ["ink", "counts"],
+  weak: ["muted", "active, too weak"],
+  silent: ["line", "source silent"],
+};
 const AXIS_WIDTH = 33;
 
 function drawBar(pen, bar, x, across, yOf, colours) {
@@ -10,7 +14,8 @@ function drawBar(pen, bar, x, across, yOf, colours) {
   pen.fillStyle = colours[BAR_KINDS[bar.kind][0]];
   pen.strokeStyle = pen.fillStyle;
   pen.lineWidth = 1.5;
-  if (bar.kind === "weak" && across > 4) pen.strokeRect(x + 0.75, top + 0.75, across - 1.5, Math.max(0, yOf(0) - top - 1.5));
+  if (bar.kind === "weak" && across > 4)
+    pen.strokeRect(x + 0.75, top + 0.75, across - 1.5, Math.max(0, yOf(0) - top - 1.5));
   else pen.fillRect(x, top, across, yOf(0) - top);
   if (bar.from === bar.to) return;
   // An arrow from the old permanence to the new.
@@ -19,7 +24,11 @@ function drawBar(pen, bar, x, across, yOf, colours) {
   pen.fillStyle = up > 0 ? colours.green : colours.red;
   pen.fillRect(middle - 1, Math.min(from, to + up * half), 2, Math.abs(from - to - up * half));
   pen.beginPath();
-  for (const corner of [[middle, to], [middle - half, to + up * 1.5 * half], [middle + half, to + up * 1.5 * half]]) {
+  for (const corner of [
+    [middle, to],
+    [middle - half, to + up * 1.5 * half],
+    [middle + half, to + up * 1.5 * half],
+  ]) {
     pen.lineTo(...corner);
   }
   pen.fill();
@@ -36,37 +45,62 @@ function drawBars(canvas, card) {
     const [x, across] = [AXIS_WIDTH + i * pitch, pitch - Math.min(5, pitch / 5)];
     drawBar(pen, bar, x, across, yOf, colours);
     const value = bar.permanence === null ? "–" : String(bar.permanence).replace(/^0\./, ".");
-    if (labelled) write(pen, value, x + across / 2, height - 6, {size: 11, align: "center", colour: colours.muted});
+    if (labelled)
+      write(pen, value, x + across / 2, height - 6, {
+        size: 11,
+        align: "center",
+        colour: colours.muted,
+      });
   });
   pen.fillStyle = colours.line;
   pen.fillRect(AXIS_WIDTH, yOf(0), width, 1);
   pen.fillStyle = colours.blue;
-  for (let x = AXIS_WIDTH - 2; x < width; x += 8) pen.fillRect(x, yOf(card.connected) - 0.75, 5, 1.5);
+  for (let x = AXIS_WIDTH - 2; x < width; x += 8)
+    pen.fillRect(x, yOf(card.connected) - 0.75, 5, 1.5);
   for (const level of [0, 1, card.connected]) {
     if (level !== card.connected && Math.abs(yOf(level) - yOf(card.connected)) < 11) continue;
     const colour = level === card.connected ? colours.blue : colours.muted;
-    write(pen, String(level).replace(/^0(\.\d{3})/, "$1"), AXIS_WIDTH - 4, yOf(level), {size: 11, align: "right", colour});
+    write(pen, String(level).replace(/^0(\.\d{3})/, "$1"), AXIS_WIDTH - 4, yOf(level), {
+      size: 11,
+      align: "right",
+      colour,
+    });
   }
   canvas.onpointermove = (event) => {
     const bar = card.bars[Math.floor((pointerOn(canvas, event)[0] - AXIS_WIDTH) / pitch)];
-    const change = bar && bar.from !== bar.to ? `${bar.from ?? "new"} → ${bar.to ?? "deleted"}` : bar?.permanence;
+    const change =
+      bar && bar.from !== bar.to
+        ? `${bar.from ?? "new"} → ${bar.to ?? "deleted"}`
+        : bar?.permanence;
     canvas.title = bar ? `From cell ${bar.source}: ${change}` : "";
   };
 }
 
 function verdictRow({strict, active}, card) {
-  return element("div", `verdict ${strict === card.strict ? "in-force" : ""}`,
+  return element(
+    "div",
+    `verdict ${strict === card.strict ? "in-force" : ""}`,
     element("span", "", strict ? "Paper, eq. 1" : "NuPIC"),
     element("span", "sum", `${card.count} ${strict ? ">" : "≥"} ${card.threshold}`),
-    element("span", active ? "yes" : "", active ? "true: predicts" : "false: silent"));
+    element("span", active ? "yes" : "", active ? "true: predicts" : "false: silent"),
+  );
 }
 
 export function createSegmentCard() {
   let card;
-  const [title, note, canvas] = [element("div", "segment-title"), element("div", "segment-note"), element("canvas")];
+  const [title, note, canvas] = [
+    element("div", "segment-title"),
+    element("div", "segment-note"),
+    element("canvas"),
+  ];
   const [count, verdicts] = [element("div", "count"), element("div")];
-  const key = element("div", "key", ...Object.entries(BAR_KINDS).map(([kind, [, label]]) =>
-    element("span", "", element("i", kind), label)));
+  const key = element(
+    "div",
+    "key",
+    ...Object.entries(BAR_KINDS).map(([kind, [, label]]) =>
+      element("span", "", element("i", kind), label),
+    ),
+  );
   const body = element("div", "", canvas, key, count, verdicts);
   const draw = () => drawBars(canvas, card);
   return {
@@ -77,7 +111,11 @@ export function createSegmentCard() {
       note.textContent = card.note;
       body.hidden = !card.bars;
       if (!card.bars) return;
-      count.replaceChildren("Connected and active: ", element("b", "", card.count), `, against θ = ${card.threshold}`);
+      count.replaceChildren(
+        "Connected and active: ",
+        element("b", "", card.count),
+        `, against θ = ${card.threshold}`,
+      );
       verdicts.replaceChildren(...card.verdicts.map((verdict) => verdictRow(verdict, card)));
       verdicts.className = card.verdicts[0].active === card.verdicts[1].active ? "" : "disputed";
       draw();

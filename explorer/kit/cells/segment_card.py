@@ -2,13 +2,36 @@
 
 from collections.abc import Mapping, Set
 from pathlib import Path
-from typing import Any
+from typing import Literal, Required, TypedDict
 
 from htm.memory import Segment, Settings
 
-Card = dict[str, Any]
-
 STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+
+
+Bar = TypedDict(
+    "Bar",
+    {
+        "source": int,
+        "permanence": float | None,  # The one that eq. 1 used.
+        "from": float | None,
+        "to": float | None,
+        "kind": Literal["counts", "weak", "silent"],
+    },
+)
+
+
+class Card(TypedDict, total=False):
+    """For segment-card.js. A segment that does not exist has only a title and a note."""
+
+    title: Required[str]
+    note: Required[str]
+    bars: list[Bar]
+    connected: float
+    count: int
+    threshold: int
+    strict: bool
+    verdicts: list[dict[str, bool]]
 
 
 def segment_card(
@@ -30,7 +53,7 @@ def segment_card(
     now = segment.synapses
     earlier, later = now if before is None else before, now if after is None else after
     counted = segment.counted(active, settings.connected_permanence)
-    bars = [
+    bars: list[Bar] = [
         {
             "source": source,
             "permanence": now.get(source),
