@@ -398,12 +398,16 @@ class Chart(Drawn):
 
 @dataclass(frozen=True, repr=False)
 class Figure(Drawn):
-    """Charts in rows of `columns`, between a title and a caption: what a file holds."""
+    """Charts in rows of `columns`, between a title and a caption: what a file holds.
+
+    It is as wide as a journal's page, or wider if a row must have room for more `characters`.
+    """
 
     charts: Sequence[Chart]
     title: str = ""
     caption: str = ""
     columns: int = 1
+    characters: int = 0
 
     _drawing = "figures:notebook_figure"
 

@@ -1,5 +1,7 @@
 """What the server answers over plain HTTP: the app's page, and the pages that stand before it."""
 
+import gzip
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -82,13 +84,24 @@ class _Joined(Guarded):
         )
 
 
+@cache
+def _compressed(page: str) -> bytes:
+    """The page holds all of the app's scripts, and is the same for everyone."""
+    return gzip.compress(page.encode())
+
+
 class AppPage(_Joined):
     async def get(self) -> None:
         if refusal := self.room.seats.refusal():
             self.set_header("Retry-After", RETRY_SECONDS)
             self.show(503, "full.html", refusal=refusal, seconds=RETRY_SECONDS)
-        else:
-            self.write(await self.settings["html"](self.get_argument("theme", "") == "dark"))
+            return
+        page = await self.settings["html"](self.get_argument("theme", "") == "dark")
+        self.set_header("Vary", "Accept-Encoding")
+        if "gzip" in self.request.headers.get("Accept-Encoding", ""):
+            self.set_header("Content-Encoding", "gzip")
+            page = _compressed(page)
+        self.write(page)
 
     head = get
 

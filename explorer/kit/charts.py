@@ -161,6 +161,9 @@ def _add_tools(figure: Any, drawn: Any, plot: Plot, chart: Chart) -> None:
         tooltip, columns = _tooltip(mark, plot, chart.x)
         if tooltip:
             renderer.data_source.data.update(columns)
+            if isinstance(mark, charts.Line):  # An unseen, wide twin is easier to point at.
+                source = renderer.data_source
+                renderer = figure.line("x", "y", source=source, line_width=_REACH, line_alpha=0)
             renderer.name = mark.label or plot.title or plot.y.label or "value"
             by_tooltip.setdefault(tooltip, []).append(renderer)
     hovers = [

@@ -89,7 +89,9 @@ def joined_figure(summaries: Sequence["Summary"]) -> Figure:
 
 def model_styles(shown: "Summary") -> dict[str, Style]:
     """By a line's label, so that it looks the same in all of a figure's plots."""
-    labels = (line.label for plot in shown.plots if plot.kind != "bars" for line in plot.lines)
+    lines = [line for plot in shown.plots if plot.kind != "bars" for line in plot.lines]
+    # A model's own line comes before its variants, such as "HTM, order 10".
+    labels = sorted((line.label for line in lines), key=lambda label: "," in label)
     return dict(zip(dict.fromkeys(labels), itertools.cycle(MODEL_STYLES)))
 
 
@@ -125,7 +127,7 @@ def plot_chart(plot: "Plot", styles: Mapping[str, Style], by_seed: Sequence["Plo
             charts.Line(line.x, mean, label=line.label, colour=colour, dash=dash, width=width)
         )
         published += _published(plot, line, colour)
-    rules = [charts.Rule(min(x, plot.x_range[1]), text=text) for x, text in plot.marks]
+    rules = [charts.Rule(min(x, plot.x_range[1]), label=text) for x, text in plot.marks]
     key = [_diamonds([], [], "ink", label="published")] if published else []
     marks = [*behind, *rules, *lines, *published, *key]
     y = _value_axis(plot, [mark.extents()[1] for mark in marks])
@@ -230,7 +232,9 @@ def heat_map(shown: "HeatMap") -> Element:
 
 
 def heat_figure(shown: "HeatMap") -> Figure:
-    return Figure([heat_chart(shown)], shown.title, shown.legend)
+    cell = 3 + max(map(len, [*shown.columns, *(cell.text for cell in shown.cells)]))
+    characters = 20 + max(map(len, shown.rows)) + cell * len(shown.columns)
+    return Figure([heat_chart(shown)], shown.title, shown.legend, characters=characters)
 
 
 def heat_chart(shown: "HeatMap") -> Chart:
@@ -245,7 +249,7 @@ def heat_chart(shown: "HeatMap") -> Chart:
         for c in shown.cells
     ]
     marks = [
-        charts.HeatMap(shades, limits=(0, 1), opacity=_HEAT_OPACITY),
+        charts.HeatMap(shades, label="worst to best", limits=(0, 1), opacity=_HEAT_OPACITY),
         charts.Boxes(x - 0.5, x + 0.5, y - 0.5, y + 0.5, opacity=0, key="cell", tips=tips),
         charts.Labels(x, y, texts),
     ]

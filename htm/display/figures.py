@@ -62,6 +62,7 @@ def _draw(shown: Chart | Figure, colours: Mapping[str, str]) -> Any:
     drawable = [chart.drawable(_COLUMNS) for chart in whole.charts]
     rows = [drawable[first : first + columns] for first in range(0, len(drawable), columns)]
     width = _WIDTH * 0.6 if len(drawable) == 1 and drawable[0].square else _WIDTH
+    width = max(width, whole.characters / _LETTERS_PER_INCH * 1.1)
     each = width / columns
     heights = [max(_chart_height(chart, each) for chart in row) for row in rows] or [0.1]
     title, caption = _wrapped(whole.title, width * 0.8), _wrapped(whole.caption, width * 1.1)
