@@ -61,9 +61,14 @@ class Measure:
     read: Callable[..., Reading]
 
 
+def marked(controller: object, kind: type[Kind]) -> dict[str, Kind]:
+    """Its actions or its measures, by method name. An override keeps the mark of its base."""
+    owner: type = type(controller)
+    return _marks(owner, kind)
+
+
 @cache
-def marked(owner: type, kind: type[Kind]) -> dict[str, Kind]:
-    """A class's actions or measures, by method name. An override keeps the mark of its base."""
+def _marks(owner: type, kind: type[Kind]) -> dict[str, Kind]:
     return {
         name: mark
         for base in reversed(owner.__mro__)

@@ -21,6 +21,7 @@ class Progress(NamedTuple):
 
     label: str
     share: float | None = None
+    waiting: bool = False  # For the visitor, so there is no bar.
 
 
 class Idle(float):

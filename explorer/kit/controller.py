@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 import param
 
@@ -84,7 +84,7 @@ class Controller:
     def status(self) -> Progress | None:
         """What is going on. It is shown over the picture, with a button that calls `cancel`."""
         if self.missing and not self.activity.working:
-            return Progress(str(self.missing))
+            return Progress(str(self.missing), waiting=True)
         return self.activity.progress
 
     def link_caveat(self) -> str:
@@ -190,7 +190,7 @@ class Controller:
         self.workspace.jobs.submit(partial(self.activity.run, command))
 
     def actions(self) -> Mapping[str, action]:
-        return marked(type(self), action)
+        return marked(self, action)
 
     def interrupts(self, name: str) -> bool:
         """Whether this action goes ahead during work."""
@@ -252,9 +252,10 @@ class Controller:
         from htm.display.figures import figure_bytes  # HoloViews takes seconds to import.
 
         figure = self.figures()[parse_option(title, self.figures(), "The figure")]
-        kind = parse_option(kind, ("svg", "pdf"), "The format")
+        formats: list[Literal["svg", "pdf"]] = ["svg", "pdf"]
+        chosen = parse_option(kind, formats, "The format")
         stem = "-".join(re.findall(r"\w+", title.lower()))
-        self.download(f"{stem}.{kind}", figure_bytes(figure, kind))
+        self.download(f"{stem}.{chosen}", figure_bytes(figure, chosen))
 
     def download(self, name: str, content: bytes) -> None:
         self.workspace.page.download(name, content)
@@ -347,7 +348,7 @@ class Controller:
             name: Measure(declared.label, partial(self._reading, name))
             for name, declared in self.parameters().items()
         }
-        for name, marks in marked(type(self), measure).items():
+        for name, marks in marked(self, measure).items():
             table[marks.name or name] = Measure(marks.label, getattr(self, name))
         return table
 

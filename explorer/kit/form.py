@@ -92,7 +92,7 @@ class Area:
         self._widgets: dict[object, _Widget] = {}
 
     def show(self, controls: Sequence[c.Control]) -> None:
-        widgets, seen = {}, Counter[object]()
+        widgets, seen = dict[object, _Widget](), Counter[object]()
         for control in controls:
             seen[identity := _identity(control)] += 1
             key = identity, seen[identity]

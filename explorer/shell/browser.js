@@ -19,7 +19,8 @@ function historyKey({key, ctrlKey, metaKey, altKey, shiftKey}) {
 function keepHistory(model) {
   let texts = {};
   try {
-    const isReload = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+    const [arrival] = performance.getEntriesByType("navigation");
+    const isReload = arrival?.toJSON().type !== "navigate";
     const stored = isReload && sessionStorage.getItem(HISTORY_KEY);
     if (stored) model.send_msg({history: JSON.parse(stored)});
     else if (window === window.top) sessionStorage.removeItem(HISTORY_KEY);

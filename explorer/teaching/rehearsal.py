@@ -148,6 +148,7 @@ def record(lesson: Lesson, part: Part) -> list[dict[str, object]]:
             return {
                 "view": controller.recorded_frame(),
                 "report": controller.report(),
+                "stills": {k: c.to_dict() for k, c in controller.stills().items() if c},
                 "step": controller.position if isinstance(controller, Player) else None,
                 "caption": caption,
                 "goal": rows,

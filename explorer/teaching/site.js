@@ -1,4 +1,5 @@
 // A page of the site: the app's lesson card, beside a recording of each part's solution.
+import {createChart} from "explorer/kit/js/chart.js";
 import {element, shadowed} from "explorer/kit/js/dom.js";
 import {hideControls} from "explorer/kit/js/view.js";
 import {createLessonCard} from "explorer/teaching/card/card.js";
@@ -8,12 +9,14 @@ import {createTransport, storedContent} from "explorer/views/recording.js";
 const {outlines, parts, views, styles, terms} = await storedContent();
 const addressOf = (name) => `${encodeURIComponent(name)}.html`;
 const replay = element("div", "replay");
-let [transport, shown, openPart, view] = [];
+let transport, shown, openPart, view;
+const legacy = Reflect.get(window, "recordedViews") ?? {};
+const stills = new Map(); // With no server there is no Bokeh, so these are canvases too.
 const scripts = Object.fromEntries(
   await Promise.all(
     Object.entries(views).map(async ([tab, {script}]) => [
       tab,
-      window.recordedViews?.[tab] ? null : await import(script),
+      legacy[tab] ? null : await import(script),
     ]),
   ),
 );
@@ -22,10 +25,11 @@ const scripts = Object.fromEntries(
 function recordedView({tab, hidden, controls, frames}) {
   const seek = (wanted) =>
     transport.goTo(frames.findLastIndex(({step, view}) => (step ?? view.curves.step) <= wanted));
-  if (!scripts[tab]) return window.recordedViews[tab]({styles, controls, seek});
+  if (!scripts[tab]) return legacy[tab]({styles, controls, seek});
   const shows = (name) => !hidden.includes(name);
   const act = (name, step) => name === "seek" && seek(step);
-  const made = scripts[tab].createView({act, shows, still: () => element("div"), recorded: true});
+  const still = (name) => (stills.get(name) ?? stills.set(name, createChart()).get(name)).root;
+  const made = scripts[tab].createView({act, shows, still, recorded: true});
   hideControls(made.root, shows);
   return {
     ...made,
@@ -48,6 +52,7 @@ function openPlace(place) {
       caption.textContent = shown.caption;
       view.show(shown.view, true);
       if (shown.report) view.report(shown.report);
+      for (const [name, chart] of stills) chart.show(shown.stills[name]);
       card.showGoal(shown.goal);
     },
     Math.max(2, frames.length / 10),
@@ -86,5 +91,5 @@ document.body.append(
 explainTerms(tips, terms, () => openPart?.tab);
 if (parts.length) {
   main.append(replay);
-  openPlace(location.hash.slice(1) - 1);
+  openPlace(Number(location.hash.slice(1)) - 1);
 } else card.show(null);

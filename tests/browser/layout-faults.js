@@ -1,6 +1,7 @@
 // What is wrong with a page's layout, as a list of sentences. It looks into shadow roots.
 (picture, least) => {
-  const FLOATING = ".toast, .tip, .chart-tip, .busy, .tour, [role=tooltip], math, style, script, option";
+  const FLOATING =
+    ".toast, .tip, .chart-tip, .busy, .tour, [role=tooltip], math, style, script, option";
   const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
   const faults = [];
   const words = []; // Each with its box, and the element that it scrolls with.
@@ -37,18 +38,32 @@
       inner = {...place, scroller: node, edge: Math.min(place.edge, box.right)};
     } else if (/auto|scroll/.test(style.overflowX) && node.scrollWidth > node.clientWidth) {
       // What scrolls sideways by design may reach past its box. A whole page may not.
-      if (box.height > 0.8 * innerHeight && box.width > 0.9 * innerWidth) faults.push("The page scrolls sideways");
-      inner = {...place, scroller: node, clip: cut(place.clip, {...box.toJSON(), top: -1e9, bottom: 1e9})};
+      if (box.height > 0.8 * innerHeight && box.width > 0.9 * innerWidth)
+        faults.push("The page scrolls sideways");
+      inner = {
+        ...place,
+        scroller: node,
+        clip: cut(place.clip, {...box.toJSON(), top: -1e9, bottom: 1e9}),
+      };
     } else if (/auto|scroll/.test(style.overflowY)) {
       inner = {...place, scroller: node};
-    } else if (style.overflowX !== "visible" && style.display !== "contents" && box.height < 0.8 * innerHeight) {
+    } else if (
+      style.overflowX !== "visible" &&
+      style.display !== "contents" &&
+      box.height < 0.8 * innerHeight
+    ) {
       inner = {...place, clip: cut(place.clip, box)};
     }
     if (node.matches("canvas") && box.width) {
       if (cut(box, place.clip).right > place.edge + 1) faults.push("A canvas is off the side");
       const scale = box.width / node.width;
       for (const {text, left, top, width, height} of node.words ?? []) {
-        const rect = new DOMRect(box.left + scale * left, box.top + scale * top, scale * width, scale * height);
+        const rect = new DOMRect(
+          box.left + scale * left,
+          box.top + scale * top,
+          scale * width,
+          scale * height,
+        );
         note(text, rect, {...place, clip: cut(place.clip, box)});
       }
     }
@@ -56,14 +71,22 @@
   }
 
   for (let node = picture; node; node = parentOf(node)) node.scrollTop = 0;
-  visit(document.body, {clip: {left: -1e9, right: 1e9, top: -1e9, bottom: 1e9}, edge: innerWidth, scroller: null});
+  visit(document.body, {
+    clip: {left: -1e9, right: 1e9, top: -1e9, bottom: 1e9},
+    edge: innerWidth,
+    scroller: null,
+  });
 
   // A line's box is higher than its letters, so boxes may overlap a little.
   words.forEach((a, i) => {
     for (const b of words.slice(i + 1)) {
       const both = cut(a.box, b.box);
       const lower = Math.min(a.box.bottom - a.box.top, b.box.bottom - b.box.top);
-      if (a.scroller === b.scroller && both.right - both.left > 2 && both.bottom - both.top > 0.4 * lower) {
+      if (
+        a.scroller === b.scroller &&
+        both.right - both.left > 2 &&
+        both.bottom - both.top > 0.4 * lower
+      ) {
         faults.push(`“${a.text}” is printed over “${b.text}”`);
       }
     }
@@ -72,9 +95,11 @@
   const whole = picture.getBoundingClientRect();
   let seen = cut(whole, {left: 0, right: innerWidth, top: 0, bottom: innerHeight});
   for (let node = parentOf(picture); node; node = parentOf(node)) {
-    if (getComputedStyle(node).overflowY !== "visible") seen = cut(seen, node.getBoundingClientRect());
+    if (getComputedStyle(node).overflowY !== "visible")
+      seen = cut(seen, node.getBoundingClientRect());
   }
   if (whole.height < least) faults.push(`The picture is ${Math.round(whole.height)} px high`);
-  if (seen.bottom - seen.top < least / 2) faults.push(`${Math.round(seen.bottom - seen.top)} px of the picture show without scrolling`);
+  if (seen.bottom - seen.top < least / 2)
+    faults.push(`${Math.round(seen.bottom - seen.top)} px of the picture show without scrolling`);
   return [...new Set(faults)];
 };

@@ -2,6 +2,10 @@
 import {createChart} from "explorer/kit/js/chart.js";
 import {element} from "explorer/kit/js/dom.js";
 
+/** @import {Chart} from "explorer/kit/js/chart-types.d.ts" */
+/** @import {View} from "explorer/kit/js/view-types.d.ts" */
+
+/** @returns {View<{chart: Chart, caption?: string}>} */
 export function createView() {
   const [caption, chart] = [element("p"), createChart({zoom: true})];
   const root = element("div", "card chart-view", caption, chart.root);

@@ -4,7 +4,12 @@
 const MOST_BYTES = 200 * 2 ** 20;
 const LONGEST_MILLISECONDS = 24 * 3600 * 1000; // A classroom's computers are shared.
 
-const finished = (request) =>
+/**
+ * @template T
+ * @param {IDBRequest<T>} request
+ * @returns {Promise<T>}
+ */
+export const finished = (request) =>
   new Promise((resolve, reject) =>
     Object.assign(request, {
       onsuccess: () => resolve(request.result),
@@ -22,9 +27,8 @@ export async function dropOldFiles() {
   try {
     const store = await openStore();
     let bytes = 0;
-    for (const {digest, blob, time} of (await finished(store.getAll())).sort(
-      (a, b) => b.time - a.time,
-    )) {
+    const newestFirst = (await finished(store.getAll())).sort((a, b) => b.time - a.time);
+    for (const {digest, blob, time} of newestFirst) {
       bytes += blob.size;
       if (bytes > MOST_BYTES || Date.now() - time > LONGEST_MILLISECONDS) store.delete(digest);
     }
@@ -33,6 +37,10 @@ export async function dropOldFiles() {
   }
 }
 
+/**
+ * @param {string} digest
+ * @param {File} file
+ */
 export async function storeFile(digest, file) {
   try {
     const blob = new Blob([await file.arrayBuffer()]); // A copy, since the file may be edited.
@@ -43,6 +51,7 @@ export async function storeFile(digest, file) {
   }
 }
 
+/** @param {string} digest */
 export async function storedFile(digest) {
   const found = await openStore()
     .then((store) => finished(store.get(digest)))

@@ -1,53 +1,54 @@
 // The browser's half of host.py: loads a tab's view.js, and gives it frames one at a time.
-//
-// A view.js exports `createView(host)`, which returns {root, show(frame, current), report?, remove?}.
-// `current` is false for a frame that was made before the view's latest gesture. The host has:
-//   act(name, ...arguments)   calls an action of the tab's controller
-//   shows(name)               whether a link or a lesson leaves this control in view
-//   still(name)               the element of one of the spec's `stills`
-//   recorded                  true on the static site, where only `act("seek", step)` does anything
-// An element with `data-hide="name"` is hidden along with that name.
+// view-types.d.ts says what a view.js is given, and what it must return.
 import {button, element} from "explorer/kit/js/dom.js";
+
+/** @import {Model} from "explorer/kit/js/panel.d.ts" */
+/** @import {About, Host, Status, View} from "explorer/kit/js/view-types.d.ts" */
+/** @typedef {{frame?: string, about?: string, report?: string}} Message */
+/** @typedef {{script: string, still_names: string[], get_child(name: string): HTMLElement[]}} Params */
 
 const STARTING =
   "Starting… On the very first start the models are compiled, which takes up to half a minute.";
 
+/**
+ * @param {HTMLElement} root
+ * @param {Host["shows"]} shows
+ */
 export function hideControls(root, shows) {
   for (const part of root.querySelectorAll("[data-hide]")) {
-    part.classList.toggle("withheld", !part.dataset.hide.split(" ").some(shows));
+    part.classList.toggle("withheld", !part.getAttribute("data-hide")?.split(" ").some(shows));
   }
 }
 
+/** @param {() => void} onCancel */
 function createStatus(onCancel) {
-  const [words, bar, cancel] = [
-    element("span", "", STARTING),
-    element("progress"),
-    button("Cancel", onCancel),
-  ];
-  const root = element("div", "busy", words, bar, cancel);
-  root.setAttribute("role", "status");
-  bar.setAttribute("aria-label", "Progress");
-  cancel.hidden = true;
+  const words = element("span", "", STARTING);
+  const bar = Object.assign(element("progress"), {ariaLabel: "Progress"});
+  const cancel = Object.assign(button("Cancel", onCancel), {hidden: true});
+  const root = Object.assign(element("div", "busy", words, bar, cancel), {role: "status"});
   return {
     root,
+    /** @param {Status | null} status */
     show(status) {
       root.hidden = !status;
       if (!status) return;
-      const [label, share] = status;
-      const waiting = label.endsWith(".");
-      [words.textContent, bar.hidden, cancel.hidden] = [
-        waiting ? label : `${label}…`,
-        waiting,
-        false,
-      ];
+      const [label, share, waiting] = status;
+      words.textContent = waiting ? label : `${label}…`;
+      [bar.hidden, cancel.hidden] = [waiting, false];
       if (share === null) bar.removeAttribute("value");
       else bar.value = share;
     },
   };
 }
 
+/** @param {{model: Model<Params, Message>}} component */
 export function render({model}) {
-  let [gestures, hidden, parts] = [0, [], {}];
+  let gestures = 0;
+  /** @type {string[]} */
+  let hidden = [];
+  /** @type {Record<string, unknown>} */
+  let shown = {};
+  /** @type {Host} */
   const host = {
     act: (name, ...args) =>
       model.send_msg({action: name, args: JSON.stringify(args), number: ++gestures}),
@@ -58,34 +59,36 @@ export function render({model}) {
   const status = createStatus(() => host.act("cancel"));
   const root = element("div", "view-root", status.root);
 
+  /**
+   * @param {View} view
+   * @param {Message} message
+   */
   function draw(view, message) {
+    if (message.report) view.report?.(JSON.parse(message.report));
+    if (!message.about) return;
+    model.send_msg({painted: true}); // First, so that the next frame is made while this is drawn.
+    /** @type {About} */
     const about = JSON.parse(message.about);
     status.show(about.status);
     hidden = about.hidden ?? hidden;
-    if (message.frame) {
-      const frame = JSON.parse(message.frame);
-      parts = about.keys
-        ? Object.fromEntries(about.keys.map((key) => [key, key in frame ? frame[key] : parts[key]]))
-        : frame;
-      view.root.classList.remove("withheld");
-      view.show(parts, about.heard >= gestures);
-    }
+    if (!message.frame) return;
+    const frame = JSON.parse(message.frame);
+    const merged = {...shown, ...frame};
+    shown = about.keys ? Object.fromEntries(about.keys.map((key) => [key, merged[key]])) : frame;
+    view.root.classList.remove("withheld");
     if (about.hidden) hideControls(root, host.shows);
+    view.show(shown, about.heard >= gestures);
+    if (about.hidden) hideControls(root, host.shows); // Again, for what the view has just built.
   }
 
   import(model.script).then(({createView}) => {
+    /** @type {View} */
     const view = createView(host);
     view.root.classList.add("withheld");
     if (!view.root.querySelector(".picture")) view.root.classList.add("picture");
     root.prepend(view.root);
     model.on("remove", () => view.remove?.());
-    model.on("msg:custom", (message) =>
-      requestAnimationFrame(() => {
-        if (message.report) return view.report(JSON.parse(message.report));
-        model.send_msg({painted: true}); // First, so that the next frame is made while this is drawn.
-        return draw(view, message);
-      }),
-    );
+    model.on("msg:custom", (message) => requestAnimationFrame(() => draw(view, message)));
     model.send_msg({painted: false});
   });
   return root;

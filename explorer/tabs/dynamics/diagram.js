@@ -85,7 +85,7 @@ export function createDiagram(report) {
     if (targets.children.length !== clickable.length)
       targets.replaceChildren(...clickable.map(() => element("button")));
     clickable.forEach(({x, y, w, h, name, hint, on}, i) => {
-      const button = targets.children[i];
+      const button = targets.querySelectorAll("button")[i];
       button.setAttribute("aria-label", hint);
       button.setAttribute("aria-pressed", on);
       button.onclick = () => report({name});

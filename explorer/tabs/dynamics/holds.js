@@ -60,7 +60,7 @@ export function createHolds(report) {
       build(stimuli.map(([name, label]) => [name, label]));
       stimuli.forEach(([, , on], i) => {
         root.children[i].classList.toggle("lit", on);
-        root.children[i].lastChild.setAttribute("aria-pressed", on);
+        root.children[i].lastElementChild.setAttribute("aria-pressed", on);
       });
     },
     remove: () =>

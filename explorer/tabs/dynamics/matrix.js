@@ -9,7 +9,7 @@ export function createMatrix(report) {
     box.hidden = !matrix;
     if (!matrix) return;
     const {title, corner, columns, rows, cells, chosen, totals, colour, note} = matrix;
-    const hadFocus = box.contains(box.getRootNode().activeElement);
+    const hadFocus = box.matches(":focus-within");
     const cell = ([text, small, level], row, column) => {
       const button = element("button", "", text, element("small", "", small));
       button.style.background = `color-mix(in srgb, var(--${colour}) ${Math.round(45 * level)}%, var(--page))`;
@@ -17,7 +17,7 @@ export function createMatrix(report) {
         "aria-label",
         `${rows[row]}, ${columns[column]}: ${text} ${small}`.trim(),
       );
-      button.setAttribute("aria-pressed", row === chosen[0] && column === chosen[1]);
+      button.setAttribute("aria-pressed", String(row === chosen[0] && column === chosen[1]));
       button.onclick = () => report({row, column});
       return element("td", "", button);
     };
@@ -37,7 +37,7 @@ export function createMatrix(report) {
       totals.length ? element("tfoot", "", headings(totals)) : "",
     );
     box.replaceChildren(element("b", "", title), table, element("div", "note", note));
-    if (hadFocus) box.querySelector("[aria-pressed=true]")?.focus();
+    if (hadFocus) table.querySelectorAll("button")[chosen[0] * columns.length + chosen[1]]?.focus();
   }
   return {box, show};
 }

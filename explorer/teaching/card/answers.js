@@ -1,5 +1,6 @@
 // The student's answers, kept in their browser. Words go in localStorage, which is written at once,
 // and figures in IndexedDB, which has room for them. Where a browser forbids both, they last a page.
+import {finished} from "explorer/kit/js/stored-files.js";
 
 const ANSWERS_KEY = "htm-explorer:answers:1:";
 const STUDENT = "student";
@@ -26,14 +27,6 @@ export function writeAnswer(changes, key = STUDENT) {
     unstored.set(key, answer ?? {});
   }
 }
-
-const finished = (request) =>
-  new Promise((resolve, reject) =>
-    Object.assign(request, {
-      onsuccess: () => resolve(request.result),
-      onerror: () => reject(request.error),
-    }),
-  );
 
 async function figureStore() {
   const request = indexedDB.open("htm-explorer", 1);

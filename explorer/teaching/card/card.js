@@ -42,10 +42,16 @@ export function createLessonCard(outlines, host) {
           button(i + 1, () => host.send({open: lesson.name, place: i})),
           {title},
         );
-        choice.setAttribute("aria-pressed", i === place);
+        choice.setAttribute("aria-pressed", String(i === place));
         return choice;
       }),
     );
+  }
+
+  function focusHeading() {
+    const heading = /** @type {HTMLElement} */ (root.querySelector("h1, h2"));
+    heading.tabIndex = -1;
+    heading.focus();
   }
 
   function show(content) {
@@ -70,7 +76,7 @@ export function createLessonCard(outlines, host) {
       );
     }
     root.scrollTop = 0;
-    if (hadFocus) Object.assign(root.querySelector("h1, h2"), {tabIndex: -1}).focus();
+    if (hadFocus) focusHeading();
   }
 
   return {

@@ -65,7 +65,7 @@ function predictionForm({choices, predict}, lock) {
     inputs[0].setCustomValidity(Number.isFinite(asNumber(inputs[0].value)) ? "" : "Type a number.");
   form.onsubmit = (event) => {
     event.preventDefault();
-    lock(form.elements.prediction.value);
+    lock(new FormData(form).get("prediction"));
   };
   const show = (prediction) => {
     fields.disabled = submit.hidden = Boolean(prediction);

@@ -68,7 +68,7 @@ export async function reportOf(outlines, app) {
     element("body", "", element("h1", "", heading), element("p", "", summary), ...body),
   );
   page.lang = "en";
-  page.firstChild.insertAdjacentHTML(
+  page.firstElementChild.insertAdjacentHTML(
     "afterbegin",
     '<meta charset="utf-8"><meta name="viewport" content="width=device-width">',
   );
