@@ -3,18 +3,16 @@
 import re
 from pathlib import Path
 
-import charset_normalizer
-
 from explorer.teaching.lesson import Lesson
 from explorer.teaching.reading import read_lesson, within
 from explorer.teaching.rehearsal import vet
+from htm.decoding import decoded
 from htm.errors import InputError
 
 INDEX = "index"  # Stands for the list of lessons, in a link and in the site.
 MAX_KILOBYTES = 200
 
 _SHIPPED = Path(__file__).parents[1] / "lessons"
-_ENCODINGS = ["utf_8", "utf_16"]  # A legacy code page cannot be told from another by a few words.
 
 
 def load_lessons(folder: Path | None = None) -> list[Lesson]:
@@ -63,7 +61,7 @@ def _name(path: Path) -> str:
 def _text(path: Path) -> str:
     if path.stat().st_size > MAX_KILOBYTES * 1024:
         raise InputError(f"A lesson is at most {MAX_KILOBYTES} KB.")
-    text = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1).best()
-    if text is None:
-        raise InputError("Its encoding cannot be told for sure. Save it as UTF-8.")
-    return str(text)
+    text, encoding = decoded(path.read_bytes())
+    if not encoding.startswith("utf"):  # A few words cannot tell one code page from another.
+        raise ValueError("Its encoding cannot be told for sure. Save it as UTF-8.")
+    return text

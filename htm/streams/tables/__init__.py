@@ -7,14 +7,12 @@
 """
 
 from htm.streams.tables.columns import Columns, read_columns
-from htm.streams.tables.delimited import ENCODINGS
 from htm.streams.tables.findings import AmbiguousTable, Column, Note
 from htm.streams.tables.limits import MAX_BYTES, MAX_ROWS, TableTooLarge
 from htm.streams.tables.reader import read_table
 from htm.streams.tables.table import Table
 
 __all__ = [
-    "ENCODINGS",
     "MAX_BYTES",
     "MAX_ROWS",
     "AmbiguousTable",

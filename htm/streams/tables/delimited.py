@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from htm.errors import InputError
-from htm.fields import brief
 from htm.streams.tables.findings import AmbiguousTable
 from htm.streams.tables.kinds import TYPED, cell_kind
 from htm.streams.tables.limits import HEAD, MAX_COLUMNS, SAMPLE, Limits
@@ -18,45 +17,24 @@ Row = tuple[int, list[str]]  # The line that it starts on, and its cells.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 ONE_COLUMN = ""
 
-ENCODINGS = {  # To choose from. Any other that Python knows can be named.
-    "Unicode (UTF-8)": "utf_8",
-    "Unicode (UTF-16)": "utf_16",
-    "Western European": "cp1252",
-    "Central European": "cp1250",
-    "Cyrillic": "cp1251",
-    "Japanese": "cp932",
-    "Simplified Chinese": "gb18030",
-    "Korean": "cp949",
-}
-# Offered more, the library takes a column called "°C" above plain numbers for Chinese.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _LONGEST_LINE = 2**20
 _END = "\0"  # No text holds one. If it is not a row by itself, a quote swallowed it.
 
 
-def decoded(content: bytes, encoding: str | None, limits: Limits) -> tuple[str, str]:
-    """The text and its encoding."""
-    from charset_normalizer import from_bytes
-
-    # Tables look like noise to the library, so any amount is allowed, and valid UTF-8 wins.
-    found = from_bytes(content, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=99)
-    best = max(found, key=lambda match: "utf_8" in match.could_be_from_charset, default=None)
-    text = str(best or "").replace("\0", "").lstrip("\ufeff").removesuffix("\x1a")
-    start = text[:4096] if best else content[:4096].decode("latin_1")
+def table_lines(text: str, limits: Limits) -> bytes:
+    """The text as `rows` takes it. Refuses what is no table, or too long a one."""
+    # Loggers pad their files with NULs, DOS ends them with ^Z, and joined files keep their marks.
+    text = text.replace("\0", "").replace("\ufeff", "").removesuffix("\x1a")
+    start = text[:4096]
     if len(re.findall(r"[\0-\x08\x0e-\x1a]", start)) > len(start) / 50:
         raise InputError('This is not a workbook, nor text. Save it as xlsx or as "CSV UTF-8".')
-    if best is None:
-        tried = brief(encoding) if encoding else "UTF-8, UTF-16 or Windows-1252"
-        raise AmbiguousTable(
-            f"The text is not in {tried}. Which is its encoding?", "encoding", ENCODINGS
-        )
     if re.match(r'\s*(<(!doctype|html|table|\?xml)|\[\s*\{|\{\s*")', start, re.I):
         raise InputError("This is HTML, XML or JSON, not a table. Save it as xlsx or CSV.")
     limits.check_rows((text.count("\n") or text.count("\r")) - HEAD)
     for first in range(0, len(text) - _LONGEST_LINE, _LONGEST_LINE):
         if all(text.find(end, first, first + _LONGEST_LINE) < 0 for end in "\n\r"):
             raise InputError("A line is longer than 1 MB. A series has a value to a line.")
-    return text, "utf_8" if "utf_8" in best.could_be_from_charset else best.encoding
+    return text.encode(errors="replace")
 
 
 def _lines(content: bytes) -> Iterator[str]:

@@ -1,12 +1,12 @@
 """Turns whatever the user has into rows of text."""
 
 import os
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from htm.decoding import decoded
 from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.tables import delimited, workbook
@@ -27,15 +27,11 @@ class Source:
     sheets: tuple[str, ...] = ()
     names: list[str] | None = None
     encoding: str | None = None
-    accented: str = ""  # A word that shows whether an encoding that was not named is right.
 
     def first_notes(self) -> Notes:
         notes = Notes("row" if self.separator is None else "line")
-        if self.accented:
-            notes.assume(
-                f"The text was read as Windows-1252, as in {brief(self.accented)}. If that is "
-                "garbled, choose its encoding."
-            )
+        if self.encoding in ("cp1252", "latin-1"):
+            notes.assume("The text was read as Western European. If garbled, name its encoding.")
         return notes
 
 
@@ -44,33 +40,29 @@ def open_source(
 ) -> Source:
     name = "table"
     if isinstance(source, str) and ("\n" in source or "\r" in source or not source.strip()):
-        name, source, encoding = "pasted text", source.encode(errors="replace"), "utf_8"
+        name, source, encoding = "pasted text", source.encode(errors="replace"), "utf-8"
     elif isinstance(source, str | os.PathLike):
         name, source = Path(source).name, _file(Path(source), limits)
     elif hasattr(source, "read") and not hasattr(source, "columns"):
         source = source.read(limits.max_bytes + 1)
         if isinstance(source, str):
-            source, encoding = source.encode(errors="replace"), "utf_8"
+            source, encoding = source.encode(errors="replace"), "utf-8"
     if not isinstance(source, bytes | bytearray | memoryview):
         names, rows = frame_rows(source, limits)
         return Source(name, rows, names=names)
 
     limits.check_size(len(source))
-    content = bytes(source)
+    if not (content := bytes(source)):
+        raise InputError("There is no table here: the file is empty.")
     if content.startswith(workbook.SIGNATURES):
         content, sheet, sheets = workbook.sheet_as_csv(content, sheet, limits)
         return Source(name, delimited.rows(content, ","), sheet=sheet, sheets=sheets)
-    text, used = delimited.decoded(content, encoding, limits)
-    accented = ""
-    if used == "cp1252" and not encoding and (found := re.search(r"[^\0-\x7f]\w*", text)):
-        accented = re.split(r"\W", text[max(0, found.start() - 20) : found.start()])[-1] + found[0]
-    content = text.encode(errors="replace")
+    text, encoding = decoded(content, encoding)
+    content = delimited.table_lines(text, limits)
     del text
     if separator is None:
         separator = delimited.find_separator(content)
-    return Source(
-        name, delimited.rows(content, separator), separator, encoding=used, accented=accented
-    )
+    return Source(name, delimited.rows(content, separator), separator, encoding=encoding)
 
 
 def _file(path: Path, limits: Limits) -> bytes:

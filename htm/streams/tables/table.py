@@ -218,7 +218,7 @@ class Table:
             facts.append(f"sheet {brief(self.sheet)}")
         if self.separator:
             facts.append(f"separated by {SEPARATORS.get(self.separator, repr(self.separator))}")
-        if self.encoding not in (None, "utf_8"):
+        if self.encoding not in (None, "utf-8"):
             facts.append(f"encoded as {self.encoding}")
         if self.decimal == ",":
             facts.append("decimal commas")

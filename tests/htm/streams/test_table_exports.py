@@ -220,10 +220,18 @@ def test_a_second_label_is_no_measurement():
     assert read_columns(frame, columns=["temp", "is_anomaly"]).names == ("temp", "is_anomaly")
 
 
-def test_an_encoding_is_shown_or_asked():
-    (note,) = read_table(column(VALUES).replace("x", "Größe").encode("cp1252")).notes
-    assert "Windows-1252, as in 'Größe'" in note.text
+def test_a_code_page_is_shown_and_a_named_one_must_fit():
+    western = column(VALUES).replace("x", "Größe").encode("cp1252")
+    table = read_table(western)
+    assert (table.column, "Western European" in table.notes[0].text) == ("Größe", True)
+    for wrong in ("utf-8", "no such"):
+        with pytest.raises(ValueError, match=f"not in '{wrong}'"):
+            read_table(western, encoding=wrong)
     japanese = column(VALUES).replace("x", "気温（度）").encode("cp932")
-    with pytest.raises(AmbiguousTable) as asked:
-        read_table(japanese)
-    assert read_table(japanese, encoding=asked.value.choices["Japanese"]).column == "気温（度）"
+    assert read_table(japanese, encoding="cp932").column == "気温（度）"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-32"])
+@pytest.mark.parametrize("name", ["°C", "£", "Preis €", "Määrä"])
+def test_a_short_name_above_numbers_keeps_its_letters(name, encoding):
+    assert read_table("\n".join(map(str, [name, *VALUES])).encode(encoding)).column == name
