@@ -136,7 +136,6 @@ def run(
     from htm.pipeline import MAX_FUTURE
     from htm.runs.series.output import Output
     from htm.streams import Series
-    from htm.streams.table_series import parts_of, series_of
 
     given = {"horizon": horizon, "season": season, "threshold": threshold}
     values = _values(set_) | {name: value for name, value in given.items() if value is not None}
@@ -159,9 +158,9 @@ def run(
         with _blaming(out):
             target = stack.enter_context(atomic.replacing(out))
         table = _read(file, whole_number("--megabytes", megabytes, 1, 10**6), options)
-        parts = parts_of(table)
+        parts = table.split()
         whole_number("--score-from", score_from, 0, max(map(len, parts.values())) - 1)
-        recipes = {name: _recipe(series_of(part), *model) for name, part in parts.items()}
+        recipes = {name: _recipe(part.as_series(), *model) for name, part in parts.items()}
         output = Output(recipes, future, score_from)
         _write(output, target, out)
         with _blaming(out):

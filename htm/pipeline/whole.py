@@ -14,7 +14,6 @@ from htm.pipeline.results import Results
 from htm.pipeline.rows import blank_rows
 from htm.pipeline.settings import LARGEST, PRESETS, PipelineSettings
 from htm.streams import Series, Table, read_table
-from htm.streams.table_series import series_in
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -105,7 +104,8 @@ def forecast(
     if isinstance(data, Series):
         several = {"": data}
     else:
-        several = series_in(data if isinstance(data, Table) else read_table(data))
+        table = data if isinstance(data, Table) else read_table(data)
+        several = {name: part.as_series() for name, part in table.split().items()}
     tables = []
     for name, series in several.items():
         chosen = preset_for(series, preset, **settings)

@@ -8,7 +8,6 @@ from htm.errors import InputError
 from htm.fields import brief
 from htm.runs.series.packing import Unpacker, packed
 from htm.streams import Series, Table, read_table
-from htm.streams.table_series import parts_of, series_of
 
 # The arguments of `read_table` that say how a file is read, as against how large it may be.
 OPTIONS = (
@@ -35,7 +34,7 @@ class Reading:
     @classmethod
     def of(cls, name: str, content: bytes, options: Mapping[str, Any]) -> tuple[Self, Series]:
         """Of a file with several series, the first stands for all, unless one was chosen."""
-        table = next(iter(parts_of(_read(name, content, options)).values()))
+        table = next(iter(_read(name, content, options).split().values()))
         found = {
             "sheet": table.sheet, "separator": table.separator, "header": table.header,
             "column": table.column, "words": table.kind == "words", "decimal": table.decimal,
@@ -48,7 +47,7 @@ class Reading:
         reading = cls(
             name, content, dict(options), found, *said, kinds, table.sheets, table.series_names
         )
-        return reading, series_of(table)
+        return reading, table.as_series()
 
     @property
     def is_of_several(self) -> bool:
@@ -64,8 +63,8 @@ class Reading:
 
     def other_series(self) -> Iterator[tuple[str, Series]]:
         """Those of a file in long form that follow the first."""
-        _, *others = parts_of(_read(self.name, self.file(), self.options)).items()
-        return ((name, series_of(table)) for name, table in others)
+        _, *others = _read(self.name, self.file(), self.options).split().items()
+        return ((name, table.as_series()) for name, table in others)
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"content": None if self.content is None else packed(self.content)}

@@ -66,9 +66,9 @@ class Table:
         return summed_up(self)
 
     def split(self) -> dict[str, "Table"]:
-        """Each series by itself. A table of one series gives itself."""
+        """Each series by its name. The only one of a file has the empty name."""
         if not self._groups:
-            return {self.series_name or self.column: self}
+            return {self.series_name or "": self}
         return {name: self._only(name) for name in self._groups}
 
     def pick(self, series: str | None) -> "Table":
@@ -171,14 +171,19 @@ class Table:
             raise InputError(
                 f"{brief(self.column)} holds words such as {example}, not numbers. {advice}."
             )
-        return Series(
-            self._records.numbers.values,
-            self.times,
-            self.name,
-            self.column,
-            inputs=self.inputs,
-            running_total=self.running_total,
-        )
+        values, total = self._records.numbers.values, self.running_total
+        return Series(values, self.times, running_total=total, **self._series_fields())
+
+    def as_series(self) -> Series:
+        """What the pipeline runs: `series`, or an event log if the values are words."""
+        if self.kind == "numbers":
+            return self.series
+        self._check_single()
+        return Series.of_words(self.texts, self.times, **self._series_fields())
+
+    def _series_fields(self) -> dict[str, Any]:
+        labels = self.time_texts if self._times and not self._times.are_plain_dates else None
+        return {"name": self.name, "column": self.column, "inputs": self.inputs, "labels": labels}
 
     def _check_single(self) -> None:
         if self._groups:

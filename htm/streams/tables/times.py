@@ -40,6 +40,11 @@ class Times:
         return None if self.format == dates.CLOCK else self.wall
 
     @property
+    def are_plain_dates(self) -> bool:
+        """Whether `dated` says all that `texts` would."""
+        return self.dated is not None and self.offsets is None and self.format != dates.YEARLESS
+
+    @property
     def is_local(self) -> bool:
         """Whether they are read off a clock that may be put forward or back, with no zone."""
         return self.wall is not None and self.offsets is None and "UTC" not in self.format

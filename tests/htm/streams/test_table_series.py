@@ -248,3 +248,11 @@ def test_a_name_settles_what_contents_cannot_and_the_user_overrules_both():
     assert read_table(csv(date=DAYS, price=METER), running_total=True).series.running_total
     assert "a running total" in read_table(TABLES / "counter_leak.csv").facts()
     assert not read_table(TABLES / "counter_leak.csv", running_total=False).series.running_total
+
+
+def test_a_series_has_labels_only_where_its_times_cannot_give_them():
+    assert read_table(csv(time=HOURS, x=WAVE)).series.labels is None
+    assert read_table(csv(x=WAVE)).series.labels is None
+    assert read_table(csv(t=ROWS / 2, x=WAVE)).series.labels[1] == "0.5"
+    log = read_table(csv(time=HOURS.tz_localize("Asia/Tokyo"), event=MODE)).as_series()
+    assert (set(log.words), log.labels[9]) == ({"on", "off"}, "2024-03-13 00:00:00+00:00")
