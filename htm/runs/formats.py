@@ -49,13 +49,14 @@ def to_dict(recipe: Recipe) -> dict[str, Any]:
     return _plain_fields(recipe) | attachments(recipe)
 
 
-def _attached(recipe: Recipe) -> dict[str, Any]:
+def attached_items(recipe: Recipe) -> dict[str, Any]:
+    """The recipe's start, alphabet and inputs, if it has them."""
     return {key: item for key in _ATTACHMENTS if (item := getattr(recipe, key)) is not None}
 
 
 def attachments(recipe: Recipe) -> dict[str, Any]:
-    """The recipe's start, alphabet and inputs, if it has them, written out."""
-    return {key: item.to_dict() for key, item in _attached(recipe).items()}
+    """Its `attached_items`, written out."""
+    return {key: item.to_dict() for key, item in attached_items(recipe).items()}
 
 
 def read_attachments(data: dict[str, Any], room: int = MAX_PACKED_BYTES) -> dict[str, Any]:
@@ -226,7 +227,7 @@ def to_link(recipe: Recipe) -> str:
     A large start, alphabet or recording is only named, and such a link opens only in this process.
     """
     data = _plain_fields(recipe)
-    for key, item in _attached(recipe).items():
+    for key, item in attached_items(recipe).items():
         data[key] = item.to_dict() if fits_link(item) else shelf.keep(item)
     return packed(data)
 
@@ -237,7 +238,7 @@ def packed(data: Any) -> str:
 
 def is_portable(recipe: Recipe) -> bool:
     """Whether its link holds all of it, and so opens anywhere."""
-    return recipe.learning_rule is None and all(map(fits_link, _attached(recipe).values()))
+    return recipe.learning_rule is None and all(map(fits_link, attached_items(recipe).values()))
 
 
 def fits_link(item: Any) -> bool:

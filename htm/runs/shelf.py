@@ -19,6 +19,10 @@ class Item(Protocol):
     def nbytes(self) -> int: ...
 
 
+class NotHeldError(InputError):
+    """A link names something that is not on this process's shelf."""
+
+
 Kind = TypeVar("Kind", bound=Item)
 
 _lock = threading.Lock()
@@ -42,7 +46,7 @@ def find(kind: type[Kind], digest: str) -> Kind:
     with _lock:
         item = _in_use.get(digest)
     if not isinstance(item, kind):
-        raise InputError(
+        raise NotHeldError(
             f"It needs a model, run or inputs ({brief(digest)}) that were too large for a link, "
             "and that this program does not hold. Run the notebook's cell again, or open a saved "
             "experiment, which holds them."
