@@ -96,13 +96,29 @@ def synapses_at(state: State, place: int) -> Units:
     return synapses
 
 
-def segments_in(state: State, cells: range) -> World:
-    """A column's recorded segments."""
-    owners, found = state.cells.data, []
-    for place in places_in(state, cells):
-        synapses = synapses_at(state, place)
-        found.append(Dendrite(owners[place], Wiring(synapses), synapses))
-    return tuple(found)
+class _Conversions:
+    """A case's arrays in the forms that following needs. The latest are kept, for all episodes."""
+
+    def __init__(self, givens: Givens, copies: int) -> None:
+        self._givens, self._copies = givens, copies
+        self._numbers = list(range(givens.columns * givens.width))  # So that sets share members.
+        self.cell_set = functools.lru_cache(1024)(self._cell_set)
+        self.segments = functools.lru_cache(4096)(self._segments)
+        self.fingerprints = functools.lru_cache(2)(functools.partial(_fingerprints, givens=givens))
+
+    def _cell_set(self, cells: bytes, with_copies: bool) -> frozenset[int]:
+        if not with_copies:
+            return frozenset(map(self._numbers.__getitem__, memoryview(cells).cast("i")))
+        plain = self.cell_set(cells, False)
+        others = [cell + COPY * copy for copy in range(1, self._copies) for cell in plain]
+        return plain.union(others) if others else plain
+
+    def _segments(self, state: State, column: int) -> World:
+        owners, found = state.cells.data, []
+        for place in places_in(state, self._givens.cells(column)):
+            synapses = synapses_at(state, place)
+            found.append(Dendrite(owners[place], Wiring(synapses), synapses))
+        return tuple(found)
 
 
 def _scrambled(numbers: Array) -> Array:
@@ -128,12 +144,13 @@ class Episode:
     """
 
     def __init__(
-        self, steps: list[RecordedStep], givens: Givens, as_set: Callable[..., frozenset[int]]
+        self, steps: list[RecordedStep], givens: Givens, conversions: _Conversions
     ) -> None:
         self.previous: Episode | None = None  # The one before, if that is a single step.
         self.no_synapses = Wiring({})  # What every new segment grows from, so that they can share.
         self.steps, self.givens, self.start = steps, givens, steps[0].before
-        self._as_set = as_set
+        self._as_set, self._fingerprints = conversions.cell_set, conversions.fingerprints
+        self.segments = conversions.segments  # Of a state, in a column.
         self.inputs = [frozenset(step.columns.tolist()) for step in steps]
         self.n_inputs = Counter(itertools.chain.from_iterable(self.inputs))  # By column.
         self.with_state = [t for t, step in enumerate(steps) if step.after is not None]
@@ -202,11 +219,11 @@ class Episode:
     @functools.cached_property
     def changed_columns(self) -> frozenset[int]:
         """Where any recorded state differs from the start."""
-        start = _fingerprints(self.start or State.empty(), self.givens)
+        start = self._fingerprints(self.start or State.empty())
         differs = np.zeros(self.givens.columns, bool)
         for step in self.steps:
             if step.after is not None:
-                differs |= _fingerprints(step.after, self.givens) != start
+                differs |= self._fingerprints(step.after) != start
         return frozenset(np.flatnonzero(differs).tolist())
 
     @functools.cached_property
@@ -282,17 +299,8 @@ def episodes_of(case: Case, givens: Givens, copies: int = 1) -> list[Episode]:
             groups.append([])
         groups[-1].append(step)
 
-    numbers = list(range(givens.columns * givens.width))  # So that the sets share their members.
-
-    @functools.lru_cache(1024)
-    def as_set(cells: bytes, with_copies: bool) -> frozenset[int]:
-        if not with_copies:
-            return frozenset(map(numbers.__getitem__, memoryview(cells).cast("i")))
-        plain = as_set(cells, False)
-        others = [cell + COPY * copy for copy in range(1, copies) for cell in plain]
-        return plain.union(others) if others else plain
-
-    episodes = [Episode(steps, givens, as_set) for steps in groups]
+    conversions = _Conversions(givens, copies)
+    episodes = [Episode(steps, givens, conversions) for steps in groups]
     for earlier, later in itertools.pairwise(episodes):
         if later.steps[0].follows and len(earlier.steps) == 1 and earlier.start is not None:
             later.previous = earlier

@@ -12,7 +12,7 @@ from htm.runs.diagnosis.dendrites import (
     UnfollowableError,
     World,
 )
-from htm.runs.diagnosis.episodes import Episode, segments_in
+from htm.runs.diagnosis.episodes import Episode
 from htm.runs.diagnosis.findings import ContradictionError, Finding
 from htm.runs.diagnosis.history import History
 from htm.runs.diagnosis.hypotheses import Box, Rules
@@ -63,8 +63,8 @@ class _Follower:
 
     def __init__(self, at: ColumnStep) -> None:
         self._at, self._episode, self._rules = at, at.episode, at.rules
-        episode, self._cells = at.episode, at.givens.cells(at.column)
-        self._start = None if episode.start is None else segments_in(episode.start, self._cells)
+        episode = at.episode
+        self._start = None if episode.start is None else episode.segments(episode.start, at.column)
         self._worlds = [] if self._start is None else [self._start]
         self._sizes = _sizes(self._worlds if episode.with_totals else [])
         stated = (2 * t + half for t in (0, *episode.with_state) for half in (0, 1))
@@ -116,14 +116,14 @@ class _Follower:
             learned = worlds != earlier
             if at.step.after is not None:
                 at.rewired = True
-                worlds = self._confirmed(worlds, segments_in(at.step.after, self._cells))
+                worlds = self._confirmed(worlds, self._episode.segments(at.step.after, at.column))
             elif len(worlds) > 1:
                 worlds = list({tuple(d.key for d in world): world for world in worlds}.values())
         except ContradictionError as error:
             if not (self._rules.ask("predicts_early") and self._has_stale_counts(earlier)):
                 raise
             self._outcome.waived, after = error.finding, at.step.after
-            return [] if after is None else [segments_in(after, self._cells)]
+            return [] if after is None else [self._episode.segments(after, at.column)]
         self._outcome.missed -= followed
         if learned:
             self._unlearned, self._learned_at = earlier, at.t
@@ -137,7 +137,7 @@ class _Follower:
         if at.t > 0:
             stale = self._unlearned if self._learned_at == at.t - 1 else []
         elif previous is not None and previous.start is not None:
-            stale = [segments_in(previous.start, self._cells)]
+            stale = [previous.segments(previous.start, at.column)]
         else:
             return self._episode.steps[0].follows
         try:

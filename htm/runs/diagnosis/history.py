@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 
 from htm.runs.diagnosis.dendrites import ACTIVE, CREATED, PUNISHED, REINFORCED, Dendrite, World
-from htm.runs.diagnosis.episodes import Episode, places_in, segments_in
+from htm.runs.diagnosis.episodes import Episode, places_in
 
 # A step and, where that is only the first state to list the segment, its recorded `last_used`.
 Time = tuple[int, float]
@@ -75,7 +75,7 @@ class History:
             if episode.previous is None:
                 times = [(step.number - 1, start.last_used[p]) for p in places_in(start, cells)]
                 firsts = [_Life(_by(step.number - 1), (time, time)) for time in times]
-                lives = dict(zip(segments_in(start, cells), firsts, strict=True))
+                lives = dict(zip(episode.segments(start, column), firsts, strict=True))
             if column in episode.mentions:
                 yield episode, lives
             if len(episode.steps) > 1 or step.after is None:
@@ -83,7 +83,7 @@ class History:
             if column in episode.inputs[0]:  # Reinforcing leaves no mark on synapses that are at 1.
                 _note_active(episode, 0, column, lives, REINFORCED)
             if column in episode.changed_columns or column in episode.inputs[0]:
-                lives = self._continued(episode, column, lives, segments_in(step.after, cells))
+                lives = self._continued(episode, column, lives, episode.segments(step.after, column))
             if column in episode.mentions or step.now.predictive is None:
                 _note_active(episode, 1, column, lives, ACTIVE)
 

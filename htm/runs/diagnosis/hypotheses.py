@@ -1,7 +1,8 @@
 """Guesses at a memory's rules, and sets of such guesses.
 
 A *box* is a set of hypotheses that allows some values of each field, in any combination. It is
-one integer with a bit for each value of each field, so `&` intersects two boxes.
+one integer with a bit for each value of each field, so `&` intersects two boxes. A spare bit
+follows each field: adding `everything` carries into it unless the field is empty.
 """
 
 import functools
@@ -80,8 +81,10 @@ class Space:
         for name, values in domains.items():
             self.bits[name] = {value: 1 << offset + place for place, value in enumerate(values)}
             self.masks[name] = sum(self.bits[name].values())
-            offset += len(values)
-        self.everything: Box = (1 << offset) - 1
+            offset += len(values) + 1
+        self.everything: Box = sum(self.masks.values())
+        self._spare_bits = (1 << offset) - 1 - self.everything
+        self._names = [name for name, values in domains.items() for _ in range(len(values) + 1)]
         self.outwards = functools.cache(self._outwards)
 
     def values(self, box: Box, name: str) -> list[Any]:
@@ -93,7 +96,11 @@ class Space:
         return sorted(bits, key=lambda v: abs(bits[v].bit_length() - bits[start].bit_length()))
 
     def holds_any(self, box: Box) -> bool:
-        return all(box & mask for mask in self.masks.values())
+        return box + self.everything & self._spare_bits == self._spare_bits
+
+    def n_fields(self, bits: int) -> int:
+        """In how many fields any of these bits are."""
+        return (bits + self.everything & self._spare_bits).bit_count()
 
     def where(self, name: str, values: Iterable[Any]) -> Box:
         """The hypotheses with one of these values."""
@@ -117,12 +124,13 @@ class Space:
 
     def nearest(self, box: Box, liked: Hypothesis) -> Hypothesis:
         """The hypothesis in the box that is most like `liked`."""
-        values = dict(liked.values)
-        for name, mask in self.masks.items():
-            if not box & liked.point & mask:
-                bits = self.bits[name]
-                values[name] = next(v for v in self.outwards(name, values[name]) if box & bits[v])
-        return self.hypothesis(values)
+        values, point, lacking = dict(liked.values), liked.point & box, liked.point & ~box
+        while lacking:
+            name = self._names[highest := lacking.bit_length() - 1]
+            bits, lacking = self.bits[name], lacking ^ 1 << highest
+            values[name] = next(v for v in self.outwards(name, values[name]) if box & bits[v])
+            point |= bits[values[name]]
+        return Hypothesis(values, point)
 
     def without(self, box: Box, hole: Box) -> Iterator[Box]:
         """Boxes that hold, once each, the hypotheses of `box` that are outside `hole`."""

@@ -5,6 +5,7 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,8 @@ from htm.runs.traces.decoding import Progress
 # A stage may take this much work, and this share of what one pass over the case took.
 _WORK, _SHARE_OF_A_PASS = 40_000, 0.5
 _WITH_ALL_STATES = 10  # Times as much: such a search is almost always finished, and then exact.
-_SUSPECTS = 12
+_WORK_BETWEEN_NEWS = 100
+_SUSPECTS, _FAILURES = 12, 60
 _KEPT_OUTCOMES = 16  # For each column of each episode.
 
 
@@ -54,14 +56,14 @@ class Judge:
         progress: Progress = lambda _: None,
     ) -> None:
         self.episodes, self.space, self.history = episodes, space, history
-        stepwise = all(len(episode.steps) == 1 for episode in episodes)
-        self._effort = effort * (_WITH_ALL_STATES if stepwise else 1)
-        self._progress, self._stage = progress, ""
+        self._stepwise = all(len(episode.steps) == 1 for episode in episodes)
+        self._effort = effort * (_WITH_ALL_STATES if self._stepwise else 1)
+        self._progress, self._stage, self._next_news = progress, "", 0
         self._excused: set[tuple[Episode, int | None]] = set()
         self.work, self._limit = 0, math.inf
         self._share = 0.0  # Of the case, in the pass under way.
         self._prerequisites = {episode: Prerequisites(episode) for episode in episodes}
-        self.refutations: list[Verdict] = []
+        self.refutations: list[Box] = []
         self.fitting: list[Box] = []
         self._outcomes: dict[tuple[Episode, int, int], list[Outcome]] = {}
         self._settled: dict[Episode, list[Box]] = {episode: [] for episode in episodes}
@@ -70,7 +72,7 @@ class Judge:
 
     def begin(self, stage: str, share: float = 1) -> float:
         """The work at which this stage is to give up, if it has this share of an allowance."""
-        self._stage = stage
+        self._stage, self._next_news = stage, 0
         allowance = self._effort * (_WORK + _SHARE_OF_A_PASS * self._work_of_a_pass())
         return self.work + share * allowance
 
@@ -104,17 +106,15 @@ class Judge:
         finally:
             self._limit = math.inf
 
-    def _spend(self, work: int) -> None:
+    def spend(self, work: int) -> None:
         self.work += work
-        self._progress(f"{self._stage} ({self._share:.0%} through the trace)")
+        if self.work >= self._next_news:
+            self._next_news = self.work + _WORK_BETWEEN_NEWS
+            self._progress(f"{self._stage} ({self._share:.0%} through the trace)")
         if self.work > self._limit:
             raise OutOfEffortError
 
     def verdict(self, hypothesis: Hypothesis) -> Verdict:
-        self._spend(1 + len(self.refutations) // 1000)
-        point = hypothesis.point
-        if known := [each for each in self.refutations if each.box & point == point]:
-            return max(known, key=lambda each: each.box.bit_count())
         for box in self.fitting:
             if hypothesis.within(box):
                 return Verdict(box, None)
@@ -123,8 +123,8 @@ class Judge:
                 return self._refuted(place, verdict)
         rules = Rules(self.space, hypothesis)
         if finding := self._unmet(rules):
-            self.refutations.append(Verdict(rules.box, finding))
-            return self.refutations[-1]
+            self.refutations.append(rules.box)
+            return Verdict(rules.box, finding)
         box = rules.box
         for episode in self.episodes:
             if (verdict := self._episode(episode, hypothesis)).finding:
@@ -132,6 +132,16 @@ class Judge:
             box &= verdict.box
         self.fitting.append(box)
         return Verdict(box, None)
+
+    def refute_widely(self, hypothesis: Hypothesis) -> None:
+        """Of many places where it fails, note those that rely on the fewest settings."""
+        if not self._stepwise:  # A pass costs too much.
+            return
+        failures = ((e, c, o) for e, c, o in self.outcomes(hypothesis) if o.finding)
+        everything, n_fields = self.space.everything, self.space.n_fields
+        widest = sorted(islice(failures, _FAILURES), key=lambda f: -n_fields(everything & ~f[2].box))
+        for episode, column, outcome in widest[-_SUSPECTS // 3 :]:
+            self._refuted(_Place(episode, 1, column), Verdict(outcome.box, outcome.finding))
 
     def _reworded(self, episode: Episode, finding: Finding, hypothesis: Hypothesis) -> Finding:
         """A remembered finding may quote the threshold of another hypothesis in its box."""
@@ -221,7 +231,7 @@ class Judge:
         if place in self._suspects:
             self._suspects.remove(place)
         self._suspects.appendleft(place)
-        self.refutations.append(verdict)
+        self.refutations.append(verdict.box)
         return verdict
 
     def _outcome(
@@ -235,7 +245,7 @@ class Judge:
                 return outcome
         outcome = follow(episode, column, horizon, Rules(self.space, hypothesis), self.history)
         known[:] = [*known[:1], *known[1:][2 - _KEPT_OUTCOMES :], outcome]
-        self._spend(outcome.work)
+        self.spend(outcome.work)
         return outcome
 
     def _columns(

@@ -18,7 +18,7 @@ from htm.runs.diagnosis.dendrites import (
     next_copy,
     settled,
 )
-from htm.runs.diagnosis.episodes import Episode, segments_in
+from htm.runs.diagnosis.episodes import Episode
 from htm.runs.diagnosis.hypotheses import Rules
 
 _MAX_DRAWS = 4  # On one segment. Each further one loosens the bounds on its counts.
@@ -102,7 +102,7 @@ class Learning:
     ) -> list[tuple[int, ...]]:
         """The subsets of these cells worth following: those that a recorded segment shows."""
         if cells and self._step.after is not None:
-            recorded = segments_in(self._step.after, self._givens.cells(self._column))
+            recorded = self._episode.segments(self._step.after, self._column)
             shown = (tuple(c for c in cells if shows(d.wiring.sure, c)) for d in recorded)
             return list(dict.fromkeys([(), *shown]))
         if 2 ** len(cells) > MAX_WORLDS:

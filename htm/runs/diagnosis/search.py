@@ -12,6 +12,8 @@ from htm.runs.diagnosis.judging import Judge, OutOfEffortError
 
 Key = TypeVar("Key")
 
+_PATIENCE = 8  # So many hypotheses are tried before the search starts again, and then twice as many.
+
 
 def find(judge: Judge, box: Box, liked: Hypothesis, until: float = math.inf) -> Hypothesis | None:
     """A hypothesis in the box that fits, changing as few of `liked`'s fields as can be.
@@ -19,21 +21,36 @@ def find(judge: Judge, box: Box, liked: Hypothesis, until: float = math.inf) -> 
     It tries no further one once the judge's work has passed `until`.
     """
     space, order = judge.space, itertools.count()
-
-    def entry(part: Box) -> tuple[int, int, Box]:
-        return -(part & liked.point).bit_count(), next(order), part
-
-    queue = [entry(box)] if space.holds_any(box) else []
+    # Each part comes with the refutations that may reach into it, and how many were known then.
+    queue: list[tuple[int, int, Box, list[Box], int]] = []
+    if space.holds_any(box):
+        queue.append(whole := (0, next(order), box, [], 0))
+    n_tried, patience = 0, _PATIENCE
     while queue:
         if judge.work > until:
             raise OutOfEffortError
-        part = heapq.heappop(queue)[-1]
-        hypothesis = space.nearest(part, liked)
-        verdict = judge.verdict(hypothesis)
-        if verdict.finding is None:
-            return hypothesis
-        for rest in space.without(part, verdict.box):
-            heapq.heappush(queue, entry(rest))
+        *_, part, holes, n_seen = heapq.heappop(queue)
+        holes = [h for h in (*holes, *judge.refutations[n_seen:]) if space.holds_any(h & part)]
+        n_seen = len(judge.refutations)
+        judge.spend(1 + len(holes) // 100)
+        # A hole that leaves the part in one piece, or in none, is cut out at no cost.
+        hole = min(holes, key=lambda hole: space.n_fields(part & ~hole), default=0)
+        if not holes or space.n_fields(part & ~hole) > 1:
+            hypothesis = space.nearest(part, liked)
+            around = [hole for hole in holes if hypothesis.within(hole)]
+            if not around:
+                verdict = judge.verdict(hypothesis)
+                if verdict.finding is None:
+                    return hypothesis
+                around, n_tried = [verdict.box], n_tried + 1
+                if n_tried == patience:  # Early contradictions have cut the box into crumbs.
+                    judge.refute_widely(hypothesis)
+                    queue, patience = [whole], 2 * patience
+                    continue
+            hole = min(around, key=lambda hole: space.n_fields(part & ~hole))
+        for rest in space.without(part, hole):
+            closeness = (rest & liked.point).bit_count()
+            heapq.heappush(queue, (-closeness, next(order), rest, holes, n_seen))
     return None
 
 

@@ -55,6 +55,7 @@ class ColumnStep:
     def __init__(self, episode: Episode, column: int, rules: Rules, history: History) -> None:
         self.episode, self.column, self.rules, self._history = episode, column, rules, history
         self.givens = episode.givens
+        self._first_moment = 2 * episode.steps[0].number  # A wiring outlives its episode.
         self.ties: list[Tie] = []
         self.rewired = False  # Set when a segment gains or loses sources.
         self.go_to(0)
@@ -122,11 +123,11 @@ class ColumnStep:
 
     def _counts(self, wiring: Wiring, moment: int) -> tuple[Bounds, Bounds]:
         """Its synapses from active cells: the connected ones, and all."""
-        counts: tuple[Bounds, Bounds] | None = wiring.cache.get(moment)
+        counts: tuple[Bounds, Bounds] | None = wiring.cache.get(self._first_moment + moment)
         if counts is None:
             active = self.episode.active(moment)
             counts = wiring.overlap(active, self.givens.connected), wiring.potential(active)
-            wiring.cache[moment] = counts
+            wiring.cache[self._first_moment + moment] = counts
         return counts
 
     def _firing(self, near: list[Dendrite], moment: int) -> list[Dendrite]:
@@ -233,7 +234,7 @@ class ColumnStep:
 
     def _learned(self, wiring: Wiring, event: int) -> Results:
         """Worked out once for all the segments and hypotheses that it holds for."""
-        rules, key = self.rules, (event, self.t)
+        rules, key = self.rules, (event, self.step.number)
         for box, results in wiring.cache.get(key, ()):
             if rules.hypothesis.within(box):
                 break
@@ -247,9 +248,8 @@ class ColumnStep:
                 raise UndecidedError(wiring) from None
             finally:
                 rules.box &= (box := asked.box)
-            if (
-                self.step.after is None or event == CREATED
-            ):  # Or it may rest on this column's state.
+            # A result may rest on this column's recorded state, and so be no good to another.
+            if self.step.after is None or len(self.episode.steps) == 1:
                 wiring.cache.setdefault(key, []).append((box, results))
         rules.box &= box
         return results  # type: ignore[no-any-return]
