@@ -59,11 +59,9 @@ class _Climb:
     def _blamed(self, hypothesis: Hypothesis) -> Iterator[tuple[Place, float]]:
         for episode, finding in self._judge.findings(hypothesis):
             yield (episode, finding.column), _weight(episode, finding)
-        # What cannot be judged, such as the step after a wrong prediction, is no advantage.
+        # After a wrong prediction a column's next step cannot be judged, which is no advantage.
         for episode, column, outcome in self._judge.outcomes(hypothesis):
-            if outcome.waived:
-                yield (episode, column), _weight(episode, outcome.waived)
-            elif outcome.missed and len(episode.steps) == 1:
+            if outcome.missed and not outcome.waived and len(episode.steps) == 1:
                 yield (episode, column), _COST_OF_HIDING
 
     def _changed(self, change: Change) -> Hypothesis:
@@ -102,5 +100,12 @@ class _Climb:
         # Rules under which columns cannot be followed would escape blame for anything.
         if judge.share_followed(hypothesis) < 0.8 * judge.share_followed(self.best):
             return False
+        # This habit waives some learning, so it must earn its place by the predictions.
+        is_new = change.get("predicts_early") and not self.best.values["predicts_early"]
+        if is_new and self._mispredictions(hypothesis) >= self._mispredictions(self.best):
+            return False
         self.best, self._blame = hypothesis, left
         return True
+
+    def _mispredictions(self, hypothesis: Hypothesis) -> int:
+        return sum(f.phase in ("predict", "activate") for _, f in self._judge.findings(hypothesis))

@@ -48,7 +48,7 @@ class Wiring:
     keeps what was worked out for the first of them. Nothing else in a wiring ever changes.
     """
 
-    __slots__ = ("_key", "cache", "draws", "size", "sources", "sure")
+    __slots__ = ("_key", "cache", "draws", "size", "sources", "strongest", "sure")
 
     def __init__(
         self, sure: Units, draws: tuple[Draw, ...] = (), like: "Wiring | None" = None
@@ -59,6 +59,9 @@ class Wiring:
             like.sources if like else frozenset(sure).union(*(draw.alive for draw in draws))
         )
         self.size: Bounds = like.size if like else self._count(len, len(self.sources))
+        self.strongest = max(sure.values(), default=0)  # The highest permanence that it may have.
+        for draw in draws:
+            self.strongest = max(self.strongest, *draw.alive.values(), 0)
         self.cache: dict[object, Any] = {}
         self._key: tuple[object, ...] | None = None
 
@@ -105,6 +108,8 @@ class Wiring:
 
     def overlap(self, active: Set[int], connected: int) -> Bounds:
         """The left side of eq. 1."""
+        if self.strongest < connected:
+            return 0, 0
         heard = self.sources & active
         return self._count(
             lambda part: len([1 for cell, p in part.items() if p >= connected and cell in heard]),

@@ -23,7 +23,7 @@ from htm.runs.traces.reading import CAPS
 
 HELD = ("initial_permanence", "connected_permanence", "max_new_synapses")
 NO_CAP = 2**62
-_CACHE_BYTES = 2**25
+_CACHE_BYTES, _CACHED_SYNAPSES = 2**25, 2**14
 _MANY_COLUMNS = 300
 _FIRST_HORIZON, _HORIZON_GROWTH = 6, 5
 
@@ -103,7 +103,7 @@ class _Conversions:
         self._givens, self._copies = givens, copies
         self._numbers = list(range(givens.columns * givens.width))  # So that sets share members.
         self.cell_set = functools.lru_cache(1024)(self._cell_set)
-        self.segments = functools.lru_cache(4096)(self._segments)
+        self.segments = functools.lru_cache(_CACHED_SYNAPSES // givens.max_new)(self._segments)
         self.fingerprints = functools.lru_cache(2)(functools.partial(_fingerprints, givens=givens))
 
     def _cell_set(self, cells: bytes, with_copies: bool) -> frozenset[int]:
@@ -278,9 +278,9 @@ class Episode:
     def _counts(self, sources: frozenset[int]) -> Array:
         return np.frombuffer(bytes(self.count_active(sources)), np.uint8)
 
-    def _loud_moments(self, sources: frozenset[int], enough: int) -> list[int]:
-        """When at least so many of these cells are active."""
-        return np.flatnonzero(self._counts(sources) >= enough).tolist()
+    def _loud_moments(self, sources: frozenset[int], enough: int, parity: int) -> list[int]:
+        """The even or the odd moments at which at least so many of these cells are active."""
+        return (2 * np.flatnonzero(self._counts(sources)[parity::2] >= enough) + parity).tolist()
 
     def _most_below(self, sources: frozenset[int], enough: int, since: int, horizon: int) -> int:
         """The most of these cells that are active in these steps, short of `enough`."""

@@ -29,7 +29,7 @@ class Outcome:
 
     box: Box = 0
     finding: Finding | None = None  # The first only: later ones would be its consequences.
-    waived: Finding | None = None  # One that a habit makes it impossible to judge.
+    waived: bool = False  # A habit made some step impossible to judge.
     missed: int = 0  # The inputs to this column whose learning could not be worked out.
     work: int = 0
     growth: list[int] = field(default_factory=list)  # In fives: time, then the change in Sizes.
@@ -38,7 +38,7 @@ class Outcome:
 
 def follow(episode: Episode, column: int, horizon: int, rules: Rules, history: History) -> Outcome:
     """Check the episode's first `horizon` steps, visiting only those that can matter."""
-    return _Follower(ColumnStep(episode, column, rules, history)).run(horizon)
+    return _Follower(ColumnStep(episode, column, rules, history), horizon).run()
 
 
 def _sizes(worlds: list[World]) -> Sizes:
@@ -61,7 +61,8 @@ class _Follower:
     The agenda lists moments: 2t is the learning of step t, and 2t + 1 its prediction.
     """
 
-    def __init__(self, at: ColumnStep) -> None:
+    def __init__(self, at: ColumnStep, horizon: int) -> None:
+        self._horizon = horizon
         self._at, self._episode, self._rules = at, at.episode, at.rules
         episode = at.episode
         self._start = None if episode.start is None else episode.segments(episode.start, at.column)
@@ -71,12 +72,13 @@ class _Follower:
         self._due = {*stated, *episode.mentions.get(at.column, ())}
         self._agenda = sorted(self._due)
         self._watched: dict[frozenset[int], int] = {}  # A segment's sources: since when.
+        self._may_predict: set[frozenset[int]] = set()  # Those of them with a connected synapse.
         self._unlearned: list[World] = []  # The worlds before the latest learning,
         self._learned_at = -1  # and its step.
         self._outcome = Outcome(missed=episode.n_inputs[at.column], ties=at.ties)
 
-    def run(self, horizon: int) -> Outcome:
-        outcome, agenda, moment = self._outcome, self._agenda, -1
+    def run(self) -> Outcome:
+        outcome, agenda, horizon, moment = self._outcome, self._agenda, self._horizon, -1
         self._at.rewired = True
         try:
             while agenda and agenda[0] < 2 * horizon and (self._worlds or self._episode.with_state):
@@ -119,10 +121,11 @@ class _Follower:
                 worlds = self._confirmed(worlds, self._episode.segments(at.step.after, at.column))
             elif len(worlds) > 1:
                 worlds = list({tuple(d.key for d in world): world for world in worlds}.values())
-        except ContradictionError as error:
+        except ContradictionError:
             if not (self._rules.ask("predicts_early") and self._has_stale_counts(earlier)):
                 raise
-            self._outcome.waived, after = error.finding, at.step.after
+            self._outcome.waived, after = True, at.step.after
+            self._unlearned, self._learned_at = earlier, at.t
             return [] if after is None else [self._episode.segments(after, at.column)]
         self._outcome.missed -= followed
         if learned:
@@ -201,15 +204,24 @@ class _Follower:
             self._sizes = sizes
         if not self._worlds:
             self._rely_on_silence(t + 1)
+        connected = episode.givens.connected
         for world in self._worlds:
             for dendrite in world:
-                if (sources := dendrite.wiring.sources) not in self._watched:
+                sources = dendrite.wiring.sources
+                if sources not in self._watched:
                     self._watched[sources] = t
-                    loud = episode.loud_moments(sources, self._rules.hypothesis.min_match)
-                    for moment in loud[bisect_left(loud, 2 * t + 1) :]:
-                        if moment not in self._due:
-                            self._due.add(moment)
-                            heapq.heappush(self._agenda, moment)
+                    self._schedule(sources, 2 * t + 2)
+                if dendrite.wiring.strongest >= connected and sources not in self._may_predict:
+                    self._may_predict.add(sources)
+                    self._schedule(sources, 2 * t + 1)
+
+    def _schedule(self, sources: frozenset[int], first: int) -> None:
+        """Visit every second moment from the first, if enough of these cells are active then."""
+        loud = self._episode.loud_moments(sources, self._rules.hypothesis.min_match, first % 2)
+        new = set(loud[bisect_left(loud, first) : bisect_left(loud, 2 * self._horizon)]) - self._due
+        self._due |= new
+        for moment in new:
+            heapq.heappush(self._agenda, moment)
 
     def _rely_on_silence(self, horizon: int) -> None:
         """Steps were skipped because no segment matched, which holds only for high thresholds."""

@@ -19,8 +19,8 @@ from htm.runs.diagnosis.prerequisites import Prerequisites
 from htm.runs.diagnosis.wording import between
 from htm.runs.traces.decoding import Progress
 
-# A stage may take this much work, and this share of what one pass over the case took.
-_WORK, _SHARE_OF_A_PASS = 40_000, 0.5
+# A stage may take this much work or, if that is more, this share of one pass over the case.
+_WORK, _SHARE_OF_A_PASS = 30_000, 0.25
 _WITH_ALL_STATES = 10  # Times as much: such a search is almost always finished, and then exact.
 _WORK_BETWEEN_NEWS = 100
 _SUSPECTS, _FAILURES = 12, 60
@@ -73,7 +73,7 @@ class Judge:
     def begin(self, stage: str, share: float = 1) -> float:
         """The work at which this stage is to give up, if it has this share of an allowance."""
         self._stage, self._next_news = stage, 0
-        allowance = self._effort * (_WORK + _SHARE_OF_A_PASS * self._work_of_a_pass())
+        allowance = self._effort * max(_WORK, _SHARE_OF_A_PASS * self._work_of_a_pass())
         return self.work + share * allowance
 
     def excusing(self, findings: list[Finding]) -> "Judge":
@@ -207,7 +207,10 @@ class Judge:
             place = _Place(episode, len(episode.steps), column)
             if (verdict := self._at(place, hypothesis)).finding:
                 return self._refuted(place, verdict)
-        for horizon in episode.horizons:
+        horizons = episode.horizons
+        if not self.refutations:  # The first hypothesis is the likeliest to last.
+            del horizons[1:-1]
+        for horizon in horizons:
             for column, outcome in self._columns(episode, horizon, hypothesis):
                 if outcome.finding:
                     verdict = Verdict(outcome.box, outcome.finding)

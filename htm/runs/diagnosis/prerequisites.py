@@ -4,11 +4,11 @@ A cell that starts without segments gains and strengthens synapses only when it 
 """
 
 from collections import defaultdict
+from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from htm.fields import UNIT
+from htm.memory.kernels.layout import Array
 from htm.memory.settings import MAX_SYNAPSES
 from htm.runs.diagnosis.episodes import Episode
 from htm.runs.diagnosis.findings import Finding
@@ -18,6 +18,15 @@ from htm.wording import counted
 
 
 _OTHER_WAYS_TO_LEARN = ("keeps_winners", "duplicates", "punishment_sign", "decrement_sign")
+
+
+@dataclass(frozen=True, eq=False)
+class _Win:
+    """Cells that have won at the same steps share one, and are looked at once."""
+
+    was: Array  # The cells that were active before it.
+    count: int
+    earlier: "_Win | None"
 
 
 class _Prediction(NamedTuple):
@@ -34,24 +43,30 @@ class Prerequisites:
         self._wins = self._sources = _Prediction(2**62, 0, 0)
         if episode.start is None or len(episode.steps) == 1:
             return
-        contexts: dict[int, list[frozenset[int]]] = defaultdict(list)  # Before each win of a cell.
+        wins: dict[int, _Win | None] = defaultdict(lambda: None)  # Each cell's latest.
+        had_segments = set(episode.start.cells.tolist())
         for step in episode.steps:
             if step.learn and step.was.active.size:
-                winners = step.now.active if step.now.winners is None else step.now.winners
-                was = episode.cell_set(step.was.active)
-                for cell in winners.tolist():
-                    contexts[cell].append(was)
-            if step.now.predictive is None:
-                continue
-            active = episode.cell_set(step.now.active)
-            for cell in np.setdiff1d(step.now.predictive, episode.start.cells).tolist():
-                self._wins = min(self._wins, _Prediction(len(contexts[cell]), step.number, cell))
-                known: set[int] = set()
-                for was in reversed(contexts[cell]):
-                    known |= was & active
-                    if len(known) >= min(len(active), self._sources.least, MAX_SYNAPSES + 1):
-                        break
-                self._sources = min(self._sources, _Prediction(len(known), step.number, cell))
+                cells = (step.now.active if step.now.winners is None else step.now.winners).tolist()
+                next_wins = {
+                    win: _Win(step.was.active, 1 + (win.count if win else 0), win)
+                    for win in {wins[cell] for cell in cells}
+                }
+                wins.update({cell: next_wins[wins[cell]] for cell in cells})
+            predictive = [] if step.now.predictive is None else step.now.predictive.tolist()
+            alike = {wins[cell]: cell for cell in predictive[::-1] if cell not in had_segments}
+            for win, cell in alike.items():
+                self._wins = min(self._wins, _Prediction(win.count if win else 0, step.number, cell))
+                heard = self._most_heard(episode, episode.cell_set(step.now.active), win)
+                self._sources = min(self._sources, _Prediction(heard, step.number, cell))
+
+    def _most_heard(self, episode: Episode, active: frozenset[int], win: _Win | None) -> int:
+        """The active cells that a cell can have synapses from, counted only as far as matters."""
+        known: set[int] = set()
+        while win and len(known) < min(len(active), self._sources.least, MAX_SYNAPSES + 1):
+            known |= episode.cell_set(win.was) & active
+            win = win.earlier
+        return len(known)
 
     def finding(self, rules: Rules) -> Finding | None:
         if not self._wins.step or any(map(rules.ask, _OTHER_WAYS_TO_LEARN)):

@@ -5,7 +5,7 @@ and notes which rules it relied on. The tests hold the two to each other.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import combinations, islice
 from typing import Any, NamedTuple
@@ -57,7 +57,7 @@ class ColumnStep:
         self.givens = episode.givens
         self._first_moment = 2 * episode.steps[0].number  # A wiring outlives its episode.
         self.ties: list[Tie] = []
-        self.rewired = False  # Set when a segment gains or loses sources.
+        self.rewired = False  # Set when a segment gains or loses sources, or may now be active.
         self.go_to(0)
 
     def go_to(self, t: int) -> None:
@@ -131,8 +131,12 @@ class ColumnStep:
         return counts
 
     def _firing(self, near: list[Dendrite], moment: int) -> list[Dendrite]:
-        fires = self.rules.fires
-        firing = [d for d in near if settled(d.wiring, self._counts(d.wiring, moment)[0], fires)]
+        firing, connected = [], self.givens.connected
+        for dendrite in near:
+            if (wiring := dendrite.wiring).strongest < connected:
+                continue
+            if settled(wiring, self._counts(wiring, moment)[0], self.rules.fires):
+                firing.append(dendrite)
         if firing and self.rules.ask("at_threshold"):
             return [d for d in firing if not self._falls_short(d, moment)]
         return firing
@@ -150,9 +154,13 @@ class ColumnStep:
             raise UnfollowableError
         return dendrite.cell not in shown
 
-    def _matching(self, near: Iterable[Dendrite]) -> list[Dendrite]:
-        moment, matches = 2 * self.t, self.rules.matches
-        return [d for d in near if settled(d.wiring, self._counts(d.wiring, moment)[1], matches)]
+    def _matching(self, near: list[Dendrite]) -> list[Dendrite]:
+        matching = []
+        for dendrite in near:
+            potential = self._counts(dendrite.wiring, 2 * self.t)[1]
+            if settled(dendrite.wiring, potential, self.rules.matches):
+                matching.append(dendrite)
+        return matching
 
     def _best_matches(self, near: list[Dendrite]) -> list[Dendrite]:
         """Those with most synapses from active cells."""
@@ -171,15 +179,15 @@ class ColumnStep:
             return []
         wrong = self._firing(near, 2 * self.t)
         if len(wrong) < len(near) and self.rules.ask("punish_segments") == "matching":
-            wrong += self._matching(dendrite for dendrite in near if dendrite not in wrong)
+            return self._matching(near)  # Any that fires also matches.
         return wrong
 
-    def responses(self, world: World) -> list[tuple[int, Bounds, bool]]:
-        """Of each segment that matches before this step: its cell, its count, and if it fires."""
+    def responses(self, world: World) -> set[tuple[int, frozenset[int], bool]]:
+        """Of each segment that matches before this step: its cell, active sources, and if it fires."""
         moment = 2 * self.t
         matching = self._matching(self._near(world, moment))
         firing = self._firing(matching, moment)
-        return sorted((d.cell, self._counts(d.wiring, moment)[1], d in firing) for d in matching)
+        return {(d.cell, d.wiring.sources & self.was, d in firing) for d in matching}
 
     # Which cells respond.
 
@@ -236,7 +244,7 @@ class ColumnStep:
         """Worked out once for all the segments and hypotheses that it holds for."""
         rules, key = self.rules, (event, self.step.number)
         for box, results in wiring.cache.get(key, ()):
-            if rules.hypothesis.within(box):
+            if box & rules.hypothesis.point == rules.hypothesis.point:
                 break
         else:
             asked = Rules(rules.space, rules.hypothesis)
@@ -256,25 +264,28 @@ class ColumnStep:
 
     def _changed(self, worlds: list[World], chosen: list[Dendrite], event: int) -> list[World]:
         for dendrite in chosen:
-            worlds = [
-                after for world in worlds for after in self._replaced(world, dendrite, [event])
-            ]
+            earlier, worlds = worlds, []
+            for world in earlier:
+                worlds += self._replaced(world, dendrite, event)
             if len(worlds) > MAX_WORLDS**2:
                 raise UnfollowableError
         return worlds
 
-    def _replaced(self, world: World, dendrite: Dendrite, events: Sequence[int]) -> list[World]:
-        """Each way that the world may be once these events have befallen one segment."""
-        place, worlds = world.index(dendrite), []
-        for wiring in self._learned(dendrite.wiring, events[0]):
-            if wiring is None or wiring.sources is not dendrite.wiring.sources:
-                self.rewired = True
+    def _replaced(
+        self, world: World, dendrite: Dendrite, event: int, then: int | None = None
+    ) -> list[World]:
+        """Each way that the world may be once this event, and then that, has befallen a segment."""
+        place, old, worlds = world.index(dendrite), dendrite.wiring, []
+        for wiring in self._learned(old, event):
             if wiring is None:
                 worlds.append(world[:place] + world[place + 1 :])
+                self.rewired = True
                 continue
-            changed = dendrite.after(events[0], self.step.number, wiring)
+            if wiring.sources is not old.sources or wiring.strongest > old.strongest:
+                self.rewired = True
+            changed = dendrite.after(event, self.step.number, wiring)
             after = (*world[:place], changed, *world[place + 1 :])
-            worlds += self._replaced(after, changed, events[1:]) if events[1:] else [after]
+            worlds += [after] if then is None else self._replaced(after, changed, then)
         return worlds
 
     def _reinforced(
@@ -286,7 +297,7 @@ class ColumnStep:
         worlds = self._changed([world], [d for d in learners if d not in both], REINFORCED)
         for dendrite in both:
             events = (REINFORCED, PUNISHED) if habit == "last" else (PUNISHED, REINFORCED)
-            worlds = [after for each in worlds for after in self._replaced(each, dendrite, events)]
+            worlds = [after for each in worlds for after in self._replaced(each, dendrite, *events)]
         return self._changed(worlds, [d for d in wrong if d not in learners], PUNISHED)
 
     def _with_new_segment(self, world: World, cell: int) -> list[World]:
