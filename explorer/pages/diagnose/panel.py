@@ -1,5 +1,6 @@
 """Wires an upload to a diagnosis, and the diagnosis to its report."""
 
+import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from explorer.views.controls import text
 from explorer.views.upload import Upload
 from htm.fields import brief
 from htm.runs import traces
-from htm.runs.diagnosis import Diagnosis, report
+from htm.runs.diagnosis import Diagnosis
 from htm.runs.diagnosis.examples import EXAMPLES
 from htm.runs.recorded_states import recorded_steps
 
@@ -208,4 +209,5 @@ class DiagnosePanel(pn.viewable.Viewer):
         self._visit.browser.download(traces.RECORDER_NAME, traces.recorder_source())
 
     def _save_json(self) -> None:
-        self._visit.browser.download("diagnosis.json", report.to_json(self._diagnoses).encode())
+        content = json.dumps({"cases": [found.to_dict() for found in self._diagnoses]})
+        self._visit.browser.download("diagnosis.json", content.encode())

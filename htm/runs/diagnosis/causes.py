@@ -30,7 +30,7 @@ def of_habits(
         findings = [f for f in without if (f.step, f.column) not in anyway]
         if (proof := limits.broken.get(name)) and all(f.step != proof.step for f in findings):
             findings.append(proof)
-        if findings := findings or [f for f in without if f not in leftover]:
+        if findings := findings or without:
             text = habits.described(name, value, givens)
             if name == "at_threshold":
                 text = _hair_under(case, givens, findings) or text

@@ -6,13 +6,14 @@ from typing import Any
 
 from htm.runs.diagnosis.episodes import Episode
 from htm.runs.diagnosis.findings import Finding
+from htm.runs.diagnosis.habits import HABITS
 from htm.runs.diagnosis.hypotheses import Box, Hypothesis
 from htm.runs.diagnosis.judging import Judge
 
 Place = tuple[Episode, int | None]  # With a column.
 Change = dict[str, Any]
 
-_COST_OF_BREAKING, _COST_OF_HIDING, _COST_OF_A_WRONG_CELL = 3, 3, 6
+_COST_OF_BREAKING, _COST_OF_HIDING, _COST_OF_A_GROSS_FAULT = 3, 3, 6
 _SAMPLES = 8  # Of each pattern of finding, on which a change is tried first.
 _SAME = 1e-6
 
@@ -32,12 +33,12 @@ def closest(
         for value in space.outwards(name, start.values[name])
         if allowed & space.bits[name][value]
     ]
-    while any(climb.take(change, _SAME) for change in climb.promising([*rule_sets, *singles])):
+    while any(climb.take(change) for change in climb.promising([*rule_sets, *singles])):
         pass
     for name in reversed(space.bits):
         values = space.outwards(name, start.values[name])
         for value in values[: values.index(climb.best.values[name])]:
-            if allowed & space.bits[name][value] and climb.take({name: value}, -_SAME):
+            if allowed & space.bits[name][value] and climb.undo(name, value):
                 break
     return climb.best
 
@@ -47,8 +48,9 @@ def _weight(episode: Episode, finding: Finding | None) -> float:
         return 0
     # A column is left at its first contradiction, so an early one hides more.
     unseen = (episode.steps[-1].number - finding.step) / len(episode.steps)
-    hides_learning = finding.phase in ("activate", "winner")
-    return (_COST_OF_A_WRONG_CELL if hides_learning else finding.faults) * (1 + 4 * unseen)
+    # A wrong cell hides the column's learning, and a needless change all that the rules omit.
+    hides_more = finding.phase in ("activate", "winner") or finding.pattern == "needless_change"
+    return (_COST_OF_A_GROSS_FAULT if hides_more else finding.faults) * (1 + 4 * unseen)
 
 
 class _Climb:
@@ -68,7 +70,7 @@ class _Climb:
         return self._judge.space.hypothesis(self.best.values | change)
 
     def promising(self, changes: list[Change]) -> list[Change]:
-        """Those that mend some of a sample of the findings, by how much. Equals keep their order."""
+        """Those that mend some of a sample of the findings, by how much, and then as given."""
         groups: dict[str, list[tuple[Episode, Finding]]] = defaultdict(list)
         for episode, finding in self._judge.findings(self.best):
             groups[finding.pattern].append((episode, finding))
@@ -87,7 +89,7 @@ class _Climb:
         gains = [(gain(change), change) for change in changes]
         return [change for n, change in sorted(gains, key=lambda pair: -pair[0]) if n > _SAME]
 
-    def take(self, change: Change, least_gain: float) -> bool:
+    def take(self, change: Change, least_gain: float = _SAME) -> bool:
         judge, hypothesis = self._judge, self._changed(change)
         if judge.work > self._until:
             return False
@@ -105,6 +107,19 @@ class _Climb:
         if is_new and self._mispredictions(hypothesis) >= self._mispredictions(self.best):
             return False
         self.best, self._blame = hypothesis, left
+        return True
+
+    def undo(self, name: str, value: Any) -> bool:
+        """Take a simpler value if that is no worse. A habit must wholly explain some place."""
+        if name not in HABITS:
+            return self.take({name: value}, -_SAME)
+        hypothesis, findings = self._changed({name: value}), self._judge.findings
+        faulty = {(episode, finding.column) for episode, finding in findings(self.best)}
+        if any(
+            (episode, finding.column) not in faulty for episode, finding in findings(hypothesis)
+        ):
+            return False
+        self.best, self._blame = hypothesis, dict(self._blamed(hypothesis))
         return True
 
     def _mispredictions(self, hypothesis: Hypothesis) -> int:

@@ -83,7 +83,9 @@ class History:
             if column in episode.inputs[0]:  # Reinforcing leaves no mark on synapses that are at 1.
                 _note_active(episode, 0, column, lives, REINFORCED)
             if column in episode.changed_columns or column in episode.inputs[0]:
-                lives = self._continued(episode, column, lives, episode.segments(step.after, column))
+                lives = self._continued(
+                    episode, column, lives, episode.segments(step.after, column)
+                )
             if column in episode.mentions or step.now.predictive is None:
                 _note_active(episode, 1, column, lives, ACTIVE)
 

@@ -139,7 +139,9 @@ class Judge:
             return
         failures = ((e, c, o) for e, c, o in self.outcomes(hypothesis) if o.finding)
         everything, n_fields = self.space.everything, self.space.n_fields
-        widest = sorted(islice(failures, _FAILURES), key=lambda f: -n_fields(everything & ~f[2].box))
+        widest = sorted(
+            islice(failures, _FAILURES), key=lambda f: -n_fields(everything & ~f[2].box)
+        )
         for episode, column, outcome in widest[-_SUSPECTS // 3 :]:
             self._refuted(_Place(episode, 1, column), Verdict(outcome.box, outcome.finding))
 

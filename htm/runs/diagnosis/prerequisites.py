@@ -16,7 +16,6 @@ from htm.runs.diagnosis.hypotheses import Rules
 from htm.runs.diagnosis.wording import threshold
 from htm.wording import counted
 
-
 _OTHER_WAYS_TO_LEARN = ("keeps_winners", "duplicates", "punishment_sign", "decrement_sign")
 
 
@@ -56,7 +55,9 @@ class Prerequisites:
             predictive = [] if step.now.predictive is None else step.now.predictive.tolist()
             alike = {wins[cell]: cell for cell in predictive[::-1] if cell not in had_segments}
             for win, cell in alike.items():
-                self._wins = min(self._wins, _Prediction(win.count if win else 0, step.number, cell))
+                self._wins = min(
+                    self._wins, _Prediction(win.count if win else 0, step.number, cell)
+                )
                 heard = self._most_heard(episode, episode.cell_set(step.now.active), win)
                 self._sources = min(self._sources, _Prediction(heard, step.number, cell))
 

@@ -1,8 +1,7 @@
 """A diagnosis as the command prints it."""
 
-import json
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from htm.errors import InputError
 from htm.fields import brief
@@ -30,10 +29,6 @@ def cause_names(text: str) -> list[str]:
     return names
 
 
-def to_json(diagnoses: Iterable[Diagnosis]) -> str:
-    return json.dumps({"cases": [found.to_dict() for found in diagnoses]})
-
-
 def lines(found: Diagnosis) -> Iterator[str]:
     """The rows of tables are indented by four, and have their second column at 26."""
     yield f"{found.name}: {summary.headline(found)}"
@@ -45,7 +40,8 @@ def lines(found: Diagnosis) -> Iterator[str]:
     yield from (f"  Accepted: {summary.cause_line(cause)}" for cause in found.accepted)
     for number, cause in enumerate(found.causes, 1):
         steps = textwrap.shorten(spans(cause.steps), 40, placeholder=" …")
-        yield f"  Cause {number} (--accept {cause.key} sets it aside), at step{'s' * (len(cause.steps) > 1)} {steps}"
+        noun = "steps" if len(cause.steps) > 1 else "step"
+        yield f"  Cause {number} (--accept {cause.key} sets it aside), at {noun} {steps}"
         for finding in cause.one_a_step()[:_SHOWN_FINDINGS]:
             yield f"    {f'step {finding.step:,}':22}{finding.message}"
     yield "  Switches that fit" + ", the causes aside" * bool(found.causes or found.accepted)

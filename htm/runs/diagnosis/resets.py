@@ -29,8 +29,8 @@ def suspected(case: Case, unexplained: set[int]) -> list[int]:
             found += [number for number, _ in showings]
     # Long stretches of such steps are a memory that does not learn.
     in_a_row = len(set(found).intersection(number + 1 for number in found))
-    # And among many faults, one such step may be chance.
-    stands_out = len(found) >= min(_REPEATS, len(unexplained) / 10)
+    # And among other faults, one such step may be chance.
+    stands_out = len(found) > 1 or unexplained <= set(found)
     return sorted(found) if stands_out and in_a_row <= len(found) / 4 else []
 
 

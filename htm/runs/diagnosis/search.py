@@ -12,7 +12,9 @@ from htm.runs.diagnosis.judging import Judge, OutOfEffortError
 
 Key = TypeVar("Key")
 
-_PATIENCE = 8  # So many hypotheses are tried before the search starts again, and then twice as many.
+_PATIENCE = (
+    8  # So many hypotheses are tried before the search starts again, and then twice as many.
+)
 
 
 def find(judge: Judge, box: Box, liked: Hypothesis, until: float = math.inf) -> Hypothesis | None:

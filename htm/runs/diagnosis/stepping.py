@@ -30,7 +30,7 @@ from htm.runs.diagnosis.episodes import Episode
 from htm.runs.diagnosis.findings import ContradictionError
 from htm.runs.diagnosis.habits import USES
 from htm.runs.diagnosis.history import History
-from htm.runs.diagnosis.hypotheses import THETA, Rules
+from htm.runs.diagnosis.hypotheses import THETA, Box, Rules
 from htm.runs.diagnosis.learning import Learning, Results
 
 _FLOAT32_ERROR = 1e-5  # Of a sum of squared permanences, as a share of it.
@@ -183,7 +183,7 @@ class ColumnStep:
         return wrong
 
     def responses(self, world: World) -> set[tuple[int, frozenset[int], bool]]:
-        """Of each segment that matches before this step: its cell, active sources, and if it fires."""
+        """Each matching segment's cell and active sources, and whether it fires."""
         moment = 2 * self.t
         matching = self._matching(self._near(world, moment))
         firing = self._firing(matching, moment)
@@ -242,25 +242,23 @@ class ColumnStep:
 
     def _learned(self, wiring: Wiring, event: int) -> Results:
         """Worked out once for all the segments and hypotheses that it holds for."""
-        rules, key = self.rules, (event, self.step.number)
-        for box, results in wiring.cache.get(key, ()):
-            if box & rules.hypothesis.point == rules.hypothesis.point:
-                break
-        else:
-            asked = Rules(rules.space, rules.hypothesis)
-            try:
-                results = _LEARNING[event](
-                    Learning(self.episode, self.t, self.column, asked), wiring
-                )
-            except UndecidedError:
-                raise UndecidedError(wiring) from None
-            finally:
-                rules.box &= (box := asked.box)
-            # A result may rest on this column's recorded state, and so be no good to another.
-            if self.step.after is None or len(self.episode.steps) == 1:
-                wiring.cache.setdefault(key, []).append((box, results))
-        rules.box &= box
-        return results  # type: ignore[no-any-return]
+        rules, key, point = self.rules, (event, self.step.number), self.rules.hypothesis.point
+        known: list[tuple[Box, Results]] = wiring.cache.get(key, [])
+        for box, results in known:
+            if box & point == point:
+                rules.box &= box
+                return results
+        asked = Rules(rules.space, rules.hypothesis)
+        try:
+            results = _LEARNING[event](Learning(self.episode, self.t, self.column, asked), wiring)
+        except UndecidedError:
+            raise UndecidedError(wiring) from None
+        finally:
+            rules.box &= asked.box
+        # A result may rest on this column's recorded state, and so be no good to another.
+        if self.step.after is None or len(self.episode.steps) == 1:
+            wiring.cache[key] = [*known, (asked.box, results)]
+        return results
 
     def _changed(self, worlds: list[World], chosen: list[Dendrite], event: int) -> list[World]:
         for dendrite in chosen:

@@ -13,7 +13,14 @@ from htm.runs.diagnosis.examples import EXAMPLES
 from tests.htm.runs.diagnosis.foreign import BUGS, KNOWN_HABITS, read, record, without
 
 CROWDED = {"columns": 16, "cells_per_column": 2, "noise": 0.5, "seed": 1}
-EFFORT = 0.05
+EFFORT = 0.02
+SLOW_TO_SHOW = {
+    "no cap on segments": {"n_steps": 50},
+    "any change renews last_used": {"n_steps": 80, "seed": 4},
+    "evicts the freshest segment": {"n_steps": 80, "seed": 4},
+    "use is never noted": {"n_steps": 80},
+    "only the best segment learns": {"n_steps": 80},
+}
 
 
 @cache
@@ -27,7 +34,8 @@ def sound():
 
 @pytest.mark.parametrize("bug", KNOWN_HABITS)
 def test_a_known_habit_is_the_one_cause_and_costs_no_true_rule(bug):
-    found = diagnose(read(record(80, bugs=(bug,), dated=False, **CROWDED)), EFFORT)
+    options = CROWDED | {"n_steps": 40} | SLOW_TO_SHOW.get(bug, {})
+    found = diagnose(read(record(bugs=(bug,), dated=False, **options)), EFFORT)
     assert [cause.key for cause in found.causes] == [BUGS[bug]]
     assert all(value in found.switches[name] for name, value in RULES["nupic"].items())
     assert (found.passes, found.fitting_rule_sets) == (False, [])
@@ -40,7 +48,7 @@ def test_a_known_habit_is_the_one_cause_and_costs_no_true_rule(bug):
     "bugs",
     [
         ("duplicate synapses", "no clipping at 1"),
-        ("evicts one synapse at a time", "punishes where the column came"),
+        ("no cap on segments", "punishes where the column came"),
         ("resets are not recorded", "percentages"),
         ("any change renews last_used", "a reset keeps the winners"),
     ],
@@ -62,11 +70,12 @@ def test_two_habits_are_told_apart(bugs):
         ("learns when told not to", "reinforce", "always with learning off"),
         ("one predicted cell fires", "activate", "predictive cells do not fire"),
         ("reinforces twice if sure", "reinforce", "+0.2 instead of +0.1; always in predicted"),
-        ("spares odd cells", "punish", "always on odd-numbered cells"),
+        ("spares odd cells", "punish", "always on cell 1 of a column"),
     ],
 )
 def test_another_bug_is_described_by_what_its_steps_share(bug, phase, words):
-    found = diagnose(read(record(80, bugs=(bug,))), EFFORT)
+    options = CROWDED if bug in ("one predicted cell fires", "spares odd cells") else {}
+    found = diagnose(read(record(80, bugs=(bug,), **options)), EFFORT)
     cause = found.causes[0]
     assert (cause.key, words in cause.text) == (BUGS[bug], True), found.causes
     assert phase in {finding.phase for finding in cause.findings}
@@ -85,8 +94,8 @@ def test_a_cause_starts_at_the_step_where_the_trace_leaves_that_of_a_sound_memor
 
 
 def test_a_float_a_hair_under_the_threshold_is_quoted():
-    values = {"initial_permanence": 0.5, "increment": 0.07, "punishment": 0.07, "margin": 0}
-    found = diagnose(read(record(80, **CROWDED, **values)), EFFORT)
+    values = {"initial_permanence": 0.42, "increment": 0.04, "margin": 0}
+    found = diagnose(read(record(40, noise=0, **values)), EFFORT)
     assert [cause.key for cause in found.causes] == ["at_threshold"]
     assert "such as 0.49999" in found.causes[0].text
 
@@ -177,7 +186,7 @@ def test_an_impossible_prediction_is_found_from_cells_alone():
 
 
 def test_the_examples_show_what_their_titles_say():
-    found = {name: diagnose(*traces.from_bytes(e.content())) for name, e in EXAMPLES.items()}
+    found = {name: diagnose(*traces.from_bytes(e.content()), 0.1) for name, e in EXAMPLES.items()}
     assert found["switches"].switches["strict"] == [True]
     assert found["switches"].switches["punish_synapses"] == ["all"]
     assert found["values"].misdeclared == ["activation_threshold", "decrement"]

@@ -13,7 +13,8 @@ TRACES = Path(__file__).parents[3] / "traces" / "others"
 
 @cache
 def diagnosed(name):
-    return diagnose(*traces.read(TRACES / f"{name}.json.gz"), effort=0.05)
+    effort = 0.3 if name == "htmcore_table1" else 0.02
+    return diagnose(*traces.read(TRACES / f"{name}.json.gz"), effort)
 
 
 def first_lines(name):
