@@ -39,23 +39,20 @@ CASES = [
     ("criteria", 0, "k sensitisation gain"),
     ("bridge", 0, "τ time constant"),
 ]
+FOLDED = {"criteria": "Dual process", "bridge": "Each synapse"}  # The slider's group.
 
 # Moves the slider a notch, then waits for quiet. The time is taken in the task after the last
 # drawing, when the browser has finished that frame.
 _MOVE = """async (slider, notch) => {
-  const plots = [...Bokeh.index.all_views()].filter((view) => view.repainted);
   let taken = null;
-  const note = () => setTimeout(() => { taken = performance.now() - start; });
-  plots.forEach((view) => view.repainted.connect(note));
-  const frames = new MutationObserver(note);
+  const frames = new MutationObserver(() => setTimeout(() => { taken = performance.now() - start; }));
   frames.observe(window.board, {attributeFilter: ["data-frame"]});
   const start = performance.now();
   slider.stepUp(notch);
-  slider.dispatchEvent(new Event("input"));
+  slider.dispatchEvent(new Event("input", {bubbles: true}));
   do await new Promise((done) => setTimeout(done, 50));
   while (taken === null || performance.now() - start < taken + 400);
   frames.disconnect();
-  plots.forEach((view) => view.repainted.disconnect(note));
   return taken;
 }"""
 
@@ -128,16 +125,20 @@ def time_page() -> bool:
     ):
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.set_default_timeout(120_000)
-        page.goto(f"{app.address}?tab=dynamics&dyn.dipole.speed=100")
+        page.goto(f"{app.address}?tab=dynamics&hide=&dyn.dipole.speed=100")
         page.wait_for_selector(".board[data-bench]").evaluate("board => { window.board = board; }")
         server, devtools = psutil.Process(app.pid), page.context.new_cdp_session(page)
         devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
         frames = _frames_a_second(page)
         for name, example, label in CASES:
             page.get_by_role("tab", name=BENCHES[name].title, exact=True).click()
-            page.locator(f".sheet[data-bench={name}] select").select_option(index=1 + example)
+            page.get_by_text(BENCHES[name].about).wait_for()
+            page.get_by_role("combobox", name="Experiment").click()
+            page.locator("li", has_text=list(BENCHES[name].examples)[example]).click()
             page.wait_for_timeout(1500)
-            slider = page.locator(f"input[type=range][aria-label='{label}']").first
+            if name in FOLDED:
+                page.get_by_role("button", name=FOLDED[name]).first.click()
+            slider = page.get_by_role("slider", name=label).first
             slider.evaluate(_MOVE, -7)  # To warm up. After it, no value comes twice.
             before = _cpu_milliseconds(server, devtools)
             moves = [slider.evaluate(_MOVE, 1) for _ in range(MOVES)]

@@ -203,7 +203,7 @@ class _Slider(_Widget[c.Slider]):
             end=end,
             step=step,
             value=self._place(control.value),
-            value_label=to_text(control.value),
+            format="0[.][0000]",
             show_value=not control.exact,
             tooltips=False,
             sx=_SLIDER,
@@ -228,7 +228,15 @@ class _Slider(_Widget[c.Slider]):
 
     def show(self, control: c.Slider) -> None:
         text, disabled = to_text(control.value), not control.enabled
-        _update(self._slider, value_label=text, disabled=disabled)
+        _update(self._slider, disabled=disabled)
+        if self._logarithmic:
+            _update(self._slider, value_label=text)  # For screen readers.
+        elif not control.exact:  # With no box, only the slider can show a value past its ends.
+            start, end = (
+                min(self._slider.start, control.value),
+                max(self._slider.end, control.value),
+            )
+            _update(self._slider, start=start, end=end)
         if control.value != self._dragged_to:
             self._dragged_to = None
             _update(self._slider, value=self._place(control.value))
@@ -237,7 +245,7 @@ class _Slider(_Widget[c.Slider]):
 
     def _place(self, value: float) -> float:
         low, high = self.control.low, self.control.high
-        value = min(max(value, low), high)
+        value = min(max(value, low), high) if self.control.exact else value
         if not self._logarithmic:
             return value
         return round(_NOTCHES * math.log(value / low) / math.log(high / low))

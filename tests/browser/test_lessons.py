@@ -140,7 +140,6 @@ def test_the_check_reads_the_students_own_model_and_all_survives_a_reload(open_m
     page.get_by_label("In your own words").fill(HOSTILE)
     before = tab.recipe()
     tab.press("Compare with ours")
-    report_of(page, tmp_path)  # Waits for the figure.
     page.reload()
     tab.reaches(2)
     assert tab.recipe() == before
@@ -155,12 +154,20 @@ def test_the_check_reads_the_students_own_model_and_all_survives_a_reload(open_m
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-def test_the_browsers_back_returns_to_the_work_before_a_lesson(open_page):
+def test_a_lesson_fits_every_screen_and_back_returns_to_the_work_before_it(
+    open_page, fits_every_screen
+):
     page = open_page("?tab=dynamics&dyn.dipole.arousal=3&lesson=index")
     arousal = page.get_by_label("I arousal, exact value")
     expect(arousal).to_have_value("3")
+    page.get_by_label("Your name").press_sequentially("R2 D1")  # 1 and 2 also hold a stimulus.
+    press(page, "Step")
+    expect(page).to_have_url(re.compile("dipole.live=0.*dipole.cursor=18.*dipole.gestures=($|&)"))
     page.get_by_role("link", name="The dipole's rebound").click()
     expect(page).to_have_url(re.compile("dyn.dipole.arousal=2"))
+    part = next(lesson for lesson in LESSONS if lesson.name == "dipole").parts[0]
+    predict(page, next(iter(part.choices)), part)
+    fits_every_screen(page, ".curves .figure")
     page.evaluate("history.back()")
     expect(arousal).to_have_value("3")
 
@@ -205,7 +212,9 @@ def test_a_teachers_lesson_is_served_and_its_markup_stays_text(
         assert "Traceback" not in app.log()
 
 
-def test_the_site_plays_from_disk(open_page, hostile_lessons, serious_faults, tmp_path):
+def test_the_site_plays_from_disk(
+    open_page, hostile_lessons, serious_faults, fits_every_screen, tmp_path
+):
     command = [sys.executable, "-m", "explorer", "site", "pages", "--lessons", hostile_lessons]
     subprocess.run(command, cwd=tmp_path, check=True)
     page, asked = open_page((tmp_path / "pages/index.html").as_uri()), []
@@ -223,6 +232,8 @@ def test_the_site_plays_from_disk(open_page, hostile_lessons, serious_faults, tm
             assert page.locator("canvas").evaluate_all(drawn) != start
             press(page, "Check")
             expect(page.locator(".verdict[data-right]")).to_contain_text("As you predicted")
+        if lesson.name == "dipole":
+            fits_every_screen(page, ".curves .figure")
         if lesson.name in ("forgetting", "paper-versus-code", "dipole"):
             assert serious_faults(page) == []
     assert [url for url in asked if not url.startswith(("file:", "blob:", "data:"))] == []
