@@ -57,7 +57,7 @@ def marking(students: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--rules", nargs="*", default=["nupic", "htmcore", "paper"])
+    parser.add_argument("--rules", nargs="*", default=["nupic", "htmcore"])
     parser.add_argument("--students", type=int, default=120)
     options = parser.parse_args()
     for name in options.rules:
