@@ -4,7 +4,7 @@
   const NOTE = "!";
   // For each tab, the field of the link that holds the step on screen. "" is the first tab.
   const STEP_FIELDS = JSON.parse(document.currentScript.dataset.stepFields);
-  const BEAT_MS = 5000;  // The server is heard at least this often.
+  const BEAT_MS = 5000; // The server is heard at least this often.
   const MOST_MISSED_BEATS = 4;
   const MOST_FAILED_RETURNS = 3;
   const LEAVING_MS = 10_000;
@@ -13,28 +13,37 @@
   // since a frame may be denied storage. The tab's storage is for a reload by hand, and not for
   // someone else's too-large link that is pasted into this tab.
   const isReload = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
-  const attempt = (act) => { try { return act(); } catch { return null; } };
+  const attempt = (act) => {
+    try {
+      return act();
+    } catch {
+      return null;
+    }
+  };
   const stored = () => attempt(() => JSON.parse(sessionStorage.getItem("htm-aside")));
   let aside = history.state?.aside ?? ((isReload && stored()) || {});
-  const returns = history.state?.returns ?? 0;  // Since the last page that connected.
+  const returns = history.state?.returns ?? 0; // Since the last page that connected.
   if (returns) history.replaceState(null, "");
   let [connected, missedBeats, lost, leaving] = [false, 0, false, false];
 
   // A page that is being left loses its socket too, and a reload would cancel the leaving.
   addEventListener("beforeunload", () => {
     leaving = true;
-    setTimeout(() => { leaving = false; }, LEAVING_MS);
+    setTimeout(() => {
+      leaving = false;
+    }, LEAVING_MS);
   });
 
   function say(heading, text) {
-    let dialog = document.getElementById("htm-connection");
+    let dialog = /** @type {HTMLDialogElement} */ (document.getElementById("htm-connection"));
     if (!dialog) {
       dialog = Object.assign(document.createElement("dialog"), {id: "htm-connection"});
       dialog.setAttribute("role", "alertdialog");
-      dialog.style.cssText = "width: min(460px, 80vw); padding: 20px 24px; outline: none;"
-        + "border: 1px solid var(--line, gray); border-radius: 8px; box-shadow: 0 0 0 100vmax #0006;"
-        + "background: var(--card, Canvas); color: var(--ink, CanvasText);"
-        + "font: 16px/1.5 Roboto, system-ui, sans-serif";
+      dialog.style.cssText =
+        "width: min(460px, 80vw); padding: 20px 24px; outline: none;" +
+        "border: 1px solid var(--line, gray); border-radius: 8px; box-shadow: 0 0 0 100vmax #0006;" +
+        "background: var(--card, Canvas); color: var(--ink, CanvasText);" +
+        "font: 16px/1.5 Roboto, system-ui, sans-serif";
       dialog.append(document.createElement("strong"), document.createElement("div"));
       document.body.append(dialog);
       document.getElementById("loader")?.style.setProperty("visibility", "hidden");
@@ -46,7 +55,8 @@
 
   function paintedStep(root) {
     for (const node of root.querySelectorAll("*")) {
-      if (node.matches("canvas[data-step]") && node.getClientRects().length) return node.dataset.step;
+      if (node.matches("canvas[data-step]") && node.getClientRects().length)
+        return node.dataset.step;
       const inside = node.shadowRoot && paintedStep(node.shadowRoot);
       if (inside) return inside;
     }
@@ -77,16 +87,20 @@
     if (leaving) await pause(LEAVING_MS);
     const failures = connected ? 0 : returns;
     waiting();
-    await pause(300);  // For the last frame to be painted.
+    await pause(300); // For the last frame to be painted.
     notePaintedStep();
     for (let {refusal} = await status(); refusal !== null; {refusal} = await status()) {
-      if (refusal) say("Sorry, there is no room just now", `You are let in as soon as there is. ${refusal}`);
+      if (refusal)
+        say("Sorry, there is no room just now", `You are let in as soon as there is. ${refusal}`);
       else waiting();
-      await pause(1000 + 1000 * Math.random());  // So that a class does not knock as one.
+      await pause(1000 + 1000 * Math.random()); // So that a class does not knock as one.
     }
     if (failures >= MOST_FAILED_RETURNS) {
-      say("The server answers, but the app cannot connect", "Reload the page to try again. If this"
-        + " lasts, tell the host: a proxy must pass websockets on, and --url must name this address.");
+      say(
+        "The server answers, but the app cannot connect",
+        "Reload the page to try again. If this" +
+          " lasts, tell the host: a proxy must pass websockets on, and --url must name this address.",
+      );
       return;
     }
     if (!connected) await pause(1000);
@@ -95,19 +109,32 @@
   }
 
   function waiting() {
-    say("Reconnecting…", "The connection to the server was lost. Leave this page open: it comes"
-      + " back to your step by itself.");
+    say(
+      "Reconnecting…",
+      "The connection to the server was lost. Leave this page open: it comes" +
+        " back to your step by itself.",
+    );
   }
 
   function stepOut(socket) {
     lost = true;
     socket.close();
-    say("You were away for a while", "Your seat is free for others. Click or press a key to come"
-      + " back to your step.");
-    const wake = () => { lost = false; comeBack(); };
-    Promise.race(["click", "keydown"].map((type) => new Promise((resolve) => {
-      addEventListener(type, resolve, {capture: true, once: true});
-    }))).then(wake);
+    say(
+      "You were away for a while",
+      "Your seat is free for others. Click or press a key to come" + " back to your step.",
+    );
+    const wake = () => {
+      lost = false;
+      comeBack();
+    };
+    Promise.race(
+      ["click", "keydown"].map(
+        (type) =>
+          new Promise((resolve) => {
+            addEventListener(type, resolve, {capture: true, once: true});
+          }),
+      ),
+    ).then(wake);
   }
 
   function watch(socket) {
@@ -127,7 +154,7 @@
         toBokeh(event);
         // Bokeh takes models from the server for its own new ones. It would send each back whole
         // with its first message, and fails at that for the first component of a class.
-        for (const document of Bokeh.documents) document._new_models?.clear();
+        for (const document of window.Bokeh.documents) document._new_models?.clear();
       };
     });
     socket.addEventListener("close", comeBack);

@@ -2,18 +2,27 @@
 import {button, element} from "explorer/kit/js/dom.js";
 
 export function storedContent() {
-  const stored = Uint8Array.from(atob(document.getElementById("stored").textContent), (c) => c.charCodeAt(0));
-  return new Response(new Blob([stored]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  const stored = Uint8Array.from(atob(document.getElementById("stored").textContent), (c) =>
+    c.charCodeAt(0),
+  );
+  return new Response(
+    new Blob([stored]).stream().pipeThrough(new DecompressionStream("gzip")),
+  ).json();
 }
 
 // Calls `show` with a position from `first` to `last`, and moves through `pace` of them a second.
 export function createTransport(first, last, show, pace = 5) {
-  const timeline = Object.assign(element("input"), {type: "range", min: first, max: last, value: first});
+  const timeline = Object.assign(element("input"), {
+    type: "range",
+    min: first,
+    max: last,
+    value: first,
+  });
   timeline.setAttribute("aria-label", "Timeline");
   let timer;
   const pause = () => clearInterval(timer);
   const place = (position) => {
-    timeline.value = position;  // The input keeps it within bounds.
+    timeline.value = position; // The input keeps it within bounds.
     show(timeline.valueAsNumber);
   };
   const goTo = (position) => {
@@ -22,12 +31,21 @@ export function createTransport(first, last, show, pace = 5) {
   };
   const play = () => {
     goTo(timeline.valueAsNumber < last ? timeline.valueAsNumber : first);
-    timer = setInterval(() => timeline.valueAsNumber < last ? place(timeline.valueAsNumber + 1) : pause(), 1000 / pace);
+    timer = setInterval(
+      () => (timeline.valueAsNumber < last ? place(timeline.valueAsNumber + 1) : pause()),
+      1000 / pace,
+    );
   };
   const move = (steps) => () => goTo(timeline.valueAsNumber + steps);
   timeline.oninput = move(0);
-  const buttons = [button("Back", move(-1)), button("Play", play), button("Pause", pause), button("Step", move(1))];
+  const buttons = [
+    button("Back", move(-1)),
+    button("Play", play),
+    button("Pause", pause),
+    button("Step", move(1)),
+  ];
   return {root: element("div", "transport", ...buttons, timeline), goTo, pause};
 }
 
-matchMedia("(prefers-color-scheme: dark)").onchange = () => window.dispatchEvent(new Event("htm-theme"));
+matchMedia("(prefers-color-scheme: dark)").onchange = () =>
+  window.dispatchEvent(new Event("htm-theme"));

@@ -9,7 +9,12 @@ export function render({model}) {
   const layer = element("div");
   const holder = shadowed("", [model.css], layer);
   document.body.append(holder);
-  const stopExplaining = explainTerms(layer, terms, () => model.tab, () => model.controls);
+  const stopExplaining = explainTerms(
+    layer,
+    terms,
+    () => model.tab,
+    () => model.controls,
+  );
   const tour = createTour(layer, (message) => model.send_msg(message));
   if (model.offer_tour && window === window.top) tour.offer();
   model.on("offer_tour", tour.withdraw);
