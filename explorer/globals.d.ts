@@ -2,7 +2,6 @@
 
 interface Window {
   Bokeh: {documents: {_new_models?: Set<unknown>}[]};
-  katex: {render(tex: string, into: HTMLElement, options: {output: string}): void};
 }
 
 interface Performance {
