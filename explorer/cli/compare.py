@@ -10,6 +10,7 @@ from cyclopts import Parameter, validators
 
 from explorer.cli.output import print_wrapped
 from htm import atomic
+from htm.errors import InputError
 
 if TYPE_CHECKING:
     from htm.runs import Budget, Recipe, SDRs
@@ -208,7 +209,7 @@ def _inputs(path: Path, readings: str, budget: "Budget") -> "SDRs":
         cause = unclear.advice(f"--inputs-as {readings + ',' if readings else ''}{{}}")
     except OSError as error:
         cause = str(error.strerror)
-    except ValueError as error:
+    except InputError as error:
         cause = str(error)
     raise ValueError(f"Cannot read {str(path)!r}. {cause}")
 

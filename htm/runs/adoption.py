@@ -179,7 +179,7 @@ class _Naming:
     def _columns(self, entry: Any, name: object = None) -> Columns:
         try:
             return column_set(active_indices(entry, self._n_columns).tolist())
-        except ValueError as error:
+        except InputError as error:
             whose = "An input" if name is None else f"Symbol {brief(name)}"
             raise _NotTyped(f"{whose}: {error}") from None
 
@@ -200,7 +200,7 @@ def _listed(entries: Any) -> list[Any]:
     return listed
 
 
-def _too_long() -> ValueError:
+def _too_long() -> InputError:
     return _NotTyped(
         f"Written out, the sequences pass the limit of {MAX_TEXT:,} characters. They are shown "
         "over and over, so pass each only once, or only the latest inputs."

@@ -20,7 +20,7 @@ NPY, ZIP = b"\x93NUMPY", b"PK"
 # What zipfile and NumPy raise on damaged input.
 _DAMAGE = (
     zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError, TokenError,
-    TypeError,
+    TypeError, ValueError,
 )  # fmt: skip
 _SCIPY_PARTS = {
     "csr": ("data", "indices", "indptr"),
@@ -47,6 +47,8 @@ def arrays_in(content: bytes, megabytes: float, remedy: str) -> dict[str, Array]
                 raise NotSDRs("It is an archive, but not one of NumPy arrays.")
             require_fit(sum(each.file_size for each in members), megabytes, remedy)
             return {each.filename[:-4]: _array(_whole(archive, each)) for each in members}
+    except InputError:
+        raise
     except _DAMAGE:
         raise InputError("It is damaged or cut short.") from None
 

@@ -14,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from htm import Settings, TemporalMemory
+from htm.errors import InputError
 from htm.runs import Budget, Edit, OverBudgetError, Run, adopt, formats, shelf, traces
 from htm.runs.account import sentence
 from htm.runs.advice import advice
@@ -108,7 +109,7 @@ def test_going_back_reaches_the_start_and_no_further():
     later = run.memory.digest()
     run.seek(32)
     assert (run.memory.digest(), run.moment()) == (memory.digest(), None)
-    with pytest.raises(ValueError, match="32 steps elsewhere"):
+    with pytest.raises(InputError, match="32 steps elsewhere"):
         run.seek(31)
     run.seek(62)
     assert run.memory.digest() == later
@@ -205,7 +206,7 @@ def test_an_unexplained_memory_is_shown_noise_and_learns_none_of_it():
     ids=range(16),
 )
 def test_mistakes_are_named(sequences, symbols, complaint):
-    with pytest.raises(ValueError, match=complaint):
+    with pytest.raises(InputError, match=complaint):
         adopt(taught(1), sequences, symbols=symbols)
 
 
@@ -238,7 +239,7 @@ def test_a_large_model_is_named_in_its_link_and_held_by_its_files(elsewhere):
     assert formats.from_link(link) == recipe
     experiment, comparison = formats.to_json(recipe), plan.to_json()
     elsewhere()
-    with pytest.raises(ValueError, match="saved experiment"):
+    with pytest.raises(InputError, match="saved experiment"):
         formats.from_link(link)
     assert Run.open(formats.from_json(experiment)).memory.digest() == recipe.digest
     assert Plan.from_json(comparison, pytest.fail) == plan
@@ -246,7 +247,7 @@ def test_a_large_model_is_named_in_its_link_and_held_by_its_files(elsewhere):
 
 def test_a_link_does_not_unpack_a_large_model():
     link = base64.urlsafe_b64encode(zlib.compress(formats.to_json(large()))).decode()
-    with pytest.raises(ValueError, match="The limit is 15,000"):
+    with pytest.raises(InputError, match="The limit is 15,000"):
         formats.from_link(link)
 
 
@@ -258,14 +259,14 @@ def test_the_shelf_lets_go_of_the_oldest_that_nobody_uses(monkeypatch, elsewhere
     gc.collect()
     assert formats.from_link(links[0]) == used
     formats.from_link(links[2])
-    with pytest.raises(ValueError, match="does not hold"):
+    with pytest.raises(InputError, match="does not hold"):
         formats.from_link(links[1])
 
 
 def test_what_could_not_be_opened_is_not_saved(monkeypatch, tmp_path):
     formats.save(adopted(), path := tmp_path / "run.json")
     monkeypatch.setattr(formats, "MAX_BYTES", 100_000)
-    with pytest.raises(ValueError, match=r"memory\.save"):
+    with pytest.raises(InputError, match=r"memory\.save"):
         formats.save(large(), path)
     assert formats.load(path) == adopted()
 
@@ -282,7 +283,7 @@ def test_a_start_is_checked_against_the_model_and_its_own_digest():
     data = formats.to_dict(adopted())
 
     def refused(complaint, **changes):
-        with pytest.raises(ValueError, match=complaint):
+        with pytest.raises(InputError, match=complaint):
             formats.from_dict(data | changes, lambda _: None)
 
     refused("only 256", settings=data["settings"] | {"cells_per_column": 1})
@@ -296,7 +297,7 @@ def test_a_start_is_checked_against_the_model_and_its_own_digest():
     content = zlib.decompress(base64.b64decode(data["start"]["arrays"]))[:-4] + b"\xff" * 4
     arrays = base64.b64encode(zlib.compress(content)).decode()
     refused("above 1", start=data["start"] | {"arrays": arrays})
-    with pytest.raises(ValueError, match="winner"):
+    with pytest.raises(InputError, match="winner"):
         Start(replace(taught().snapshot(), winners=np.array([999], "u4")))
 
 
@@ -318,7 +319,7 @@ def test_junk_in_a_start_or_alphabet_is_a_plain_refusal_or_a_run(data, junk):
     holder[key] = junk
     try:
         run = Run(formats.from_dict(experiment))
-    except ValueError as error:
+    except InputError as error:
         assert 0 < len(str(error)) < 400
     else:
         run.advance(10)
@@ -345,5 +346,5 @@ def test_a_comparison_goes_on_from_the_start():
 
 def test_runs_from_different_starts_are_not_compared():
     other = show(TemporalMemory(Settings.preset("classroom"), seed=3), "XA", times=16)
-    with pytest.raises(ValueError, match="starting state"):
+    with pytest.raises(InputError, match="starting state"):
         Comparison.of(adopted(), adopted(other))

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from htm import Settings
+from htm.errors import InputError
 from htm.runs import Edit, InexactStateWarning, Recipe, Run, formats, from_trace, traces
 from htm.runs.advice import advice
 from htm.runs.comparison import Comparison
@@ -46,7 +47,7 @@ def test_a_state_has_the_diagnosed_rules_and_is_forked_against_ours():
     comparison = Comparison.forked(Run(from_trace(case, 8)), {}, {"reinforce": "all"})
     found = comparison.first_difference("synapses")
     assert (found.step, found.cause.fields) == (10, ("reinforce",))
-    with pytest.raises(ValueError, match=r"no state at step 7\. Try 6 or 8"):
+    with pytest.raises(InputError, match=r"no state at step 7\. Try 6 or 8"):
         from_trace(case, 7)
 
 

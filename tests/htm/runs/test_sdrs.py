@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from htm import Settings, TemporalMemory
+from htm.errors import InputError
 from htm.runs import AmbiguousSDRs, Run, adopt, formats, read_sdrs, recipe_for, sdrs
 from htm.runs.advice import advice
 from htm.runs.comparison import Comparison, Plan
@@ -152,7 +153,7 @@ def sparse_with(**changes):
     ids=range(13),
 )
 def test_faults_are_named(content, complaint):
-    with pytest.raises(ValueError, match=complaint) as refused:
+    with pytest.raises(InputError, match=complaint) as refused:
         sdrs.from_bytes(content, megabytes=2)
     assert not isinstance(refused.value, sdrs.NotSDRs)
 
@@ -181,7 +182,7 @@ def test_a_damaged_file_is_read_or_plainly_refused(content, data):
     spoilt = content[:place] + data.draw(st.binary(max_size=2)) + content[place + 1 :]
     try:
         assert len(sdrs.from_bytes(spoilt))
-    except ValueError as error:
+    except InputError as error:
         assert 0 < len(str(error)) < 600
 
 
@@ -216,7 +217,7 @@ def test_inputs_are_in_files_and_in_links_that_have_room(many):
     assert Run(run.restarted()).now.inputs == many
     data = formats.to_dict(recipe)
     for changes in ({"inputs": None}, {"inputs": data["inputs"] | {"columns": 300}}):
-        with pytest.raises(ValueError, match=r"has none|digest"):
+        with pytest.raises(InputError, match=r"has none|digest"):
             formats.from_dict(data | changes)
 
 
@@ -229,7 +230,7 @@ def test_recorded_inputs_are_scored_as_the_same_sequences_typed():
         run.advance(120)
     pd.testing.assert_frame_equal(recorded.table(), typed.table())
     assert recorded.table().hit[-8:].mean() == 1
-    with pytest.raises(ValueError, match="typed sequences"):
+    with pytest.raises(InputError, match="typed sequences"):
         recorded.edit(stream={"shuffle": True})
 
 
@@ -261,5 +262,5 @@ def test_a_memory_is_taken_over_with_a_path_or_more_inputs_than_can_be_typed(tmp
 
 def test_runs_on_other_inputs_are_not_compared():
     a, b = (recipe_for(read_sdrs(random_rows(5, seed=seed))) for seed in (0, 1))
-    with pytest.raises(ValueError, match="the inputs"):
+    with pytest.raises(InputError, match="the inputs"):
         Comparison.of(a, b)
