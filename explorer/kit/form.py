@@ -39,7 +39,7 @@ _TOGGLES = {
     "& .MuiToggleButton-root": {"flex": "auto", "padding": "4px 9px", "fontSize": "13px"},
     "& .MuiToggleButton-root:not(.Mui-selected)": {"color": "var(--ink)"},
 }
-_HEADING = {"justifyContent": "flex-start", "padding": "2px 0", "fontWeight": 700}
+_HEADING = {"justifyContent": "start", "padding": "2px 0", "fontWeight": 700, "color": "var(--ink)"}
 _NOTES = {
     "plain": "font: 12px/1.35 Roboto, system-ui, sans-serif; color: var(--muted);",
     "heading": "font: 700 13px/1.35 Roboto, system-ui, sans-serif; color: var(--ink);",

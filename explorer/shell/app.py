@@ -68,7 +68,7 @@ class Shell:
         hiding.read_link(fields.get("hide", ""), session.tell)
         hiding.bind(PAGE, "tabs", self._tabs)
         hiding.bind(PAGE, "menus", *menus)
-        self.page.sx = page_style(hiding.shows(PAGE, "header"))
+        hiding.watch(self._arrange_header)
         self._set_theme(session.dark)
         self._set_large(fields.get("type") == "large")
         self._open_link()
@@ -97,6 +97,10 @@ class Shell:
             header_button("Copy link", "link", session.browser.copy_address),
             self._export.widget,
         ]
+
+    def _arrange_header(self) -> None:
+        shows = partial(self.session.hiding.shows, PAGE)
+        self.page.sx = page_style(header=shows("header"), tabs=shows("tabs"))
 
     def _open_link(self) -> None:
         session = self.session

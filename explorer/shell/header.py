@@ -41,14 +41,18 @@ def _look(label: str) -> dict[str, object]:
     return {"label": label, "variant": "text", "margin": 0, "align": "center", "sx": style}
 
 
-def page_style(header: bool) -> dict[str, object]:
+def page_style(header: bool, tabs: bool) -> dict[str, object]:
     """Without its `header`, the bar is still there with no height, since it holds the messages."""
     shown = {} if header else {"display": "none"}
     return {
         "& .MuiAppBar-root": {"color": "#fff", "boxShadow": "none"}
         | {"background": palette.HEADER if header else "none"},
         "& .MuiToolbar-root": {"minHeight": "44px", "paddingInline": "14px", "margin": 0}
-        | ({_PHONE: {"minHeight": "80px", "paddingInline": 0}} if header else _NO_HEIGHT),
+        | (
+            {_PHONE: {"minHeight": "80px" if tabs else "44px", "paddingInline": 0}}
+            if header
+            else _NO_HEIGHT
+        ),
         "& .MuiToolbar-root > .MuiIconButton-root": {_PHONE: {"alignSelf": "start"}, **shown},
         "& .MuiToolbar-root > .MuiBox-root": {
             "minWidth": 0,  # So that the tabs can scroll.

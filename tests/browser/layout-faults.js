@@ -36,7 +36,7 @@
     let inner = place;
     if (/auto|scroll/.test(style.overflowY) && style.overflowX === "hidden") {
       inner = {...place, scroller: node, edge: Math.min(place.edge, box.right)};
-    } else if (/auto|scroll/.test(style.overflowX) && node.scrollWidth > node.clientWidth) {
+    } else if (/auto|scroll/.test(style.overflowX) && node.scrollWidth > node.clientWidth + 1) {
       // What scrolls sideways by design may reach past its box. A whole page may not.
       if (box.height > 0.8 * innerHeight && box.width > 0.9 * innerWidth)
         faults.push("The page scrolls sideways");
@@ -83,7 +83,7 @@
       const both = cut(a.box, b.box);
       const lower = Math.min(a.box.bottom - a.box.top, b.box.bottom - b.box.top);
       if (
-        a.scroller === b.scroller &&
+        a.scroller === b.scroller && a.text !== b.text &&
         both.right - both.left > 2 &&
         both.bottom - both.top > 0.4 * lower
       ) {

@@ -25,7 +25,7 @@ class LessonCard(JSComponent):
     _stylesheets = STYLES
 
     def __init__(self, **params: object) -> None:
-        super().__init__(width=340, sizing_mode="stretch_height", margin=0, **params)
+        super().__init__(sizing_mode="stretch_height", margin=0, **params)
 
     def show_outcome(self, outcome: Mapping[str, object]) -> None:
         self._send_msg({"outcome": outcome})
