@@ -1,8 +1,8 @@
 """One reader for tables as people save them.
 
-`sources` turns any input into rows of text, `layout` finds the table among the first of them, and
-`candidates` and `choice` judge its columns. `body` collects those, `values` and `parts` read them,
-`grouping` finds several series among the rows, and `records` puts each in one unit and in order.
+`sources` turns any input into rows of text, `layout` finds the table among the first of them,
+`gathering` collects its columns and `candidates` judges them. `body` chooses and reads the times
+and values, `grouping` finds several series among the rows, and `table` puts each in order.
 `reader` does all that for a `Table`, and `columns` for several columns of measurements.
 """
 

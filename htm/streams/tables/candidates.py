@@ -15,14 +15,14 @@ from htm.fields import brief
 from htm.streams.tables import dates
 from htm.streams.tables import vocabulary as names
 from htm.streams.tables.cells import Cells, is_missing, shape_of
+from htm.streams.tables.dates import Stamp, are_digit_dates, stamp_of
 from htm.streams.tables.findings import Column, Kind
-from htm.streams.tables.kinds import column_kind
-from htm.streams.tables.layout import Layout
+from htm.streams.tables.kinds import whole_kind
 from htm.streams.tables.limits import SAMPLE
-from htm.streams.tables.stamps import Stamp, are_digit_dates, stamp_of
 from htm.streams.tables.vocabulary import is_called, mentions
 
 _PLAIN = re.compile(r"-?\d+([.,]\d+)?([eE]\+?\d+)?")
+_YEAR = re.compile(r"\b(19|20)\d\d\b")
 
 
 class Role(enum.IntEnum):
@@ -34,7 +34,7 @@ class Role(enum.IntEnum):
     ONE_NUMBER = 3
     WORDS = 4
     FLAGS = 5  # Only 0 and 1.
-    SPARSE = 6  # Numbers, but mostly blank.
+    UNLIKELY = 6  # Numbers that are mostly blank, or count up as invoices do.
     EVENTS = 7
     MEASUREMENT = 8
     VALUE = 9  # Called so.
@@ -82,14 +82,7 @@ class Candidate:
 
     @functools.cached_property
     def kind(self) -> Kind:
-        """A sensor may say "offline" for a while before its first reading."""
-        kind = column_kind(self.texts)
-        if (
-            kind == "words"
-            and column_kind(self.filled[:: len(self.filled) // SAMPLE + 1]) == "numbers"
-        ):
-            return "numbers"
-        return kind
+        return whole_kind(self.texts, self.filled)
 
     @property
     def column(self) -> Column:
@@ -97,7 +90,7 @@ class Candidate:
 
     @functools.cached_property
     def numbers(self) -> list[float]:
-        return [float(text.replace(",", ".")) for text in self.texts if _PLAIN.fullmatch(text)]
+        return _plain_numbers(self.texts)
 
     @property
     def steps(self) -> list[float]:
@@ -115,12 +108,7 @@ class Candidate:
 
     @property
     def is_constant(self) -> bool:
-        if len(set(self.filled)) > 1 or len(self.sample) < 3:
-            return False
-        if self.whole is None or not self.filled:
-            return True
-        others = self.whole.texts[self.whole.texts != self.filled[0]]
-        return all(map(is_missing, set(others.tolist())))
+        return len(set(self.filled)) < 2 and len(self.sample) >= 3
 
     @property
     def is_ordered(self) -> bool:
@@ -129,15 +117,18 @@ class Candidate:
         return bool(self.numbers) and min(rises, falls) <= 0.15 * (rises + falls)
 
     @property
+    def always_rises(self) -> bool:
+        return len(self.steps) >= 9 and min(self.steps) > 0
+
+    @property
     def is_shuffled_grid(self) -> bool:
         """Whether its numbers would be evenly spaced if they were sorted."""
-        if self.whole is None or len(self.whole) < SAMPLE:
-            return False
-        try:
-            steps = np.diff(np.sort(self.whole.texts.astype(np.float64)))
-        except ValueError:
-            return False
-        return bool(np.median(steps) > 0 and np.isclose(steps, np.median(steps)).mean() > 0.9)
+        texts = self.whole.texts.tolist() if self.whole and len(self.whole) >= SAMPLE else []
+        return bool(_even_step(sorted(_plain_numbers(texts))))
+
+    @functools.cached_property
+    def step(self) -> float:
+        return _even_step(_plain_numbers(self.head))
 
     @property
     def is_counter(self) -> bool:
@@ -145,12 +136,7 @@ class Candidate:
         numbered = self.place == 0 and (not self.named or is_called(self.name, names.COUNTER))
         if numbered and self.numbers[:1] in ([0], [1]) and set(self.steps) <= {1}:
             return True
-        if not self.is_whole_numbers:
-            return False
-        steps = np.diff(
-            [float(text) for text in self.head if re.fullmatch(r"\d+(\.0)?", text[:30])]
-        )
-        return steps.size >= 9 and bool(max(np.mean(steps == 1), np.mean(steps == -1)) > 0.9)
+        return self.is_whole_numbers and abs(self.step) == 1
 
     @property
     def is_identifier(self) -> bool:
@@ -181,22 +167,20 @@ class Candidate:
         is_serial = self.is_whole_numbers and len(self.texts[0]) > 3  # A meter may be replaced.
         if self.is_constant or (is_serial and 1 < runs <= min(3, len(self.filled) / 10)):
             return Role.ONE_NUMBER
-        if 2 * len(self.filled) < len(self.sample):
-            return Role.SPARSE
+        is_numbering = self.is_whole_numbers and self.always_rises and np.median(self.steps) <= 3
+        if is_numbering or 2 * len(self.filled) < len(self.sample):
+            return Role.UNLIKELY
         is_flag = len(self.sample) >= 10 and set(self.filled) <= {"0", "1", "0.0", "1.0"}
         return Role.FLAGS if is_flag else Role.MEASUREMENT
 
     @property
     def is_axis(self) -> bool:
-        """Whether it is a first column that rises by even steps."""
-        steps = np.array(self.steps)
-        if self.place or steps.size < 9:
-            return False
-        return bool(steps[0] > 0 and np.allclose(steps, steps[0], rtol=0.01, atol=0))
+        """Whether it moves by even steps, and comes first or is called a time."""
+        return (self.place == 0 or mentions(self.name, names.TIME)) and bool(self.step)
 
     @property
     def has_digit_dates(self) -> bool:
-        timed = not self.named or is_called(self.name, f"{names.TIME} period timeperiod")
+        timed = not self.named or is_called(self.name, f"{names.TIME} t period timeperiod")
         in_range = all(1500 <= number <= 2100 for number in self.numbers)
         yearly = 2 * sum(abs(step) <= 1 for step in self.steps) >= len(self.steps)
         years = is_called(self.name, names.YEAR) or (
@@ -208,7 +192,8 @@ class Candidate:
     def stamp(self) -> Stamp | None:
         # Day numbers look like any others, so the name must say so, or the fractions of a day.
         likely = any(number % 1 for number in self.numbers) or mentions(self.name, "timestamp")
-        likely &= mentions(self.name, names.TIME) and max(self.steps, default=0) <= 7
+        likely &= mentions(self.name, names.TIME) or self.name == "t"
+        likely &= max(self.steps, default=0) <= 7
         serials = likely or mentions(self.name, names.DATE)
         return stamp_of(self.numbers, serials and not mentions(self.name, names.DURATION))
 
@@ -226,7 +211,8 @@ class Candidate:
             return Timing.CLOCK if self.form.family == dates.CLOCK else Timing.DATES
         called = is_called(self.name, f"{names.TIME} {names.YEAR} {names.ELAPSED} timeperiod")
         if self.kind != "numbers":
-            return Timing(called)
+            dated = self.place == 0 and not self.recurs and all(map(_YEAR.search, self.texts))
+            return Timing(called or dated)
         mentioned = mentions(self.name, f"{names.TIME} {names.YEAR} at")
         steady = len(set(self.steps)) == 1 and any(self.steps)
         leading = self.place == 0 and (steady or not self.named)
@@ -238,24 +224,20 @@ class Candidate:
         ordered = self.is_ordered and (self.place == 0 or any(self.steps))
         if called and (ordered or self.is_shuffled_grid):
             return Timing.PLAIN_NUMBERS
-        return Timing.PLAIN_NUMBERS if mentioned and self.is_axis else Timing.NONE
+        runs = self.place == 0 and self.always_rises and mentions(self.name, names.RUN_TIME)
+        return Timing.PLAIN_NUMBERS if runs or (mentioned and self.is_axis) else Timing.NONE
 
 
-def candidates_in(
-    layout: Layout, given: list[str] | None, rows: list[list[str]]
-) -> list[Candidate]:
-    """Every column with a name or a value. `given` are the names that a DataFrame came with."""
-    written = layout.header or given or [""] * len(layout.names)
-    found = []
-    for place, name in enumerate(layout.names):
-        named = bool(written[place]) and not written[place].startswith("Unnamed: ")
-        head = [row[place] if place < len(row) else "" for row in rows]
-        column = Candidate(place, name, named, head)
-        if column.named or column.texts or len(layout.names) == 1:
-            found.append(column)
-    if not found:
-        raise InputError("The table has no values.")
-    return found
+def _plain_numbers(texts: Sequence[str]) -> list[float]:
+    return [float(text.replace(",", ".")) for text in texts if _PLAIN.fullmatch(text)]
+
+
+def _even_step(numbers: Sequence[float]) -> float:
+    """The step between nearly all of these numbers, or 0 if there is none or they are few."""
+    if (steps := np.diff(numbers)).size < 9:
+        return 0
+    step = float(np.median(steps))
+    return step if np.isclose(steps, step, rtol=0.01, atol=0).mean() > 0.9 else 0
 
 
 def loose(name: object) -> str:

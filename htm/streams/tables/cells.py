@@ -8,9 +8,9 @@ import itertools
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,7 @@ Mask = NDArray[np.bool_]
 
 TEXT = np.dtypes.StringDType()
 CHUNK = 100_000
-LONGEST = 64  # No number or time has more characters.
+LONGEST = 80  # No number or time has more characters.
 
 _SPREAD = 500
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
@@ -36,7 +36,17 @@ _INFINITE = frozenset(["inf", "infinity", "∞"])
 
 
 @dataclass(frozen=True)
-class Cells:
+class ByRow:
+    """A record whose arrays all have an entry for each row."""
+
+    def take(self, rows: Rows | Mask) -> Self:
+        parts = {each.name: getattr(self, each.name) for each in fields(self)}
+        arrays = {name: part[rows] for name, part in parts.items() if isinstance(part, np.ndarray)}
+        return replace(self, **arrays)
+
+
+@dataclass(frozen=True)
+class Cells(ByRow):
     """One column, and the line that each of its cells came from."""
 
     name: str
@@ -45,9 +55,6 @@ class Cells:
 
     def __len__(self) -> int:
         return self.texts.size
-
-    def take(self, rows: Rows | Mask) -> "Cells":
-        return Cells(self.name, self.texts[rows], self.lines[rows])
 
     def spread(self) -> list[str]:
         """Cells from all over the column, at uneven steps so that no cycle hides among them."""
@@ -64,10 +71,11 @@ class Cells:
         codes = np.fromiter(map(places.__getitem__, texts), np.int64, len(self))
         return list(places), codes
 
-    def tidied(self) -> "Cells":
+    def mapped(self, change: Callable[[str], str]) -> "Cells":
+        """`change` is called once for each different text."""
         texts, codes = self.distinct()
-        tidy = list(map(tidied, texts))
-        return self if tidy == texts else replace(self, texts=np.array(tidy, TEXT)[codes])
+        changed = list(map(change, texts))
+        return self if changed == texts else replace(self, texts=np.array(changed, TEXT)[codes])
 
     def first_filled(self) -> list[str]:
         """The cells from which a format is chosen."""

@@ -1,6 +1,5 @@
 """Reads several columns of numbers, and the class of each row if the table has one."""
 
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from types import EllipsisType
@@ -12,15 +11,14 @@ from numpy.typing import NDArray
 from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.tables import sentinels, vocabulary
-from htm.streams.tables.body import is_summary, totals_among
-from htm.streams.tables.candidates import Candidate, Timing, candidates_in, find, listed
-from htm.streams.tables.cells import TEXT, Cells, Mask, Texts, tidied
+from htm.streams.tables.candidates import Candidate, Timing, find, listed, loose
+from htm.streams.tables.cells import Cells, Mask, Texts, tidied
 from htm.streams.tables.findings import Column, Note, Notes
-from htm.streams.tables.gathering import gather, no_rows, start
+from htm.streams.tables.gathering import gather, in_use, no_rows, start
 from htm.streams.tables.grouping import BLANK
 from htm.streams.tables.limits import MAX_BYTES, MAX_ROWS, Limits
-from htm.streams.tables.reader import check_lists, check_options
-from htm.streams.tables.sources import open_source
+from htm.streams.tables.sources import check_options, open_source
+from htm.streams.tables.totals import is_summary, labelled_totals
 from htm.streams.tables.values import proven_mark, read_values
 
 MAX_CLASSES = 50
@@ -70,22 +68,19 @@ def read_columns(
     >>> table.names, table.values.tolist(), table.classes()
     (('Mass', 'Width'), [[0.5, 3.0], [2.5, 9.0]], {'ok': 1, 'bad': 1})
     """
-    check_options(decimal, separator, header=header)
-    check_lists(missing=missing)
-    limits = Limits(max_bytes, max_rows)
-    opened = open_source(source, limits, separator, sheet, encoding)
-    notes = opened.first_notes()
-    layout, sample, rows = start(opened, header, notes)
-    found = candidates_in(layout, opened.names, sample)
+    check_options(decimal=decimal, separator=separator, header=header, missing=missing)
+    opened = open_source(source, Limits(max_bytes, max_rows), separator, sheet, encoding)
+    notes, head = opened.notes, start(opened, header)
+    found = in_use(head.columns)
     # A number that is cut in two spoils all the cells to its right.
-    whole, cut = gather(opened, rows, layout, found, found[-1], notes, limits)
+    whole, cut = gather(opened, head, found, found[-1])
     found = list(whole.values())
     first = found[0].cells
     notes.about("skipped", first.lines[cut], "Skipped ROWS: there are more cells than columns.")
-    summaries = _summaries(first.texts) & ~cut & (opened.names is None)
+    summaries = _summaries(first) & ~cut & (opened.names is None)
     notes.about("skipped", first.lines[summaries], "Skipped ROWS: a total or another summary.")
     if (cut | summaries).all():
-        raise no_rows(layout)
+        raise no_rows(head.layout)
     cells = {each.name: each.cells.take(~cut & ~summaries) for each in found}
 
     choices = [each for each in found if _has_classes(cells[each.name].texts)]
@@ -132,9 +127,9 @@ def read_columns(
     )
 
 
-def _summaries(first_column: Texts) -> Mask:
+def _summaries(first: Cells) -> Mask:
     """A word that other rows have too is a class, even if it is "total" or "average"."""
-    found = totals_among(first_column)
+    found, first_column = labelled_totals(first), first.texts
     found[-_FOOT:] |= np.array([is_summary(text) for text in first_column[-_FOOT:]])
     return found & ~np.isin(first_column, first_column[:-_FOOT][found[:-_FOOT]])
 
@@ -213,17 +208,10 @@ def _whole_rows(read: dict[str, Any], cells: dict[str, Cells], notes: Notes) -> 
 
 def _classes(cells: Cells, mark: str | None) -> Texts:
     """One spelling for each class: 1.0 is 1, and Normal is normal if that is commoner."""
-    counts = Counter(cells.texts.tolist())
-    written = Cells(cells.name, np.array(list(counts), TEXT), np.zeros(len(counts), np.int64))
-    numbers = read_values(written, Notes(""), mark or ".")
-    plain = {
-        text: tidied(text) if np.isnan(number) or any(numbers.suffixes) else f"{number:.15g}"
-        for text, number in zip(counts, numbers.values, strict=True)
-    }
-    usual = {_loose(plain[text]): plain[text] for text, _ in reversed(counts.most_common())}
-    spelt = {text: usual[_loose(plain[text])] or BLANK for text in counts}
-    return np.array([spelt[text] for text in cells.texts.tolist()], TEXT)
-
-
-def _loose(label: str) -> str:
-    return unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
+    numbers = read_values(cells, Notes(""), mark or ".")
+    is_number = ~np.isnan(numbers.values) & (not any(numbers.suffixes))
+    as_number = dict(zip(cells.texts[is_number], numbers.values[is_number], strict=True))
+    plain = cells.mapped(lambda t: f"{as_number[t]:.15g}" if t in as_number else tidied(t) or BLANK)
+    rarest_first = reversed(Counter(plain.texts.tolist()).most_common())
+    usual = {loose(text).removesuffix("."): text for text, _ in rarest_first}
+    return plain.mapped(lambda text: usual[loose(text).removesuffix(".")]).texts

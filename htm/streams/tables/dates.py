@@ -1,4 +1,4 @@
-"""The ways in which a time is written, as patterns over shapes."""
+"""The ways in which a time is written, as patterns over shapes or as one number."""
 
 import functools
 import re
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from htm.streams.tables.cells import LONGEST
+from htm.streams.tables.cells import LONGEST, shape_of
 
 Ints = NDArray[np.int64]
 Moments = NDArray[np.datetime64]
@@ -31,7 +31,7 @@ _MONTHS = (
     "november novembre noviembre novembro",
     "december dezember décembre diciembre dicembre dezembro",
 )
-MONTH_NUMBERS = {
+_MONTH_NUMBERS = {
     name[:length]: number
     for number, names in enumerate(_MONTHS, 1)
     for name in names.split()
@@ -49,19 +49,19 @@ _CLOCK = (
 _ZONE = (
     r"\s?(?P<utc>Z|UTC|GMT)?"
     r"(?:(?P<sign>[-+−])(?P<zone_hour>00?)(?::?(?P<zone_minute>00))?)?"
-    r"(?:\s?(?-i:[A-Z]{2,4}[TZ]|UTC)|\s?[\[(][\w/]+[\])])?"
+    r"(?:\s?(?-i:[A-Z]{2,4}[TZ]|UTC)|\s?[\[(][\w/ ]+[\])])?"
 )
-_AT = rf"(?:(?:[T_:]|,?\s+(?:at\s|-\s)?){_CLOCK}{_ZONE})?"
+_AT = rf"(?:(?:[T_:]|,?\s+(?:(?:at|[-@])\s)?){_CLOCK}{_ZONE})?"
 
 YEAR_FIRST, YEAR_LAST, NAMED = "year-month-day", "day and month, then year", "month names"
 YEARLESS = "days of no given year"
 MONTHS, QUARTERS, WEEKS, CLOCK = "months", "quarters", "ISO weeks", "times of day"
 
 _PATTERNS = (
-    (YEAR_FIRST, rf"{_YEAR}[-/.年]\s?{_MONTH}[-/.月]\s?{_DAY}[.日]?{_AT}"),
+    (YEAR_FIRST, rf"{_YEAR}[-/.年년]\s?{_MONTH}[-/.月월]\s?{_DAY}[.日일]?{_AT}"),
     (
         YEAR_FIRST,
-        rf"{_YEAR}(?P<month>00)(?P<day>00)[T_\s-](?P<hour>00):?(?P<minute>00)"
+        rf"{_YEAR}(?P<month>00)(?P<day>00)[T_:\s-](?P<hour>00):?(?P<minute>00)"
         rf"(?::?(?P<second>00)(?:\.(?P<fraction>0{{1,9}}))?)?{_ZONE}",
     ),
     (YEAR_LAST, rf"{_WEEKDAY}{_DAY}(?P<between>[-/.])\s?{_MONTH}(?P=between)\s?{_ANY_YEAR}{_AT}"),
@@ -82,13 +82,17 @@ _PATTERNS = (
     (WEEKS, rf"{_YEAR}[-\s]?W(?P<week>00?)"),
     (YEARLESS, rf"{_WEEKDAY}{_DAY}{_GAP}{_NAME}{_AT}"),
     (YEARLESS, rf"{_WEEKDAY}{_NAME}{_GAP}{_DAY}{_AT}"),
-    (CLOCK, rf"(?=00?(?::00|\s?[ap]\.?m)){_CLOCK}{_ZONE}"),
+    (CLOCK, rf"(?=00?(?:[:h]00|\s?[ap]\.?m)){_CLOCK}{_ZONE}"),
 )
 _UNTIL = re.compile(r"\s+(?:-|to|until|bis|à|au|a|al|tot|t/m)\s+|\s*[–—~]\s*|[-/]")
 _DIGITS_ONLY = (
     rf"{_YEAR}(?:(?P<month>00)(?:(?P<day>00)(?P<hour>00)?(?P<minute>00)?(?P<second>00)?)?)?"
     r"(?:\.0)?"
 )
+
+
+def month_number(name: str) -> int | None:
+    return _MONTH_NUMBERS.get(name.lower().removesuffix("."))
 
 
 @functools.cache
@@ -126,11 +130,16 @@ def time_form(shape: str) -> Form | None:
     return _moment_form(shape)
 
 
+def family_of(text: str) -> str | None:
+    form = time_form(shape_of(text))
+    return form.family if form else None
+
+
 def _moment_form(shape: str) -> Form | None:
     for family, pattern in _compiled():
         if found := pattern.fullmatch(shape):
             form = Form(family, found)
-            if not form.part("name") or form.part("name").lower() in MONTH_NUMBERS:
+            if not form.part("name") or month_number(form.part("name")):
                 return form
     return None
 
@@ -139,7 +148,7 @@ def yearless_form(shape: str) -> Form | None:
     """For a column of days such as Mar-01, each of which alone would be a month."""
     forms = (pattern.fullmatch(shape) for family, pattern in _compiled() if family == YEARLESS)
     found = next(filter(None, forms), None)
-    return Form(YEARLESS, found) if found and found["name"].lower() in MONTH_NUMBERS else None
+    return Form(YEARLESS, found) if found and month_number(found["name"]) else None
 
 
 def digits_form(shape: str) -> Form | None:
@@ -166,7 +175,7 @@ class Parts:
         """NaT where there is no such time. `order` is that of a date that is all numbers."""
         form, number = self._form, self._number
         year = number("year", LEAP_YEAR if form.family == YEARLESS else 1970)
-        month = number("month", MONTH_NUMBERS.get(form.part("name").lower(), 1))
+        month = number("month", month_number(form.part("name")) or 1)
         day = number("day", 1)
         if form.family == YEAR_LAST:
             day, month, year = ((day, month, year)[order.index(part)] for part in "dmy")
@@ -201,3 +210,46 @@ class Parts:
             return None
         minutes = 60 * self._number("zone_hour") + self._number("zone_minute")
         return minutes if self._form.part("sign") == "+" else -minutes
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """A count of `milliseconds` since `origin`. The ranges are apart, so size tells the unit."""
+
+    format: str
+    milliseconds: float
+    low: float
+    high: float
+    origin: str = "1970-01-01"
+    rounding: int = 1  # Milliseconds.
+
+
+# From 1973 to 2286.
+EPOCHS = tuple(
+    Stamp(f"{unit} since 1970, UTC", 1000 / scale, 1e8 * scale, 1e10 * scale)
+    for unit, scale in (
+        ("seconds", 1), ("milliseconds", 1e3), ("microseconds", 1e6), ("nanoseconds", 1e9)
+    )
+)  # fmt: skip
+# Written with few decimals, these fall just beside the second that was meant.
+SERIAL = Stamp("spreadsheet day numbers", DAY_MS, 10_000, 80_000, "1899-12-30", rounding=1000)
+
+
+def stamp_of(numbers: list[float], serials: bool) -> Stamp | None:
+    """The unit that most of these numbers fit."""
+    for stamp in (*EPOCHS, SERIAL) if serials else EPOCHS:
+        if 2 * sum(stamp.low <= number < stamp.high for number in numbers) > len(numbers):
+            return stamp
+    return None
+
+
+def are_digit_dates(texts: list[str], years: bool) -> bool:
+    """Whether nearly all are dates such as 202401 or 20240131, or with `years` such as 1871."""
+
+    def is_date(text: str) -> bool:
+        form = digits_form(shape_of(text))
+        if form is None or np.isnat(Parts(form, [text]).wall_clock()[0]):
+            return False
+        return 1900 <= int(text[:4]) <= 2100 if form.part("month") else years
+
+    return sum(map(is_date, texts)) > 0.9 * len(texts)

@@ -136,3 +136,10 @@ def _commas_among_digits(table: list[list[str]]) -> str:
         "separator",
         {"one column": ONE_COLUMN, "columns separated by commas": ","},
     )
+
+
+def too_many_cells(line: int) -> InputError:
+    return InputError(
+        f"Line {line} has more cells than the header has names, so a number seems to hold "
+        "the separator. Put such numbers in quotes, or separate the columns by semicolons."
+    )

@@ -1,5 +1,7 @@
 """Turns a column of event names into a stream of symbols."""
 
+import numpy as np
+
 from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.symbols import SymbolStream
@@ -13,28 +15,6 @@ from htm.streams.text import (
 )
 
 
-def _symbols(cells: Cells) -> list[str]:
-    """The symbols of as many rows as a stream holds."""
-    symbols: dict[str, str] = {}
-    taken: set[str] = set()
-    shown: list[str] = []
-    length = 0
-    for name in filter(None, cells.texts):
-        if name not in symbols:
-            if len(symbols) == MAX_SYMBOLS:
-                raise InputError(
-                    f"{brief(cells.name)} has more than {MAX_SYMBOLS:,} different entries, the "
-                    "limit for symbols. Choose a column of numbers, or of names that recur."
-                )
-            symbols[name] = _unused(as_symbol(name), taken)
-            taken.add(symbols[name])
-        length += len(symbols[name]) + 1
-        if len(shown) == MAX_SEQUENCE_STEPS or length > MAX_SEQUENCE_TEXT:
-            break
-        shown.append(symbols[name])
-    return shown
-
-
 def _unused(symbol: str, taken: set[str]) -> str:
     """Names that differ stay different, even if they were shortened or respelt alike."""
     found, copies = symbol, 1
@@ -45,7 +25,17 @@ def _unused(symbol: str, taken: set[str]) -> str:
 
 
 def event_stream(cells: Cells) -> SymbolStream:
-    symbols = _symbols(cells)
-    if len(symbols) < 2:
+    """Of as many filled rows as a stream holds."""
+    names, codes = cells.take(np.flatnonzero(cells.texts != "")[:MAX_SEQUENCE_STEPS]).distinct()
+    if len(names) > MAX_SYMBOLS:
+        raise InputError(
+            f"{brief(cells.name)} has more than {MAX_SYMBOLS:,} different entries, the "
+            "limit for symbols. Choose a column of numbers, or of names that recur."
+        )
+    if codes.size < 2:
         raise InputError(f"{brief(cells.name)} needs at least two entries to run as symbols.")
-    return SymbolStream(sequences=" ".join(symbols))
+    symbols: list[str] = []
+    for name in names:
+        symbols.append(_unused(as_symbol(name), set(symbols)))
+    text = " ".join(symbols[code] for code in codes) + " "
+    return SymbolStream(sequences=text[:MAX_SEQUENCE_TEXT].rpartition(" ")[0])

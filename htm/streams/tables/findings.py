@@ -13,6 +13,7 @@ from htm.wording import counted
 
 Kind = Literal["time", "numbers", "words", "empty"]
 
+NOT_LEARNED = "kept, but not learned."
 LISTED_LINES = 5
 _LISTED_ANSWERS = 10
 

@@ -5,6 +5,7 @@ import operator
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,21 +13,25 @@ from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.tables.candidates import Candidate
 from htm.streams.tables.cells import TEXT, Cells, Mask, Rows, Texts
-from htm.streams.tables.delimited import Row
-from htm.streams.tables.findings import Notes
+from htm.streams.tables.delimited import Row, too_many_cells
 from htm.streams.tables.kinds import cell_kind
 from htm.streams.tables.layout import Layout, find_layout, unique_names
-from htm.streams.tables.limits import HEAD, SAMPLE, Limits
+from htm.streams.tables.limits import HEAD, SAMPLE
 from htm.streams.tables.sources import Source
 
 _FIRST = operator.itemgetter(0)
 _PADDED_DASH = "-   "  # How a spreadsheet's accounting format writes 0 when it has no currency.
 
 
-def start(
-    source: Source, header: bool | None, notes: Notes
-) -> tuple[Layout, list[list[str]], Iterator[Row]]:
-    """The layout, the first rows of data, and then all the rows of data."""
+class Head(NamedTuple):
+    """What the first rows show, and all the rows of data, still unread."""
+
+    layout: Layout
+    columns: list[Candidate]
+    rows: Iterator[Row]
+
+
+def start(source: Source, header: bool | None) -> Head:
     rows = source.rows
     if source.names is None:
         rows = itertools.dropwhile(lambda row: not "".join(row[1]).strip(), rows)
@@ -37,13 +42,26 @@ def start(
     else:
         filled = [(line, cells) for line, cells in tidy if any(cells)]
         if len(filled) == 1 and _is_list_of_numbers(filled[0][1]):
-            notes.assume("The one row was read as a column.")
+            source.notes.assume("The one row was read as a column.")
             head = tidy = [(filled[0][0], [cell]) for cell in filled[0][1]]
-        layout = find_layout(tidy, header, notes)
+        layout = find_layout(tidy, header, source.notes)
     sample = [cells for _, cells in tidy[layout.start :] if any(cells)]
     if layout.start == len(head) or (layout.header and not sample and len(head) < HEAD):
         raise no_rows(layout)
-    return layout, sample, itertools.chain(head[layout.start :], rows)
+    columns = []
+    written = layout.header or source.names or [""] * len(layout.names)
+    for place, name in enumerate(layout.names):
+        named = bool(written[place]) and not written[place].startswith("Unnamed: ")
+        first = [row[place] if place < len(row) else "" for row in sample]
+        columns.append(Candidate(place, name, named, first))
+    return Head(layout, columns, itertools.chain(head[layout.start :], rows))
+
+
+def in_use(columns: list[Candidate]) -> list[Candidate]:
+    """Those with a name or a value."""
+    if not (found := [each for each in columns if each.named or each.texts or len(columns) == 1]):
+        raise InputError("The table has no values.")
+    return found
 
 
 def _is_list_of_numbers(cells: list[str]) -> bool:
@@ -51,15 +69,10 @@ def _is_list_of_numbers(cells: list[str]) -> bool:
 
 
 def gather(
-    source: Source,
-    rows: Iterator[Row],
-    layout: Layout,
-    columns: Iterable[Candidate],
-    value: Candidate,
-    notes: Notes,
-    limits: Limits,
+    source: Source, head: Head, columns: Iterable[Candidate], value: Candidate
 ) -> tuple[dict[str, Candidate], Mask]:
     """These columns with all their cells, and where a number up to `value` was cut in two."""
+    layout, notes = head.layout, source.notes
     columns = sorted(columns, key=lambda each: each.place)
     places = [each.place for each in columns]
     width = len(layout.names)
@@ -91,13 +104,13 @@ def gather(
     line_chunks: list[Rows] = []
     count = 0
     # Small batches of rows die young, which spares the garbage collector most of its work.
-    while batch := list(itertools.islice(rows, 256)):
+    while batch := list(itertools.islice(head.rows, 256)):
         table = [cells for _, cells in batch]
         is_plain = set(map(len, table)) == {width} and header not in table
         if not (is_plain and all(map(str.strip, map(_FIRST, table)))):
             batch = list(filter(is_data, batch))
             table = [cells for _, cells in batch]
-        limits.check_rows(count := count + len(batch))
+        source.limits.check_rows(count := count + len(batch))
         line_chunks.append(np.array([line for line, _ in batch], np.int64))
         for place, column in zip(places, chunks, strict=True):
             written = [cells[place] for cells in table]
@@ -119,13 +132,6 @@ def gather(
     notes.about("skipped", headers, "Skipped ROWS: the header again.")
     notes.about("cells", wide, "There are more cells than columns in ROWS: the rest were ignored.")
     return whole, cut
-
-
-def too_many_cells(line: int) -> InputError:
-    return InputError(
-        f"Line {line} has more cells than the header has names, so a number seems to hold "
-        "the separator. Put such numbers in quotes, or separate the columns by semicolons."
-    )
 
 
 def no_rows(layout: Layout) -> InputError:

@@ -42,3 +42,11 @@ def column_kind(texts: Iterable[str]) -> Kind:
         return "words"
     kinds: tuple[Kind, ...] = ("time", "numbers", "words")
     return max(kinds, key=counts.__getitem__) if filled else "empty"
+
+
+def whole_kind(first: list[str], spread: list[str]) -> Kind:
+    """By a column's first cells, or by some from all over: a sensor may start with "offline"."""
+    kind = column_kind(first)
+    if kind == "words" and column_kind(spread[:: len(spread) // SAMPLE + 1]) == "numbers":
+        return "numbers"
+    return kind

@@ -6,11 +6,11 @@ from collections import Counter
 from dataclasses import dataclass
 
 from htm.errors import InputError
+from htm.streams.tables.across import whole_times
 from htm.streams.tables.delimited import Row
 from htm.streams.tables.findings import Kind, Notes
 from htm.streams.tables.kinds import TYPED, cell_kind, column_kind
 from htm.streams.tables.limits import SAMPLE, check_columns
-from htm.streams.tables.periods import whole_times
 
 _NUPIC_TYPES = frozenset(["datetime", "float", "int", "string", "bool", "list", "sdr"])
 _NUPIC_FLAGS = frozenset("RSTCL")
@@ -47,6 +47,8 @@ def find_layout(head: list[Row], header: bool | None, notes: Notes) -> Layout:
         top, first = _among_words(rows)
     else:
         top, first = _around_typed_columns(rows, places, kinds)
+    if top is not None and len(rows[first:]) > 1 and width > 2 and _is_types(rows[first]):
+        first += 1
     if header is not None and header != (top is not None):
         top, first = (first, first + 1) if top is None else (None, top)
 
@@ -81,7 +83,7 @@ def _levels_above(rows: list[list[str]], first: int) -> list[list[str]]:
         return []
     named = itertools.takewhile(lambda row: all(row[1:]) and row[1:], rows[first - 2 :: -1])
     levels = list(named)[::-1]
-    return levels if len(levels) > 1 and not any(map(_is_nupic, rows[1:first])) else []
+    return levels if len(levels) > 1 and not any(map(_is_types, rows[1:first])) else []
 
 
 def _joined_levels(index: str, levels: list[list[str]]) -> list[str]:
@@ -191,8 +193,8 @@ def _header_above(rows: list[list[str]], first: int, width: int, typed: list[int
         kinds = [cell_kind(rows[at][column]) for column in typed]
         return (
             not any(kind in TYPED for kind in kinds),
-            any(_TIME_HEADING.fullmatch(cell) for cell in rows[at]) and not _is_nupic(rows[at]),
-            not _is_nupic(rows[at]),
+            any(_TIME_HEADING.fullmatch(cell) for cell in rows[at]) and not _is_types(rows[at]),
+            not _is_types(rows[at]),
             not _is_units(rows[at]),
             not rows[at][0].startswith("#"),
             not _ENDS_IN_NUMBER.search(rows[at][typed[0]]),
@@ -213,14 +215,17 @@ def _header_above(rows: list[list[str]], first: int, width: int, typed: list[int
     return max(reversed(candidates), key=rank, default=None)
 
 
-def _is_nupic(row: list[str]) -> bool:
+def _is_types(row: list[str]) -> bool:
+    """NuPIC's types or flags, or the widths and types of a USGS file, as in "15s 20d 14n"."""
     filled = {cell for cell in row if cell}
-    return filled <= _NUPIC_TYPES or filled <= _NUPIC_FLAGS
+    widths = all(re.fullmatch(r"\d+[sdn]", cell) for cell in filled)
+    is_usgs = widths and {"s", "n"} <= {cell[-1] for cell in filled}
+    return is_usgs or filled <= _NUPIC_TYPES or filled <= _NUPIC_FLAGS
 
 
 def _is_units(row: list[str]) -> bool:
     filled = [cell for cell in row if cell]
-    return _is_nupic(row) or 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in filled) > len(filled)
+    return _is_types(row) or 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in filled) > len(filled)
 
 
 def _among_words(rows: list[list[str]]) -> tuple[int | None, int]:
@@ -232,7 +237,7 @@ def _among_words(rows: list[list[str]]) -> tuple[int | None, int]:
         if _filled(row) >= width and any(_EVENT_HEADINGS.fullmatch(cell) for cell in row):
             under = rows[at + 1 : at + 3]
             nupic = under and "string" in under[0]
-            return at, at + 1 + (sum(map(_is_nupic, under)) if nupic else 0)
+            return at, at + 1 + (sum(map(_is_types, under)) if nupic else 0)
     below = rows[top + 1 :]
     if any(cell and cell == row[at] for row in below for at, cell in enumerate(rows[top])):
         return None, top

@@ -1,5 +1,7 @@
 """Puts rows in time order, and reports the times that repeat and the gaps between them."""
 
+import itertools
+import re
 from typing import Any
 
 import numpy as np
@@ -8,6 +10,7 @@ from numpy.typing import NDArray
 from htm.streams.tables.cells import Mask, Rows
 from htm.streams.tables.dates import DAY_MS
 from htm.streams.tables.findings import Notes
+from htm.streams.tables.limits import HEAD
 from htm.streams.tables.times import Times
 from htm.wording import counted
 
@@ -15,26 +18,29 @@ _HOUR_MS, _WEEK_MS = DAY_MS // 24, 7 * DAY_MS
 # The first days, as 100 × month + day, of the weeks in which Europe, North America, Australia and
 # New Zealand change their clocks.
 _BACK, _FORWARD = (401, 1025, 1101), (308, 325, 401, 924, 1001)
+_REVERSED = "The newest row is first, so the rows were reversed."
 _SPANS = {"day": DAY_MS, "hour": _HOUR_MS, "minute": 60_000, "second": 1000}
 
 
 def time_order(times: Times, lines: Rows, notes: Notes, keep: bool) -> Rows | None:
     """The rows from oldest to newest, or None to leave them. A row with no time keeps its place
     after the row before it."""
-    if (axis := times.axis) is None:
-        return None
+    if (axis := times.axis) is None or _comes_round(times):
+        if keep or not _counts_down(times.written[:HEAD].tolist()):
+            return None
+        notes.assume(_REVERSED)
+        return np.arange(lines.size)[::-1]
     known = np.flatnonzero(~times.missing)
     steps = np.diff(axis[known])
     if not (steps < 0).any():
         return None
-    # Plain numbers that come round again, such as the hour of the day, do not order the rows.
-    if keep or (times.wall is None and np.unique(axis[known]).size < 0.75 * known.size):
+    if keep:
         text = "The time goes backwards in ROWS: kept in the file's order."
         notes.about("order", lines[known[1:][steps < 0]], text)
         return None
     rows = np.arange(axis.size)
     if (steps < 0).sum() > 2 * (steps > 0).sum():  # Reversed whole, for the sake of equal times.
-        notes.assume("The newest row is first, so the rows were reversed.")
+        notes.assume(_REVERSED)
         rows, known = rows[::-1], known[::-1]
     keys = axis[known]
     if times.is_local:
@@ -43,6 +49,20 @@ def time_order(times: Times, lines: Rows, notes: Notes, keep: bool) -> Rows | No
     notes.about("order", np.sort(lines[known[1:][np.diff(keys) < 0]]), text)
     last_known = np.maximum(np.cumsum(~times.missing[rows]) - 1, 0)
     return rows[np.argsort(keys[last_known], kind="stable")]
+
+
+def _comes_round(times: Times) -> bool:
+    """Whether they are plain numbers that start again, such as the hour of the day."""
+    if times.numbers is None or not (np.diff(known := times.numbers[~times.missing]) < 0).any():
+        return False
+    return np.unique(known).size < 0.75 * known.size
+
+
+def _counts_down(labels: list[str]) -> bool:
+    """Whether the numbers in labels such as "14:30" or "FY20 Wk 3" nearly always fall."""
+    numbers = [list(map(int, re.findall(r"\d{1,9}", label))) for label in labels]
+    falls = [later < earlier for earlier, later in itertools.pairwise(numbers) if later != earlier]
+    return len(falls) > 3 and sum(falls) > 0.7 * len(falls)
 
 
 def _may_change_clocks(wall: Rows, weeks: tuple[int, ...]) -> Mask:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from htm.streams.tables import dates, times
 from htm.streams.tables import vocabulary as names
 from htm.streams.tables.candidates import Candidate, Timing
-from htm.streams.tables.cells import TEXT, Cells, Texts
+from htm.streams.tables.cells import Cells, Texts
 from htm.streams.tables.dates import DAY_MS
 from htm.streams.tables.findings import Notes
 from htm.streams.tables.times import Times
@@ -72,7 +72,7 @@ def time_parts(time: Candidate, columns: list[Candidate]) -> TimeParts:
     # Unless the dates repeat, a column of hours may just as well say how long something took.
     repeats = "time" not in parts or time.recurs
     clocks = [each for each in columns if each.timing == Timing.CLOCK]
-    starts = f"{names.TIME} hour start"
+    starts = f"{names.TIME} t hour start"
     found["clock"] = [c for c in clocks if not c.named or names.is_called(c.name, starts)]
     found["clock"] += clocks if repeats else []
     found["slot"] = []
@@ -103,17 +103,15 @@ def _per_day(column: Candidate) -> int:
 
 
 def _is_count(column: Candidate) -> bool:
-    """Such as 7, M07, Q3, 7.0 or the hours 07-08."""
-    pattern = r"[A-Z]?\d{1,4}(\.0+)?|\d\d?\s?[-–]\s?\d\d?"
+    """Such as 7, M07, Q3, 7.0, the hours 07-08, or the clock 073000 or 07.30.00."""
+    pattern = r"[A-Z]?\d{1,6}(\.0+)?|\d\d?\.\d\d\.\d\d|\d\d?\s?[-–]\s?\d\d?"
     fitting = sum(bool(re.fullmatch(pattern, text)) for text in column.texts)
     return fitting > 0.8 * len(column.texts)
 
 
 def _holds_months(column: Candidate) -> bool:
-    return bool(column.texts) and all(
-        text.lower().removesuffix(".") in dates.MONTH_NUMBERS or re.fullmatch(r"M[01]\d", text)
-        for text in column.texts
-    )
+    months = (dates.month_number(text) or re.fullmatch(r"M[01]\d", text) for text in column.texts)
+    return bool(column.texts) and all(months)
 
 
 def _is_whole_days(column: Candidate) -> bool:
@@ -128,36 +126,28 @@ def read_times(
     parts: TimeParts, notes: Notes, day_first: bool | None, year_first: bool | None
 ) -> Times:
     first = next(iter(parts.values()))
+    later = [part for part in parts if part in (*_MILLISECONDS, "slot")]
+    elapsed = np.asarray(sum(_elapsed(part, parts[part].cells) for part in later)).astype("m8[ms]")
+    clock = times.from_texts(parts["clock"].cells, notes) if "clock" in parts else None
+    if clock and clock.wall is not None:
+        elapsed = np.where(clock.written == "", 0, clock.wall - np.datetime64(0, "ms"))
+
     if "time" not in parts:
-        only_years = parts.keys().isdisjoint(_MARKS)
-        found = times.from_texts(
-            replace(first.cells, texts=_dates(parts)), notes, digits=only_years
-        )
+        joined = replace(first.cells, texts=_dates(parts))
+        found = times.from_texts(joined, notes, digits=parts.keys().isdisjoint(_MARKS))
     elif first.kind != "numbers" or first.has_digit_dates:
-        found = times.from_texts(first.cells, notes, day_first, year_first, first.kind == "numbers")
+        digits = first.kind == "numbers"
+        found = times.from_texts(first.cells, notes, day_first, year_first, digits, elapsed)
     else:
         numbers = read_values(first.cells, notes, proven_mark(first.texts) or ".").values
         found = times.from_numbers(first.cells, numbers, first.stamp)
     if found.wall is None:
         return found
-
-    later = [part for part in parts if part in (*_MILLISECONDS, "slot", "clock")]
-    for part in later:
-        cells = parts[part].cells
-        assert found.wall is not None
-        if part == "clock":
-            clock = times.from_texts(cells, notes)
-            if clock.wall is None:
-                continue
-            elapsed = np.where(cells.texts == "", 0, clock.wall - np.datetime64(0, "ms"))
-            found = replace(found, offsets=clock.offsets)
-        else:
-            elapsed = _elapsed(part, cells).astype("m8[ms]")
-        found = replace(found, wall=found.wall + elapsed)
-    found = times.with_days_ending_at_midnight(found)
-    if later and found.format == dates.YEARLESS:
-        return replace(found, written=found.written + " " + parts[later[0]].cells.texts)
-    return found
+    offsets = clock.offsets if clock else found.offsets
+    found = replace(found, wall=found.wall + elapsed, offsets=offsets)
+    if found.format == dates.YEARLESS and (after := ["clock"] if clock else later):
+        found = replace(found, written=found.written + " " + parts[after[0]].cells.texts)
+    return times.with_days_ending_at_midnight(found)
 
 
 def _dates(parts: TimeParts) -> Texts:
@@ -171,14 +161,15 @@ def _dates(parts: TimeParts) -> Texts:
 
 
 def _digits(cells: Cells) -> Texts:
-    texts, codes = cells.distinct()
-    counts = (dates.MONTH_NUMBERS.get(text.lower().rstrip("."), _count(text)) for text in texts)
-    digits = [text if np.isnan(n) else str(n) for text, n in zip(texts, counts, strict=True)]
-    return np.asarray(np.array(digits, TEXT)[codes])
+    def digits(text: str) -> str:
+        number = dates.month_number(text) or _count(text)
+        return text if np.isnan(number) else str(number)
+
+    return cells.mapped(digits).texts
 
 
 def _count(text: str) -> float:
-    found = re.match(r"[A-Z]?(\d{1,4})(?!\d)", text)
+    found = re.match(r"[A-Z]?(\d{1,6})(?!\d)", re.sub(r"\.(\d\d)\.", r"\1", text))
     return int(found[1]) if found else np.nan
 
 
@@ -190,8 +181,9 @@ def _elapsed(part: str, cells: Cells) -> NDArray[np.float64]:
     if part == "slot":  # Numbered from 1. The day on which clocks go back has a few more.
         per_day = next((count for count in (24, 48, 96, 144, 288) if most <= count * 25 / 24), 1440)
         counts = (counts - (0 not in counts)) * DAY_MS / per_day
-    elif part == "hour" and most >= 100:  # As 1330 for half past one.
-        counts = (counts // 100 * 60 + counts % 100) * 60_000
+    elif part == "hour" and most >= 100:  # As 1330 or 133000 for half past one.
+        clock = counts if most > 2400 else 100 * counts
+        counts = (clock // 10_000 * 3600 + clock // 100 % 100 * 60 + clock % 100) * 1000
     else:
         counts = (counts - (part == "day of year")) * _MILLISECONDS[part]
     return np.asarray(counts[codes])

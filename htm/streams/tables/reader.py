@@ -9,26 +9,20 @@ import numpy as np
 
 from htm.errors import InputError
 from htm.fields import brief
-from htm.streams.tables.body import Body
-from htm.streams.tables.candidates import (
-    Candidate,
-    Role,
-    Timing,
-    candidates_in,
-    find,
-    listed,
-)
-from htm.streams.tables.choice import choose
+from htm.streams.tables.across import upright
+from htm.streams.tables.body import Body, choose
+from htm.streams.tables.candidates import Candidate, Role, Timing, find, listed
 from htm.streams.tables.findings import Notes
-from htm.streams.tables.gathering import gather, no_rows, start
-from htm.streams.tables.grouping import JOINER
+from htm.streams.tables.gathering import gather, in_use, start
+from htm.streams.tables.grouping import JOINER, groups
 from htm.streams.tables.limits import MAX_BYTES, MAX_ROWS, Limits
 from htm.streams.tables.parts import read_times
 from htm.streams.tables.sentinels import Codes
-from htm.streams.tables.sources import open_source
+from htm.streams.tables.sources import check_options, open_source
 from htm.streams.tables.table import SeriesOptions, Table
 from htm.streams.tables.totals import unlabelled_totals
-from htm.streams.tables.upright import upright
+
+_COLLECTED = 24  # Of a wider table, only those further columns that its first rows favour.
 
 
 @np.errstate(over="ignore", invalid="ignore")  # Cells may hold numbers up to 1e308.
@@ -70,39 +64,36 @@ def read_table(
     Skipped 1 row (line 1) above the table.
     The value is blank, NaN or infinite in 1 row (line 5): kept, but not learned.
     """
-    check_options(decimal, separator, day_first=day_first, year_first=year_first, header=header)
-    check_options(None, None, words=words, running_total=running_total, keep_order=keep_order)
-    check_lists(inputs=inputs, missing=missing)
-    limits = Limits(max_bytes, max_rows)
-    opened = open_source(source, limits, separator, sheet, encoding)
-    notes = opened.first_notes()
-    layout, sample, rows = start(opened, header, notes)
-    if turned := upright(layout, sample, rows, notes, column, time_column):
+    check_options(decimal=decimal, separator=separator, header=header, missing=missing)
+    check_options(day_first=day_first, year_first=year_first, keep_order=keep_order)
+    check_options(inputs=inputs, words=words, running_total=running_total)
+    opened = open_source(source, Limits(max_bytes, max_rows), separator, sheet, encoding)
+    notes, head = opened.notes, start(opened, header)
+    if turned := upright(head.columns, head.rows, notes, (column, time_column)):
         opened = replace(opened, rows=turned, names=None)
-        layout, sample, rows = start(opened, True, notes)
+        head = start(opened, True)
         if column is None:  # Each row of the file is now a column.
             column, series = series, None
 
-    # The first rows show which columns are worth collecting. Those are then judged whole.
-    found = candidates_in(layout, opened.names, sample)
+    found = in_use(head.columns)
     inputs = [find(each, found).name for each in inputs or ()]
     keys = _key_columns(series_column, found)
     reserved = [*inputs, *(keys or ())]
     early = choose(found, column, time_column, reserved)
-    wanted = {*early.shortlist(), *(each for each in found if each.name in reserved)}
-    whole, cut = gather(opened, rows, layout, wanted, early.ranked[0], notes, limits)
+    wanted = {*found[:_COLLECTED], *early.time.values(), *early.ranked[:2]}
+    wanted |= {each for each in found if each.name in reserved}
+    whole, cut = gather(opened, head, wanted, early.ranked[0])
+    found = [whole.get(each.name, each) for each in found]
     column = None if column is None else early.ranked[0].name
     choice = choose(list(whole.values()), column, time_column, reserved)
     times = read_times(choice.time, notes, day_first, year_first) if choice.time else None
-    body = Body(whole, found, times, cut, notes, decimal, opened.separator)
-    if opened.names is None and not body.drop_remarks(choice):
-        raise no_rows(layout)
+    collected = {each.name: each.cells for each in whole.values()}
+    body = Body(choice, collected, times, cut, notes, decimal, opened.separator)
+    if opened.names is None:
+        body.drop_remarks(next((c for c in whole.values() if c.kind == "words"), found[0]))
 
     if keys is None:
-        grouping = body.find_grouping(choice, [*reserved, column or ""], words)
-    else:
-        grouping = body.grouping(keys)
-    keys = list(grouping.columns) if grouping else []
+        keys = body.find_keys([*reserved, column or ""], words)
     value = next((each for each in choice.ranked if each.name not in keys), None)
     if value is None or value.name in inputs:
         taken = brief((value or choice.ranked[0]).name)
@@ -110,54 +101,37 @@ def read_table(
     if value.kind == "empty":
         raise InputError(f"{brief(value.name)} has no values: its cells are blank, NaN or times.")
     numeric = words is False or (not words and (value.kind == "numbers" or bool(keys)))
-    records, codes = body.records(value, numeric, choice.units, inputs, missing)
-    kept = np.ones(len(records.cells), bool)
-    if records.numbers and opened.names is None:
-        kept = ~unlabelled_totals(records.numbers.values, records.times)
-        notes.about("skipped", records.cells.lines[~kept], "Skipped ROWS: a sum of other rows.")
-
-    found = [whole.get(each.name, each) for each in found]
+    if numeric and opened.names is None:
+        sums = unlabelled_totals(body.numbers(value.name).values, body.times)
+        body.drop(sums, "a sum of other rows")
+    numbers, codes = body.values(value.name, missing) if numeric else (None, missing or ())
+    given = {name: body.input(whole[name], missing) for name in inputs}
     if column is None:
         _note_rivals(value, found, [*inputs, *keys, *(c.name for c in choice.time.values())], notes)
     stamps = [each for each in list(choice.time.values())[:1] if each.timing >= Timing.STAMPS]
-    groups = grouping.rows(kept) if grouping else {}
+    rows = groups([body.cells[key] for key in keys])
     table = Table(
         name=name or opened.name,
         columns=tuple(replace(c.column, kind="time") if c in stamps else c.column for c in found),
         column=value.name,
         time_parts=tuple(part.name for part in choice.time.values()),
         series_column=JOINER.join(keys) or None,
-        series_names=tuple(groups),
-        missing=codes,
-        header=layout.header is not None or opened.names is not None,
+        series_names=tuple(rows),
+        missing=tuple(codes),
+        header=head.layout.header is not None or opened.names is not None,
         separator=opened.separator,
         encoding=opened.encoding,
         sheet=opened.sheet,
         sheets=opened.sheets,
         notes=tuple(notes),
-        _records=records if kept.all() else records.take(kept),
-        _groups=groups,
+        inputs=given,
+        _cells=body.cells[value.name] if numeric else body.words(value.name, codes),
+        _numbers=numbers,
+        _times=body.times,
+        _groups=rows,
         _options=SeriesOptions(words, running_total, keep_order, notes.unit),
     )
-    return table if groups and series is None else table.pick(series)
-
-
-def check_options(decimal: Any, separator: Any, **flags: Any) -> None:
-    if decimal not in (None, ".", ","):
-        raise InputError(f"decimal must be '.' or ',', not {brief(decimal)}.")
-    if separator is not None and (
-        not isinstance(separator, str) or separator[1:] or separator in ('"', "\n", "\r", "\0")
-    ):
-        raise InputError(f"separator must be one character or '', not {brief(separator)}.")
-    for name, value in flags.items():
-        if not isinstance(value, bool | None):
-            raise InputError(f"{name} must be True, False or None, not {brief(value)}.")
-
-
-def check_lists(**lists: Any) -> None:
-    for name, value in lists.items():
-        if not isinstance(value, list | tuple | None):
-            raise InputError(f"{name} must be a list, not {brief(value)}.")
+    return table if rows and series is None else table.pick(series)
 
 
 def _key_columns(given: str | EllipsisType | None, found: list[Candidate]) -> list[str] | None:

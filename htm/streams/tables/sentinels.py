@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from htm.fields import brief
 from htm.streams.tables.cells import Cells
-from htm.streams.tables.findings import AmbiguousTable, Notes
+from htm.streams.tables.findings import NOT_LEARNED, AmbiguousTable, Notes
 from htm.streams.tables.units import in_one_unit
 from htm.streams.tables.values import Values
 
@@ -64,6 +64,16 @@ def find_codes(values: NDArray[np.float64], name: str, ask: bool) -> tuple[float
 def _looks_like_code(value: float) -> bool:
     known = value in _LIMITS or value in _DOUBTFUL or _HUGE <= abs(value) < 1e39
     return known or bool(_NINES.fullmatch(f"{value:.15g}"))
+
+
+def without_codes(read: Values, cells: Cells, codes: Codes, notes: Notes) -> Values:
+    coded = np.isin(read.values, as_numbers(codes))
+    for code in codes:
+        if isinstance(code, str):
+            coded |= cells.texts == code
+    text = f"A code such as {brief(cells.texts[coded.argmax()])} says that the value is missing"
+    notes.about("value", cells.lines[coded], f"{text} in ROWS: {NOT_LEARNED}")
+    return read.blanked(coded)
 
 
 def measurements(

@@ -22,17 +22,13 @@ class Source:
 
     name: str
     rows: Iterator[Row]
+    limits: Limits
+    notes: Notes
     separator: str | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     names: list[str] | None = None
     encoding: str | None = None
-
-    def first_notes(self) -> Notes:
-        notes = Notes("row" if self.separator is None else "line")
-        if self.encoding in ("cp1252", "latin-1"):
-            notes.assume("The text was read as Western European. If garbled, name its encoding.")
-        return notes
 
 
 def open_source(
@@ -49,20 +45,26 @@ def open_source(
             source, encoding = source.encode(errors="replace"), "utf-8"
     if not isinstance(source, bytes | bytearray | memoryview):
         names, rows = frame_rows(source, limits)
-        return Source(name, rows, names=names)
+        return Source(name, rows, limits, Notes("row"), names=names)
 
     limits.check_size(len(source))
     if not (content := bytes(source)):
         raise InputError("There is no table here: the file is empty.")
     if content.startswith(workbook.SIGNATURES):
         content, sheet, sheets = workbook.sheet_as_csv(content, sheet, limits)
-        return Source(name, delimited.rows(content, ","), sheet=sheet, sheets=sheets)
+        rows = delimited.rows(content, ",")
+        return Source(name, rows, limits, Notes("row"), sheet=sheet, sheets=sheets)
     text, encoding = decoded(content, encoding)
     content = delimited.table_lines(text, limits)
     del text
     if separator is None:
         separator = delimited.find_separator(content)
-    return Source(name, delimited.rows(content, separator), separator, encoding=encoding)
+    notes = Notes("line")
+    if encoding in ("cp1252", "latin-1"):
+        notes.assume("The text was read as Western European. If garbled, name its encoding.")
+    return Source(
+        name, delimited.rows(content, separator), limits, notes, separator, encoding=encoding
+    )
 
 
 def _file(path: Path, limits: Limits) -> bytes:
@@ -74,3 +76,19 @@ def _file(path: Path, limits: Limits) -> bytes:
         reason = getattr(error, "strerror", None) or error
         shown = str(path) if len(str(path)) < 300 else brief(str(path))
         raise InputError(f"Cannot read {shown}: {reason}.") from None
+
+
+def check_options(**options: Any) -> None:
+    """Any option that is not named here is True or False."""
+    for name, value in options.items():
+        if name == "decimal":
+            fits, wanted = value in (".", ","), "'.' or ','"
+        elif name == "separator":
+            fits = isinstance(value, str) and len(value) < 2 and value not in [*'"\n\r\0']
+            wanted = "one character or ''"
+        elif name in ("inputs", "missing"):
+            fits, wanted = isinstance(value, list | tuple), "a list"
+        else:
+            fits, wanted = isinstance(value, bool), "True, False or None"
+        if value is not None and not fits:
+            raise InputError(f"{name} must be {wanted}, not {brief(value)}.")

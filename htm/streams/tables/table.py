@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,14 +12,17 @@ from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.series import Series
 from htm.streams.symbols import SymbolStream
+from htm.streams.tables import order
 from htm.streams.tables.candidates import matching
-from htm.streams.tables.cells import Rows
+from htm.streams.tables.cells import Cells, Mask, Rows, tidied
 from htm.streams.tables.delimited import SEPARATORS
 from htm.streams.tables.events import event_stream
 from htm.streams.tables.findings import AmbiguousTable, Column, Kind, Note, Notes
-from htm.streams.tables.records import Records, as_one_series
-from htm.streams.tables.times import Times
+from htm.streams.tables.kinds import whole_kind
+from htm.streams.tables.times import Times, report_times
 from htm.streams.tables.totals import is_running_total
+from htm.streams.tables.units import in_one_unit
+from htm.streams.tables.values import Values, report_values
 from htm.wording import counted, summed_up
 
 
@@ -53,14 +56,17 @@ class Table:
     sheet: str | None
     sheets: tuple[str, ...]
     notes: tuple[Note, ...]
+    inputs: Mapping[str, NDArray[Any]]  # Numbers (NaN for none) or texts ("" for none).
+    _cells: Cells
+    _numbers: Values | None  # None for words.
+    _times: Times | None
+    _groups: Mapping[str, Rows]  # The rows of each series, until split.
+    _options: SeriesOptions
     series_name: str | None = None
     running_total: bool = False
-    _records: Records = field(kw_only=True)
-    _groups: Mapping[str, Rows] = field(kw_only=True)  # The rows of each series, until split.
-    _options: SeriesOptions = field(kw_only=True)
 
     def __len__(self) -> int:
-        return len(self._records.cells)
+        return len(self._cells)
 
     def __repr__(self) -> str:
         return summed_up(self)
@@ -81,57 +87,67 @@ class Table:
         if series is not None:
             series = matching(str(series), self.series_names, "series", "series")
         table = self._only(series)
-        if (numbers := table._records.numbers) and np.isnan(numbers.values).all():
+        if (numbers := table._numbers) and np.isnan(numbers.values).all():
             raise InputError(f"{brief(series or self.column)} has no finite numbers.")
         return table
 
-    @np.errstate(over="ignore", invalid="ignore")  # Cells may hold numbers up to 1e308.
-    def _only(self, name: str | None) -> "Table":
-        words, total, keep_order, line = self._options
-        notes = Notes(line)
-        records = self._records if name is None else self._records.take(self._groups[name])
-        records = as_one_series(records, notes, words, keep_order)
-        if (numbers := records.numbers) and total is None:
-            called = f"{self.column} {name or ''} {numbers.unit}"
-            if total := is_running_total(numbers.values, records.times, called):
-                notes.assume(
-                    f"{brief(name or self.column)} only adds up, as a meter does, so it was taken "
-                    "for a running total."
-                )
+    def _take(self, rows: Rows | Mask) -> "Table":
         return replace(
             self,
-            notes=(*self.notes, *notes),
-            series_name=name,
-            running_total=bool(total and numbers),
-            _records=records,
-            _groups={},
+            inputs={name: column[rows] for name, column in self.inputs.items()},
+            _cells=self._cells.take(rows),
+            _numbers=self._numbers and self._numbers.take(rows),
+            _times=self._times and self._times.take(rows),
         )
+
+    @np.errstate(over="ignore", invalid="ignore")  # Cells may hold numbers up to 1e308.
+    def _only(self, name: str | None) -> "Table":
+        """One series, in one unit and in time order, with every odd row noted."""
+        words, total, keep_order, line = self._options
+        notes = Notes(line)
+        table = self if name is None else self._take(self._groups[name])
+        cells, numbers, spread = table._cells, table._numbers, table._cells.spread()
+        if numbers and (words is False or whole_kind(spread, spread) != "words"):
+            numbers = in_one_unit(numbers, cells, notes)
+            report_values(numbers, cells, notes)
+        else:
+            cells, numbers = cells.mapped(tidied), None
+            blank = cells.lines[cells.texts == ""]
+            notes.about("value", blank, "No event in ROWS: nothing is shown there.")
+        table = replace(table, series_name=name, _cells=cells, _numbers=numbers, _groups={})
+        if table._times:
+            report_times(table._times, cells.lines, notes)
+            if (rows := order.time_order(table._times, cells.lines, notes, keep_order)) is not None:
+                table = table._take(rows)
+        if table._times and numbers:  # Events come when they will.
+            order.report_spacing(table._times, table.lines, notes)
+        if table._numbers and total is None:
+            called = f"{self.column} {name or ''} {table.unit}"
+            if total := is_running_total(table._numbers.values, table._times, called):
+                why = f"{brief(name or self.column)} only adds up, as a meter does"
+                notes.assume(f"{why}, so it was taken for a running total.")
+        return replace(table, notes=(*self.notes, *notes), running_total=bool(total and numbers))
 
     @functools.cached_property
     def kind(self) -> Kind:
         """Of the values: "numbers" or "words". Each of several series has its own."""
-        numbers = self._records.numbers
+        numbers = self._numbers
         has_none = numbers is None or (self._groups and np.isnan(numbers.values).all())
         return "words" if has_none else "numbers"
 
     @property
     def unit(self) -> str:
         """Written beside the numbers, such as "€"."""
-        return self._records.numbers.unit if self._records.numbers else ""
+        return self._numbers.unit if self._numbers else ""
 
     @property
     def decimal(self) -> str:
-        return self._records.numbers.decimal if self._records.numbers else "."
+        return self._numbers.decimal if self._numbers else "."
 
     @property
     def times(self) -> NDArray[np.datetime64] | None:
         """As the clock on the wall showed them."""
         return self._times.dated if self._times else None
-
-    @property
-    def inputs(self) -> Mapping[str, NDArray[Any]]:
-        """The other columns that were asked for: numbers (NaN for none) or texts ("" for none)."""
-        return self._records.inputs
 
     @property
     def time_column(self) -> str | None:
@@ -148,31 +164,27 @@ class Table:
         return self._times.day_first if self._times else None
 
     @property
-    def _times(self) -> Times | None:
-        return self._records.times
-
-    @property
     def lines(self) -> NDArray[np.int64]:
         """Where each row is in the file."""
-        return self._records.cells.lines
+        return self._cells.lines
 
     @property
     def texts(self) -> list[str]:
         """The value column, a text for each row. Numbers are as written, and words tidied."""
-        return self._records.cells.texts.tolist()
+        return self._cells.texts.tolist()
 
     @functools.cached_property
     def series(self) -> Series:
         self._check_single()
-        if self._records.numbers is None:
+        if self._numbers is None:
             numeric = [brief(column.name) for column in self.columns if column.kind == "numbers"]
             advice = f"Choose {' or '.join(numeric[:5])}" if numeric else "It can run as symbols"
-            example = brief(self._records.cells.texts[0])
+            example = brief(self._cells.texts[0])
             raise InputError(
                 f"{brief(self.column)} holds words such as {example}, not numbers. {advice}."
             )
-        values, total = self._records.numbers.values, self.running_total
-        return Series(values, self.times, running_total=total, **self._series_fields())
+        numbers, total = self._numbers.values, self.running_total
+        return Series(numbers, self.times, running_total=total, **self._series_fields())
 
     def as_series(self) -> Series:
         """What the pipeline runs: `series`, or an event log if the values are words."""
@@ -199,7 +211,7 @@ class Table:
     def symbols(self) -> SymbolStream:
         """The column as one sequence, a symbol for each filled cell. Numbers count as names."""
         self._check_single()
-        return event_stream(self._records.cells.tidied())
+        return event_stream(self._cells.mapped(tidied))
 
     def facts(self) -> list[str]:
         """What was understood, in short phrases."""

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from htm.errors import InputError
 from htm.fields import brief
 from htm.streams.tables import dates
-from htm.streams.tables.cells import CHUNK, Cells, Mask, Rows, Texts, is_missing, shape_of
-from htm.streams.tables.dates import DAY_MS, Moments
+from htm.streams.tables.cells import CHUNK, ByRow, Cells, Mask, Rows, Texts, is_missing, shape_of
+from htm.streams.tables.dates import DAY_MS, Moments, Stamp
 from htm.streams.tables.findings import AmbiguousTable, Notes
 from htm.streams.tables.limits import HEAD, SAMPLE
-from htm.streams.tables.stamps import Stamp
+from htm.streams.time_labels import iso_texts
 
 _NO_TIME = np.datetime64("NaT", "ms")
 _NO_ZONE = np.iinfo(np.int16).min
@@ -25,7 +25,7 @@ _ORDERS = {"dmy": "day/month/year", "mdy": "month/day/year", "ymd": "year/month/
 
 
 @dataclass(frozen=True)
-class Times:
+class Times(ByRow):
     """A column that places rows in time: by `wall` times, by plain `numbers`, or by labels."""
 
     format: str
@@ -67,29 +67,16 @@ class Times:
     def missing(self) -> Mask:
         return np.asarray(self.written == "" if self.places is None else np.isnan(self.places))
 
-    def ticks(self) -> Rows:
-        """For each row a number below their count, which is the same only for the same time."""
-        same = self.written if self.places is None else self.places
-        return np.unique(same, return_inverse=True, equal_nan=False)[1]
-
-    def take(self, rows: Rows | Mask) -> "Times":
-        arrays = {name: getattr(self, name) for name in ("written", "wall", "offsets", "numbers")}
-        return replace(self, **{k: v[rows] for k, v in arrays.items() if v is not None})
-
     def texts(self) -> list[str]:
         """Each depends on its own row alone, and not on how the file spelt it."""
         if self.places is None or self.format == dates.YEARLESS:
             return list(self.written.tolist())
         if self.numbers is not None:
             return ["" if np.isnan(number) else f"{number:.15g}" for number in self.numbers]
-        start = len("1970-01-01T") if self.format == dates.CLOCK else 0
-        texts: list[str] = []
-        for first in range(0, self.places.size, CHUNK):
-            full = np.datetime_as_string(self.places[first : first + CHUNK]).tolist()
-            texts += [
-                "" if text == "NaT" else text[start:].replace("T", " ").removesuffix(".000")
-                for text in full
-            ]
+        chunks = (self.places[at : at + CHUNK] for at in range(0, self.places.size, CHUNK))
+        texts = list(itertools.chain.from_iterable(map(iso_texts, chunks)))
+        if self.format == dates.CLOCK:
+            texts = [text.partition(" ")[2] for text in texts]
         if self.offsets is None:
             return texts
         zoned = (self.offsets != _NO_ZONE).tolist()
@@ -111,14 +98,16 @@ def from_texts(
     day_first: bool | None = None,
     year_first: bool | None = None,
     digits: bool = False,
+    elapsed: Any = 0,
 ) -> Times:
-    """With `digits`, the cells are bare digits such as 20240131."""
+    """With `digits`, the cells are bare digits such as 20240131. `elapsed` is the time of day that
+    other columns will add, which helps to tell the day from the month."""
     form_of = dates.digits_form if digits else dates.time_form
     first = cells.first_filled()
     if _are_days_of_a_month(first):
         form_of = dates.yearless_form
     forms = [form for text in first if (form := form_of(shape_of(text)))]
-    if not forms:
+    if not forms or _are_fiscal_years(first):
         return Times("labels, not dates", cells.texts)
     family = Counter(form.family for form in forms).most_common(1)[0][0]
     model = next(form for form in forms if form.family == family)
@@ -148,7 +137,8 @@ def from_texts(
     if "ymd" in readings and _is_year_first(cells, readings, day_first, year_first):
         return Times(_ORDERS["ymd"], cells.texts, readings["ymd"], zones)
     if day_first is None:
-        day_first = _is_day_first(cells, notes, readings, dotted=model.part("between") == ".")
+        timed = {order: reading + elapsed for order, reading in readings.items()}
+        day_first = _is_day_first(cells, notes, timed, dotted=model.part("between") == ".")
     order, other = ("dmy", "mdy") if day_first else ("mdy", "dmy")
     if (lost := _only(readings[other], readings[order])).sum() > _only(
         readings[order], readings[other]
@@ -166,6 +156,12 @@ def _are_days_of_a_month(texts: list[str]) -> bool:
         return False
     pairs = list(itertools.pairwise(dict.fromkeys(texts)))
     return 2 * sum(one[:-2] == other[:-2] for one, other in pairs) > len(pairs)
+
+
+def _are_fiscal_years(texts: list[str]) -> bool:
+    """Whether 2001/02 is followed by 2002/03, and so is no month."""
+    spans = [re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", text) for text in texts]
+    return len(set(texts)) > 1 and all(s and (int(s[1]) + 1) % 100 == int(s[2]) for s in spans)
 
 
 def _are_zones(offsets: NDArray[np.int16], wall: Moments) -> bool:
@@ -236,6 +232,14 @@ def _travel(reading: Moments) -> float:
     return float(np.median(steps[steps > 0])) if steps.any() else 0
 
 
+def _runs_steady(reading: Moments, other: Moments) -> bool:
+    """Whether the times have no real gap in one reading, and leap ahead in the other."""
+    steps, others = (np.diff(np.unique(each[~np.isnat(each)])) for each in (reading, other))
+    if min(steps.size, others.size) < 12:  # Twelve dates may as well be days as months.
+        return False
+    return bool(steps.max() <= 5 * np.median(steps) and others.max() > 10 * steps.max())
+
+
 def _is_year_first(
     cells: Cells, readings: dict[str, Moments], day_first: bool | None, year_first: bool | None
 ) -> bool:
@@ -255,7 +259,7 @@ def _is_year_first(
 
 
 def _is_day_first(cells: Cells, notes: Notes, readings: dict[str, Moments], dotted: bool) -> bool:
-    """Only a date that cannot be read the other way is proof: a guess could change with a cut."""
+    """A date that cannot be read the other way settles it, or a clock that runs steady one way."""
     dmy, mdy = readings["dmy"], readings["mdy"]
     for_day, for_month = _only(dmy, mdy), _only(mdy, dmy)
     differ = ~np.isnat(dmy) & ~np.isnat(mdy) & (dmy != mdy)
@@ -271,6 +275,9 @@ def _is_day_first(cells: Cells, notes: Notes, readings: dict[str, Moments], dott
         why = f"Dates with dots have the day first, but it has {cite(for_month)}."
     elif for_day.any() or dotted or not differ.any():
         return True
+    elif (steady := _runs_steady(dmy, mdy)) or _runs_steady(mdy, dmy):
+        notes.assume(f"The dates are evenly spaced only as {_ORDERS['dmy' if steady else 'mdy']}.")
+        return steady
     else:
         why = f"Every date can be read both ways, such as {cite(differ)}."
     likelier_first = sorted(("dmy", "mdy"), key=lambda order: _travel(readings[order]))
@@ -282,7 +289,7 @@ def _is_day_first(cells: Cells, notes: Notes, readings: dict[str, Moments], dott
     )
 
 
-def report(times: Times, lines: Rows, notes: Notes) -> None:
+def report_times(times: Times, lines: Rows, notes: Notes) -> None:
     """Note the times that are missing."""
     missing = np.flatnonzero(times.missing)
     blank = np.array([is_missing(times.written[row]) for row in missing], bool)

@@ -1,10 +1,12 @@
 """Recognises sums: a column that is a running total, and a row that adds up others."""
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
 from htm.streams.tables import vocabulary
-from htm.streams.tables.cells import Mask
+from htm.streams.tables.cells import Cells, Mask
 from htm.streams.tables.dates import DAY_MS
 from htm.streams.tables.order import usual_step
 from htm.streams.tables.times import Times
@@ -12,6 +14,11 @@ from htm.streams.tables.vocabulary import mentions
 
 Floats = NDArray[np.float64]
 
+_TOTAL = r"(grand |sub-?)?totale?s?|sum(me|a)?|gesamt(summe)?|insgesamt|totaal|итого|合計|合计"
+_TOTAL_LABEL = re.compile(rf"({_TOTAL})\s*:?", re.I)
+_SUMMARY_LABEL = re.compile(
+    rf"(.* )?({_TOTAL}|average|avg|mean|median|min(imum)?|max(imum)?|count|mittelwert)\b.*", re.I
+)
 _ROUNDING = 1e-3  # By which a total may differ from the sum of its rounded parts.
 
 
@@ -105,3 +112,13 @@ def _has_own_time(times: Times | None, row: int) -> bool:
     if times is None or times.missing[row]:
         return False
     return times.axis is None or np.count_nonzero(times.axis == times.axis[row]) == 1
+
+
+def labelled_totals(labels: Cells) -> Mask:
+    texts, codes = labels.distinct()
+    return np.array([bool(_TOTAL_LABEL.fullmatch(text)) for text in texts], bool)[codes]
+
+
+def is_summary(time_text: str) -> bool:
+    """Whether what stands in the place of a time says that the row sums up others."""
+    return bool(_SUMMARY_LABEL.fullmatch(time_text[:60]))

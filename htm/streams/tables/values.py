@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from htm.fields import brief
-from htm.streams.tables.cells import LONGEST, Cells, Mask, Rows, is_missing, shape_of
-from htm.streams.tables.findings import AmbiguousTable, Notes
+from htm.streams.tables.cells import LONGEST, ByRow, Cells, Mask, Rows, is_missing, shape_of
+from htm.streams.tables.findings import NOT_LEARNED, AmbiguousTable, Notes
 from htm.streams.tables.limits import SAMPLE
 
 MARKS = {".": "point", ",": "comma"}
@@ -57,7 +57,7 @@ class Form:
 
 
 @dataclass(frozen=True)
-class Values:
+class Values(ByRow):
     """Numbers as they are written. `units.in_one_unit` applies their suffixes and sets `unit`."""
 
     values: NDArray[np.float64]
@@ -70,13 +70,10 @@ class Values:
     unit: str = ""
     has_unit_column: bool = False
 
-    def take(self, rows: Rows | Mask) -> "Values":
-        arrays = {k: v[rows] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
-        return replace(self, **arrays)  # type: ignore[arg-type]
-
     def blanked(self, rows: Mask) -> "Values":
         values = np.where(rows, np.nan, self.values)
-        return replace(self, values=values, unreadable=self.unreadable & ~rows, explained=rows)
+        unreadable, explained = self.unreadable & ~rows, self.explained | rows
+        return replace(self, values=values, unreadable=unreadable, explained=explained)
 
     def with_units(self, units: Cells) -> "Values":
         """With the units that another column gives, unless the numbers have their own."""
@@ -134,7 +131,7 @@ class _Scan:
         size = len(cells)
         self.values = np.full(size, np.nan)  # A doubtful 1,234 is held as 1234.
         self.unreadable = np.zeros(size, bool)
-        self.hundreds = np.zeros(size, bool)  # As 987, which is odd beside a true 1.234.
+        self.hundreds = np.zeros(size, bool)
         self.proves = {mark: np.zeros(size, bool) for mark in MARKS}
         self.doubts = {mark: np.zeros(size, bool) for mark in MARKS}
         self.suffix = np.zeros(size, np.int32)
@@ -173,7 +170,10 @@ class _Scan:
         if (doubted[0], separator) == (",", ","):
             return "."
         customary = "," if separator == ";" else "."
-        return customary if doubted == [customary] and not self.hundreds[rows].any() else None
+        # 987 is odd beside a true 1.234, but 987 ms is not beside 1.234 s.
+        units = self.suffix[rows]
+        odd = np.isin(units[self.hundreds[rows]], units[self.doubts[customary][rows]]).any()
+        return customary if doubted == [customary] and not odd else None
 
 
 def _floats(shape: str, form: Form, texts: list[str]) -> NDArray[np.float64]:
@@ -228,3 +228,18 @@ def read_values(
     return Values(
         scan.values, scan.unreadable, explained, other_mark, scan.suffix, suffixes, decimal
     )
+
+
+def report_values(read: Values, cells: Cells, notes: Notes) -> None:
+    """Note the values that are missing, unreadable or odd."""
+    blank = np.isnan(read.values) & ~read.unreadable & ~read.explained
+    notes.about(
+        "value", cells.lines[blank], f"The value is blank, NaN or infinite in ROWS: {NOT_LEARNED}"
+    )
+    if read.unreadable.any():
+        what = f"a number in {read.unit}" if read.unit else "a plain number"
+        example = brief(cells.texts[read.unreadable.argmax()])
+        text = f"The value is not {what} in ROWS, such as {example}: {NOT_LEARNED}"
+        notes.about("value", cells.lines[read.unreadable], text)
+    text = f"The decimal mark is not a {MARKS[read.decimal]} in ROWS: read with its own mark."
+    notes.about("cells", cells.lines[read.other_mark], text)

@@ -5,7 +5,7 @@ import re
 
 DATE = "date datetime datum fecha day tag jour ds dt"
 TIME = (
-    f"{DATE} time timestamp stamp ts t when epoch unix unixtime zeit uhrzeit zeitstempel temps "
+    f"{DATE} time timestamp stamp ts when epoch unix unixtime zeit uhrzeit zeitstempel temps "
     "heure hora tiempo"
 )
 YEAR = "year yr yy #yy yyyy jahr année annee año ano anno jaar"
@@ -14,11 +14,12 @@ DAY = "day dy dd date tag jour día dia giorno dag"
 DAY_OF_YEAR = "doy dayofyear yday"
 QUARTER = "quarter qtr q quartal trimestre"
 WEEK = "week wk kw woche semaine semana"
-HOUR = "hour hr hh hourending stunde heure hora ora uur godzina"
+HOUR = "hour hr hh hhmm hourending stunde heure hora ora uur godzina"
 MINUTE = "minute min mm mn minuto"
 SECOND = "second sec ss"
 SLOT = "period slot interval periodo"
-ELAPSED = "month monat mois mes week quarter period hour minute second seconds sec ms elapsed step"
+RUN_TIME = "seconds sec ms millis elapsed uptime"
+ELAPSED = f"{RUN_TIME} t month monat mois mes week quarter period hour minute second step cycle"
 DURATION = "s sec secs seconds ms min h elapsed"
 CALENDAR = f"{YEAR} month monat week quarter day weekday dayofweek date dow hour minute timeofday"
 
@@ -39,7 +40,10 @@ REMARK = "status quality flag qualifier note comment unit units"
 
 CUMULATIVE = "cumulative cumul cum accumulated counter odometer ytd zählerstand meterstand"
 METERED = "total totals meter reading register stand kwh wh mwh m³"
-LEVEL = "price cpi index population pop gdp rate level temperature temp age id balance close"
+LEVEL = (
+    "price cpi index population pop gdp rate level temperature temp age id balance close users "
+    "subscribers followers customers members adoption share percent"
+)
 
 
 @functools.lru_cache(4096)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from htm.errors import InputError
 from htm.streams import AmbiguousTable, TableTooLarge, read_columns
 
 VALUES = [[1200.5 + 7 * (row * 5 % 11), -0.25 * (row * 3 % 7), row % 4] for row in range(30)]
@@ -63,11 +64,11 @@ def test_a_blank_label_is_a_class():
 @pytest.mark.parametrize(
     ("source", "options", "error", "words"),
     [
-        ("a,b\nx1,up\nx2,down\n", {}, ValueError, "no column of measurements"),
-        ("a,b\n1.5,\n,2.5\n", {}, ValueError, "No row has all its numbers"),
-        (PLAIN, {"label": "stat"}, ValueError, "No column is called 'stat'"),
-        (PLAIN, {"columns": ["state"]}, ValueError, "does not hold numbers"),
-        (np.arange(120.0).reshape(60, 2), {"label": "column 2"}, ValueError, "cannot be the label"),
+        ("a,b\nx1,up\nx2,down\n", {}, InputError, "no column of measurements"),
+        ("a,b\n1.5,\n,2.5\n", {}, InputError, "No row has all its numbers"),
+        (PLAIN, {"label": "stat"}, InputError, "No column is called 'stat'"),
+        (PLAIN, {"columns": ["state"]}, InputError, "does not hold numbers"),
+        (np.arange(120.0).reshape(60, 2), {"label": "column 2"}, InputError, "cannot be the label"),
         ("a\tb\n1,234\t5\n2,345\t6\n", {}, AmbiguousTable, "decimal mark"),
         (PLAIN, {"max_rows": 10}, TableTooLarge, "10 rows"),
     ],

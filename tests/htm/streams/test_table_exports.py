@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from htm.errors import InputError
 from htm.streams import AmbiguousTable, read_columns, read_table
 
 TABLES = Path(__file__).parents[2] / "tables"
@@ -39,6 +40,7 @@ FIRST = {
     "an index from 1001": (ROWS + 1001, "b"),
     "an even axis": (ROWS / 4, "b"),
     "a replaced meter": (np.where(ROWS < 400, 4711, 4712), "b"),
+    "invoice numbers": (5000 + np.cumsum(1 + ROWS**2 % 3), "b"),
     "a flag": (ROWS % 7 // 5, "b"),
     "mostly blank": (np.where(ROWS < 100, NOISE, nan), "b"),
     "dark at first": (np.where(ROWS < 250, 0, NOISE), "a"),
@@ -66,7 +68,7 @@ def test_a_part_of_a_name_will_do():
     levels = pd.MultiIndex.from_product([["Close", "High"], ["A", "B"]], names=["Price", "Ticker"])
     frame = pd.DataFrame(np.reshape(VALUES, (-1, 4)), DAYS[:25].rename("Date"), levels)
     assert read_table(frame.to_csv(), column="High, A").series.values.tolist() == VALUES[2::4]
-    with pytest.raises(ValueError, match="'Close, A', 'Close, B'"):
+    with pytest.raises(InputError, match="'Close, A', 'Close, B'"):
         read_table(frame.to_csv(), column="Close")
 
 
@@ -96,6 +98,14 @@ TIMES = [
     ("Date,Settlement Period", "{a:%d-%b-%Y},{n}", "30min"),
     ("Päivä,Tunti", "{a:%d.%m.%Y},{a.hour}", "h"),
     ("date,time", "{a:%Y%m%d},{a:%H%M}", "15min"),
+    ("<DATE>,<TIME>", "{a:%Y%m%d},{a:%H%M%S}", "15min"),
+    ("Day,Time", "{a:%d/%m/%Y},{a:%H.%M.%S}", "h"),
+    ("Date,Heure", "{a:%d/%m/%Y},{a:%Hh%M}", "h"),
+    ("Year,DOY,HHMM", "{a:%Y,%j,%H%M}", "30min"),
+    ("PVGIS", "{a:%Y%m%d:%H%M}", "h"),
+    ("일자", "{a:%Y}년 {a:%m}월 {a:%d}일", "D"),
+    ("@timestamp", '"{a:%b %d, %Y @ %H:%M:%S}.000"', "h"),
+    ("Created", "{a:%a %b %d %Y %H:%M:%S} GMT+0100 (Central European Standard Time)", "h"),
     ("STN,YYYYMMDD,HH", "260,{a:%Y%m%d},{a.hour}", "h"),
     ("#YY,MM,DD,hh,mm", "{a:%Y,%m,%d,%H,%M}", "10min"),
     ("YEAR,DOY", "{a:%Y,%j}", "D"),
@@ -123,6 +133,28 @@ def test_a_day_may_end_at_midnight():
         for t, x in zip(times, VALUES, strict=False)
     )
     assert read_table("Date,Time,x\n" + "".join(rows)).times.tolist() == list(times)
+
+
+@pytest.mark.parametrize("heading", ["{}", "H{}", "Hour {:02}"])
+def test_hours_may_be_numbered_across_the_columns(heading):
+    hours = [heading.format(hour) for hour in range(1, 25)]
+    frame = pd.DataFrame(np.reshape(VALUES[:96], (4, 24)), DAYS[:4].rename("Date"), hours)
+    table = read_table(frame.to_csv())
+    assert table.series.values.tolist() == VALUES[:96]
+    assert table.times.tolist() == list(pd.date_range("2024-01-01 01:00", periods=96, freq="h"))
+
+
+def test_a_clock_in_its_own_column_tells_the_day_from_the_month():
+    times = pd.date_range("2024-03-01", periods=100, freq="h")
+    frame = pd.DataFrame({"Date": times.strftime("%m/%d/%Y"), "Time": times.time, "x": VALUES})
+    assert read_table(frame.to_csv(index=False)).times.tolist() == list(times)
+
+
+def test_a_loggers_own_clock_and_a_row_of_types_are_no_values():
+    logged = pd.DataFrame({"uptime_ms": 1000 * ROWS + 200 * NOISE.round(), "x": NOISE})
+    assert read_table(logged).time_column == "uptime_ms"
+    rows = "".join(f"0164\t{day:%Y-%m-%d}\t{x}\n" for day, x in zip(DAYS, VALUES, strict=True))
+    assert read_table(f"site_no\tday\tflow\n15s\t20d\t14n\n{rows}").series.values.tolist() == VALUES
 
 
 def test_hours_worked_are_no_part_of_the_time():
@@ -153,13 +185,14 @@ def test_days_of_no_year_keep_their_spacing_and_their_text():
         ([" 1.50 ", " -   ", "2.25"], [1.5, 0, 2.25], ""),
         (["12.-", "13.50", "14.–"], [12, 13.5, 14], ""),
         (["900 ms", "1.2 s", "850 ms", "2 min"], [900, 1200, 850, 120_000], "ms"),
+        (["900 ms", "1,274 s", "850 ms"], [900, 1274, 850], "ms"),
         (["900 B", "1.5 kB", "2 KiB", "7 B"], [900, 1500, 2048, 7], "B"),
         (["$900", "$1.5K", "$3.5M"], [900, 1500, 3.5e6], "$"),
         (["300K", "310K"], [300, 310], "K"),
         (["5.5 m³", "6.5 m3", "7.5 m³"], [5.5, 6.5, 7.5], "m³"),
         (["5.9 p", "6 p", "6.1*", "7 (e)", ": c", "5 bep", "4"], [5.9, 6, 6.1, 7, nan, 5, 4], ""),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_zeros_prefixes_and_flags(texts, values, unit):
     table = read_table(column(texts))
@@ -225,7 +258,7 @@ def test_a_code_page_is_shown_and_a_named_one_must_fit():
     table = read_table(western)
     assert (table.column, "Western European" in table.notes[0].text) == ("Größe", True)
     for wrong in ("utf-8", "no such"):
-        with pytest.raises(ValueError, match=f"not in '{wrong}'"):
+        with pytest.raises(InputError, match=f"not in '{wrong}'"):
             read_table(western, encoding=wrong)
     japanese = column(VALUES).replace("x", "気温（度）").encode("cp932")
     assert read_table(japanese, encoding="cp932").column == "気温（度）"

@@ -67,9 +67,9 @@ def test_columns_are_listed_chosen_and_can_be_changed():
     assert read_table(text, column=" TEMP").series.values.tolist() == [7, 8]
     assert read_table(text, time_column=None).series.times is None
     assert read_table(text, time_column="id").time_texts == ["1", "2"]
-    with pytest.raises(ValueError, match=r"No column is called 'tmp'.*'temp'"):
+    with pytest.raises(InputError, match=r"No column is called 'tmp'.*'temp'"):
         read_table(text, column="tmp")
-    with pytest.raises(ValueError, match=r"holds words.*'temp'"):
+    with pytest.raises(InputError, match=r"holds words.*'temp'"):
         _ = read_table(text, column="site").series
 
 
@@ -107,7 +107,7 @@ def test_day_or_month_is_asked_with_the_likelier_first():
     assert read_table(text, day_first=True).time_texts[0] == "2024-02-01 00:00:00"
     assert read_table(text + "01/13/2024,4\n").day_first is False
     assert "line 6" in asked(text + "01/13/2024,4\n14/01/2024,5\n").question
-    with pytest.raises(ValueError, match="not day/month/year: line 5"):
+    with pytest.raises(InputError, match="not day/month/year: line 5"):
         read_table(text + "01/13/2024,4\n01/14/2024,5\n", day_first=True)
 
 
@@ -165,7 +165,7 @@ def test_a_log_past_the_limits_says_so():
     table = read_table("event\n" + "up\ndown\n" * 50_001)
     assert (len(table), len(table.symbols.parsed[0]), table.notes) == (100_002, 100_000, ())
     table = read_table("event\n" + "".join(f"user {n}\n" for n in range(1001)))
-    with pytest.raises(ValueError, match="more than 1,000 different"):
+    with pytest.raises(InputError, match="more than 1,000 different"):
         _ = table.symbols
 
 
@@ -190,7 +190,7 @@ def test_a_log_past_the_limits_says_so():
     ids=range(14),
 )
 def test_refusals_name_the_cause(source, complaint):
-    with pytest.raises(ValueError, match=complaint):
+    with pytest.raises(InputError, match=complaint):
         read_table(source)
 
 

@@ -52,6 +52,8 @@ def test_each_sensor_is_a_series_of_its_own(file):
 
 AB = ({"k": "a"}, {"k": "b"})
 POLLED = stacked(HOURS, *AB).assign(time=lambda f: f.time + pd.to_timedelta(2 * (f.k == "b"), "s"))
+MOMENTS = (np.tile(ROWS, 2) + np.random.default_rng(1).random(240)) * 3600
+AT_RANDOM = stacked(HOURS[0], *AB).assign(time=HOURS[0] + pd.to_timedelta(MOMENTS.round(), "s"))
 LONG = {
     "numbered shops": (stacked(DAYS, {"n": 7}, {"n": 3}).sort_index(kind="stable"), "n"),
     "two columns": (stacked(HOURS, *({"a": a, "b": b} for a in "pq" for b in (1, 2))), "a + b"),
@@ -63,6 +65,9 @@ LONG = {
     "own uneven times": (POLLED.assign(time=[*UNEVEN, *(UNEVEN + pd.Timedelta("0.3s"))]), "k"),
     "no times": (stacked(0, {"sensor": "a"}, {"sensor": "b"}).drop(columns="time"), "sensor"),
     "names before numbers": (stacked(HOURS, {"table": 0, "k": "a"}, {"table": 1, "k": "b"}), "k"),
+    "depths": (stacked(HOURS, {"z": 0.5}, {"z": 1.5}), "z"),
+    "terms": (stacked(DAYS, {"term": "3M"}, {"term": "2Y"}), "term"),
+    "at random moments": (AT_RANDOM.sort_values("time"), "k"),
     "exported at": (stacked(HOURS, *AB).assign(made=DAYS[0])[["made", "k", "time", "x"]], "k"),
 }
 
@@ -165,6 +170,12 @@ IN_ORDER = {
     "years": 1900 + ROWS,
     "two-digit years": pd.date_range("1964", periods=120, freq="MS").strftime("%b-%y"),
     "no year": pd.date_range("2023-11-20", periods=120).strftime("%b-%d"),
+    "times of day": HOURS.strftime("%H:%M"),
+    "hours of the day": ROWS % 24,
+    "fiscal weeks": [f"FY{20 + row // 52} Wk {row % 52 + 1}" for row in ROWS],
+    "fiscal years": [f"{year}/{(year + 1) % 100:02}" for year in 1900 + ROWS],
+    "steady only day first": HOURS.shift(-9, "D").strftime("%d/%m/%Y %H:%M"),
+    "steady only month first": pd.date_range("2010", periods=120, freq="MS").strftime("%m/%d/%Y"),
     "one missing": HOURS.where(ROWS != 50),
 }
 
@@ -256,3 +267,10 @@ def test_a_series_has_labels_only_where_its_times_cannot_give_them():
     assert read_table(csv(t=ROWS / 2, x=WAVE)).series.labels[1] == "0.5"
     log = read_table(csv(time=HOURS.tz_localize("Asia/Tokyo"), event=MODE)).as_series()
     assert (set(log.words), log.labels[9]) == ({"on", "off"}, "2024-03-13 00:00:00+00:00")
+
+
+def test_a_meter_for_a_tariff_is_no_time_and_one_odd_row_is_no_series():
+    frame = pd.DataFrame({"time": HOURS, "Import T1 kWh": 2 * METER.round(2) + 5000, "Export": 0})
+    assert read_table(frame.to_csv(index=False)).column == "Import T1 kWh"
+    table = read_table(csv(time=UNEVEN.where(ROWS < 119), site=["a"] * 119 + ["?"], x=WAVE))
+    assert table.series_names == ()

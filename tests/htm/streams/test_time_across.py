@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from htm.errors import InputError
 from htm.streams import read_columns, read_table
 
 MONTHS = list(calendar.month_abbr)[1:]
@@ -117,10 +118,10 @@ def test_other_tables_stay_as_they_lie(text):
 
 
 def test_a_number_cut_in_two_is_refused():
-    with pytest.raises(ValueError, match="Line 2 has more cells"):
+    with pytest.raises(InputError, match="Line 2 has more cells"):
         read_table("Year,Q1,Q2,Q3,Q4\n2020,900,1,200,950,980\n2021,1,2,3,4\n")
 
 
 def test_too_many_series_are_refused():
-    with pytest.raises(ValueError, match="may have 1,999 rows"):
+    with pytest.raises(InputError, match="may have 1,999 rows"):
         read_table(laid_out("Shop", YEARS, [f"shop {n}" for n in range(2000)]))

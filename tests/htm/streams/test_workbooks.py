@@ -6,6 +6,7 @@ import numpy as np
 import openpyxl
 import pytest
 
+from htm.errors import InputError
 from htm.streams import TableTooLarge, read_table
 
 DAYS = [dt.datetime(2024, 2, 1) + dt.timedelta(hours=12 * row) for row in range(12)]
@@ -45,7 +46,7 @@ def test_a_sheet_as_people_lay_it_out():
     assert table.lines.tolist() == list(range(5, 17))
     assert "(rows 7, 9)" in table.notes[2].text
     assert read_table(content, sheet="more").series.values.tolist() == [4, 5]
-    with pytest.raises(ValueError, match=r"No sheet is called 'x'.*'more'"):
+    with pytest.raises(InputError, match=r"No sheet is called 'x'.*'more'"):
         read_table(content, sheet="x")
 
 
@@ -55,14 +56,14 @@ def test_dates_and_clocks_in_columns_of_their_own():
 
 
 def test_an_empty_workbook():
-    with pytest.raises(ValueError, match="empty"):
+    with pytest.raises(InputError, match="empty"):
         read_table(saved(data=[]))
 
 
 def test_cells_in_opposite_corners_do_not_take_all_memory():
     cell = '<row r="{1}"><c r="{0}{1}"><v>1</v></c></row>'
     content = with_cells(cell.format("A", 1).encode(), cell.format("ZZ", 100_000).encode())
-    with pytest.raises(ValueError, match="too large when unpacked"):
+    with pytest.raises(InputError, match="too large when unpacked"):
         read_table(content, max_bytes=2**20)
 
 
