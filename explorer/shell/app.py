@@ -8,18 +8,17 @@ import panel as pn
 import panel_material_ui as pmui
 from panel.util import edit_readonly
 
-from explorer.kit import palette
+from explorer.kit import palette, url
 from explorer.kit.hiding import PAGE
 from explorer.kit.host import TabHost
 from explorer.kit.panel_export import PanelExport
-from explorer.shell import url
 from explorer.shell.header import Menu, header_button, page_style, tab_menu
+from explorer.shell.lesson_panel import LessonPanel
 from explorer.shell.notice import Notice
 from explorer.shell.session import Session
 from explorer.tabs import FIRST_TAB, TABS
 from explorer.teaching import load_lessons
 from explorer.teaching.lesson import Lesson
-from explorer.teaching.panel import LessonPanel
 from explorer.views.guide.guide import Guide
 from htm.fields import brief
 
@@ -104,8 +103,9 @@ class Shell:
 
     def _open_link(self) -> None:
         session = self.session
-        wanted, complaints = session.fields.get("tab", FIRST_TAB), url.complaints(session.fields)
-        session.set_fields(dict.fromkeys(url.unknown_fields(session.fields)))
+        wanted = session.fields.get("tab", FIRST_TAB)
+        complaints = url.complaints(session.fields, TABS)
+        session.set_fields(dict.fromkeys(url.unknown_fields(session.fields, TABS)))
         if wanted not in TABS:
             session.tell(f"The link asks for a tab called {brief(wanted)}, which does not exist.")
         if "lesson" in session.fields:

@@ -12,6 +12,7 @@ from bokeh.document import Document
 from panel.io.state import set_curdoc
 from tornado.ioloop import IOLoop
 
+from explorer.kit import url
 from explorer.kit.files import File
 from explorer.kit.history import Entry, History
 from explorer.kit.jobs import Command
@@ -19,7 +20,6 @@ from explorer.kit.links import Link
 from explorer.kit.spec import TabSpec
 from explorer.kit.upload import FilePicker
 from explorer.kit.workspace import Workspace
-from explorer.shell import url
 from explorer.shell.browser import Browser
 from explorer.shell.turns import Turns
 from explorer.shell.worker import Worker

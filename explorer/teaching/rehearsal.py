@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from explorer.kit import url
 from explorer.kit.controller import Controller
 from explorer.kit.player import Player
 from explorer.kit.workspace import Workspace
-from explorer.shell import url
 from explorer.tabs import TABS
 from explorer.teaching import checking
 from explorer.teaching.lesson import Claim, Lesson, Part
@@ -65,7 +65,7 @@ def vet(lesson: Lesson) -> None:
     """Refuse a bad link, or a name that means nothing, without running any model."""
     for part in lesson.parts:
         with about(lesson, part):
-            for complaint in url.complaints(part.start):
+            for complaint in url.complaints(part.start, TABS):
                 raise InputError(complaint)
             controller = Rehearsal(part, played=False).controller
             known = [*controller.workspace.hiding.names(part.tab), *controller.parameters()]

@@ -1,10 +1,10 @@
 """The page's URL as a whole: which fields it may have, and what to do when it is too long."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from urllib.parse import urlencode
 
 from explorer.kit.links import MAX_FIELD, MAX_URL, TOO_LARGE, Link
-from explorer.tabs import TABS
+from explorer.kit.spec import TabSpec
 from htm.fields import brief
 
 _PAGE_FIELDS = ("tab", "theme", "type", "hide", "lesson", "part")
@@ -12,19 +12,20 @@ _ADDED_BY_OTHERS = ("utm_", "fbclid", "gclid")  # Mail and chat programs add the
 _SHORT_FIELD = 200
 
 
-def unknown_fields(names: Iterable[str]) -> list[str]:
+def unknown_fields(names: Iterable[str], tabs: Mapping[str, TabSpec]) -> list[str]:
     """Those of no tab. Each tab checks the ones with its own prefix."""
     return [
         name
         for name in names
         if name not in _PAGE_FIELDS
         and not name.startswith(_ADDED_BY_OTHERS)
-        and not any(spec.owns(name) for spec in TABS.values())
+        and not any(spec.owns(name) for spec in tabs.values())
     ]
 
 
-def complaints(names: Iterable[str]) -> list[str]:
-    return [f"A link has no field called {brief(name)}." for name in unknown_fields(names)[:3]]
+def complaints(names: Iterable[str], tabs: Mapping[str, TabSpec]) -> list[str]:
+    unknown = unknown_fields(names, tabs)
+    return [f"A link has no field called {brief(name)}." for name in unknown[:3]]
 
 
 def fitted(fields: Link) -> tuple[str, dict[str, str]]:
