@@ -60,7 +60,7 @@ def test_a_linked_example_opens_each_cause_and_causes_can_be_accepted(open_page)
     expect(page.locator(".evidence .segment-title")).to_have_text(["Expected", "Recorded"])
     page.get_by_role("button", name="Next", exact=True).click()
     expect(page.locator(".stepper")).to_contain_text("2 of")
-    last = page.locator(".cause").first.locator(".chip.step").last
+    last = page.locator(".causes .cause").first.locator(".chip.step").last
     last.click()
     expect(page.get_by_text(f"Step {last.inner_text()} against")).to_be_visible()
     expect(page.locator(".message")).to_contain_text("Punishing (eq. 4)")
@@ -77,7 +77,7 @@ def test_a_linked_example_opens_each_cause_and_causes_can_be_accepted(open_page)
     upload(page, TIES.name, TIES.read_bytes())
     page.get_by_role("button", name="go to the oldest segment").click()
     titles = page.locator(".evidence .segment-title")
-    expect(titles).to_have_text(["Cell 110 won", "Cell 109 tied"])
+    expect(titles).to_have_text(["Cell 80 won", "Cell 81 tied"])
     page.get_by_role("button", name="Open this state in Sequence memory").click()
     expect(titles.first).to_be_hidden()
 

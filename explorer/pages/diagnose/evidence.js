@@ -2,6 +2,8 @@
 import {element} from "explorer/kit/js/dom.js";
 import {createSegmentCard} from "explorer/kit/cells/segment-card.js";
 
+const MOST_BARS_ABREAST = 9;
+
 export function styledButton(label, className, onclick, title = "") {
   return Object.assign(element("button", className, label), {onclick, title});
 }
@@ -47,10 +49,12 @@ export function createEvidence(open, openState) {
       count.textContent = `${place - first + 1} of ${of}`;
       previous.onclick = () => open(first + (place - first + of - 1) % of);
       next.onclick = () => open(first + (place - first + 1) % of);
+      const narrow = (evidence.cards ?? []).every((card) => (card.bars?.length ?? 0) <= MOST_BARS_ABREAST);
+      const classes = ["segments", evidence.showsEquation ? "" : "learning", narrow ? "abreast" : ""].join(" ");
       body.replaceChildren(
         element("p", "message", element("b", "", `${evidence.phase}. `), evidence.message),
         evidence.cells ? cellRows(evidence.cells) : "",
-        element("div", evidence.showsEquation ? "segments" : "segments learning", ...cards.map((card) => card.root)),
+        element("div", classes, ...cards.map((card) => card.root)),
         evidence.rows?.length ? differenceTable(evidence) : "",
         evidence.hasState
           ? styledButton("Open this state in Sequence memory", "chip action state", () => openState(step)) : "");
