@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Literal
 
+from htm.errors import InputError
 from htm.runs import traces
 from htm.runs.diagnosis import Diagnosis, diagnose
 
@@ -54,7 +55,7 @@ class Job:
                 self._tell(self, "case", (case, diagnose(case, progress=self._progress)))
         except _CancelledError:
             return
-        except ValueError as error:
+        except InputError as error:
             problem = f"Cannot read {self.name}. {error}"
         except Exception as error:
             _log.exception("A diagnosis failed.")

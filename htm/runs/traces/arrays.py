@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import UNIT, brief
 from htm.memory.kernels.layout import Array
 from htm.memory.settings import MAX_CELLS
@@ -18,18 +19,18 @@ _LATEST_USE = 2**52
 
 def _numbers(what: str, values: Any) -> Array:
     if not isinstance(values, list):
-        raise ValueError(f"{what} must be a list of numbers, not {brief(values)}.")
+        raise InputError(f"{what} must be a list of numbers, not {brief(values)}.")
     try:
         return np.frombuffer(array("d", values))
     except (TypeError, OverflowError):
         odd = next((value for value in values if not isinstance(value, int | float)), values)
-        raise ValueError(f"{what} must be numbers, not {brief(odd)}.") from None
+        raise InputError(f"{what} must be numbers, not {brief(odd)}.") from None
 
 
 def _whole(what: str, numbers: Array, low: int = 0, high: int = MAX_CELLS - 1) -> Array:
     sound = (numbers >= low) & (numbers <= high) & (numbers == np.rint(numbers))
     if not sound.all():
-        raise ValueError(
+        raise InputError(
             f"{what} must be whole numbers from {low:,} to {high:,}, not {numbers[~sound][0]:g}."
         )
     return numbers.astype(np.int32 if high < MAX_CELLS else np.int64)
@@ -40,7 +41,7 @@ def number_set(what: str, values: Any) -> Array:
     numbers = _whole(what, _numbers(what, values))
     distinct = np.unique(numbers)
     if numbers.size > 4 and distinct[-1] <= 1:
-        raise ValueError(f"{what} looks like a mask of zeros and ones. List the ones' places.")
+        raise InputError(f"{what} looks like a mask of zeros and ones. List the ones' places.")
     return distinct
 
 
@@ -49,7 +50,7 @@ def _pairs(synapses: Any) -> Any:
     if isinstance(synapses, dict):
         return [[int(key) if key.isdecimal() else key, value] for key, value in synapses.items()]
     if not isinstance(synapses, list):
-        raise ValueError(f"synapses must be a list, not {brief(synapses)}.")
+        raise InputError(f"synapses must be a list, not {brief(synapses)}.")
     if synapses and all(isinstance(synapse, dict) for synapse in synapses):
         return [[synapse.get("source"), synapse.get("permanence")] for synapse in synapses]
     return synapses
@@ -58,10 +59,10 @@ def _pairs(synapses: Any) -> Any:
 def state_of(segments: Any) -> State:
     """The segments of one state, given in any order."""
     if not isinstance(segments, list):
-        raise ValueError(f"segments must be a list, not {brief(segments)}.")
+        raise InputError(f"segments must be a list, not {brief(segments)}.")
     for segment in segments:
         if not isinstance(segment, dict) or "cell" not in segment or "synapses" not in segment:
-            raise ValueError(f"a segment has a cell and synapses, unlike {brief(segment)}.")
+            raise InputError(f"a segment has a cell and synapses, unlike {brief(segment)}.")
     cells = _whole("segments' cells", _numbers("segments' cells", [s["cell"] for s in segments]))
     order = np.argsort(cells, kind="stable")
     segments = [segments[place] for place in order.tolist()]
@@ -72,11 +73,11 @@ def state_of(segments: Any) -> State:
     pairs = list(chain.from_iterable(lists))
     if not set(map(type, pairs)) <= {list} or not set(map(len, pairs)) <= {2}:
         odd = next(pair for pair in pairs if not isinstance(pair, list) or len(pair) != 2)
-        raise ValueError(f"a synapse is [source cell, permanence], not {brief(odd)}.")
+        raise InputError(f"a synapse is [source cell, permanence], not {brief(odd)}.")
     flat = _numbers("sources and permanences", list(chain.from_iterable(pairs)))
     permanences = flat[1::2]
     if not (sound := abs(permanences) <= _WILDEST_PERMANENCE).all():
-        raise ValueError(f"a permanence is from 0 to 1, not {permanences[~sound][0]:g}.")
+        raise InputError(f"a permanence is from 0 to 1, not {permanences[~sound][0]:g}.")
     return State(
         cells=cells[order],
         last_used=_whole("last_used", uses, -_LATEST_USE, _LATEST_USE),

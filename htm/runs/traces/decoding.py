@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable
 from typing import Any
 
+from htm.errors import InputError
 from htm.runs.budget import MEGABYTE
 from htm.runs.traces import arrays
 from htm.runs.traces.spelling import respelled
@@ -28,9 +29,9 @@ def unpacked(content: bytes, megabytes: float, remedy: str) -> bytes:
         try:
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limit + 1)
         except (OSError, EOFError, zlib.error) as error:
-            raise ValueError(f"The gzip file is cut short or damaged ({error}).") from None
+            raise InputError(f"The gzip file is cut short or damaged ({error}).") from None
     if len(content) > limit:
-        raise ValueError(f"The trace holds more than the limit of {megabytes:g} MB. {remedy}")
+        raise InputError(f"The trace holds more than the limit of {megabytes:g} MB. {remedy}")
     return content
 
 
@@ -42,12 +43,12 @@ def documents(content: bytes, progress: Progress) -> list[Any]:
     """
     text = content.decode(json.detect_encoding(content), "replace")
     if (place := _skip_space(text, 0)) == len(text):
-        raise ValueError("The file is empty.")
+        raise InputError("The file is empty.")
     if text[place] not in "{[":
-        raise ValueError(f"A trace is JSON, plain or gzipped, but this begins {text[:20]!a}.")
+        raise InputError(f"A trace is JSON, plain or gzipped, but this begins {text[:20]!a}.")
     for start in range(0, len(text) - _LONGEST_OBJECT, _LONGEST_OBJECT):
         if text.find("}", start, start + _LONGEST_OBJECT) < 0:
-            raise ValueError("This is not a trace: it has a list far longer than any step's.")
+            raise InputError("This is not a trace: it has a list far longer than any step's.")
     n_steps = 0
 
     def compact(fields: dict[str, Any]) -> dict[str, Any]:
@@ -61,8 +62,8 @@ def documents(content: bytes, progress: Progress) -> list[Any]:
                     fields[name] = arrays.state_of(value)
                 elif name in _CELL_LISTS and isinstance(value, list):
                     fields[name] = arrays.number_set(name, value)
-            except ValueError as error:
-                fields[name] = ValueError(str(error))  # Without the traceback, which holds lists.
+            except InputError as error:
+                fields[name] = InputError(str(error))  # Without the traceback, which holds lists.
         n_steps += "columns" in fields and "cells_per_column" not in fields
         progress(f"Reading step {n_steps:,}")
         return fields
@@ -72,11 +73,11 @@ def documents(content: bytes, progress: Progress) -> list[Any]:
         try:
             document, place = decoder.raw_decode(text, place)
         except RecursionError:
-            raise ValueError("This is not a trace: its lists are nested too deeply.") from None
+            raise InputError("This is not a trace: its lists are nested too deeply.") from None
         except json.JSONDecodeError as error:
-            raise ValueError(_broken(error)) from None
+            raise InputError(_broken(error)) from None
         if not isinstance(document, dict | list) or not document:
-            raise ValueError(f"This is not a trace: it holds just {json.dumps(document)[:20]}.")
+            raise InputError(f"This is not a trace: it holds just {json.dumps(document)[:20]}.")
         found.append(document)
     return found
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.memory import SIZE, Settings
 from htm.memory.kernels.layout import Array
@@ -64,7 +65,7 @@ def from_bytes(
     return cases
 
 
-class _PlacedError(ValueError):
+class _PlacedError(InputError):
     """Its message starts with a place, which outer places are joined to."""
 
 
@@ -72,7 +73,7 @@ class _PlacedError(ValueError):
 def _at(place: str) -> Iterator[None]:
     try:
         yield
-    except ValueError as error:
+    except InputError as error:
         joint = "," if isinstance(error, _PlacedError) else ":"
         raise _PlacedError(f"{place}{joint} {error}") from None
 
@@ -90,7 +91,7 @@ def _case_fields(documents: list[Any]) -> list[tuple[dict[str, Any], str]]:
                     found.append((entry, kind))
                     continue
             elif not (isinstance(entry, dict) and "columns" in entry and found):
-                raise ValueError(
+                raise InputError(
                     "This is not a trace: a case has `params` and `steps`, but this has "
                     f"{brief(list(entry) if isinstance(entry, dict) else entry)}."
                 )
@@ -98,16 +99,16 @@ def _case_fields(documents: list[Any]) -> list[tuple[dict[str, Any], str]]:
             if isinstance(steps, list):
                 steps.append(entry)
     if not found:
-        raise ValueError("The trace has no cases.")
+        raise InputError("The trace has no cases.")
     return found
 
 
 def _kind(wrapper: dict[str, Any]) -> str:
     kind = str(wrapper.get("kind", "runs")).strip().lower()
     if kind not in ("runs", "steps"):
-        raise ValueError(f"This is not a trace: its kind is {brief(kind)}, not 'runs' or 'steps'.")
+        raise InputError(f"This is not a trace: its kind is {brief(kind)}, not 'runs' or 'steps'.")
     if wrapper.get("format", FORMAT) not in (FORMAT, str(FORMAT)):
-        raise ValueError(
+        raise InputError(
             f"The trace has format {brief(wrapper['format'])}, and this release reads {FORMAT}."
         )
     return kind
@@ -119,23 +120,23 @@ def _cases(name: str, fields: dict[str, Any], standalone: bool) -> list[Case]:
     in_percent = isinstance(given, dict) and percentages.declared(given)
     params = _params(given, ignored, in_percent)
     if missing := [size for size in SIZE if size not in params]:
-        raise ValueError(f"params must give {' and '.join(missing)}.")
+        raise InputError(f"params must give {' and '.join(missing)}.")
     size = Settings(**{name: params[name] for name in SIZE})
     entries = fields.get("steps")
     if not isinstance(entries, list) or not entries:
-        raise ValueError(f"steps must be a list of at least one step, not {brief(entries)}.")
+        raise InputError(f"steps must be a list of at least one step, not {brief(entries)}.")
 
     steps: list[tuple[dict[str, Any], RecordedStep]] = []
     for number, entry in enumerate(entries, 1):
         with _at(f"step {number:,}"):
             if not isinstance(entry, dict):
-                raise ValueError(f"a step is names with values, not {brief(entry)}.")
+                raise InputError(f"a step is names with values, not {brief(entry)}.")
             if standalone and "before" not in entry:
-                raise ValueError("a step in a trace of kind 'steps' needs `before`.")
+                raise InputError("a step in a trace of kind 'steps' needs `before`.")
             if "params" in entry:
                 params = params | _params(entry["params"], ignored, in_percent)
                 if any(params[name] != getattr(size, name) for name in SIZE):
-                    raise ValueError("the number of columns or cells cannot change in a case.")
+                    raise InputError("the number of columns or cells cannot change in a case.")
             steps.append((params, _step(entry, number, steps[-1][1] if steps else None, size)))
 
     randomness = str(fields.get("randomness", "foreign")).strip().lower()
@@ -155,7 +156,7 @@ def _cases(name: str, fields: dict[str, Any], standalone: bool) -> list[Case]:
 
 def _params(given: Any, ignored: list[str], in_percent: bool) -> dict[str, Any]:
     if not isinstance(given, dict):
-        raise ValueError(f"params must be names with values, not {brief(given)}.")
+        raise InputError(f"params must be names with values, not {brief(given)}.")
     given = percentages.as_fractions(given) if in_percent else dict(given)
     if (dimensions := given.pop("column_dimensions", None)) is not None:
         given.setdefault("columns", _n_columns(dimensions))
@@ -189,7 +190,7 @@ def _whole(value: Any) -> Any:
 
 def _flag(name: str, value: Any) -> bool:
     if not isinstance(value, int | float) or value not in (0, 1):
-        raise ValueError(f"{name} must be true or false, not {brief(value)}.")
+        raise InputError(f"{name} must be true or false, not {brief(value)}.")
     return bool(value)
 
 
@@ -201,7 +202,7 @@ def _step(
     now = _activity(after | entry, size)
     if columns is None or now is None:
         lacking = "columns" if columns is None else "active"
-        raise ValueError(f"every step needs `{lacking}`; this has {brief(list(entry))}.")
+        raise InputError(f"every step needs `{lacking}`; this has {brief(list(entry))}.")
     was, before = (
         (previous.now, previous.after) if previous else (Activity.silence(), State.empty())
     )
@@ -210,7 +211,7 @@ def _step(
         with _at("before"):
             before, stated = _state(given, size), _activity(given, size)
             if stated is None:
-                raise ValueError("it needs `active`.")
+                raise InputError("it needs `active`.")
         was = stated
     follows = previous is not None and "before" not in entry
     if "before" in entry or "params" in entry:  # No step has vouched for these predictions.
@@ -233,13 +234,13 @@ def _step(
 def _state_fields(entry: dict[str, Any], name: str) -> dict[str, Any]:
     fields = entry.get(name, {})
     if not isinstance(fields, dict):
-        raise ValueError(f"{name} must be names with values, not {brief(fields)}.")
+        raise InputError(f"{name} must be names with values, not {brief(fields)}.")
     return fields
 
 
 def _state(fields: dict[str, Any], size: Settings) -> State | None:
     state = fields.get("segments")
-    if isinstance(state, ValueError):
+    if isinstance(state, InputError):
         raise state
     if not isinstance(state, State):
         return None
@@ -261,10 +262,10 @@ def _activity(fields: dict[str, Any], size: Settings) -> Activity | None:
 
 def _members(fields: dict[str, Any], name: str, count: int) -> Array | None:
     members = fields.get(name)
-    if isinstance(members, ValueError):
+    if isinstance(members, InputError):
         raise members
     if members is not None and not isinstance(members, np.ndarray):
-        raise ValueError(f"{name} must be a list of numbers, not {brief(members)}.")
+        raise InputError(f"{name} must be a list of numbers, not {brief(members)}.")
     if members is not None:
         _require_below(f"a number in {name}", members, count)
     return members
@@ -272,6 +273,6 @@ def _members(fields: dict[str, Any], name: str, count: int) -> Array | None:
 
 def _require_below(what: str, numbers: Array, count: int) -> None:
     if numbers.size and numbers.max() >= count:
-        raise ValueError(
+        raise InputError(
             f"{what} is {numbers.max()}, but by params they run from 0 to {count - 1}."
         )

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from htm.errors import InputError
 from htm.fields import whole_number
 from htm.memory import Snapshot, TemporalMemory
 from htm.runs.budget import Budget
@@ -53,7 +54,7 @@ def export(
     whole_number("every", every, 1, MAX_EXPORT_STEPS)
     script = Script(recipe)
     if script.at(recipe.first + total).dead or (recipe.start and recipe.start.snapshot.dead.size):
-        raise ValueError("A trace cannot hold dead cells. Export the steps before any were killed.")
+        raise InputError("A trace cannot hold dead cells. Export the steps before any were killed.")
     _require_small(_played(script, total, every), total)
     steps_taken = [
         step | ({"after": _state(memory.snapshot())} if with_state else {})
@@ -114,7 +115,7 @@ def _require_small(trial: Iterator[_Played], total: int) -> None:
         if with_state:
             entries += len(step["active"]) + 3 * memory.n_segments + memory.n_synapses
         if entries > MAX_EXPORT_ENTRIES:
-            raise ValueError(
+            raise InputError(
                 f"An exported trace holds at most {MAX_EXPORT_ENTRIES:,} cells and synapses, and "
                 f"this one passes that at step {number:,} of {total:,}. Export fewer steps, "
                 "or the state less often."

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from htm.errors import InputError
 from htm.runs import traces
 from htm.runs.diagnosis import diagnose, summary
 from tests.htm.runs.diagnosis.foreign import record
@@ -137,19 +138,19 @@ REFUSALS = {
 
 @pytest.mark.parametrize("message", REFUSALS)
 def test_a_refusal_names_the_cause(message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         traces.from_bytes(REFUSALS[message])
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_a_file_past_the_limit_is_refused_before_it_is_parsed(pack, tmp_path):
     (tmp_path / "big").write_bytes(pack(b"[" + b" " * 2**21))
-    with pytest.raises(ValueError, match=r"limit of 1 MB\. Ask for more"):
+    with pytest.raises(InputError, match=r"limit of 1 MB\. Ask for more"):
         traces.read(tmp_path / "big", 1, "Ask for more.")
 
 
 def test_a_list_that_would_fill_the_memory_is_refused():
-    with pytest.raises(ValueError, match="far longer than any step's"):
+    with pytest.raises(InputError, match="far longer than any step's"):
         traces.from_bytes(b"[" + b"[]," * 6_000_000 + b"[]]")
 
 
@@ -165,7 +166,7 @@ def paths(value, path=()):
 def diagnosed_or_refused(content):
     try:
         cases = traces.from_bytes(content)
-    except ValueError as error:
+    except InputError as error:
         assert str(error).startswith(("Case ", "This is not", "The ", "A trace")), error
         assert len(str(error)) < 400
         return

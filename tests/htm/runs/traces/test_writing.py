@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from htm.errors import InputError
 from htm.memory import Settings
 from htm.runs import Edit, Recipe, Run, traces
 from htm.runs.traces import writing
@@ -43,5 +44,5 @@ def test_the_file_says_whether_others_can_repeat_its_draws(draws, randomness):
 
 def test_too_large_an_export_is_refused(monkeypatch):
     monkeypatch.setattr(writing, "MAX_EXPORT_ENTRIES", 1000)
-    with pytest.raises(ValueError, match=r"at most 1,000 cells and synapses.* at step \d+ of 30"):
+    with pytest.raises(InputError, match=r"at most 1,000 cells and synapses.* at step \d+ of 30"):
         traces.export(RECIPE)
