@@ -171,8 +171,9 @@ def diagnosed_or_refused(content):
         assert len(str(error)) < 400
         return
     for case in cases:
-        found = diagnose(case, effort=0.01)
-        assert summary.headline(found).startswith("Fits" if found.explained else "No rules fit")
+        found = diagnose(case, effort=1e-4)
+        starts = {"fits": "Fits", "inconclusive": "Too little", "departs": "No rules fit"}
+        assert summary.headline(found).startswith(starts[found.verdict])
         assert json.loads(json.dumps(found.to_dict(), allow_nan=False))["name"] == case.name
 
 
