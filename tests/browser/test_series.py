@@ -28,7 +28,7 @@ def replayed(tab):
     raise AssertionError("The address never caught up.")
 
 
-def test_an_injected_spike_raises_an_alarm_that_a_click_returns_to(open_memory):
+def test_an_injected_spike_raises_an_alarm_that_is_found_again(open_memory, fits_every_screen):
     tab = open_memory("?tab=data&data.set=sine&data.step=300")
     page = tab.page
     tab.shows("Generated")
@@ -46,13 +46,16 @@ def test_an_injected_spike_raises_an_alarm_that_a_click_returns_to(open_memory):
     np.testing.assert_allclose(exported["forecast"][:304], run.table()["forecast"])
 
     page.reload()
-    tab.press("Alarm at row 300")
+    tab.reaches(304)
+    tab.press("Back", 5)
+    tab.press("Next alarm")
     tab.reaches(301)
     run.seek(301)
     tab.shows(run.explain_alarm().sentence)
     tab.press("The paper's")
     tab.shows(run.explain_forecast("paper").sentence)
     tab.press("Inside the model")
+    fits_every_screen(page, ".figure")
     page.get_by_role("img", name="The pooler's active columns").click(position={"x": 6, "y": 37})
     tab.shows(f"in column {run.columns[0]}")
 
@@ -73,7 +76,8 @@ def test_a_dropped_table_is_asked_about_read_changed_saved_and_reopened(open_mem
     (tmp_path / "mine.json").write_bytes(tab.export("Save experiment").read_bytes())
     assert formats.load(tmp_path / "mine.json").series.column == HOSTILE
 
-    page.get_by_role("combobox", name="Values").select_option("n")
+    page.get_by_role("combobox", name="Values").first.click()
+    page.get_by_role("option", name="n", exact=True).click()
     tab.shows(re.compile(r"120 of 120 rows read, .*: 119$"))
     page.reload()
     page.get_by_text("The same as a command").click()

@@ -3,10 +3,12 @@ from explorer.kit.spec import TabSpec
 SPEC = TabSpec(
     title="Data streams",
     order=5,
-    controller="explorer.pages.series.tab:SeriesTab",
+    controller="DataStreams",
     prefix="data.",
     marker="run",
     step_field="step",
+    styles=("kit/cells/segment_card.css", "kit/cells/cells.css"),
+    stills=("life",),
     controls={
         "toolbar": {
             "alarm": "Next alarm",

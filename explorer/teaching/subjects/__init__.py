@@ -9,7 +9,6 @@ _SUBJECTS = {
     "memory": "memory:MemorySubject",
     "compare": "compare:CompareSubject",
     "novelty": "novelty:NoveltySubject",
-    "data": "series:SeriesSubject",
 }
 
 

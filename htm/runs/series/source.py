@@ -151,7 +151,7 @@ def _held_or_embedded(data: dict[str, Any], room: int) -> Source:
     except InputError:
         if "values" in data:
             return _embedded(data, room)
-        raise InputError(
+        raise shelf.NotHeldError(
             "It needs a table that was too large for a link, and that this program no longer "
             "holds. Upload the table again and reload, or open a saved experiment, which holds it."
         ) from None

@@ -1,1 +1,0 @@
-"""Drawings of a series, its forecasts and its alarms."""
