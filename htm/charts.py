@@ -14,7 +14,7 @@ page, and on matplotlib for files and notebooks. Text is always shown as it is. 
 import base64
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
-from typing import Any, ClassVar, Literal, NamedTuple, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,6 +23,8 @@ from htm.drawn import Drawn
 from htm.errors import InputError
 
 Floats = NDArray[np.float64]
+# A mark's field is given as any array-like, and read as `Floats`. No type can say both.
+Numbers: TypeAlias = Any
 Range = tuple[float, float]
 Dash = Literal["solid", "dashed", "dotted", "dotdash"]
 Marker = Literal[
@@ -121,8 +123,8 @@ class Mark:
 class Line(Mark):
     """With `steps`, each y holds until the next x. `right` puts it on the plot's right axis."""
 
-    x: Any
-    y: Any
+    x: Numbers
+    y: Numbers
     _: KW_ONLY
     dash: Dash = "solid"
     width: float = 2
@@ -141,9 +143,9 @@ class Line(Mark):
 class Band(Mark):
     """The area between two curves."""
 
-    x: Any
-    low: Any
-    high: Any
+    x: Numbers
+    low: Numbers
+    high: Numbers
     _: KW_ONLY
     opacity: float = 0.2
 
@@ -161,8 +163,8 @@ class Band(Mark):
 class Points(Mark):
     """`size` is in pixels across. `tips` are what pointing at each point says."""
 
-    x: Any
-    y: Any
+    x: Numbers
+    y: Numbers
     _: KW_ONLY
     marker: Marker = "circle"
     size: float = 7
@@ -174,9 +176,9 @@ class Points(Mark):
 class ErrorBars(Mark):
     """From `error` below each point to `error` above it, or to either side if `horizontal`."""
 
-    x: Any
-    y: Any
-    error: Any
+    x: Numbers
+    y: Numbers
+    error: Numbers
     _: KW_ONLY
     horizontal: bool = False
 
@@ -198,10 +200,10 @@ class Boxes(Mark):
     Pointing at one says its tip, or else its top, or its right side if it is `horizontal`.
     """
 
-    left: Any
-    right: Any
-    bottom: Any
-    top: Any
+    left: Numbers
+    right: Numbers
+    bottom: Numbers
+    top: Numbers
     _: KW_ONLY
     tips: Sequence[str] = ()
     horizontal: bool = False
@@ -214,7 +216,9 @@ class Boxes(Mark):
     def drawable(self, x_range: Range, y_range: Range, columns: int) -> Self:
         def in_reach(sides: Floats, shown: Range) -> Floats:
             """On a log axis, 0 is infinitely far away too."""
-            return np.where(np.isinf(sides) | (sides == 0), sides.clip(*sorted(shown)), sides)
+            return np.where(
+                np.isinf(sides) | (sides == 0), sides.clip(min(shown), max(shown)), sides
+            )
 
         left, right = in_reach(np.array([self.left, self.right]), x_range)
         bottom, top = in_reach(np.array([self.bottom, self.top]), y_range)
@@ -257,7 +261,7 @@ def spans(starts: ArrayLike, ends: ArrayLike, **style: Any) -> Boxes:
 class Rule(Mark):
     """Upright lines at values of x, or `horizontal` ones at values of y, with `text` by each."""
 
-    at: Any
+    at: Numbers
     _: KW_ONLY
     text: str = ""
     horizontal: bool = False
@@ -283,8 +287,8 @@ class Rule(Mark):
 class Labels(Mark):
     """A text at each point. `upright` turns it to read from the bottom up."""
 
-    x: Any
-    y: Any
+    x: Numbers
+    y: Numbers
     texts: Sequence[str]
     _: KW_ONLY
     align: Literal["left", "center", "right"] = "center"
@@ -300,9 +304,9 @@ class HeatMap(Mark):
     `limits` run through `colours`, and the legend shows that scale if there is a `label`.
     """
 
-    values: Any
-    x_edges: Any = None
-    y_edges: Any = None
+    values: Numbers
+    x_edges: Numbers = None
+    y_edges: Numbers = None
     _: KW_ONLY
     limits: Range | None = None
     colours: Sequence[Colour] = ("empty", "blue")
@@ -438,8 +442,8 @@ def outline_rows(x: Floats, curves: Sequence[Floats], x_range: Range, columns: i
     """
     if x.size <= 2 * columns or not (np.diff(x) >= 0).all():  # An outline is not a function of x.
         return np.arange(x.size)
-    first = max(0, np.searchsorted(x, min(x_range)) - 1)
-    last = min(x.size - 1, np.searchsorted(x, max(x_range), "right"))
+    first = max(0, int(np.searchsorted(x, min(x_range))) - 1)
+    last = min(x.size - 1, int(np.searchsorted(x, max(x_range), "right")))
     rows = np.arange(first, last + 1)
     size = -(-rows.size // columns)
     buckets = np.pad(rows, (0, -rows.size % size), "edge").reshape(-1, size)

@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any
 
 import holoviews as hv
-import holoviews.plotting.bokeh
 import htpy as h
 import numpy as np
 import panel as pn
 from bokeh import models
+from holoviews.plotting.bokeh import BokehRenderer
 
 from htm import charts
 from htm.charts import Axis, Chart, Click, Mark, Plot
@@ -32,6 +32,7 @@ _MARKER_SIGNS = {
     "plus": "++",
     "star": "★☆",
 }
+_FILL = {"sizing_mode": "stretch_both", "margin": 0}
 _LEGEND_STYLE = "display: flex; flex-wrap: wrap; gap: 0 12px; font: 12.5px/16px Roboto, sans-serif"
 
 
@@ -56,13 +57,9 @@ def still_pane(chart: Chart, dark: bool, on_click: Callable[[Click], object] | N
             sizing_mode="stretch_width",
             margin=(4, 10, 0, 10),
         )
-        parts += [
-            legend,
-            pn.pane.Bokeh(
-                figure, sizing_mode="stretch_both", margin=0, stylesheets=[f":host {{ {share} }}"]
-            ),
-        ]
-    return pn.Column(*parts, sizing_mode="stretch_both", margin=0)
+        drawn = pn.pane.Bokeh(figure, **_FILL)
+        parts += [legend, pn.Column(drawn, stylesheets=[f":host {{ {share} }}"], **_FILL)]
+    return pn.Column(*parts, **_FILL)
 
 
 def _range(axis: Axis) -> Any:
@@ -82,7 +79,9 @@ def _figure(elements: Elements, chart: Chart, x_range: Any, last: bool) -> Any:
         show_legend=False,
         default_tools=[],
     )
-    figure = hv.render(layers, backend="bokeh")
+    renderer = BokehRenderer.instance()
+    renderer.notebook_context = True  # Or the current document would keep every plot alive.
+    figure = renderer.get_plot(layers).state
     figure.update(
         x_range=x_range,
         y_range=_range(plot.y),

@@ -163,12 +163,8 @@ class TabHost(param.Parameterized):
         with self._form.showing():
             self._transport.show(controls.transport)
 
-    def _show_still(self, name: str, chart: Chart | None) -> None:
-        def on_click(click: object) -> None:
-            self._jobs.submit(partial(self._act_if_able, "click_still", name, click))
-
-        holder = self._view.stills[self._spec.stills.index(name)]
-        holder.objects = [_still_pane()(chart, self._page.dark, on_click)] if chart else []
+    def _show_still(self, name: str, panes: list[object]) -> None:
+        self._view.stills[self._spec.stills.index(name)].objects = panes
 
     # On the worker. What `_frame` and `_slow_frame` return is done on the event loop.
 
@@ -249,8 +245,8 @@ class TabHost(param.Parameterized):
         for name, chart in controller.stills().items():
             if self._stills.get(name) is not chart:
                 self._stills[name] = chart
-                _still_pane()  # Here, so that the event loop does not wait for the import.
-                updates.append(partial(self._show_still, name, chart))
+                panes = [self._still_pane(name, chart)] if chart else []
+                updates.append(partial(self._show_still, name, panes))
 
         def show() -> None:
             with pn.io.hold():
@@ -259,11 +255,14 @@ class TabHost(param.Parameterized):
 
         return show if updates else None
 
+    def _still_pane(self, name: str, chart: Chart) -> object:
+        """It takes about 20 ms a mark, which the event loop cannot spare."""
+        from explorer.kit.charts import still_pane  # HoloViews takes seconds to import.
 
-def _still_pane() -> Callable[..., object]:
-    from explorer.kit.charts import still_pane  # HoloViews takes seconds to import.
+        def on_click(click: object) -> None:
+            self._jobs.submit(partial(self._act_if_able, "click_still", name, click))
 
-    return still_pane
+        return still_pane(chart, self._page.dark, on_click)
 
 
 def _mark(area: Area, name: str, on: bool) -> None:

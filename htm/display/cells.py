@@ -1,6 +1,7 @@
 """Columns of cells, with the same marks as the app. Only the columns involved are magnified."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from htpy import Node
@@ -11,7 +12,7 @@ from htm.display.markup import AMBER, BLUE, BROWN, INK, WIDTH, box, caption, fil
 from htm.memory.results import bursting_columns
 from htm.wording import counted
 
-Cells = NDArray[np.integer]
+Cells = NDArray[Any]
 
 _MOST_COLUMNS = 44  # In each group.
 _GAP, _LEAST_GROUP, _HEADING, _MOST_HEIGHT = 24, 210, 22, 224

@@ -78,7 +78,7 @@ def _synapses(accounts: dict[str, Account]) -> Node:
             side.after,
             side.settings.connected_permanence,
             side.active,
-            side.before and side.before.synapses,
+            side.before.synapses if side.before else None,
         )
         for name, side in accounts.items()
         if side.after is not None

@@ -28,6 +28,7 @@ Shape = dict[str, Any]
 _PIXELS_PER_INCH, _POINTS_PER_PIXEL = 96, 0.75
 _MOST_CHARACTERS, _MOST_ARTISTS, _MOST_SIDE, _MOST_PIXELS = 8_000_000, 10_000, 20_000, 20_000_000
 _CODES = {"M": [Path.MOVETO], "L": [Path.LINETO], "C": [Path.CURVE4] * 3, "Z": [Path.CLOSEPOLY]}
+_WIDE_FONT_SCALE = 0.88  # Makes matplotlib's own font about as wide as the page's.
 _TOO_LARGE = "This panel is too large to save. Show less in it, or make the window smaller."
 
 
@@ -131,7 +132,8 @@ class _Sheet:
             size=shape["size"],
         )
         width, _, _ = text_to_path.get_text_width_height_descent(text, font, ismath=False)
-        shrink = min(1, shape["width"] / width) if width else 1
+        usual = _WIDE_FONT_SCALE if font.get_family()[0] == "DejaVu Sans" else 1
+        shrink = min(usual, shape["width"] / width) if width else usual
         font.set_size(shape["size"] * shrink * _scale(placed) * _POINTS_PER_PIXEL)
         return Text(
             x,

@@ -67,7 +67,7 @@ class Elements:
 
     def marks(self, cursor: float | None) -> list[Mark]:
         """The plot's own marks, then the cursor and the texts of its rules."""
-        at = [] if cursor is None else cursor
+        at = np.nan if cursor is None else cursor
         cursor_rule = charts.Rule(at, dash="solid", colour="ink", opacity=0.45, width=1.5)
         marks = [*self.plot.marks, cursor_rule, *self._rule_texts()]
         return [mark for mark in marks if _has_ink(mark)]
@@ -131,7 +131,7 @@ class Elements:
         if self.backend == "bokeh":
             # Bokeh's cross is upright, and its diamond is narrow.
             marker = {"cross": "plus", "diamond": "square"}.get(mark.marker, mark.marker)
-            shape = {"marker": marker, "angle": 45 if marker != mark.marker else 0}
+            shape: dict[str, Any] = {"marker": marker, "angle": 45 if marker != mark.marker else 0}
             paint = {"fill_color": fill, "line_color": colour, "line_width": edge}
             return shape | paint | {"size": mark.size, "alpha": mark.opacity}
         shape = {
@@ -154,7 +154,7 @@ class Elements:
             length = _LETTER_WIDTH * len(rule.text) / width
             before = anchor + length > 1 and anchor > 0.5
             start, end = (anchor - length, anchor) if before else (anchor, anchor + length)
-            level = share_of(self.plot.y, at)
+            level = float(share_of(self.plot.y, at))
             rows = [level + 0.6 * line, level - 0.6 * line] if rule.horizontal else top_rows
             crossed = [row for left, right, row in taken if left < end and start < right]
             free = [

@@ -81,7 +81,10 @@ export function ticksOf(axis, count) {
     const {values} = roundValues(Math.log10(low), Math.log10(high), count, true);
     return values.map((power) => [10 ** power, tickText(10 ** power, 10 ** power, axis)]);
   }
-  const {values, step} = roundValues(low, high, count, axis.format === "integer");
+  const spaced = [count, 2 * count].map((each) =>
+    roundValues(low, high, each, axis.format === "integer"),
+  );
+  const {values, step} = spaced[spaced[0].values.length < 2 ? 1 : 0]; // One tick gives no scale.
   return values.map((value) => [value, tickText(value, step, axis)]);
 }
 
