@@ -1,6 +1,6 @@
 """Detectors on generated everyday series: outages, spikes and leaks, and silence under growth.
 
-    python -m benchmarks.everyday [--detectors adaptive numenta …] [--series N] [--seed N]
+    python -m benchmarks.everyday [--detectors habituating numenta …] [--series N] [--seed N]
 
 Each kind is drawn at many lengths, scales and levels of noise. Seeds below 100 were used in
 development.

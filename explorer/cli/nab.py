@@ -80,5 +80,5 @@ def _print(report: dict[str, Any]) -> None:
     out.print(table)
     out.print("NAB's published scores are at the best threshold, which no user could know.")
     tuned = sum(name in DEVELOPMENT for name in report["files"])
-    if tuned and report["detector"] in ("habituating", "htm"):
+    if tuned and report["detector"] == "habituating":
         out.print(f"This detector was tuned on {tuned} of these files.")

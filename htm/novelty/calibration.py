@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.novelty.rows import Floats
 
@@ -32,7 +33,7 @@ class Calibration:
         """The score that at most this share of fresh normal rows will exceed."""
         above = math.floor(checked_rate(false_alarms) * (len(self.scores) + 1) + 1e-9)
         if not above:
-            raise ValueError(
+            raise InputError(
                 f"A false-alarm rate of {false_alarms:g} needs the scores of "
                 f"{math.ceil(1 / false_alarms - 1 - 1e-9):,} normal rows, and there are "
                 f"{len(self.scores):,}. Give more normal rows, or allow more false alarms."
@@ -51,7 +52,7 @@ class Calibration:
 
 def checked_rate(rate: Any) -> float:
     if not isinstance(rate, float | np.floating) or not 0 < rate < 1:
-        raise ValueError(
+        raise InputError(
             f"false_alarms must be a share between 0 and 1, such as 0.05, not {brief(rate)}."
         )
     return float(rate)

@@ -6,6 +6,7 @@ from pkgutil import walk_packages
 from types import ModuleType
 from typing import Any
 
+from htm.errors import InputError
 from htm.novelty import examples, families
 from htm.novelty.bases.detector import Detector
 from htm.novelty.card import FAMILIES
@@ -21,7 +22,7 @@ def _by_key(things: list[Any]) -> dict[str, Any]:
     named: dict[str, Any] = {}
     for thing in things:
         if named.setdefault(thing.key, thing) is not thing:
-            raise ValueError(f"Both {named[thing.key]} and {thing} have the key {thing.key!r}.")
+            raise InputError(f"Both {named[thing.key]} and {thing} have the key {thing.key!r}.")
     return named
 
 

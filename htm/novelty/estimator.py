@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.novelty.bases.detector import Detector
 from htm.novelty.calibration import FALSE_ALARMS, checked_rate
@@ -85,5 +86,5 @@ class NoveltyEstimator(OutlierMixin, BaseEstimator):
         given: Any = DETECTORS[str(self.detector)]() if known else self.detector
         if not isinstance(given, Detector) or given.kind != "vectors":
             keys = ", ".join(key for key, each in DETECTORS.items() if each.kind == "vectors")
-            raise ValueError(f"{brief(self.detector)} is not a vector detector. Try: {keys}.")
+            raise InputError(f"{brief(self.detector)} is not a vector detector. Try: {keys}.")
         return given.replace()

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import whole_number
 from htm.novelty.examples import MOST_ROWS
 from htm.novelty.parts.scaling import Scale
@@ -20,7 +21,7 @@ def project(rows: Any) -> Plane:
     """The standardised rows on their first two principal axes."""
     values = numbers(rows)
     if values.ndim != 2 or min(values.shape) < 2:
-        raise ValueError(f"A plane needs at least 2 rows and 2 columns, not {values.shape}.")
+        raise InputError(f"A plane needs at least 2 rows and 2 columns, not {values.shape}.")
     scaled = Scale.of(values).apply(values)
     variances, axes = principal_axes(scaled)
     total = variances.sum()

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.novelty.bases.detector import Detector
 from htm.novelty.catalogue import DETECTORS
@@ -34,7 +35,7 @@ class Entry:
 def entrants(split: Split, kind: str = "vectors") -> list[str]:
     """The detectors of that kind. Binary rows count as both vectors and patterns."""
     if kind not in (known := sorted({each.kind for each in DETECTORS.values()})):
-        raise ValueError(f"kind must be one of {', '.join(known)}, not {brief(kind)}.")
+        raise InputError(f"kind must be one of {', '.join(known)}, not {brief(kind)}.")
     kinds = {kind}
     if kind in ("vectors", "patterns") and any(
         np.isin(split.train, pair).all() and np.isin(split.test, pair).all()
@@ -56,7 +57,7 @@ def leaderboard(
     A detector that would need much over `seconds` is given a sample of the rows, and says so.
     """
     if split.novel.all() or not split.novel.any():
-        raise ValueError("A leaderboard needs both normal and novel rows to score.")
+        raise InputError("A leaderboard needs both normal and novel rows to score.")
     given = entrants(split, kind) if detectors is None else detectors
     made = [_made(each, split, seed) if isinstance(each, str) else each.replace() for each in given]
     return _entries(made, split, seconds, seed)
@@ -64,7 +65,7 @@ def leaderboard(
 
 def _made(key: str, split: Split, seed: int) -> Detector:
     if key not in DETECTORS:
-        raise ValueError(f"No detector is called {brief(key)}. Try: {', '.join(DETECTORS)}.")
+        raise InputError(f"No detector is called {brief(key)}. Try: {', '.join(DETECTORS)}.")
     unscaled = split.scaled and "standardise" in DETECTORS[key].param
     return DETECTORS[key](seed=seed, **({"standardise": False} if unscaled else {}))
 
@@ -74,7 +75,7 @@ def _entries(detectors: list[Detector], split: Split, seconds: float, seed: int)
         try:
             yield _entry(detector, split, seconds, np.random.default_rng(seed))
         except Exception as error:  # Whatever a library raises, the others must still run.
-            cause = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+            cause = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
             yield Entry(detector.key, detector.card.title, trouble=f"{cause}{error}")
 
 
@@ -83,7 +84,7 @@ def _entry(detector: Detector, split: Split, seconds: float, rng: np.random.Gene
     if detector.kind == "vectors" and not detector.takes_grids:
         train, test = train.reshape(len(train), -1), test.reshape(len(test), -1)
     in_order = detector.kind in ("series", "sets")
-    with suppress(ValueError):  # A rehearsal, so that loading and compiling are not timed.
+    with suppress(InputError):  # A rehearsal, so that loading and compiling are not timed.
         detector.fit(train[:20]).novelty(test[:2])
     spent, learnt = _fit(detector, train, seconds / 2, rng)
     began = time.thread_time()

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from htm.errors import InputError
 from htm.fields import brief
 
 Floats = NDArray[np.float64]
@@ -44,14 +45,14 @@ def numbers(given: Any) -> Floats:
             raise TypeError("they are complex")
         values = np.array(given, np.float64, order="C")
     except (TypeError, ValueError, OverflowError) as error:
-        raise ValueError(
+        raise InputError(
             f"The rows must hold real numbers only, and as many each: {str(error)[:120]}"
         ) from None
     if values.size and not (values.min() >= -LARGEST and values.max() <= LARGEST):
         place = tuple(np.argwhere(~(np.abs(np.atleast_1d(values)) <= LARGEST))[0])
         value = np.atleast_1d(values)[place]
         where = f"Row {place[0]}" + (f", column {place[-1]}" if len(place) > 1 else "")
-        raise ValueError(
+        raise InputError(
             f"{where} (counted from 0) is {'NaN' if np.isnan(value) else brief(value)}. Every "
             f"value must be finite and within ±{LARGEST:g}: drop that row, or fill the value in."
         )
@@ -66,7 +67,7 @@ def thinned(rows: NDArray[Any], most: int) -> NDArray[Any]:
 def _require_same(found: Names, names: Names) -> None:
     if len(found) != len(names) or set(found) != set(names):
         odd = [name for name in (*names, *found) if name not in found or name not in names]
-        raise ValueError(
+        raise InputError(
             f"The columns differ from those that were fitted, in {brief(odd or found)}. "
             "Give the same columns, in any order."
         )

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.novelty.bases.detector import Detector
 from htm.novelty.calibration import FALSE_ALARMS
 from htm.novelty.examples import Split
@@ -47,7 +48,7 @@ def judge(
     scores = detector.fit(split.train).novelty(split.test)
     threshold = detector.own_threshold() if own_threshold else detector.threshold(false_alarms)
     if threshold is None:
-        raise ValueError(f"{detector.key} has no threshold of its own. Give a false-alarm rate.")
+        raise InputError(f"{detector.key} has no threshold of its own. Give a false-alarm rate.")
     alarms = scores > threshold
     return Trial(
         roc(scores, split.novel).auc,

@@ -7,6 +7,7 @@ import numpy as np
 import param
 from numpy.lib.stride_tricks import sliding_window_view
 
+from htm.errors import InputError
 from htm.fields import Count, brief
 from htm.novelty.bases.detector import Detector
 from htm.novelty.bases.kinds import VectorDetector
@@ -102,7 +103,7 @@ class Windowed(OverWindows):
 
     def __init__(self, detector: Detector, **settings: Any) -> None:
         if not isinstance(detector, VectorDetector):
-            raise ValueError(
+            raise InputError(
                 f"Give a vector detector, such as DETECTORS['gwr'](), not {brief(detector)}."
             )
         super().__init__(detector=detector.replace(), **settings)

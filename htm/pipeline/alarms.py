@@ -11,10 +11,11 @@ from htm.pipeline.likelihood import log_likelihood
 from htm.pipeline.rows import EVIDENCE
 from htm.pipeline.stage import Stage, record
 
-QUIET_ROWS = 64  # Rows over the threshold that follow each other this closely are one event.
 RANGE_BAR = 0.05  # Of the range. From Numenta's detector.
-_STEEPNESS = 4  # Ordinary rows have over half the evidence for an alarm, and should look calm.
-_STRONGEST = 1e3
+# So many calm rows end an event: the least, plus a share of the rows so far, up to the most.
+_LEAST_CALM, _CALM_SHARE, _MOST_CALM = 3, 1 / 80, 128
+_BETWEEN_JUMPS = 10  # Rows.
+STRONGEST = 1e6  # Alarms' worth.
 
 
 class Verdicts(NamedTuple):
@@ -27,35 +28,43 @@ class Verdicts(NamedTuple):
 
 def score_of(strengths: Array) -> Array:
     """From 0 to 1, and 0.5 at a strength of 1."""
-    steep = np.minimum(strengths, _STRONGEST) ** _STEEPNESS
-    return steep / (1 + steep)
+    squares = np.minimum(strengths, STRONGEST) ** 2
+    return squares / (1 + squares)
 
 
 @kernel
-def _mark_repeats(state: Array, strengths: Array, over: Array, repeats: Array) -> None:
+def _mark_repeats(state: Array, over: Array, jumps: Array, repeats: Array) -> None:
     s = state[0]
-    for t in range(strengths.size):
-        s["quiet"] = max(s["quiet"] - 1, 0)
+    for t in range(over.size):
+        s["rows"] += 1
+        row = s["rows"]
         if over[t]:
-            highest = s["highest"] if s["quiet"] else 0.0
-            repeats[t] = strengths[t] <= 2 * highest
-            s["quiet"], s["highest"] = QUIET_ROWS + 1, max(highest, strengths[t])
+            repeats[t] = row <= s["event_ends"] and (not jumps[t] or row <= s["jump_ends"])
+            s["event_ends"] = row + min(_LEAST_CALM + _CALM_SHARE * row, _MOST_CALM)
+            if jumps[t]:
+                s["jump_ends"] = row + _BETWEEN_JUMPS
 
 
 class Events(Stage):
-    """A repeat within an event has its score turned down, unless its strength has doubled.
+    """One alarm for each event: its later rows have their scores turned down.
 
-    >>> Events().step(np.array([0.5, 1, 1.5, 4]), 0.5).round(2).tolist()
-    [0.06, 0.5, 0.21, 1.0]
+    >>> Events().step(np.array([0.5, 1, 3, 0, 0, 0, 0, 3]), 0.5).round(2).tolist()
+    [0.2, 0.5, 0.22, 0.0, 0.0, 0.0, 0.0, 0.9]
     """
 
     def __init__(self) -> None:
-        self._state = record("quiet highest")
+        self._state = record("rows event_ends jump_ends")
         self.repeat = False  # Whether the latest row was one.
 
-    def step(self, strengths: Array, threshold: float) -> Array:
+    def step(self, strengths: Array, threshold: float, sudden: Array | None = None) -> Array:
+        """`sudden` is the part of each strength that is due to that row alone.
+
+        Where that part is enough for an alarm, the row is a jump. A fresh jump raises an alarm even
+        within an event, so that the echo of one outage cannot hide the next.
+        """
         scores, repeats = score_of(strengths), np.zeros(strengths.size, bool)
-        _mark_repeats(self._state, strengths, scores >= threshold, repeats)
+        jumps = np.zeros_like(repeats) if sudden is None else score_of(sudden) >= threshold
+        _mark_repeats(self._state, scores >= threshold, jumps, repeats)
         self.repeat = bool(repeats[-1:].any())
         return np.where(repeats, scores * threshold / 2, scores)
 

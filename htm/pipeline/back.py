@@ -20,6 +20,7 @@ from htm.pipeline.settings import PipelineSettings
 from htm.pipeline.stage import Delay, Stage
 
 _REHEARSED = 4_096  # Rows.
+_FEWEST_BURSTS = 30  # Raw scores, from which the likelihood learns what is usual.
 
 
 class PaperReadOut(Stage):
@@ -60,23 +61,17 @@ class Back(Stage):
         self.forecaster: Forecaster | None = None
         self._rls: SeasonalRLS | None = None
         self._seasons: tuple[Season, ...] = ()
-        self._input_codings = front.input_codings
         # These outlast each forecaster, as they answer for the whole run.
         self._budget, self._budget_without = Budget(settings.horizon), Budget(settings.horizon)
         self.made = Delay(settings.horizon, len(FORECASTS))
         unseen = 0 if front.coding else WARM_UP  # By the memory, which has no input until then.
-        self.likelihood = AnomalyLikelihood(settings.probation - unseen)
+        self.likelihood = AnomalyLikelihood(max(settings.probation - unseen, _FEWEST_BURSTS))
         self.detector = Detector(settings.probation)
         self._follow_coding(front.coding, settings)
 
     def follow(self, front: Front, past: Recalled, settings: PipelineSettings) -> None:
         """Replace whatever a review has made meaningless, and rehearse on the rows in `past`."""
         self._follow_coding(front.coding, settings)
-        if self._input_codings != front.input_codings:
-            self._input_codings = front.input_codings
-            self.detector.encoders_changed()
-        if self._seasons != front.seasons:
-            self.detector.seasons_changed(front.seasons)
         roots = bool(past.low[-1] >= 0)
         if self.forecaster and (self._seasons, self.forecaster.roots) == (front.seasons, roots):
             return
@@ -96,7 +91,6 @@ class Back(Stage):
             # A new classifier forecasts nothing at first, and `Errors` leaves those rows out.
             for budget in (self._budget, self._budget_without):
                 budget.pause(settings.horizon + 1)
-            self.detector.encoders_changed()
 
     def _within_budget(self, made: Made, past: Recalled) -> Made:
         """The interval takes in both what the forecaster expects, and what it is allowed."""
@@ -133,6 +127,6 @@ class Back(Stage):
             rows[name] = forecasts
         likelihood = self.likelihood.step(raw, past.values)
         rows["raw_anomaly"], rows["likelihood"] = raw, likelihood[0]
-        verdicts = self.detector.step(past, rows, likelihood, settings)
+        verdicts = self.detector.step(past, rows, settings)
         rows["anomaly"], rows["alarm"], rows["evidence"] = verdicts
         return rows

@@ -1,46 +1,34 @@
-"""Decides which rows are anomalies. Ours adds up the signs, each as a share of its own bar."""
+"""Decides which rows are anomalies. The default adds up its signals' shares of an alarm."""
 
 import numpy as np
 
 from htm.memory.kernels.layout import Array
-from htm.pipeline import signs
-from htm.pipeline.alarms import Events, Range, Verdicts, is_outside, numentas_verdicts
+from htm.pipeline.alarms import STRONGEST, Events, Range, Verdicts, is_outside, numentas_verdicts
 from htm.pipeline.recall import Recalled
 from htm.pipeline.rows import EVIDENCE
-from htm.pipeline.seasons import Season
 from htm.pipeline.settings import PipelineSettings
-from htm.pipeline.signs import Measured, Signs
+from htm.pipeline.signals import MISS, SIGNALS, VALUE, Readings, Signals
 from htm.pipeline.stage import Stage
-from htm.pipeline.stretches import LENGTHS, Stretches
 
-# Each kind of evidence, and the first of its signs.
-KINDS = {
-    "new value": signs.VALUE,
-    "season": signs.SEASON,
-    "shape": signs.SHORT_SHAPE,
-    "missed forecast": signs.MISS,
-    "flat": signs.FLAT,
-    "bursting": signs.BURSTS,
-}
-_CODES = np.array([EVIDENCE.index(kind) for kind in KINDS])
-_MOST = 1e6  # Bars. After a constant stretch the bar is 0.
+_CODES = np.array([EVIDENCE.index(signal) for signal in SIGNALS])
+_MOST_IF_EXPECTED = 0.5  # Of an alarm, from an extreme value within the forecast's interval.
 
 
-def shares(sizes: Array, bars: Array) -> Array:
-    """Each sign's part of an alarm. Together they are a row's strength.
+def shares_of(readings: Readings, expected: Array) -> Array:
+    """Each signal's part of an alarm: 0 up to its usual size, and 1 a margin above that.
 
-    The shapes and the forecast's miss tell of the same thing, so only the stronger counts.
+    `expected` says which rows lie within their forecast's interval.
     """
-    parts = sizes / np.maximum(bars, sizes / _MOST + 1e-300)
-    shapes, miss = parts[..., signs.SHORT_SHAPE : signs.MISS], parts[..., signs.MISS, None]
-    by_shapes = shapes.sum(axis=-1, keepdims=True) >= miss
-    shapes *= by_shapes
-    miss *= ~by_shapes
-    return parts
+    excess = np.fmax(readings.sizes - readings.usual, 0)
+    with np.errstate(all="ignore"):  # After a constant start the margin is 0.
+        shares = np.where(excess > 0, np.minimum(excess / readings.margins, STRONGEST), 0)
+    shares[expected, VALUE] = np.minimum(shares[expected, VALUE], _MOST_IF_EXPECTED)
+    return shares
 
 
-def by_kind(parts: Array) -> Array:
-    return np.add.reduceat(parts, list(KINDS.values()), axis=-1)
+def scores_of(shares: Array, scored: Array, events: Events, threshold: float) -> Array:
+    strengths = np.where(scored, shares.sum(axis=1), np.nan)
+    return events.step(strengths, threshold, sudden=shares[:, VALUE] + shares[:, MISS])
 
 
 class Detector(Stage):
@@ -48,42 +36,31 @@ class Detector(Stage):
 
     def __init__(self, probation: int) -> None:
         self._waiting = probation  # Values.
-        self._stretches, self._range = Stretches(), Range()
-        self.signs, self.events = Signs(), Events()
-        # At the latest row.
-        self.sizes, self.bars = np.full((2, len(signs.SIGNS)), np.nan)
-        self.width = np.nan
+        self.signals, self._range = Signals(), Range()
+        self.events = Events()
+        # Of the latest row, for its explanation.
+        self.readings = Readings(*np.full((3, len(SIGNALS)), np.nan))
+        self.shares = np.zeros(len(SIGNALS))
+        self.beyond = self.width = np.nan
 
-    def seasons_changed(self, seasons: tuple[Season, ...]) -> None:
-        # Of the calendar's seasons, the shortest is enough to start with.
-        cycles = (s.rows for i, s in enumerate(seasons) if not (i and s.name))
-        self.signs.forget_seasons(max(cycles, default=0))
-
-    def encoders_changed(self) -> None:
-        self.signs.excuse_bursts()
-
-    def step(
-        self, past: Recalled, rows: Array, likelihood: Array, settings: PipelineSettings
-    ) -> Verdicts:
-        """`rows` have their forecasts. `likelihood` is what `AnomalyLikelihood` gave."""
+    def step(self, past: Recalled, rows: Array, settings: PipelineSettings) -> Verdicts:
+        """`rows` have their forecasts and their likelihood."""
         values, threshold = past.values, float(settings.threshold)
         counts = np.cumsum(known := ~np.isnan(values))
         scored = known & (counts > self._waiting)
         self._waiting = max(self._waiting - int(counts[-1]), 0)
+
+        readings = self.signals.step(values, past.now, rows["forecast"])
+        shares = shares_of(readings, (rows["lower"] <= values) & (values <= rows["upper"]))
+        scores = scores_of(shares, scored, self.events, threshold)
         beyond, widths = self._range.step(values)
-        spans, nearest, short, medium, long = self._stretches.step(values, past.low, past.high)
-        # A miss is no news if the latest rows have come like this before.
-        misses = np.minimum(np.abs(values - rows["forecast"]), short * LENGTHS[0] ** 0.5)
-        measured = Measured(
-            values, spans, nearest, short, medium, long, beyond, past.stray, misses, likelihood[1]
-        )
-        sizes, bars = self.signs.step(measured)
-        self.sizes, self.bars, self.width = sizes[-1].copy(), bars[-1].copy(), float(widths[-1])
-        kinds = by_kind(shares(sizes, bars))
-        scores = self.events.step(np.where(scored, kinds.sum(axis=1), np.nan), threshold)
+
+        self.readings = Readings(*(part[-1].copy() for part in readings))
+        self.shares, self.beyond, self.width = shares[-1].copy(), beyond[-1], widths[-1]
         if settings.detector == "likelihood":
-            return numentas_verdicts(likelihood[0], scored & is_outside(beyond, widths), threshold)
+            outside = scored & is_outside(beyond, widths)
+            return numentas_verdicts(rows["likelihood"], outside, threshold)
         alarms = scores >= threshold
-        # A wild value spoils the shape too. If it is enough by itself, it is the plainer cause.
-        chief = np.where(kinds[:, 0] >= 1, 0, kinds.argmax(axis=1))
+        # One wild value upsets the later signals too, so the first that is enough alone is named.
+        chief = np.minimum(shares, 1).argmax(axis=1)
         return Verdicts(scores, alarms, _CODES[chief] * alarms)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from htm.pipeline import signs
 from htm.pipeline.alarms import RANGE_BAR, is_outside
-from htm.pipeline.detector import Detector, by_kind, shares
+from htm.pipeline.detector import Detector
 from htm.pipeline.explanation import Explanation, Term
 from htm.pipeline.likelihood import AVERAGED, log_likelihood
 from htm.pipeline.pipeline import Pipeline
 from htm.pipeline.rows import EVIDENCE
-from htm.pipeline.stretches import LENGTHS
+from htm.pipeline.signals import FLAT, MISS, SEASON, SHAPE, SIGNALS, VALUE
+from htm.pipeline.stretches import LENGTH
 from htm.wording import counted, number
 
 
@@ -24,7 +24,7 @@ def explain_alarm(pipeline: Pipeline, row: np.void, threshold: float, kind: str)
         wait = f"{pipeline.settings.probation:,}"
         return Explanation(f"No score yet: the detector learns from the first {wait} values.")
     ours, detector = kind == "habituating", pipeline.back.detector
-    terms = _ours(detector, float(row["anomaly"])) if ours else _numentas(pipeline, row)
+    terms = _ours(detector, row) if ours else _numentas(pipeline, row)
     score = f"{row['anomaly']:.2f}"
     if row["alarm"]:
         cause = next(term for term in terms if term.name.lower() == EVIDENCE[row["evidence"]])
@@ -36,46 +36,42 @@ def explain_alarm(pipeline: Pipeline, row: np.void, threshold: float, kind: str)
     return Explanation(sentence, terms)
 
 
-def _ours(detector: Detector, score: float) -> tuple[Term, ...]:
-    sizes, parts = detector.sizes, shares(detector.sizes, detector.bars)
-    said = [number(size) for size in sizes]
-    shape = int(parts[signs.SHORT_SHAPE : signs.LONG_SHAPE + 1].argmax())
-    flat = round(sizes[signs.FLAT])
+def _ours(detector: Detector, row: np.void) -> tuple[Term, ...]:
+    sizes, usual, _ = detector.readings
+    size, normal = [number(each) for each in sizes], [number(each) for each in usual]
+    missed = number(abs(row["value"] - row["forecast"]))
     notes = {
-        "New value": f"the value is {said[signs.RANGE]} outside the earlier range"
-        if sizes[signs.RANGE]
-        else f"the nearest earlier value is {said[signs.VALUE]} away",
-        "Season": f"recent values are {said[signs.SEASON]} from earlier seasons'"
-        if np.isfinite(detector.bars[signs.SEASON])
-        else "no earlier season to go by",
-        "Shape": f"the last {LENGTHS[shape]} rows are {said[signs.SHORT_SHAPE + shape]} from the "
-        "closest earlier stretch",
-        "Missed forecast": f"the forecast is at least {said[signs.MISS]} off",
-        "Flat": f"the value has stayed flat {counted(flat, 'row')} longer than is usual"
-        if flat
-        else "no flatter than is usual",
-        "Bursting": f"the memory's bursting is {said[signs.BURSTS]} deviations above its usual",
+        VALUE: f"the value is {size[VALUE]} from the median, where up to {normal[VALUE]} is usual",
+        MISS: f"the forecast is {missed} off, which is unusual",
+        SEASON: f"recent values are about {size[SEASON]} from earlier seasons', where "
+        f"{normal[SEASON]} is usual",
+        SHAPE: f"the last {LENGTH} rows are {size[SHAPE]} from the closest earlier stretch, where "
+        f"{normal[SHAPE]} is usual",
+        FLAT: f"the value has stayed flat for {counted(int(sizes[FLAT]), 'row')}",
     }
-    if parts[signs.MISS]:
-        notes["Shape"] += "; the miss counts instead"
-    elif sizes[signs.MISS]:
-        notes["Missed forecast"] += "; the shape counts instead"
-    kinds = by_kind(parts) * score / (parts.sum() or 1)
+    if not detector.shares[MISS]:
+        notes[MISS] = "no unusual miss"
+    if not detector.shares[FLAT]:
+        notes[FLAT] = "no flatter than is usual"
+    for signal in (VALUE, MISS, SEASON, SHAPE):
+        if np.isnan(usual[signal]):
+            notes[signal] = "nothing to go by yet"
+    parts = detector.shares * row["anomaly"] / (detector.shares.sum() or 1)
     return tuple(
-        Term(name, float(part), note)
-        for (name, note), part in zip(notes.items(), kinds, strict=True)
+        Term(name.capitalize(), float(parts[signal]), notes[signal])
+        for signal, name in enumerate(SIGNALS)
     )
 
 
 def _numentas(pipeline: Pipeline, row: np.void) -> tuple[Term, ...]:
     fit, found = pipeline.back.likelihood.state[0], pipeline.back.detector
-    beyond, width = found.sizes[signs.RANGE], np.array(found.width)
+    beyond, width = np.array(found.beyond), np.array(found.width)
     bursting = (
         f"{fit['average']:.0%} of columns burst in the last {AVERAGED} rows, where "
         f"{fit['mean']:.0%} ± {min(fit['deviation'], 1):.0%} is usual"
     )
     outside = (
-        f"the value is {number(beyond)} outside the earlier range, where "
+        f"the value is {number(found.beyond)} outside the earlier range, where "
         f"{number(RANGE_BAR * found.width)} is unusual"
     )
     return (

@@ -6,7 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from htm.compiled import inner, kernel
+from htm.errors import InputError
 from htm.fields import whole_number
+from htm.memory import active_indices
 from htm.memory.kernels.layout import Array
 from htm.pipeline.stage import Stage, floats, record
 
@@ -14,16 +16,19 @@ AVERAGED = 10  # Raw scores.
 _HISTORY, _REFIT_EVERY = 8_640, 100
 _LEAST_MEAN, _LEAST_VARIANCE, _LEAST_VALUE_VARIANCE = 0.03, 0.0003, 1.5e-5
 _RED, _YELLOW = 1e-5, 1e-3
+_ROLLING = 200  # Rows.
 
 
 def raw_anomaly(columns: ArrayLike, predicted_columns: ArrayLike) -> float:
     """The share of the input's columns that were not predicted; 0 for an empty input.
 
+    Each is the numbers of its columns, or a dense row.
+
     >>> raw_anomaly([1, 2, 3, 4], [4, 5])
     0.75
     """
-    given = np.unique(columns)
-    return np.setdiff1d(given, predicted_columns).size / max(given.size, 1)
+    given = np.unique(active_indices(columns))
+    return np.setdiff1d(given, active_indices(predicted_columns)).size / max(given.size, 1)
 
 
 def log_likelihood(likelihood: ArrayLike) -> Array:
@@ -47,6 +52,14 @@ def _tail(s: Array, average: float) -> float:
     return 0.5 * math.erfc(abs(average - s["mean"]) / (1.4142 * s["deviation"]))
 
 
+@inner
+def _average(latest: Array, row: int, raw: float) -> float:
+    latest[row % AVERAGED], total = raw, 0.0
+    for each in latest:
+        total += each
+    return total / min(row + 1, AVERAGED)
+
+
 @kernel
 def _likelihoods(
     state: Array, latest: Array, past: Array, probation: int, raw: Array, values: Array, out: Array
@@ -63,17 +76,31 @@ def _likelihoods(
             s["deviation"] = math.sqrt(max(variance, _LEAST_VARIANCE))
             if _moments(past[1], first, i)[1] < _LEAST_VALUE_VARIANCE:
                 s["mean"], s["deviation"] = 0.5, 1000.0
-        latest[i % AVERAGED] = raw[t]
-        before, total = s["average"], 0.0
-        for j in range(AVERAGED):
-            total += latest[j]
-        s["average"] = total / min(i + 1, AVERAGED)
+        before, s["average"] = s["average"], _average(latest, i, raw[t])
         past[0, i % _HISTORY], past[1, i % _HISTORY] = s["average"], values[t]
         s["rows"] += 1
         if i >= probation:
             tail = _tail(s, s["average"])
             out[0, t] = 1 - (_YELLOW if max(tail, _tail(s, before)) <= _RED else tail)
             out[1, t] = (s["average"] - s["mean"]) / s["deviation"]
+
+
+@kernel
+def _rolling(
+    state: Array, latest: Array, past: Array, probation: int, raw: Array, values: Array, out: Array
+) -> None:
+    s = state[0]
+    for t in range(raw.size):
+        if math.isnan(raw[t]) or math.isnan(values[t]):
+            continue
+        i = int(s["rows"])
+        past[i % _HISTORY] = average = _average(latest, i, raw[t])
+        s["rows"] += 1
+        if i >= probation:
+            stop = max(i - AVERAGED, 1)  # Later averages share raw scores with this one.
+            mean, variance = _moments(past, max(stop - _ROLLING, 0), stop)
+            out[1, t] = (average - mean) / math.sqrt(max(variance, _LEAST_VARIANCE))
+            out[0, t] = 0.5 * math.erfc(-out[1, t] / math.sqrt(2))
 
 
 class AnomalyLikelihood(Stage):
@@ -96,7 +123,24 @@ class AnomalyLikelihood(Stage):
         """
         scores, numbers = floats(raw), floats(values)
         if scores.ndim != 1 or scores.shape != numbers.shape:
-            raise ValueError("The likelihood needs a raw score and a value for each row.")
+            raise InputError("The likelihood needs a raw score and a value for each row.")
         out = np.full((2, scores.size), np.nan)
-        _likelihoods(self.state, self._latest, self._past, self.probation, scores, numbers, out)
+        self._score(scores, numbers, out)
         return out
+
+    def _score(self, raw: Array, values: Array, out: Array) -> None:
+        _likelihoods(self.state, self._latest, self._past, self.probation, raw, values, out)
+
+
+class RollingLikelihood(AnomalyLikelihood):
+    """As Ahmad et al. (2017) print it: only a rise counts, against a window that rolls on.
+
+    Under NAB's rule, a memory that at last learns its input is an anomaly for hundreds of rows.
+
+    >>> likelihood, _ = RollingLikelihood(100).step([1] * 200 + [0] * 300 + [1] * 2, range(502))
+    >>> likelihood[[210, -1]].round(3).tolist()
+    [0.0, 1.0]
+    """
+
+    def _score(self, raw: Array, values: Array, out: Array) -> None:
+        _rolling(self.state, self._latest, self._past[0], self.probation, raw, values, out)

@@ -13,7 +13,6 @@ from htm.pipeline.stage import Stage, record
 CYCLES = 4  # How many earlier seasons are kept.
 _STRETCH = 2  # A lone value widens the range by at most this many ranges.
 _VISITED = -1
-_LEEWAY, _ROWS_PER_LEEWAY = 2, 12  # A value may be this many rows early or late, in a long season.
 
 
 class Recalled(NamedTuple):
@@ -26,7 +25,6 @@ class Recalled(NamedTuple):
     phases: Array  # [row, season]
     now: Array  # [row, season, cycle]: the values at this phase, latest first.
     ahead: Array  # Likewise, at the phase that is being forecast.
-    stray: Array  # The distance to the nearest value at about this phase of any earlier season.
 
     def seasonal_naive(self, season: int) -> Array:
         """The target's value one season before; failing that, a shorter season's or the last."""
@@ -68,19 +66,6 @@ def _phase_ahead(skips: Array, phase: Int, horizon: Int) -> Int:
     return phase
 
 
-@inner
-def _stray(table: Array, phase: Int, value: float, least: float) -> float:
-    leeway = min(_LEEWAY, len(table) // _ROWS_PER_LEEWAY)
-    for shift in range(-leeway, leeway + 1):
-        kept = table[(phase + shift) % len(table)]
-        for cycle in range(CYCLES):
-            # Up to the present phase, the latest value is of the present season.
-            distance = abs(value - kept[cycle + (shift <= 0)])
-            if math.isnan(least) or distance < least:
-                least = distance
-    return least
-
-
 @kernel
 def _recall_extremes(state: Array, values: Array, out: Array) -> None:
     s = state[0]
@@ -99,7 +84,6 @@ def _recall_season(
     values: Array,
     phases: Array,
     out: Array,
-    stray: Array,
 ) -> None:
     """`place` is the latest phase, and whether a value has been kept since it was reached."""
     for t in range(values.size):
@@ -112,7 +96,6 @@ def _recall_season(
             for cycle in range(0 if place[1] else CYCLES, 0, -1):
                 kept[cycle] = kept[cycle - 1]
             kept[0], place[1] = values[t], 1
-            stray[t] = _stray(table, phase, values[t], stray[t])
         coming = table[_phase_ahead(skips, phase, horizon)]
         for cycle in range(CYCLES):
             out[0, t, cycle], out[1, t, cycle] = kept[cycle + place[1]], coming[cycle]
@@ -135,11 +118,10 @@ class Recall(Stage):
         _recall_extremes(self._extremes, values, extremes)
         phases = np.empty((len(self.seasons), values.size), np.int64)
         found = np.empty((len(self.seasons), 2, values.size, CYCLES))
-        stray = np.full(values.size, np.nan)
         for i, season in enumerate(self.seasons):
             phases[i], own = season.phases(rows, clock), slice(*self._starts[i : i + 2])
             state = self._table[own], self._skips[own], self._places[i]
-            _recall_season(*state, self.horizon, values, phases[i], found[i], stray)
+            _recall_season(*state, self.horizon, values, phases[i], found[i])
         now, ahead = np.ascontiguousarray(found.transpose(1, 2, 0, 3))
         last, low, high = extremes
-        return Recalled(values, last, low, high, phases.T, now, ahead, stray)
+        return Recalled(values, last, low, high, phases.T, now, ahead)

@@ -26,7 +26,7 @@ FORECASTS = (*READ_OUTS["ours"], *READ_OUTS["paper"], "no_memory", *list(METHODS
 _MEASURES = ("paper_probability", "raw_anomaly", "likelihood", "anomaly")
 # What chiefly raised an alarm. A row's `evidence` is a place in this, and 0 without an alarm.
 EVIDENCE = (
-    "", "new value", "season", "shape", "missed forecast", "flat", "bursting", "out of range",
+    "", "extreme value", "season", "shape", "missed forecast", "flat", "bursting", "out of range",
     "novelty",
 )  # fmt: skip
 ROW = np.dtype(

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple, Self
 
+from htm.errors import InputError
 from htm.fields import Amount, Choice, Count, Fields, Flag, Fraction, brief
 from htm.memory import Settings
 
@@ -129,9 +130,10 @@ class PipelineSettings(Fields):
 
     detector = Choice(
         default="habituating", constant=True, label="Alarms come from",
-        objects={"habituating surprise": "habituating", "Numenta's likelihood": "likelihood"},
-        doc="Ours asks whether a value or a shape is further from all earlier ones than it has "
-        "got used to. Numenta's asks whether the memory has lately burst more or less than usual.",
+        objects={"five habituating signals": "habituating", "Numenta's likelihood": "likelihood"},
+        doc="Ours asks whether the value, the forecast's miss, the season, the shape or a flat "
+        "stretch is far beyond what it has got used to. Numenta's asks whether the memory has "
+        "lately burst more or less than usual.",
     )  # fmt: skip
     threshold = Amount(
         0.5, bounds=(0.01, 1), softbounds=(0.3, 0.9), step=0.01, constant=True,
@@ -139,24 +141,24 @@ class PipelineSettings(Fields):
         doc="An anomaly score from here up raises an alarm. Lower finds more, and more in error.",
     )  # fmt: skip
     probation = Count(
-        50, bounds=(30, 100_000), softbounds=(30, 750), constant=True, label="Rows before alarms",
-        doc="The detector only watches this many values, and gives them no score. Numenta's "
-        "benchmark waits for up to 750.",
+        24, bounds=(24, 100_000), softbounds=(24, 750), constant=True, label="Rows before alarms",
+        doc="The detector only watches this many values, and gives them no score: by default two "
+        "years of months, or a day of hours. Numenta's benchmark waits for up to 750.",
     )  # fmt: skip
 
     def __init__(self, **values: Any) -> None:
         super().__init__(**values)
         if not self.low < self.high:
-            raise ValueError(f"low must be below high, but they are {self.low} and {self.high}.")
+            raise InputError(f"low must be below high, but they are {self.low} and {self.high}.")
         if self.reads_ahead and self.encoding != "authors":
-            raise ValueError(
+            raise InputError(
                 "Pretraining needs the authors' encoders, which are known beforehand. Set "
                 "pooler_passes to 0, and the pooler learns as the rows come."
             )
         if self.season == 1:
-            raise ValueError("A season is at least 2 rows long. Give 0 to have seasons found.")
+            raise InputError("A season is at least 2 rows long. Give 0 to have seasons found.")
         if 0 < self.max_segments < 2 * self.active_columns:
-            raise ValueError(
+            raise InputError(
                 f"max_segments must be 0, for no limit, or at least {2 * self.active_columns}, "
                 f"not {self.max_segments}."
             )
@@ -165,7 +167,7 @@ class PipelineSettings(Fields):
     def preset(cls, name: str, **values: Any) -> Self:
         """`PRESETS[name].memory_settings()` is the memory that goes with it."""
         if not isinstance(name, str) or name not in PRESETS:
-            raise ValueError(f"No preset is called {brief(name)}. Try: {', '.join(PRESETS)}.")
+            raise InputError(f"No preset is called {brief(name)}. Try: {', '.join(PRESETS)}.")
         return cls(**{**PRESETS[name].values, **values})
 
     @property

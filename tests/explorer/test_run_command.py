@@ -68,7 +68,7 @@ def test_cutting_the_file_short_changes_no_byte_of_what_remains(command, tmp_pat
 @pytest.mark.parametrize(
     ("name", "evidence"),
     [
-        ("habituating", "new value"),
+        ("habituating", "extreme value"),
         ("likelihood", "out of range"),
         ("numenta", "out of range"),
         ("range", "out of range"),

@@ -24,10 +24,21 @@ def write(opened: str, benches: Mapping[str, Bench]) -> dict[str, str]:
     return {PREFIX + name: text for name, text in fields.items()}
 
 
+def _renamed(address: Mapping[str, str]) -> dict[str, str]:
+    """Links of 0.2.0 call the default detector "htm", though the memory has no part in it."""
+    fields, series = dict(address), f"{PREFIX}series."
+    if f"{series}htm" in fields:
+        fields[f"{series}habituating"] = fields.pop(f"{series}htm")
+    for name in {f"{series}show", f"{series}card"} & fields.keys():
+        keys = ("habituating" if key == "htm" else key for key in fields[name].split(","))
+        fields[name] = ",".join(keys)
+    return fields
+
+
 def read(address: Mapping[str, str]) -> tuple[str, dict[str, Bench], list[str]]:
     """The open bench, all benches, and a sentence for each field that was left out."""
     complaints: list[str] = []
-    link = LinkReader(address, complaints.append, PREFIX, versioned=True)
+    link = LinkReader(_renamed(address), complaints.append, PREFIX, versioned=True)
     benches = {name: kind() for name, kind in BENCHES.items()}
     opened = link.take("bench", next(iter(benches)), read_option, benches)
     for name, bench in benches.items():

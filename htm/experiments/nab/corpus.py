@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.experiments.nab.scoring import Window
 from htm.fields import brief
 from htm.streams import Series
@@ -27,17 +28,17 @@ class File(NamedTuple):
         """Its rows as they stand, and its windows as row numbers."""
         try:
             table = read_as_published(self.path)
-        except ValueError as error:
-            raise ValueError(f"{self.name}: {error}") from None
+        except InputError as error:
+            raise InputError(f"{self.name}: {error}") from None
         if table.kind == "words" or (times := table.series.times) is None:
-            raise ValueError(f"{self.name} must have a column of times and one of numbers.")
+            raise InputError(f"{self.name} must have a column of times and one of numbers.")
         return table.series, [self._rows(times, *span) for span in self.spans]
 
     def _rows(self, times: Array, start: np.datetime64, end: np.datetime64) -> Window:
         """Times may repeat. As in NAB, the first row that shows a window's time marks its edge."""
         inside = np.flatnonzero((start <= times) & (times <= end))
         if not inside.size:
-            raise ValueError(f"{self.name} has no row in its window from {start} to {end}.")
+            raise InputError(f"{self.name} has no row in its window from {start} to {end}.")
         return int(inside[0]), int(inside[times[inside].argmax()])
 
 
@@ -55,7 +56,7 @@ def files(folder: str | PathLike[str] | None = None, development: bool = False) 
         labels, paths = Path(folder, _LABELS), _under(Path(folder, "data"), development)
     windows = _read_labels(labels)
     if unlabelled := [name for name in paths if name not in windows]:
-        raise ValueError(
+        raise InputError(
             f"{labels} has no entry for {unlabelled[0]!r}. Give it [] if it has no anomaly."
         )
     return [File(name, path, _spans(name, windows[name])) for name, path in paths.items()]
@@ -65,9 +66,9 @@ def _under(data: Path, development: bool) -> dict[str, Path]:
     paths = {path.relative_to(data).as_posix(): path for path in data.rglob("*.csv")}
     names = sorted(name for name in paths if "/." not in f"/{name}")  # macOS leaves "._" files.
     if not names:
-        raise ValueError(f"There is no CSV file under {data}. Name the folder that holds data/.")
+        raise InputError(f"There is no CSV file under {data}. Name the folder that holds data/.")
     if development and not (names := [name for name in names if name in DEVELOPMENT]):
-        raise ValueError(f"No file under {data} is of NAB's development half.")
+        raise InputError(f"No file under {data} is of NAB's development half.")
     return {name: paths[name] for name in names}
 
 
@@ -75,21 +76,21 @@ def _read_labels(path: Path) -> dict[str, Any]:
     try:
         windows = json.loads(path.read_bytes())
     except OSError as error:
-        raise ValueError(f"Cannot read the labels, {path}: {error.strerror}.") from None
+        raise InputError(f"Cannot read the labels, {path}: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"{path} is not JSON: {error}.") from None
+        raise InputError(f"{path} is not JSON: {error}.") from None
     if not isinstance(windows, dict):
-        raise ValueError(f"{path} must map each file's name to a list of windows.")
+        raise InputError(f"{path} must map each file's name to a list of windows.")
     return windows
 
 
 def _spans(name: str, windows: Any) -> Array:
     try:
         if not all(isinstance(time, str) for window in windows for time in window):
-            raise ValueError
+            raise TypeError
         return np.array(windows, "M8[ms]").reshape(len(windows), 2)
     except (ValueError, TypeError):
-        raise ValueError(
+        raise InputError(
             f'The windows of {name} must be pairs of times, as in [["2014-04-10 07:15:00", '
             f'"2014-04-11 16:45:00"]], not {brief(windows)}.'
         ) from None

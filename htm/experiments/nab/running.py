@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from htm.draws import MAX_SEED
+from htm.errors import InputError
 from htm.experiments.nab.corpus import File
 from htm.experiments.nab.scoring import PROFILES, Ledger, Score
 from htm.fields import whole_number
@@ -22,7 +23,7 @@ def ledgers(
     whole_number("seed", seed, 0, MAX_SEED)
     jobs = joblib.cpu_count() if jobs is None else whole_number("jobs", jobs, 1, 1_024)
     if not any(file.spans.size for file in files):
-        raise ValueError("These files have no anomaly window, and NAB's score needs at least one.")
+        raise InputError("These files have no anomaly window, and NAB's score needs at least one.")
     # The longest first, so that no core is left with a long one at the end.
     queue = sorted(files, key=lambda file: -file.path.stat().st_size)
     pool = joblib.Parallel(min(jobs, len(queue)), return_as="generator_unordered", batch_size=1)
@@ -33,8 +34,8 @@ def _ledger(file: File, detector: str, seed: int) -> tuple[str, Ledger]:
     series, windows = file.load()
     try:
         return file.name, Ledger.of(detectors.scores(detector, series, seed), windows)
-    except ValueError as error:
-        raise ValueError(f"{file.name}: {error}") from None
+    except InputError as error:
+        raise InputError(f"{file.name}: {error}") from None
 
 
 def report(found: Mapping[str, Ledger]) -> dict[str, Any]:
@@ -45,7 +46,7 @@ def report(found: Mapping[str, Ledger]) -> dict[str, Any]:
     found = dict(sorted(found.items()))
     whole, own = Ledger.joined(found.values()), PipelineSettings().threshold
     if not whole.windows:
-        raise ValueError("Every window ends within its file's first rows, which NAB leaves out.")
+        raise InputError("Every window ends within its file's first rows, which NAB leaves out.")
     best = {name: whole.best(profile) for name, profile in PROFILES.items()}
     return {
         **{name: score.score for name, score in best.items()},

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from htm.errors import InputError
 from htm.pipeline.numenta import probation
 from htm.streams.codes import Array
 
@@ -65,7 +66,7 @@ class Ledger:
             or edges != sorted(edges)
             or not all(0 <= e <= scores.size for e in edges)
         ):
-            raise ValueError(
+            raise InputError(
                 f"Give a score for each row, and windows within the {scores.size:,} rows that do "
                 "not overlap."
             )

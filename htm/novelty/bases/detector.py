@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import Count, Fields
 from htm.novelty.calibration import FALSE_ALARMS, Calibration, checked_rate
 from htm.novelty.card import Card
@@ -170,7 +171,7 @@ class Detector(Fields):
         if values.ndim == 3 and self.takes_grids:
             return values.reshape(len(values), values.shape[1] * values.shape[2])
         if values.ndim not in (1, 2):
-            raise ValueError(f"Give a table of rows and columns, not the shape {values.shape}.")
+            raise InputError(f"Give a table of rows and columns, not the shape {values.shape}.")
         return values[:, None] if values.ndim == 1 else values
 
     def _scale_for(self, rows: Floats) -> Scale:
@@ -223,9 +224,9 @@ class Detector(Fields):
         rows = self._read(values)
         if len(rows) < self.least_rows:
             least = counted(self.least_rows, "normal row")
-            raise ValueError(f"{self.key} needs at least {least}, not {len(rows)}.")
+            raise InputError(f"{self.key} needs at least {least}, not {len(rows)}.")
         if not 1 <= rows.shape[1] <= self.most_columns:
-            raise ValueError(
+            raise InputError(
                 f"{self.key} takes from 1 to {self.most_columns:,} columns, not {rows.shape[1]:,}. "
                 "Each row must be one example."
             )
@@ -244,7 +245,7 @@ class Detector(Fields):
         rows = np.empty((0, self._columns)) if values.shape == (0,) else self._read(values)
         if rows.shape[1] != self._columns:
             hint = " Put a single row in a list: [row]." if values.ndim == 1 else ""
-            raise ValueError(
+            raise InputError(
                 f"{self.key} was fitted on rows of {counted(self._columns, 'column')}, "
                 f"but was given the shape {values.shape}.{hint}"
             )
@@ -252,7 +253,7 @@ class Detector(Fields):
 
     def _require_fit(self) -> None:
         if not self._fitted:
-            raise ValueError(
+            raise InputError(
                 f"{self.key} is not fitted. Call fit(normal) first, and after changing a setting."
             )
 

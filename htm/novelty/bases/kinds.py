@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from htm.errors import InputError
 from htm.fields import Count, Flag
 from htm.novelty.bases.detector import FOLDS, Detector
 from htm.novelty.calibration import FALSE_ALARMS
@@ -48,7 +49,7 @@ class PatternDetector(Detector):
         if (lit | (rows == 0)).all() or (lit | (rows == -1)).all():
             return (2 * lit.view(np.int8) - 1).astype(float)
         odd = rows[~lit & (rows != 0) & (rows != -1)]
-        raise ValueError(
+        raise InputError(
             f"{self.key} takes patterns of 0 and 1, or of −1 and 1, but these hold "
             f"{f'{odd[0]:g}' if odd.size else 'both 0 and −1'}. Cut them first, as in rows > 0."
         )
@@ -75,7 +76,7 @@ class SeriesDetector(Detector):
 
     def _read(self, values: Floats) -> Floats:
         if not values.ndim or values.shape[1:] not in ((), (1,)):
-            raise ValueError(
+            raise InputError(
                 f"{self.key} takes one flat series, not the shape {values.shape}. Pick one column."
             )
         return values.reshape(-1, 1)
@@ -119,12 +120,12 @@ class SetDetector(Standardising):
         """One score for a whole table. Only the scores of equally long tables are comparable."""
         checked = self._matching(rows)
         if not len(checked):
-            raise ValueError("A set must have at least one row.")
+            raise InputError("A set must have at least one row.")
         return float(self._score(self._working(checked)[None])[0])
 
     def verdict(self, rows: Any, false_alarms: float = FALSE_ALARMS) -> Bools:
         if _is_several(rows) and (sizes := {len(each) for each in rows} - {self.window}):
-            raise ValueError(
+            raise InputError(
                 f"The threshold is for sets of {self.window} rows, not {min(sizes)}. "
                 "Set window to the size of your sets, and fit again."
             )
@@ -143,7 +144,7 @@ class SetDetector(Standardising):
     def _normal_scores(self, rows: Floats) -> Iterator[Floats]:
         """Random sets from a third of the rows, scored by a copy that was fitted on the rest."""
         if len(rows) < 5 * self.window:
-            raise ValueError(
+            raise InputError(
                 f"A threshold for sets of {self.window} rows needs {5 * self.window:,} normal "
                 f"rows, and there are {len(rows):,}. Give more rows, or a smaller window."
             )

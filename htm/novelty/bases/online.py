@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from htm.errors import InputError
 from htm.novelty.bases.detector import Detector
 from htm.novelty.rows import Floats, Names, column_names, in_order, named_row, numbers
 from htm.wording import counted
@@ -169,7 +170,7 @@ class Online(Detector):
     def _require_fit(self) -> None:
         if not self._fitted and self._first:
             needed = max(self.warm_up, self.least_rows)
-            raise ValueError(
+            raise InputError(
                 f"{self.key} has learnt {counted(len(self._first), 'row')}, and needs {needed} "
                 "to take its scale. Let it learn more, or call fit."
             )

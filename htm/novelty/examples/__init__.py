@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.novelty.rows import Bools, Floats, numbers
 
@@ -37,11 +38,11 @@ class Split:
         """
         rows, labels = numbers(rows), np.asarray(labels)
         if not labels.size or labels.shape != rows.shape[:1]:
-            raise ValueError(f"Give a label for each row, not {labels.shape} for {rows.shape}.")
+            raise InputError(f"Give a label for each row, not {labels.shape} for {rows.shape}.")
         wanted = np.ravel(usual_label(labels) if normal is None else normal).tolist()
         is_normal = np.array([label in wanted for label in labels.tolist()])
         if is_normal.all() or is_normal.sum() < 4:
-            raise ValueError(
+            raise InputError(
                 "A comparison needs at least 4 normal rows and 1 novel one, but "
                 f"{is_normal.sum():,} of {len(labels):,} have the label {brief(wanted)}. "
                 f"The labels are {brief(list(dict.fromkeys(labels.tolist())))}."

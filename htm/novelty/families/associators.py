@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import Choice, Count
 from htm.novelty.bases.kinds import PatternDetector, VectorDetector
 from htm.novelty.bases.recalling import Recalling
@@ -58,7 +59,7 @@ class AutoAssociator(Recalling, VectorDetector):
 
     def _fit(self, rows: Floats) -> None:
         if self.measure == "correlation" and self._columns < 3:
-            raise ValueError(
+            raise InputError(
                 f"A correlation needs at least 3 columns, not {self._columns}. "
                 "Measure the squared error."
             )

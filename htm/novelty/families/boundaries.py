@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import Amount, Choice
 from htm.novelty.bases.kinds import VectorDetector
 from htm.novelty.card import Card, Failure
@@ -203,6 +204,6 @@ class LinearProgramme(Boundary):
             options={"presolve": False},
         )
         if not found.success:
-            raise ValueError(f"The programme was not solved ({found.message}). Try another width.")
+            raise InputError(f"The programme was not solved ({found.message}). Try another width.")
         used = found.x[:-1] > 1e-9
         self._rest_on(centres[used], found.x[:-1][used], -found.x[-1])

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import Amount, Count
 from htm.novelty.bases.kinds import VectorDetector
 from htm.novelty.card import Card, Failure
@@ -70,7 +71,7 @@ class ExtendedSet(VectorDetector):
         drawn = self._rng().uniform(*self._box, (self.points, self._columns))
         self._made_up = drawn[squared_distances(drawn, rows).min(axis=1) > radius**2]
         if not len(self._made_up):
-            raise ValueError(f"All {self.points} made-up points fell among the data. Draw more.")
+            raise InputError(f"All {self.points} made-up points fell among the data. Draw more.")
         inputs = np.vstack([rows, self._made_up])
         novel = np.arange(len(inputs)) >= len(rows)
         self._network = Network.trained(inputs, novel, (self.units,), self.steps, self.seed)

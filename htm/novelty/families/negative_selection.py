@@ -7,6 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from htm.errors import InputError
 from htm.fields import Count
 from htm.novelty.bases.kernel_driven import KernelDriven
 from htm.novelty.bases.kinds import PatternDetector
@@ -74,7 +75,7 @@ class NegativeSelection(KernelDriven, PatternDetector):
     def _begin(self, rows: Floats) -> None:
         length = rows.shape[1]
         if self.drawn * length > _MOST_BITS:
-            raise ValueError(
+            raise InputError(
                 f"{self.drawn:,} strings of {length:,} bits are too many. "
                 f"Set drawn to at most {_MOST_BITS // length:,}."
             )

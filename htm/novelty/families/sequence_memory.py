@@ -1,4 +1,4 @@
-"""HTM as a series detector, to stand beside those of the survey."""
+"""The pipeline's two detectors, to stand beside those of the survey."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,6 +11,7 @@ from htm.novelty.rows import LARGEST, Floats
 from htm.novelty.shapes import Band, Chart, Curves, Shape
 from htm.novelty.tracing import EXPECTED, SAMPLE, Tracing, line
 from htm.pipeline import Pipeline, PipelineSettings, log_likelihood
+from htm.pipeline.likelihood import RollingLikelihood
 from htm.streams import Series
 
 
@@ -58,19 +59,24 @@ class _OnThePipeline(Tracing):
 
 
 class HtmLikelihood(_OnThePipeline):
+    """How unusual the sequence memory's recent bursting is."""
+
     key = "htm_likelihood"
+    # A memory that is still learning bursts at every row, so its early scores hardly vary.
+    least_threshold = float(log_likelihood(0.99))
     card = Card(
         title="HTM anomaly likelihood",
         family="baselines",
         idea="The sequence memory predicts the columns of each next value. The score says how "
         "unusual its recent share of bursting columns is.",
         equation=r"a_t = \frac{|\text{bursting}|}{|\text{active}|}, \quad "
-        r"L = 1 - Q\!\left(\frac{|\bar a_t - \mu|}{\sigma}\right)"
+        r"L = 1 - Q\!\left(\frac{\bar a_t - \mu}{\sigma}\right)"
         "\n"
         r"\text{novelty} = \ln (1 - L) / \ln 10^{-10}",
         section="",
         chosen="Encoders are chosen from the values so far. Numenta's rule for values out of range "
-        "is left out, so that this is the memory alone.",
+        "is left out, so that this is the memory alone. Only a rise counts, against the latest "
+        "200 rows, so learning raises no alarm.",
         suits="wrong_order",
         failure=Failure(
             "level_shifts",
@@ -81,11 +87,16 @@ class HtmLikelihood(_OnThePipeline):
 
     probation = Count(
         150, bounds=(30, 100_000), softbounds=(30, 750), label="Rows before scores",
-        doc="The memory's bursts in the first half of these are left out of what counts as usual.",
+        doc="The memory learns from this many values before its bursts are scored.",
     )  # fmt: skip
 
     def _settings(self) -> PipelineSettings:
         return super()._settings().replace(detector="likelihood", probation=self.probation)
+
+    def _begin(self, rows: Floats) -> None:
+        super()._begin(rows)
+        back = self._pipeline.back
+        back.likelihood = RollingLikelihood(back.likelihood.probation)
 
     def _table_columns(self) -> int:
         return 2
@@ -100,24 +111,26 @@ class HtmLikelihood(_OnThePipeline):
         yield Curves("Raw anomaly", SAMPLE, "Share of columns", at, {"Bursting": table[:, 1]})
 
 
-class Htm(_OnThePipeline):
-    key = "htm"
-    least_threshold = PipelineSettings.threshold  # Its bars tighten as it learns.
+class Habituating(_OnThePipeline):
+    """The default detector of `htm-explorer run`."""
+
+    key = "habituating"
+    least_threshold = PipelineSettings.threshold  # Its scores mark events, and most rows get 0.
     card = Card(
-        title="HTM with habituation",
+        title="Five habituating signals",
         family="baselines",
-        idea="The default of htm-explorer run. "
-        "Add up several signs of trouble: a new value, a broken season, a new shape, a flat "
-        "stretch and the memory's bursts. Measure each against a bar that rises with use.",
-        equation=r"r = \sum_{\text{signs}} \frac{\text{size}}{\text{bar}}, \quad "
-        r"\text{novelty} = \frac{r^4}{1 + r^4}",
+        idea="The default of htm-explorer run. Add up five signals: an extreme value, a missed "
+        "forecast, a broken season, a new shape and a flat stretch. Each counts by how far it "
+        "exceeds what it has got used to.",
+        equation=r"r = \sum_{\text{signals}} \frac{(\text{size} - \text{usual})^+}"
+        r"{\text{margin}}, \quad \text{novelty} = \frac{r^2}{1 + r^2}",
         chosen="Scores soon after an alarm are turned down, so it marks events and not all their "
-        "rows. The memory's bursts can give only a small part of an alarm.",
+        "rows. It does not look at the memory's bursts.",
         section="",
         suits="spikes",
         failure=Failure(
             "repeated_fault",
-            "It habituates, so a fault that keeps coming back soon raises no alarm.",
+            "A fault that comes back like clockwork becomes part of the season.",
             {"missed": (0.6, 1)},
             own_threshold=True,
         ),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.pipeline import EVIDENCE, Pipeline, PipelineSettings, numenta, whole
 from htm.pipeline.alarms import Events, Range, Verdicts
@@ -12,9 +13,8 @@ from htm.streams import Series
 from htm.streams.codes import Array
 
 DEFAULT = "habituating"
-# The survey's catalogue knows the default as "htm".
-_IN_PIPELINE = {DEFAULT: DEFAULT, "likelihood": "likelihood", "htm": DEFAULT}
-_OWN = (DEFAULT, "likelihood", "numenta", "range")
+_IN_PIPELINE = (DEFAULT, "likelihood")
+_OWN = (*_IN_PIPELINE, "numenta", "range")
 _OPENING = 300  # Rows, at the least, on which one of the survey's is fitted and calibrated.
 _MARGIN = 1.5  # Its bar is this much further above its median than its highest opening score.
 
@@ -23,15 +23,20 @@ def names() -> list[str]:
     from htm.novelty import DETECTORS
 
     survey = (key for key, each in DETECTORS.items() if each.kind in ("series", "vectors"))
-    return [*_OWN, *survey]
+    return [*dict.fromkeys([*_OWN, *survey])]
 
 
 def settings_for(name: str, settings: PipelineSettings) -> PipelineSettings:
     """Refuses an unknown name. One of the pipeline's own becomes its setting."""
     if name in _IN_PIPELINE:
-        return settings.replace(detector=_IN_PIPELINE[name])
+        return settings.replace(detector=name)
     if name not in _OWN and name not in names():
-        raise ValueError(f"No detector is called {brief(name)}. Try: {', '.join(names())}.")
+        if name == "htm":
+            raise InputError(
+                f"The detector 'htm' is now called {DEFAULT!r}, as the memory has no part in it. "
+                "Those that use the memory are likelihood, numenta and htm_likelihood."
+            )
+        raise InputError(f"No detector is called {brief(name)}. Try: {', '.join(names())}.")
     return settings
 
 
@@ -43,7 +48,7 @@ def is_outside(name: str) -> bool:
 def scores(name: str, series: Series, seed: int = 0) -> Array:
     """The column `anomaly` of a run under the default settings, without needless forecasts.
 
-    >>> scores("range", Series([*range(50), 20, 60]))[-3:].tolist()
+    >>> scores("range", Series([*range(24), 20, 60]))[-3:].tolist()
     [nan, 0.0, 1.0]
     """
     settings = settings_for(name, PipelineSettings())

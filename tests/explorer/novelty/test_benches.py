@@ -98,7 +98,7 @@ def test_series_open_with_the_rate_in_force_and_say_where_it_is_not(playground):
     player = playground("series")
     parts, kept = player.drawn(), player.bench.outcomes["gwr"]
     assert 0 < np.mean(kept.model[300:600] > kept.cut.threshold) <= 0.01
-    assert parts["reading:htm"]["notes"] == ["No rate sets it lower than this."]
+    assert parts["reading:habituating"]["notes"] == ["No rate sets it lower than this."]
 
 
 def test_back_is_exact_and_the_last_step_is_the_fit(playground):

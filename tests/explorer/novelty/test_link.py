@@ -77,3 +77,12 @@ def test_a_later_format_is_refused_whole():
     _, benches, [complaint] = link.read({"nov.v": "2", "nov.points.outliers": "3"})
     assert "reads only 1" in complaint
     assert not benches["points"].changed
+
+
+def test_a_link_that_calls_the_default_detector_htm_still_opens():
+    fields = {"show": "htm_likelihood,htm", "card": "htm", "htm": "seed:0,max_segments:5000"}
+    address = {"nov.v": "1"} | {f"nov.series.{name}": text for name, text in fields.items()}
+    _, benches, complaints = link.read(address)
+    series = benches["series"]
+    assert not complaints and series.shown == ("htm_likelihood", "habituating")
+    assert series.focus == "habituating" and series.settings[series.focus]["max_segments"] == 5_000

@@ -9,9 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks import telemetry
+from htm import Settings
+from htm.errors import InputError
 from htm.experiments import nab
 from htm.experiments.nab import PROFILES, Ledger
 from htm.experiments.nab.corpus import DEVELOPMENT
+from htm.pipeline import Pipeline
 from htm.runs.series import detectors
 
 
@@ -62,7 +66,7 @@ def test_cases_small_enough_to_follow():
     assert at(40, windows=[(2, 5), (40, 40)]).score == 100  # The first is within the probation.
     assert Ledger.of(np.arange(100) == 20, [(40, 49)]).best(nab.Profile(50, 1)).score == 0
     for windows in ([(40, 49), (49, 60)], [(90, 100)], [(-1, 5)]):
-        with pytest.raises(ValueError, match="do not overlap"):
+        with pytest.raises(InputError, match="do not overlap"):
             Ledger.of(np.zeros(100), windows)
 
 
@@ -89,9 +93,9 @@ def test_the_published_scores(public_data, name, thresholds, published, optimise
     assert [round(ledger.best(profile).score, 6) for profile in PROFILES.values()] == optimised
 
 
-def stored(public_data, part):
+def stored(public_data, part, source="nab"):
     """Nothing downloads these, so a user may have the taxi data without them."""
-    if not (folder := public_data / "nab" / part).is_dir():
+    if not (folder := public_data / source / part).is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {folder}")
     return folder
 
@@ -114,3 +118,25 @@ def test_the_targets_hold_on_the_short_files_of_the_development_half(public_data
     files = nab.files(stored(public_data, "data").parent, development=True)
     short = [file for file in files if file.name.startswith(("realTraffic", "realAdExchange"))]
     assert nab.report(dict(nab.ledgers(short, name, jobs=1)))["standard"] >= least
+
+
+def test_event_f1_counts_runs_of_labels_with_three_rows_of_leeway():
+    labels, alarms = np.zeros((2, 200), bool)
+    labels[[10, 60, 61, 62, 100, 150]] = alarms[[20, 57, 61, 104, 153, 180]] = True
+    assert telemetry.tally(alarms, labels) == (3, 2, 2) and telemetry.f1(3, 2, 2) == 4 / 7
+
+
+def test_the_default_beats_the_two_line_rule_on_the_hourly_telemetry(public_data):
+    """These 32 of the 41 series hold 152 of the 165 events. See docs/nab.md for all of them."""
+    stored(public_data, "data", "cloud")
+    ours, rule = [], []
+    for _, series, labels in (file for file in telemetry.files() if len(file.series) < 1_000):
+        rows = (
+            Pipeline(memory=Settings(columns=256, cells_per_column=4))
+            .feed(series.values, series.times)
+            .rows
+        )
+        ours.append(telemetry.tally(rows["alarm"], labels))
+        rule.append(telemetry.tally(telemetry.two_line_rule(series.values), labels))
+    ours, rule = (telemetry.f1(*np.sum(each, axis=0)) for each in (ours, rule))
+    assert ours >= 0.65 and ours > rule

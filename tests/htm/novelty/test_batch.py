@@ -10,6 +10,7 @@ from sklearn.decomposition import PCA
 from sklearn.neighbors import KernelDensity
 from sklearn.svm import OneClassSVM
 
+from htm.errors import InputError
 from htm.novelty import DETECTORS, EXAMPLES
 from htm.novelty.families.extremes import centre_and_spread
 from htm.novelty.parts.distances import likeliest_width
@@ -134,7 +135,7 @@ def test_the_two_sample_statistic_matches_scipy_with_ties():
     detector = DETECTORS["two_sample"](window=25).fit(normal)
     assert_allclose(detector.novelty(sets), expected)
     assert detector.novelty(sets[0])[-1] == pytest.approx(expected[0])
-    with pytest.raises(ValueError, match="sets of 25 rows, not 60"):
+    with pytest.raises(InputError, match="sets of 25 rows, not 60"):
         detector.verdict(sets)
 
 

@@ -12,12 +12,13 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from htm.errors import InputError
 from htm.novelty import DETECTORS, EXAMPLES, FAMILIES, Recalling, judge, shapes
 from htm.novelty.trial import roc
 
 # Fewer models and steps, for the checks in which accuracy plays no part.
 QUICK = {
-    "htm": {"max_segments": 2_000},
+    "habituating": {"max_segments": 2_000},
     "htm_likelihood": {"max_segments": 2_000},
     "bootstrap": {"members": 2},
     "committee": {"members": 2, "steps": 5},
@@ -148,7 +149,7 @@ def test_score_threshold_and_verdict_agree(key):
 @every
 def test_bad_input_gets_a_clear_error(key):
     train, test = few_rows(key)
-    with pytest.raises(ValueError, match="not fitted"):
+    with pytest.raises(InputError, match="not fitted"):
         quick(key).novelty(test)
     detector = quick(key).fit(train)
     scores = detector.novelty(test)
@@ -161,11 +162,11 @@ def test_bad_input_gets_a_clear_error(key):
             ([[1, 0], [1]], "real numbers"),
             (1.0, "shape"),
         ]:
-            with pytest.raises(ValueError, match=words):
+            with pytest.raises(InputError, match=words):
                 call(bad)
-    with pytest.raises(ValueError, match="at least"):
+    with pytest.raises(InputError, match="at least"):
         detector.fit([])
-    with pytest.raises(ValueError, match="shape"):
+    with pytest.raises(InputError, match="shape"):
         detector.novelty(np.c_[flat(test), flat(test)])
     assert_array_equal(detector.novelty(test), scores)
 
@@ -227,7 +228,7 @@ def test_learning_by_row_by_block_and_after_pickling_are_the_same(key):
     assert_allclose(streamed.stream(test[:12]), scores, 1e-7, 1e-9)
     for other in (by_block, streamed):
         assert_allclose(other.novelty(test), by_row.novelty(test), 1e-7, 1e-9)
-    with pytest.raises(ValueError, match="NaN"):
+    with pytest.raises(InputError, match="NaN"):
         by_row.learn_one(test[0] * np.nan)
 
 

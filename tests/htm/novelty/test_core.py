@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
+from htm.errors import InputError
 from htm.novelty import DETECTORS, EXAMPLES, Calibration, plane
 from htm.novelty.parts.scaling import Scale
 
@@ -53,10 +54,10 @@ def test_a_few_values_that_recur_are_normal_and_any_other_is_novel():
 
 def test_too_few_rows_for_a_rate_and_a_rate_that_is_none_are_refused():
     detector = DETECTORS["mahalanobis"]().fit(RING[:50])
-    with pytest.raises(ValueError, match="needs the scores of 99 normal rows, and there are 50"):
+    with pytest.raises(InputError, match="needs the scores of 99 normal rows, and there are 50"):
         detector.threshold(0.01)
     for rate in (0, 5, 1.0, "5%", float("nan")):
-        with pytest.raises(ValueError, match="between 0 and 1"):
+        with pytest.raises(InputError, match="between 0 and 1"):
             detector.verdict(RING, rate)
     assert detector.calibrate(RING[50:]).threshold(0.004) == detector.novelty(RING[50:]).max()
 
@@ -74,10 +75,10 @@ def test_changing_a_setting_undoes_the_fit():
     detector.width = None
     assert detector.fitted
     detector.width = 0.5
-    with pytest.raises(ValueError, match="after changing a setting"):
+    with pytest.raises(InputError, match="after changing a setting"):
         detector.novelty(RING)
     assert detector.fit(RING).chosen == {}
-    with pytest.raises(ValueError, match="width must be a number"):
+    with pytest.raises(InputError, match="width must be a number"):
         DETECTORS["parzen"](width=0)
 
 
@@ -86,7 +87,7 @@ def test_a_dataframes_columns_are_matched_by_name():
     detector = DETECTORS["balls"]().fit(frame[:100])
     assert_array_equal(detector.novelty(frame[["b", "a"]]), detector.novelty(frame))
     assert detector.score_one({"b": 3, "a": 1}) == detector.score_one([1, 3])
-    with pytest.raises(ValueError, match=r"\['b', 'c'\]"):
+    with pytest.raises(InputError, match=r"\['b', 'c'\]"):
         detector.novelty(frame.rename(columns={"b": "c"}))
 
 
@@ -112,7 +113,7 @@ def test_past_its_limits_a_detector_samples_rows_and_refuses_columns():
     detector = DETECTORS["parzen"]().fit(rows)
     assert detector.notes == ["Fitted on 5,000 of 6,000 rows, at random."]
     assert len(detector.insides()[0].centres) == 5_000
-    with pytest.raises(ValueError, match="2,000 columns, not 6,000"):
+    with pytest.raises(InputError, match="2,000 columns, not 6,000"):
         detector.fit(rows.T)
 
 
@@ -121,7 +122,7 @@ def test_patterns_may_be_bits_truth_values_or_signs():
     detector = DETECTORS["mismatched_bits"](steps=20).fit(bits[:20])
     for same in (bits > 0, 2 * bits - 1, bits.reshape(40, -1)):
         assert_array_equal(detector.novelty(same), detector.novelty(bits))
-    with pytest.raises(ValueError, match="these hold 16"):
+    with pytest.raises(InputError, match="these hold 16"):
         detector.novelty(16 * bits)
 
 

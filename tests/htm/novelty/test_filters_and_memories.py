@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.integrate import solve_ivp
 
+from htm.errors import InputError
 from htm.novelty import DETECTORS
 from htm.novelty.examples.patterns import GLYPHS, flipped
 from htm.novelty.families.eigen_matrices import eigen_matrices
@@ -144,5 +145,5 @@ def test_negative_selection_never_flags_what_it_has_learnt():
     assert 0.3 * immune.drawn < survivors < 0.7 * immune.drawn
     assert not immune.novelty(stored).any() and immune.novelty(others).all()
     assert not immune.learn(others).novelty(others).any() and immune.survivors < survivors
-    with pytest.raises(ValueError, match="drawn to at most 62,500"):
+    with pytest.raises(InputError, match="drawn to at most 62,500"):
         DETECTORS["negative_selection"](drawn=100_000).fit(stored)

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from htm.errors import InputError
 from htm.novelty import DETECTORS, EXAMPLES
 from htm.novelty.bases.kernel_driven import KernelDriven
 from htm.novelty.examples.patterns import GLYPHS
@@ -71,7 +72,7 @@ def test_a_bad_row_is_refused_and_changes_nothing(bad):
     rce = DETECTORS["rce"]().fit(pd.DataFrame(RING.train[:40], columns=["x", "y"]))
     before = rce.normal_rows
     for call in rce.score_one, rce.learn_one:
-        with pytest.raises(ValueError, match=r"shape|real numbers|finite|columns differ"):
+        with pytest.raises(InputError, match=r"shape|real numbers|finite|columns differ"):
             call(bad)
     assert_array_equal(rce.normal_rows, before)
 
@@ -84,7 +85,7 @@ def test_single_patterns_are_read_as_tables_of_them_are():
     assert_array_equal(memory.normal_rows, expected.normal_rows)
     assert_array_equal([*map(memory.score_one, grids)], expected.novelty(grids))
     for bad in grids[0] / 2, grids[0] - grids[1]:
-        with pytest.raises(ValueError, match="patterns of 0 and 1"):
+        with pytest.raises(InputError, match="patterns of 0 and 1"):
             memory.learn_one(bad)
 
 
@@ -128,7 +129,7 @@ def test_a_first_block_of_few_rows_does_not_fix_the_scale():
 def test_while_it_warms_up_it_says_how_many_rows_it_needs():
     gwr = DETECTORS["gwr"]()
     gwr.stream(RING.train[:3])
-    with pytest.raises(ValueError, match="learnt 3 rows, and needs 8"):
+    with pytest.raises(InputError, match="learnt 3 rows, and needs 8"):
         gwr.threshold()
 
 

@@ -9,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
+from htm.errors import InputError
 from htm.novelty import DETECTORS, EXAMPLES, LABELLED, Split, entrants, leaderboard
 from htm.novelty.estimator import NoveltyEstimator
 from htm.novelty.trial import roc
@@ -61,7 +62,7 @@ def test_one_detectors_failure_does_not_spoil_the_rest():
     assert broken.trouble == "MemoryError: full" and np.isnan(broken.auc) and broken.roc is None
     assert "takes patterns" in unsuited.trouble
     assert (fine.trouble, fine.auc, fine.roc.found_at(0.01)) == ("", 1, 1)
-    with pytest.raises(ValueError, match="No detector is called 'parsen'"):
+    with pytest.raises(InputError, match="No detector is called 'parsen'"):
         leaderboard(split, ["parsen"])
 
 
@@ -90,7 +91,7 @@ def test_a_labelled_table_learns_every_other_normal_row():
     split = Split.labelled(rows, labels)
     assert split.train.ravel().tolist() == [6, 8, 10]
     assert split.test[~split.novel].ravel().tolist() == [7, 9]
-    with pytest.raises(ValueError, match=r"0 of 11 have the label \['fine'\].*'bad', 'OK'"):
+    with pytest.raises(InputError, match=r"0 of 11 have the label \['fine'\].*'bad', 'OK'"):
         Split.labelled(rows, labels, "fine")
 
 
@@ -116,5 +117,5 @@ def test_the_adapter_can_be_tuned_in_a_pipeline():
     verdicts = given.fit(split.train).verdict(split.test, 0.1)
     predicted = NoveltyEstimator(given, 0.1).fit(split.train).predict(split.test)
     assert (predicted == np.where(verdicts, -1, 1)).all()
-    with pytest.raises(ValueError, match="not a vector detector"):
+    with pytest.raises(InputError, match="not a vector detector"):
         NoveltyEstimator("two_sample").fit(rows)

@@ -1,14 +1,17 @@
 """The detectors of surprise and change, and running any detector along a real series."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from htm.errors import InputError
 from htm.novelty import DETECTORS, EXAMPLES
 from htm.novelty.following import follow
 from htm.novelty.windows import Windowed
 from htm.pipeline import Pipeline
-from htm.streams import DATASETS, Series
+from htm.streams import DATASETS, Series, read_table
 
 SPIKES = EXAMPLES["spikes"].draw()
 WAVE = np.r_[SPIKES.train, SPIKES.test]
@@ -131,21 +134,27 @@ def test_a_window_gives_the_vector_detectors_own_scores():
     assert_allclose(watcher.novelty(SPIKES.test), expected)
     assert watcher.score_one(SPIKES.test[0]) == pytest.approx(expected[0])
     assert watcher.verdict(SPIKES.test)[SPIKES.novel].all()
-    with pytest.raises(ValueError, match="Give a vector detector"):
+    with pytest.raises(InputError, match="Give a vector detector"):
         followed(DETECTORS["fame"](), WAVE)
 
 
-def test_htm_is_the_pipeline_with_its_clock_and_its_gaps():
+def test_habituating_is_the_pipeline_with_its_clock_and_its_gaps():
     demand = DATASETS["demand"].load()
     series = Series(
         np.where(np.arange(300) % 70 < 2, np.nan, demand.values[:300]), demand.times[:300]
     )
     expected = Pipeline().feed(series.values, series.times).rows["anomaly"]
-    assert_array_equal(followed(DETECTORS["htm"](), series).scores, expected)
+    assert_array_equal(followed(DETECTORS["habituating"](), series).scores, expected)
 
 
-def test_htm_scores_a_value_the_same_whatever_it_was_asked_before():
-    asked, unasked = (DETECTORS["htm"]().fit(WAVE[:100]) for _ in range(2))
+def test_a_memory_that_at_last_learns_a_clean_sine_keeps_the_chosen_rate():
+    series = read_table(Path(__file__).parents[2] / "tables" / "clean_sine.csv").series
+    *_, found = follow(DETECTORS["htm_likelihood"](), series)
+    assert 0 < np.mean(found.scores[found.normal :] > found.threshold(0.01)) < 0.02
+
+
+def test_the_pipeline_scores_a_value_the_same_whatever_it_was_asked_before():
+    asked, unasked = (DETECTORS["habituating"]().fit(WAVE[:100]) for _ in range(2))
     scores = []
     for at, value in enumerate(WAVE[100:112]):
         if at % 4 == 1:

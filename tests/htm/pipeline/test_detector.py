@@ -1,13 +1,22 @@
-"""Faults of shape and order within the usual range, and silence where there are none."""
+"""Outages, faults of shape and order within the usual range, and silence where there are none."""
+
+from pathlib import Path
 
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
+from benchmarks import everyday
 from htm import Settings
-from htm.pipeline import EVIDENCE, Pipeline
-from htm.pipeline.stretches import KEPT, LENGTHS, Stretches
+from htm.pipeline import EVIDENCE, Pipeline, PipelineSettings
+from htm.pipeline.detector import Detector
+from htm.pipeline.recall import Recall
+from htm.pipeline.rows import blank_rows
+from htm.pipeline.stretches import KEPT, LENGTH, Stretches
+from htm.pipeline.tails import WINDOW, Tails
+from htm.streams import Series, read_table
 
+TABLES = Path(__file__).parents[2] / "tables"
 SMALL = Settings(columns=256, cells_per_column=4)
 SHAPES = {
     "wave": lambda phase: 0.5 + 0.3 * np.sin(2 * np.pi * phase) + 0.25 * np.cos(4 * np.pi * phase),
@@ -41,8 +50,8 @@ def test_faults_within_the_usual_range_raise_an_alarm(shape, noise):
     faulty["frozen"] = np.full(100, clean[-1])
     for name, values in faulty.items():
         rows = pipeline.copy().feed(values.clip(clean.min(), clean.max())).rows
-        assert rows["alarm"][:50].any() and rows["alarm"].sum() <= 3, name
-        assert EVIDENCE[rows["evidence"][rows["alarm"]][0]] not in ("new value", "bursting"), name
+        assert rows["alarm"][:50].any() and rows["alarm"].sum() <= 4, name
+        assert EVIDENCE[rows["evidence"][rows["alarm"]][0]] != "extreme value", name
 
 
 @pytest.mark.parametrize(
@@ -81,17 +90,78 @@ def test_under_a_trend_no_stretch_repeats_and_the_forecast_tells():
     assert EVIDENCE[rows["evidence"][1_410]] == "missed forecast"
 
 
-def test_distances_are_those_of_a_plain_search_and_a_wild_stretch_is_forgotten():
-    values = np.random.default_rng(0).random(KEPT + 2_100)
-    values[100:103] = 1e12
-    low, high = np.minimum.accumulate(values), np.maximum.accumulate(values)
-    spans, nearest, *distances = Stretches().step(values, low, high)
-    assert spans[5_000] > 1e11 and spans[-1] < 1
-    assert nearest[-1] == np.abs(values[-1 - KEPT : -1] - values[-1]).min()
-    for length, found in zip(LENGTHS, distances, strict=True):
-        assert np.isnan(found[: 2 * length - 1]).all() and not np.isnan(found[2 * length - 1])
-        for stop in (90, values.size):
-            if stop >= 2 * length:
-                earlier = values[max(0, stop - KEPT - length + 1) : stop - length]
-                gaps = sliding_window_view(earlier, length) - values[stop - length : stop]
-                assert found[stop - 1] == pytest.approx(np.sqrt((gaps**2).mean(axis=1).min()))
+def test_distances_are_those_of_a_plain_search_even_after_a_wild_stretch():
+    values = np.random.default_rng(0).random(KEPT + 1_200)
+    values[300:303] = 1e6
+    found = Stretches().step(values)
+    assert np.isnan(found[: 2 * LENGTH - 1]).all() and not np.isnan(found[2 * LENGTH - 1])
+    for stop in (200, values.size):
+        earlier = values[max(0, stop - KEPT - 2 * LENGTH + 1) : stop - LENGTH]
+        gaps = sliding_window_view(earlier, LENGTH) - values[stop - LENGTH : stop]
+        assert found[stop - 1] == pytest.approx(np.sqrt((gaps**2).mean(axis=1).min()))
+
+
+def test_tails_are_those_of_a_plain_sort():
+    values = np.random.default_rng(0).integers(0, 3_000, WINDOW + 3_000) / 4
+    found = np.array(Tails(0.03, 24).step(values))
+    for row, beyond in ((100, 3), (2_000, 24), (values.size - 1, 24)):
+        ordered = np.sort(values[max(0, row - WINDOW) : row])
+        expected = ordered[[beyond, ordered.size // 2, -1 - beyond]]
+        assert found[:, row].tolist() == [*expected, np.diff(np.unique(values[:row])).min()]
+
+
+def alarms(series):
+    return np.flatnonzero(Pipeline(memory=SMALL).feed(series.values, series.times).rows["alarm"])
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("short_monthly", [36]),
+        ("growth_monthly", []),
+        ("spring_solar", []),
+        ("clean_sine", []),
+        ("repeated_dips", [900, 1_270, 1_610, 1_655, 2_100, 2_480, 2_800]),
+    ],
+)
+def test_each_outage_is_an_alarm_and_growth_is_none(name, rows):
+    assert alarms(read_table(TABLES / f"{name}.csv").series).tolist() == rows
+
+
+def test_a_standstill_is_an_alarm_each_time():
+    series = read_table(TABLES / "standstill.csv").series
+    found = alarms(series)
+    assert not series.values[found].any() and set(found // 100) >= {7, 12, 17, 25}
+
+
+@pytest.mark.parametrize(
+    "kind", [everyday.long_outages, everyday.leak, everyday.steady_growth, everyday.noise]
+)
+def test_generated_faults_are_all_caught_and_little_else(kind):
+    case = kind(np.random.default_rng(100))
+    rows = Pipeline(memory=SMALL).feed(case.values, case.series.times).rows
+    caught, false = case.tally(rows["alarm"])
+    assert caught == len(case.faults) and false <= len(case.faults) // 8
+
+
+def test_the_units_change_no_alarm_and_wild_values_do_not_deafen():
+    values = np.random.default_rng(0).normal(50, 1, 900)
+    values[[200, 201, 500, 800]] = 9_999, 9_999, 70, 30
+    for unit in (1e-9, 1, -1e9):
+        assert alarms(Series(values * unit)).tolist() == [200, 500, 800]
+
+
+def test_a_constant_series_is_calm_until_it_moves():
+    rows = Pipeline(memory=SMALL).feed([7.0] * 600 + [8.0]).rows
+    assert np.isnan(rows["anomaly"][:24]).all() and rows["anomaly"][24:600].max() < 0.2
+    assert EVIDENCE[rows["evidence"][600]] == "extreme value"
+
+
+def test_an_extreme_value_within_the_interval_is_not_enough():
+    values = np.append(np.random.default_rng(0).normal(0, 1, 100), 15)
+    past, rows = Recall((), 1).step(0, values, values * np.nan), blank_rows(values.size)
+    rows["lower"] = -2
+    for upper, alarm in ((20, False), (10, True)):
+        rows["upper"] = upper
+        verdicts = Detector(24).step(past, rows, PipelineSettings())
+        assert verdicts.alarms[-1] == alarm

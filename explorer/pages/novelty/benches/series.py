@@ -74,8 +74,8 @@ class Streams(Bench):
     name = "series"
     OPTIONS = Options
     IN_VIEW = ("rate", "span")
-    TELLING = ("prediction_error", "kalman", "hmm", "gwr", "htm_likelihood", "htm")
-    OPENING = "odd_shapes", ("prediction_error", "gwr", "htm")
+    TELLING = ("prediction_error", "kalman", "hmm", "gwr", "htm_likelihood", "habituating")
+    OPENING = "odd_shapes", ("prediction_error", "gwr", "habituating")
     FILE = OwnSeries
 
     _deviation = 1.0  # Of the series.

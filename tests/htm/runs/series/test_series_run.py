@@ -103,8 +103,8 @@ def test_the_running_errors_are_those_of_the_rows():
 @pytest.mark.parametrize(
     ("kind", "evidence", "cause"),
     [
-        ("spike", "new value", "outside the earlier range"),
-        ("shift", "missed forecast", "forecast is at least"),
+        ("spike", "missed forecast", "the forecast is"),
+        ("shift", "missed forecast", "the forecast is"),
         ("flat", "flat", "stayed flat"),
     ],
 )

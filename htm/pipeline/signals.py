@@ -1,0 +1,169 @@
+"""The default detector's five signals, each with its usual size and the size that is an alarm.
+
+Two judge a single row. Their sizes have heavy tails, so they are held against a high quantile.
+Three judge a run of rows, and are held against a running mean and deviation.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from htm.compiled import inner, kernel
+from htm.memory.kernels.layout import Array
+from htm.pipeline.stage import Stage, floats, record
+from htm.pipeline.stretches import LENGTH, Stretches
+from htm.pipeline.tails import FEWEST, WINDOW, Quantiles, Tails
+
+SIGNALS = "extreme value", "missed forecast", "season", "shape", "flat"
+VALUE, MISS, SEASON, SHAPE, FLAT = range(len(SIGNALS))
+_HUBER_CLIP = 1.5  # Deviations. A larger size is learned as this, so a fault teaches little.
+_REACH = 4  # Spreads from the median. For season and shape, a wilder value would echo too long.
+_SEASON_DOUBT = 3  # A season that has lately been off by d excuses no miss below this many d.
+_ROOT_OFFSET = 0.1  # Of the spread. Without it, a square root would magnify the noise near 0.
+
+
+class Tuning(NamedTuple):
+    """The constants that were fitted to labelled series. `benchmarks.alarms` varies them."""
+
+    # How far above its usual a signal must be, to raise an alarm alone.
+    value_margin: float = 2.7  # In tails.
+    miss_margin: float = 6.5
+    season_margin: float = 8.0  # In deviations.
+    shape_margin: float = 4.5
+    flat_margin: float = 5.0
+
+    tail_share: float = 0.03  # See `Tails`.
+    tail_count: float = 24.0
+    season_rows: float = 8.0  # Over which the distance from earlier seasons is averaged.
+    recent_share: float = 0.125  # A running mean goes by about this much of the rows so far.
+    # Added to tails and deviations, so that a very regular series is not touchy.
+    spread_floor: float = 0.01  # Of the values' spread.
+    mean_floor: float = 0.12  # Of the signal's own mean.
+
+
+class Readings(NamedTuple):
+    """Each is [row, signal]. NaN where a signal has nothing to go by."""
+
+    sizes: Array
+    usual: Array
+    margins: Array
+
+
+@inner
+def _median(few: Array) -> float:
+    """Of up to four values, without the NaNs."""
+    count, total, least, most = 0, 0.0, math.inf, -math.inf
+    for value in few:
+        if not math.isnan(value):
+            count, total, least, most = (
+                count + 1,
+                total + value,
+                min(least, value),
+                max(most, value),
+            )
+    return (total - least - most) / (count - 2) if count > 2 else total / count
+
+
+@kernel
+def _seasonal_values(values: Array, earlier: Array, out: Array) -> None:
+    """The median at this phase of earlier cycles, in the season whose median is closest."""
+    for t in range(values.size):
+        for season in range(earlier.shape[1]):
+            median = _median(earlier[t, season])
+            if math.isnan(out[t]) or abs(median - values[t]) < abs(out[t] - values[t]):
+                out[t] = median
+
+
+@kernel
+def _smooth_and_count(state: Array, rows: float, values: Array, sizes: Array) -> None:
+    """Average the distances from the season in place, and count how long each value has stood."""
+    s = state[0]
+    for t in range(values.size):
+        if not math.isnan(sizes[t, SEASON]):
+            s["season"] += (sizes[t, SEASON] - s["season"]) / rows
+            sizes[t, SEASON] = s["season"]
+        if not math.isnan(values[t]):
+            s["run"], s["last"] = s["run"] + 1 if values[t] == s["last"] else 1, values[t]
+            sizes[t, FLAT] = s["run"]
+
+
+@kernel
+def _follow_moments(moments: Array, tuning: Tuning, readings: Readings) -> None:
+    """Huber's running mean and deviation. `margins` holds floors, and is left with deviations."""
+    for t in range(len(readings.sizes)):
+        for signal in range(SEASON, FLAT + 1):
+            s, floor = moments[signal], readings.margins[t, signal]
+            error = readings.sizes[t, signal] - s["mean"]
+            if math.isnan(error + floor):
+                continue
+            deviation = math.sqrt(s["variance"]) + tuning.mean_floor * s["mean"] + floor
+            if s["count"] >= FEWEST and deviation:
+                readings.usual[t, signal], readings.margins[t, signal] = s["mean"], deviation
+                error = min(error, _HUBER_CLIP * deviation)
+            rate = 1 / (1 + tuning.recent_share * min(s["count"], WINDOW))
+            s["count"] += 1
+            s["mean"] += rate * error
+            s["variance"] = (1 - rate) * (s["variance"] + rate * error**2)
+
+
+def _root_distance(a: Array, b: Array, level: Quantiles, spread: Array) -> Array:
+    """The distance between square roots, scaled to equal the plain distance near the median.
+
+    Counts and rates are noisier where they are high, and a fall to nothing matters more than a
+    rise of the same size. Where values are often negative, this is nearly the plain distance.
+    """
+    offset = _ROOT_OFFSET * spread + 2 * np.maximum(-level.low, 0) + 1e-300
+    root_a, root_b, root_median = (np.sqrt(np.abs(x) + offset) for x in (a, b, level.median))
+    return np.abs(a - b) * (2 * root_median / (root_a + root_b))
+
+
+class Signals(Stage):
+    """Measures each row against the rows before it."""
+
+    def __init__(self, tuning: Tuning | None = None) -> None:
+        self._tuning = tuning = tuning or Tuning()
+        self._values = Tails(tuning.tail_share, tuning.tail_count)
+        self._misses = Tails(tuning.tail_share, tuning.tail_count)
+        self._stretches = Stretches()
+        self._state = record("season run last")
+        self._moments = record("count mean variance").repeat(len(SIGNALS))
+
+    def step(self, values: Array, earlier: Array, forecasts: Array) -> Readings:
+        """`earlier` is [row, season, cycle]: the values at each row's phase of earlier cycles."""
+        values, tuning = floats(values), self._tuning
+        readings = Readings(*np.full((3, values.size, len(SIGNALS)), np.nan))
+        sizes, usual, margins = (part.T for part in readings)
+        level = self._values.step(values)
+        # The spread is the distance between the tails, or one step where they are equal.
+        spread = np.where(level.high > level.low, level.high - level.low, level.resolution)
+        floor = tuning.spread_floor * spread
+
+        # Among counts that are mostly 0, one more than usual is no news.
+        rise = values - level.median, np.maximum(level.high - level.median, level.resolution)
+        fall = _root_distance(np.stack([values, level.low]), level.median, level, spread)
+        sizes[VALUE], tail = np.where(values > level.median, rise, fall)
+        usual[VALUE] = tail + floor
+
+        reach = np.where(spread > 0, _REACH * spread, np.nan)
+        tamed = np.fmax(np.fmin(values, level.median + reach), level.median - reach)
+        tamed[np.isnan(values)] = np.nan
+        seasonal = np.full(values.size, np.nan)
+        _seasonal_values(values, floats(earlier), seasonal)
+        off_season = _root_distance(tamed, seasonal, level, spread)
+        sizes[SEASON], sizes[SHAPE] = off_season, self._stretches.step(tamed)
+        _smooth_and_count(self._state, tuning.season_rows, values, readings.sizes)
+
+        # A miss is no news if earlier seasons went the same way or, failing those, a stretch.
+        by_season = np.maximum(off_season, _SEASON_DOUBT * sizes[SEASON])
+        precedent = np.where(np.isnan(by_season), sizes[SHAPE] * math.sqrt(LENGTH), by_season)
+        missed = _root_distance(values, forecasts, level, spread)
+        sizes[MISS] = np.where(precedent < missed, precedent, missed)
+        large_miss = self._misses.step(sizes[MISS]).high
+        usual[MISS] = np.maximum(large_miss, np.maximum(level.resolution, floor / 2))
+
+        margins[:SEASON], margins[SEASON:FLAT], margins[FLAT] = usual[:SEASON], floor, 1
+        _follow_moments(self._moments, tuning, readings)
+        usual[FLAT, off_season == 0] = np.nan  # As flat as in earlier seasons: a night, say.
+        readings.margins[:] *= tuning[: len(SIGNALS)]
+        return readings
