@@ -9,14 +9,15 @@ from typing import Any, ClassVar
 import param
 
 from explorer.kit.values import limited, to_text
-from explorer.tabs.dynamics.scene import Plot, Scene, Series
+from explorer.tabs.dynamics.scene import PINNED, Scene
 from explorer.tabs.dynamics.state import BenchState, Values
+from htm.charts import Boxes, Dash, Line, Mark, Plot
 from htm.dynamics.protocols import Switch
 from htm.fields import Fields
 
 Setup = SimpleNamespace  # A bench's parts, built from one set of values.
 
-_PIN_DASHES = ("dashed", "dotted", "dotdash")
+_PIN_DASHES: tuple[Dash, ...] = ("dashed", "dotted", "dotdash")
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,7 @@ class Bench:
     def with_pins(
         self, state: BenchState, plots: Sequence[Plot], *pins: Sequence[Plot]
     ) -> list[Plot]:
-        """`plots` with the lead series of each pin's plots added. The first names the pin."""
+        """`plots` with the `PINNED` curves of each pin's plots added. The first names the pin."""
         merged = list(plots)
         for number, (values, theirs) in enumerate(
             zip(self.pinned_values(state), pins, strict=True)
@@ -153,10 +154,10 @@ class Bench:
             label = f"pin {number + 1}: {self._difference(values, state.values)}"
             titles = [plot.title for plot in merged]
             for plot in theirs:
-                kept = [_as_pin(each, label, number) for each in plot.series if each.lead]
+                kept = [_as_pin(mark, label, number) for mark in plot.marks if mark.key == PINNED]
                 if kept and plot.title in titles:
                     own = merged[place := titles.index(plot.title)]
-                    merged[place], label = replace(own, series=[*own.series, *kept]), ""
+                    merged[place], label = replace(own, marks=[*own.marks, *kept]), ""
         return merged
 
     def _difference(self, pin: Values, values: Values) -> str:
@@ -168,7 +169,8 @@ class Bench:
         return ", ".join(changes[:2]) + " …" * (len(changes) > 2) or "the same as now"
 
 
-def _as_pin(series: Series, label: str, number: int) -> Series:
-    kind = "line" if series.kind == "bars" else series.kind
-    colour = "muted" if series.kind == "bars" else series.colour
-    return replace(series, label=label, dash=_PIN_DASHES[number], kind=kind, colour=colour)
+def _as_pin(mark: Mark, label: str, number: int) -> Line:
+    if isinstance(mark, Boxes):
+        mark = Line((mark.left + mark.right) / 2, mark.top, colour="muted")
+    assert isinstance(mark, Line)
+    return replace(mark, label=label, dash=_PIN_DASHES[number])

@@ -2,64 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import NamedTuple
 
 from explorer.tabs.dynamics.drawing import Drawing
-from htm import charts
+from htm.charts import Axis, Chart, Colour, Mark, Plot, Rule, series_style
 
+PINNED = "pinned"  # The `key` of the curves that a pin keeps.
 _COLUMNS = 1_500  # Detail enough to zoom into.
 
 
-def series_colour(position: int) -> charts.Colour:
-    return charts.series_style(position)[0]
+def series_colour(position: int) -> Colour:
+    return series_style(position)[0]
 
 
-@dataclass(frozen=True)
-class Series:
-    """A `lead` series is what a pin keeps. One that is not `scaled` may leave the plot."""
-
-    label: str
-    x: Any
-    y: Any
-    colour: str
-    kind: Literal["line", "steps", "band", "dots", "bars"] = "line"
-    dash: str = "solid"
-    lead: bool = False
-    scaled: bool = True
-
-    def mark(self) -> charts.Mark:
-        style: dict[str, Any] = {"label": self.label, "colour": self.colour, "scaled": self.scaled}
-        if self.kind == "dots":
-            return charts.Points(self.x, self.y, size=9, **style)
-        if self.kind == "bars":
-            return charts.bars(self.x, self.y, 0.8, **style)
-        style |= {"dash": self.dash, "steps": self.kind == "steps"}
-        return charts.Line(self.x, self.y, width=14 if self.kind == "band" else 2.3, **style)
+def plot(
+    title: str,
+    marks: Sequence[Mark] = (),
+    weight: float = 1,
+    covers: tuple[float, float] = (0, 0),
+    y_axis: bool = True,
+) -> Plot:
+    """`covers` is the least range of y to show, and `weight` the plot's share of the height."""
+    return Plot(marks, title, y=Axis(include=covers, visible=y_axis), weight=weight)
 
 
-@dataclass(frozen=True)
-class Plot:
-    """`covers` is the least range of y to show, and `weight` the plot's share of the height.
-
-    `marks` are labelled vertical lines, and `words` are written along the x axis.
-    """
-
-    title: str
-    series: Sequence[Series] = ()
-    weight: float = 1
-    covers: tuple[float, float] = (0, 0)
-    marks: Sequence[tuple[float, str]] = ()
-    words: Sequence[tuple[float, str]] = ()
-    y_axis: bool = True
-
-    def charted(self) -> charts.Plot:
-        marks = [each.mark() for each in self.series]
-        marks += [charts.Rule([x], text=text, dash="dotted") for x, text in self.marks]
-        if self.words:
-            places, words = zip(*self.words, strict=True)
-            marks.append(charts.Labels(places, 0.4, words, upright=max(map(len, words)) > 1))
-        y = charts.Axis(include=self.covers, visible=self.y_axis)
-        return charts.Plot(marks, self.title, y=y, weight=self.weight)
+def landmark(x: float, text: str) -> Rule:
+    return Rule([x], text=text, dash="dotted")
 
 
 class Analysis(NamedTuple):
@@ -70,7 +38,7 @@ class Analysis(NamedTuple):
     note: str = ""
 
     def to_dict(self) -> dict[str, object]:
-        chart = charts.Chart([self.plot.charted()], charts.Axis(self.x_label))
+        chart = Chart([self.plot], Axis(self.x_label))
         return {"chart": chart.to_dict(), "note": self.note}
 
 
@@ -111,16 +79,13 @@ class Scene:
     matrix: Matrix | None = None
     analysis: Analysis | None = None
 
-    def chart(self) -> charts.Chart:
-        plots = [plot.charted() for plot in self.plots]
-        return charts.Chart(plots, charts.Axis(self.x_label, self.span), cursor=self.cursor)
-
     def to_dict(self) -> dict[str, object]:
         """For view.js."""
+        chart = Chart(self.plots, Axis(self.x_label, self.span), cursor=self.cursor)
         words = ("headline", "detail", "warning", "clock", "equations")
         return {
             **{name: getattr(self, name) for name in words},
-            "chart": self.chart().to_dict(_COLUMNS),
+            "chart": chart.to_dict(_COLUMNS),
             "drawing": self.drawing and self.drawing.as_data(),
             "matrix": self.matrix and self.matrix._asdict(),
             "analysis": self.analysis and self.analysis.to_dict(),

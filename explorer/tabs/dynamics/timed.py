@@ -12,8 +12,9 @@ from explorer.kit.errors import MISTAKES
 from explorer.tabs.dynamics.bench import Bench, Setup
 from explorer.tabs.dynamics.drawing import Drawing
 from explorer.tabs.dynamics.formulae import formulae
-from explorer.tabs.dynamics.scene import Analysis, Matrix, Plot, Scene, Series
+from explorer.tabs.dynamics.scene import Analysis, Matrix, Scene, plot
 from explorer.tabs.dynamics.state import MAX_CLOCK, BenchState
+from htm.charts import Colour, Line, Plot
 from htm.dynamics import Trace, effort_limit, protocols
 from htm.dynamics.model import Stretch
 from htm.dynamics.protocols import Switch
@@ -47,12 +48,12 @@ class Trial:
         )
         return float(np.nanmax(values))
 
-    def line(self, name: str, label: str, colour: str, **style: Any) -> Series:
-        return Series(label, self.trace["t"], self.trace[name], colour, **style)
+    def line(self, name: str, label: str, colour: Colour, **style: Any) -> Line:
+        return Line(self.trace["t"], self.trace[name], label=label, colour=colour, **style)
 
-    def input_plot(self, *inputs: tuple[str, str, str]) -> Plot:
-        series = [self.line(*each, kind="steps") for each in inputs]
-        return Plot("Input", series, weight=0.5, covers=(0, 1))
+    def input_plot(self, *inputs: tuple[str, str, Colour]) -> Plot:
+        series = [self.line(*each, steps=True) for each in inputs]
+        return plot("Input", series, weight=0.5, covers=(0, 1))
 
 
 class TimedBench(Bench):
@@ -144,7 +145,7 @@ class TimedBench(Bench):
             with effort_limit(_ANALYSIS_SECONDS):
                 analysis = self.analysis(trial)
         except MISTAKES as error:
-            analysis = Analysis(Plot("Nothing to compare"), note=str(error))
+            analysis = Analysis(plot("Nothing to compare"), note=str(error))
         return Scene(
             headline,
             detail,

@@ -11,6 +11,7 @@ from explorer.kit import controls
 from explorer.kit.values import packed, to_text
 from explorer.tabs.dynamics.benches import BENCHES
 from explorer.views.tables import as_csv
+from htm.charts import Line
 
 # What the caption of each ready-made experiment must begin with, in the order of its menu.
 HEADLINES = {
@@ -90,20 +91,21 @@ def test_anywhere_on_the_sliders_there_is_a_curve_or_a_message(open_tab, name, d
     lab.current = lab.current.at(data.draw(st.integers(0, 1000)))
     scene = lab.scene()
     json.loads(packed(scene.to_dict()), parse_constant=pytest.fail)
-    curves = [each.y for plot in scene.plots for each in plot.series if each.kind == "line"]
+    marks = [mark for plot in scene.plots if plot.y.visible for mark in plot.marks]
+    curves = [mark.y for mark in marks if isinstance(mark, Line)]
     assert scene.warning or (scene.plots and all(np.abs(y).max() < 1e6 for y in curves))
-    assert all(np.isfinite(plot.charted().y_range()).all() for plot in scene.plots)
+    assert all(np.isfinite(plot.y_range()).all() for plot in scene.plots)
 
 
 def test_the_choice_flips_where_the_side_plot_says():
     assert scene_of("field", alpha=0.92).headline == "Chooses the novel cue."
     assert scene_of("field", alpha=0.93).headline == "Chooses the familiar cue."
-    assert scene_of("field").analysis.plot.marks[0][0] == pytest.approx(0.9208, abs=5e-5)
+    assert scene_of("field").analysis.plot.marks[-1].at[0] == pytest.approx(0.9208, abs=5e-5)
 
 
 def test_as_printed_draws_both_curves_and_marks_each_equation():
     scene = scene_of("field", printed="all")
-    peaks = [(each.label, round(each.y.max(), 1)) for each in scene.plots[0].series]
+    peaks = [(each.label, round(each.y.max(), 1)) for each in scene.plots[0].marks]
     printed = [("familiar cue, as printed", 0), ("novel cue, as printed", 0)]
     assert peaks == [*printed, ("corrected", 0.1), ("corrected", 0.1)]
     assert "u reaches 1.94e+130" in scene.warning
@@ -115,7 +117,7 @@ def test_a_run_that_blows_up_is_drawn_as_far_as_it_got():
     scene = scene_of("wanghsu", time=800, z0=1.01)
     assert scene.headline == "No curve at this time."
     assert "z runs away" in scene.warning
-    curve = scene.plots[0].series[0]
+    curve = scene.plots[0].marks[0]
     assert curve.x[np.isfinite(curve.y)].max() == pytest.approx(3 * 180 + 2.3, abs=1)
 
 
@@ -127,7 +129,7 @@ def test_a_criterion_that_cannot_be_run_spoils_only_its_own_cell():
 
 def test_the_hierarchys_matrix_agrees_with_the_curve_behind_a_cell():
     scene = scene_of("hierarchy", trained=1, probed=3)
-    probe = scene.plots[0].series[1]
+    probe = scene.plots[0].marks[1]
     assert scene.matrix.cells[0][2].text == f"{np.interp(40, probe.x, probe.y):.2f}" == "0.68"
 
 

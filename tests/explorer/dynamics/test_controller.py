@@ -4,7 +4,7 @@ from explorer.tabs.dynamics.state import MAX_CLOCK, MAX_GESTURES
 
 
 def series(lab, plot=0):
-    return {each.label: each for each in lab.scene().plots[plot].series}
+    return {each.label: each for each in lab.scene().plots[plot].marks}
 
 
 def test_holding_overshoots_and_letting_go_rebounds(lab):

@@ -31,7 +31,7 @@ def test_a_version_1_link_still_opens_the_same_state(read):
     for name, expected in kept["states"].items():
         scene = BENCHES[name].scene(states[name])
         assert json.loads(json.dumps(asdict(states[name]))) == expected["recipe"]
-        numbers = [each.y[-1] for each in scene.plots[0].series]
+        numbers = [mark.extents()[1][-1] for mark in scene.plots[0].marks]
         assert numbers == pytest.approx(expected["curves_end_at"], abs=1e-6)
 
 

@@ -6,9 +6,10 @@ from explorer.tabs.dynamics import circuits
 from explorer.tabs.dynamics.bench import Example, Part, Setup
 from explorer.tabs.dynamics.benches.dipole import DIPOLE_CONSTANTS, Arousal
 from explorer.tabs.dynamics.drawing import Drawing
-from explorer.tabs.dynamics.scene import Plot, Series, series_colour
+from explorer.tabs.dynamics.scene import PINNED, plot, series_colour
 from explorer.tabs.dynamics.state import Values
 from explorer.tabs.dynamics.timed import TimedBench, Trial
+from htm.charts import Line, Plot, Rule
 from htm.dynamics import SpatialArray
 from htm.dynamics.constants import count
 from htm.dynamics.protocols import Switch, switched_on
@@ -72,14 +73,14 @@ class ArrayBench(TimedBench):
         for order, name in enumerate(used):
             colour, named = series_colour(order), order >= len(used) - _NAMED_PLACES
             saliences.append(
-                trial.line(f"salience_{numbers[name]}", name * named, colour, lead=True)
+                trial.line(f"salience_{numbers[name]}", name * named, colour, key=PINNED)
             )
             attended = np.where(trace["attended"] == numbers[name], 0.5, np.nan)
-            turns.append(Series("", trace["t"], attended, colour, "band"))
-        bar = Series("θ threshold", trace["t"][[0, -1]], [threshold] * 2, "muted", dash="dashed")
+            turns.append(Line(trace["t"], attended, colour=colour, width=14))
+        bar = Rule(threshold, horizontal=True, label="θ threshold")
         return [
-            Plot("Salience x₃ + x₄", [*saliences, bar], weight=4, covers=(0, 0.15)),
-            Plot("Attention", turns, weight=0.4, covers=(0, 1), y_axis=False),
+            plot("Salience x₃ + x₄", [*saliences, bar], weight=4, covers=(0, 0.15)),
+            plot("Attention", turns, weight=0.4, covers=(0, 1), y_axis=False),
         ]
 
     def drawing(self, trial: Trial) -> Drawing:

@@ -8,8 +8,9 @@ import numpy as np
 from explorer.tabs.dynamics import circuits
 from explorer.tabs.dynamics.bench import Bench, Example, Part
 from explorer.tabs.dynamics.formulae import formulae
-from explorer.tabs.dynamics.scene import Plot, Scene, Series
+from explorer.tabs.dynamics.scene import PINNED, Scene, landmark, plot
 from explorer.tabs.dynamics.state import BenchState, Values
+from htm.charts import Colour, Labels, Mark, Plot, bars
 from htm.dynamics import GatedDipole, WangHsu
 from htm.memory import Settings
 from htm.runs.bridge import PAUSE, SURPRISE, SYNAPSE_CONSTANTS, Reactions, Story, react
@@ -99,26 +100,29 @@ def _cached_reactions(bench: Bench, values: tuple[tuple[str, Any], ...]) -> Reac
 def _plots(reactions: Reactions) -> list[Plot]:
     steps = np.arange(1, len(reactions.tape) + 1)
 
-    def bars(name: str, label: str, colour: str, sign: int = 1) -> Series:
+    def signal(name: str, label: str, colour: Colour, sign: int = 1) -> Mark:
         heights = sign * np.nan_to_num(reactions.signals[name])
-        return Series(label, steps, heights, colour, "bars", lead=True)
+        return bars(steps, heights, 0.8, label=label, colour=colour, key=PINNED)
 
-    words = [(step, symbol[:10]) for step, symbol in enumerate(reactions.tape, 1)]
+    words = [symbol[:10] for symbol in reactions.tape]
     marks: list[tuple[float, str]] = []
     for place, what in reactions.departures:
         letter = min(steps.size, _WINDOW) / _LETTERS_ACROSS
         if not marks or place > marks[-1][0] + letter * len(marks[-1][1]):
             marks.append((place + 0.4, what[:14]))
-    longest = max(len(word) for _, word in words)
+    longest = max(map(len, words))
+    stream = [*(landmark(*mark) for mark in marks), Labels(steps, 0.4, words, upright=longest > 1)]
     dipoles = [
-        bars("dipole_on", "ON, for the symbol shown", "green"),
-        bars("dipole_off", "OFF, the largest rebound", "red", -1),
+        signal("dipole_on", "ON, for the symbol shown", "green"),
+        signal("dipole_off", "OFF, the largest rebound", "red", -1),
     ]
     return [
-        Plot("Stream", [], 0.35 + 0.09 * longest, (0, 1), marks, words, y_axis=False),
-        Plot("Synapses", [bars("synapse", "efficacy for the symbol shown", "blue")], covers=(0, 1)),
-        Plot("Dipoles", dipoles, weight=1.5, covers=(-1, 1)),
-        Plot("Sequence memory", [bars("memory", "anomaly score", "purple")], covers=(0, 1)),
+        plot("Stream", stream, 0.35 + 0.09 * longest, (0, 1), y_axis=False),
+        plot(
+            "Synapses", [signal("synapse", "efficacy for the symbol shown", "blue")], covers=(0, 1)
+        ),
+        plot("Dipoles", dipoles, weight=1.5, covers=(-1, 1)),
+        plot("Sequence memory", [signal("memory", "anomaly score", "purple")], covers=(0, 1)),
     ]
 
 

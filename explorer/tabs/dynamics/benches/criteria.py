@@ -6,8 +6,9 @@ from typing import Any
 from explorer.kit.errors import MISTAKES
 from explorer.tabs.dynamics.bench import Bench, Example, Part
 from explorer.tabs.dynamics.formulae import formulae
-from explorer.tabs.dynamics.scene import Cell, Matrix, Plot, Scene, Series, series_colour
+from explorer.tabs.dynamics.scene import PINNED, Cell, Matrix, Scene, plot, series_colour
 from explorer.tabs.dynamics.state import BenchState, Values
+from htm.charts import Chart, Line, Plot, Points
 from htm.dynamics import CRITERIA, DualProcess, Model, Stanley, StilesGhosh, WangHsu, contenders
 from htm.dynamics.constants import count
 from htm.dynamics.criteria import MARGIN, Verdict
@@ -108,13 +109,13 @@ class CriteriaBench(Bench):
             times, colour = drawing_times(reading.protocol), series_colour(place)
             response = reading.curve(model, times)
             label = f"{reading.label}: {response[-1]:.3f}"
-            curves.append(Series(label, times, response, colour, lead=True))
-            ends.append(Series("", times[-1:], response[-1:], colour, "dots"))
+            curves.append(Line(times, response, label=label, colour=colour, key=PINNED))
+            ends.append(Points(times[-1], response[-1], colour=colour, size=9))
         # Protocols often share their start, so the shortest is drawn on top.
         curves.sort(key=lambda curve: -curve.x[-1])
         whole = [0, curves[0].x[-1]]
-        levels = [Series("", whole, [end.y[0]] * 2, end.colour, dash="dotted") for end in ends]
-        return [Plot("Response R", [*curves, *levels, *ends], weight=2, covers=(0.5, 1))]
+        levels = [Line(whole, end.y[0], colour=end.colour, dash="dotted") for end in ends]
+        return [plot("Response R", [*curves, *levels, *ends], weight=2, covers=(0.5, 1))]
 
     def scene(self, state: BenchState) -> Scene:
         models = self._models(state.values)
@@ -141,7 +142,7 @@ class CriteriaBench(Bench):
             f"{name} {'meets' if verdict.met else 'fails'} criterion {row + 1}.",
             criterion.method,
             plots=self.with_pins(state, plots, *map(self._experiment, self.pinned_values(state))),
-            span=(0, 1.03 * plots[0].series[0].x[-1]),
+            span=(0, Chart(plots).x_range()[1]),
             **shared,
         )
 

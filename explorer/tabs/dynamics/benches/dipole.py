@@ -5,9 +5,10 @@ import numpy as np
 from explorer.tabs.dynamics import circuits
 from explorer.tabs.dynamics.bench import Example, Part, Setup
 from explorer.tabs.dynamics.drawing import Drawing
-from explorer.tabs.dynamics.scene import Analysis, Plot, Series
+from explorer.tabs.dynamics.scene import PINNED, Analysis, landmark, plot
 from explorer.tabs.dynamics.state import Values
 from explorer.tabs.dynamics.timed import PROTOCOL, SECOND, TimedBench, Trial
+from htm.charts import Line, Plot, Points
 from htm.dynamics import GatedDipole, Pulses, rebound_peaks
 from htm.dynamics.constants import CHOSEN, constant
 from htm.fields import Fields
@@ -59,13 +60,13 @@ class DipoleBench(TimedBench):
     def plots(self, trial: Trial) -> list[Plot]:
         response = [
             trial.line("x5", "x₅ output", "green"),
-            trial.line("opponent", "x₃ − x₄, ON minus OFF", "ink", lead=True),
+            trial.line("opponent", "x₃ − x₄, ON minus OFF", "ink", key=PINNED),
         ]
-        stores = [trial.line("z2", "z₂ OFF", "red"), trial.line("z1", "z₁ ON", "blue", lead=True)]
+        stores = [trial.line("z2", "z₂ OFF", "red"), trial.line("z1", "z₁ ON", "blue", key=PINNED)]
         resting = trial.start["z2"]
         return [
-            Plot("Response", response, weight=2, covers=(-0.08, 0.15)),
-            Plot("Transmitter stores", stores, covers=(0.7 * resting, resting)),
+            plot("Response", response, weight=2, covers=(-0.08, 0.15)),
+            plot("Transmitter stores", stores, covers=(0.7 * resting, resting)),
             trial.input_plot(("I", "I arousal", "muted"), ("J", "J stimulus", "blue")),
         ]
 
@@ -101,8 +102,9 @@ def _rebounds(setup: Setup) -> Analysis:
         setup.model, [*jumps, jump], setup.level.arousal, setup.pulses.amplitude
     )
     series = [
-        Series("after settling", jumps, peaks, "red"),
-        Series("this jump", [jump], [own], "ink", "dots"),
+        Line(jumps, peaks, label="after settling", colour="red"),
+        Points(jump, own, label="this jump", colour="ink", size=9),
     ]
-    marks = [(needed, f"g·a₁/a₂ = {needed:.3g}")] if needed <= jumps[-1] else []
-    return Analysis(Plot("Peak of x₄", series, marks=marks), "jump in arousal")
+    if needed <= jumps[-1]:
+        series.append(landmark(needed, f"g·a₁/a₂ = {needed:.3g}"))
+    return Analysis(plot("Peak of x₄", series), "jump in arousal")

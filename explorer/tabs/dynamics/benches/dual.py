@@ -4,9 +4,10 @@ from explorer.tabs.dynamics import circuits
 from explorer.tabs.dynamics.bench import Example, Part, Setup
 from explorer.tabs.dynamics.benches.synapses import STILL
 from explorer.tabs.dynamics.drawing import Drawing
-from explorer.tabs.dynamics.scene import Plot
+from explorer.tabs.dynamics.scene import PINNED, plot
 from explorer.tabs.dynamics.state import Values
 from explorer.tabs.dynamics.timed import PROTOCOL, SECOND, TimedBench, Trial
+from htm.charts import Plot
 from htm.dynamics import DualProcess, Pulses
 from htm.dynamics.criteria import MARGIN
 
@@ -60,15 +61,15 @@ class DualBench(PairBench):
     window = 150
 
     def plots(self, trial: Trial) -> list[Plot]:
-        response = [trial.line("response_A", "R, for a unit of A", "green", lead=True)]
+        response = [trial.line("response_A", "R, for a unit of A", "green", key=PINNED)]
         weights = [
             trial.line("w1_A", "w₁ side path", "muted"),
             trial.line("w2_A", "w₂ direct path", "blue"),
             trial.line("w3", "w₃ sensitisation", "red"),
         ]
         return [
-            Plot("Response", response, weight=1.5, covers=(0, trial.start["response_A"])),
-            Plot("Weights", weights, weight=1.2, covers=(0, 1)),
+            plot("Response", response, weight=1.5, covers=(0, trial.start["response_A"])),
+            plot("Weights", weights, weight=1.2, covers=(0, 1)),
             self.inputs(trial),
         ]
 

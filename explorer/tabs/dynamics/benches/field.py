@@ -11,9 +11,10 @@ from explorer.tabs.dynamics import circuits
 from explorer.tabs.dynamics.bench import Example, Part, Setup
 from explorer.tabs.dynamics.benches.dipole import DIPOLE_CONSTANTS, Arousal
 from explorer.tabs.dynamics.drawing import Drawing, figures
-from explorer.tabs.dynamics.scene import Analysis, Plot, Series, series_colour
+from explorer.tabs.dynamics.scene import PINNED, Analysis, landmark, plot, series_colour
 from explorer.tabs.dynamics.state import Values
 from explorer.tabs.dynamics.timed import PROTOCOL, SECOND, TimedBench, Trial
+from htm.charts import Colour, Line, Mark, Plot, Points
 from htm.dynamics import DipoleField, Pulses, choice_flip
 from htm.dynamics.constants import CHOSEN, constant
 from htm.dynamics.experiments import final_outputs
@@ -26,7 +27,7 @@ class _Levels(Arousal):
     reward = constant(1, "r reward", f"The reward node's input. Eq. 49. {CHOSEN}", (0, 3), (0, 100))
 
 
-def _colours(cues: int) -> dict[int, str]:
+def _colours(cues: int) -> dict[int, Colour]:
     """The cues that are told apart: the first few, and the novel one, which is always amber."""
     middle = range(2, min(cues, _NAMED_CUES))
     return {1: "blue", **{cue: series_colour(cue) for cue in middle}, cues: "amber"}
@@ -96,8 +97,8 @@ class FieldBench(TimedBench):
         model = trial.setup.model
         outputs, links = _lines(trial, "x5"), _lines(trial, "z5")
         if model.printed == "none":
-            last = Plot("Cues shown", _shown(trial), weight=0.4, covers=(-0.6, 1.6), y_axis=False)
-            return [Plot("Outputs x₅", outputs, 2, (0, 0.12)), Plot("Reward links z₅", links), last]
+            last = plot("Cues shown", _shown(trial), weight=0.4, covers=(-0.6, 1.6), y_axis=False)
+            return [plot("Outputs x₅", outputs, 2, (0, 0.12)), plot("Reward links z₅", links), last]
         # The corrected curves set the scale, since the printed ones may run away.
         run = model.replace(printed="none").run(trial.stretches, trial.trace["t"])
         fixed = replace(trial, trace=run)
@@ -145,13 +146,15 @@ class FieldBench(TimedBench):
         alphas, outputs, flip = _over_alpha(constants, frozen, most)
         ends = {1: "familiar", model.cues: "novel"}
         colours = _colours(model.cues)
-        series = [Series(name, alphas, outputs[:, n - 1], colours[n]) for n, name in ends.items()]
+        series: list[Mark] = [
+            Line(alphas, outputs[:, n - 1], label=name, colour=colours[n])
+            for n, name in ends.items()
+        ]
         here = [trial.now[f"x5_{cue}"] for cue in ends]
-        series.append(Series("this α", [model.alpha] * 2, here, "ink", "dots"))
-        marks = [] if flip is None else [(flip, f"they cross at α = {flip:.4f}")]
-        return Analysis(
-            Plot(f"x₅ at t = {time:,g}", series, covers=(0, 0.1), marks=marks), "α reward gain"
-        )
+        series.append(Points(model.alpha, here, label="this α", colour="ink", size=9))
+        if flip is not None:
+            series.append(landmark(flip, f"they cross at α = {flip:.4f}"))
+        return Analysis(plot(f"x₅ at t = {time:,g}", series, covers=(0, 0.1)), "α reward gain")
 
 
 @lru_cache(maxsize=16)
@@ -163,7 +166,7 @@ def _over_alpha(constants: Any, stretches: Any, most: float) -> tuple[Any, Any, 
     return alphas, outputs, choice_flip(model, protocol, most)
 
 
-def _styles(trial: Trial) -> list[tuple[int, str, str]]:
+def _styles(trial: Trial) -> list[tuple[int, str, Colour]]:
     """Each cue's number, label and colour."""
     cues = trial.setup.model.cues
     colours = _colours(cues)
@@ -175,31 +178,36 @@ def _styles(trial: Trial) -> list[tuple[int, str, str]]:
     ]
 
 
-def _lines(trial: Trial, name: str) -> list[Series]:
+def _lines(trial: Trial, name: str) -> list[Line]:
     return [
-        trial.line(f"{name}_{cue}", label * (name == "x5"), colour, lead=colour != "faint")
+        trial.line(
+            f"{name}_{cue}",
+            label if name == "x5" else "",
+            colour,
+            key="" if colour == "faint" else PINNED,
+        )
         for cue, label, colour in _styles(trial)
     ]
 
 
-def _shown(trial: Trial) -> list[Series]:
+def _shown(trial: Trial) -> list[Line]:
     """A row for each named cue, drawn while it is shown."""
     colours, trace = _colours(trial.setup.model.cues), trial.trace
     rows = zip(colours.items(), np.linspace(1, 0, len(colours)), strict=True)
     return [
-        Series("", trace["t"], np.where(trace[f"J{cue}"] > 0, row, np.nan), colour, "steps")
+        Line(trace["t"], np.where(trace[f"J{cue}"] > 0, row, np.nan), colour=colour, steps=True)
         for (cue, colour), row in rows
     ]
 
 
 def _both(
-    title: str, printed: list[Series], corrected: list[Series], weight: float, headroom: float
+    title: str, printed: list[Line], corrected: list[Line], weight: float, headroom: float
 ) -> Plot:
     top = max(float(np.nanmax(each.y, initial=0.01)) for each in corrected)
     # Outputs stay below 1 whatever is misprinted, so they can always be shown whole.
     bounded = all(np.nanmax(each.y, initial=0) <= 1 for each in printed)
     series = [
         *(replace(s, label=s.label and f"{s.label}, as printed", scaled=bounded) for s in printed),
-        *(replace(s, label="corrected", dash="dashed", lead=False) for s in corrected),
+        *(replace(s, label="corrected", dash="dashed", key="") for s in corrected),
     ]
-    return Plot(title, series, weight, covers=(0, headroom * top))
+    return plot(title, series, weight, covers=(0, headroom * top))

@@ -3,9 +3,10 @@
 from explorer.tabs.dynamics import circuits
 from explorer.tabs.dynamics.bench import Example, Part, Setup
 from explorer.tabs.dynamics.drawing import Drawing, symbol
-from explorer.tabs.dynamics.scene import Cell, Matrix, Plot
+from explorer.tabs.dynamics.scene import PINNED, Cell, Matrix, plot
 from explorer.tabs.dynamics.state import Values
 from explorer.tabs.dynamics.timed import PROTOCOL, SECOND, TimedBench, Trial
+from htm.charts import Plot
 from htm.dynamics import Hierarchy, Pulses, protocols, train_by_probe
 from htm.dynamics.constants import count
 from htm.dynamics.criteria import MARGIN
@@ -71,10 +72,10 @@ class HierarchyBench(TimedBench):
         trained, probed = trial.setup.pair.trained, trial.setup.pair.probed
         responses = [
             trial.line(f"response_{trained}", f"to rank {trained}, trained", "blue"),
-            trial.line(f"response_{probed}", f"to rank {probed}, the probe", "amber", lead=True),
+            trial.line(f"response_{probed}", f"to rank {probed}, the probe", "amber", key=PINNED),
         ]
         return [
-            Plot("Response", responses, weight=2.5, covers=(0, trial.setup.model.y0)),
+            plot("Response", responses, weight=2.5, covers=(0, trial.setup.model.y0)),
             trial.input_plot(
                 (f"S{trained}", f"rank {trained}", "blue"),
                 (f"S{probed}", f"rank {probed}", "amber"),

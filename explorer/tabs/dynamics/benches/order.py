@@ -5,11 +5,16 @@ from explorer.tabs.dynamics.bench import Example, Part, Setup
 from explorer.tabs.dynamics.benches.dual import PairBench
 from explorer.tabs.dynamics.benches.synapses import STILL
 from explorer.tabs.dynamics.drawing import Drawing
-from explorer.tabs.dynamics.scene import Analysis, Plot, Series
+from explorer.tabs.dynamics.scene import PINNED, Analysis, plot
 from explorer.tabs.dynamics.timed import PROTOCOL, SECOND, Trial
+from htm.charts import Colour, Plot, Points
 from htm.dynamics import OrderTask, Pulses, StilesGhosh, read_order
 
-_INPUTS = {"A": "blue", "B": "amber"}
+_INPUTS: dict[str, Colour] = {"A": "blue", "B": "amber"}
+_ORDERS: list[tuple[str, bool, Colour]] = [
+    ("A, then B", True, "green"),
+    ("B, then A", False, "purple"),
+]
 
 
 class OrderBench(PairBench):
@@ -46,10 +51,10 @@ class OrderBench(PairBench):
 
     def plots(self, trial: Trial) -> list[Plot]:
         weights = [
-            trial.line(f"W_{name}", f"W of {name}", colour, kind="steps", lead=True)
+            trial.line(f"W_{name}", f"W of {name}", colour, steps=True, key=PINNED)
             for name, colour in _INPUTS.items()
         ]
-        return [Plot("Weights", weights, weight=2.5, covers=(0, 1)), self.inputs(trial)]
+        return [plot("Weights", weights, weight=2.5, covers=(0, 1)), self.inputs(trial)]
 
     def drawing(self, trial: Trial) -> Drawing:
         now = trial.now
@@ -74,12 +79,12 @@ def _classified(setup: Setup) -> Analysis:
     result = read_order(setup.model, setup.task)
     a, b = result.weights.T[:2]
     series = [
-        Series(label, a[result.a_first == first], b[result.a_first == first], colour, "dots")
-        for label, first, colour in (("A, then B", True, "green"), ("B, then A", False, "purple"))
+        Points(a[result.a_first == first], b[result.a_first == first], label=label, colour=colour)
+        for label, first, colour in _ORDERS
     ]
     note = (
         f"An RBF classifier gets {result.accuracy_from_weights:.0%} of unseen examples right "
         f"from W, and {result.accuracy_from_totals:.0%} from the inputs' totals."
     )
-    plot = Plot("Final W of B", series, covers=(b.min(), b.max()))
-    return Analysis(plot, "final W of A, in 200 noisy examples", note)
+    weights = plot("Final W of B", series, covers=(b.min(), b.max()))
+    return Analysis(weights, "final W of A, in 200 noisy examples", note)

@@ -5,9 +5,10 @@ import numpy as np
 from explorer.tabs.dynamics import circuits
 from explorer.tabs.dynamics.bench import Example, Part, Setup
 from explorer.tabs.dynamics.drawing import Drawing, figures
-from explorer.tabs.dynamics.scene import Analysis, Plot, Series, series_colour
+from explorer.tabs.dynamics.scene import PINNED, Analysis, plot, series_colour
 from explorer.tabs.dynamics.state import Values
 from explorer.tabs.dynamics.timed import PROTOCOL, SECOND, TimedBench, Trial
+from htm.charts import Line, Plot
 from htm.dynamics import Pulses, Stanley, WangHsu
 
 STILL = 1e-3  # A smaller change in one unit of time is not worth a word.
@@ -64,11 +65,11 @@ class StanleyBench(_SynapseBench):
 
     def plots(self, trial: Trial) -> list[Plot]:
         model = trial.setup.model
-        series = [trial.line("y", f"y, with τ = {model.tau:g}", "blue", lead=True)]
+        series = [trial.line("y", f"y, with τ = {model.tau:g}", "blue", key=PINNED)]
         if (trial.trace["y"] < 0).any():
             series.insert(0, trial.line("response", "response, clipped at 0", "green"))
         return [
-            Plot("Efficacy", series, weight=2.5, covers=(0, model.y0)),
+            plot("Efficacy", series, weight=2.5, covers=(0, model.y0)),
             trial.input_plot(("S", "S stimulus", "amber")),
         ]
 
@@ -92,11 +93,11 @@ class WangHsuBench(_SynapseBench):
 
     def plots(self, trial: Trial) -> list[Plot]:
         calm = trial.peak("z") < 2
-        short = [trial.line("y", "y", "blue", lead=True)]
-        long = [trial.line("z", "z", "purple", lead=True, scaled=calm)]
+        short = [trial.line("y", "y", "blue", key=PINNED)]
+        long = [trial.line("z", "z", "purple", key=PINNED, scaled=calm)]
         return [
-            Plot("Efficacy", short, weight=2, covers=(0, trial.setup.model.y0)),
-            Plot("Long-term memory", long, covers=(0, 1 if calm else 3)),
+            plot("Efficacy", short, weight=2, covers=(0, trial.setup.model.y0)),
+            plot("Long-term memory", long, covers=(0, 1 if calm else 3)),
             trial.input_plot(("S", "S stimulus", "amber")),
         ]
 
@@ -117,7 +118,7 @@ def _series_compared(trial: Trial) -> Analysis:
     times = np.array(pulses.series_starts())[shown, None] + within
     curves = trial.setup.model.run(trial.stretches, times)["y"].reshape(shown.size, -1)
     series = [
-        Series(str(number + 1), within, y, series_colour(place))
+        Line(within, y, label=str(number + 1), colour=series_colour(place))
         for place, (number, y) in enumerate(zip(shown, curves, strict=True))
     ]
-    return Analysis(Plot("y in series", series, covers=(0, 1)), "time into the series")
+    return Analysis(plot("y in series", series, covers=(0, 1)), "time into the series")
