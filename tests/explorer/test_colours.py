@@ -31,7 +31,7 @@ def confusable(series):
         (a.label, a.colour, b.label, b.colour)
         for a, b in combinations([each for each in series if each.label], 2)
         if a.label != b.label
-        and (a.dash, getattr(a, "kind", "")) == (b.dash, getattr(b, "kind", ""))
+        and (type(a), getattr(a, "dash", "")) == (type(b), getattr(b, "dash", ""))
         for theme in (palette.LIGHT, palette.DARK)
         for eye in DICHROMATS
         if np.linalg.norm(seen(theme[a.colour], eye) - seen(theme[b.colour], eye)) < LEAST_DISTANCE
@@ -48,4 +48,4 @@ def test_every_experiment_of_the_dynamics_lab(name):
     for recipe in BENCHES[name].states.values():
         scene = BENCHES[name].scene(recipe)
         for plot in (*scene.plots, *([scene.analysis.plot] if scene.analysis else [])):
-            assert confusable(plot.series) == set()
+            assert confusable(plot.marks) == set()

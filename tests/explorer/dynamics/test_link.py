@@ -7,6 +7,7 @@ import pytest
 
 from explorer.kit.links import MAX_FIELD
 from explorer.tabs.dynamics.benches import BENCHES
+from htm.charts import Labels
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "dynamics-link-v1.json"
 
@@ -31,7 +32,8 @@ def test_a_version_1_link_still_opens_the_same_state(read):
     for name, expected in kept["states"].items():
         scene = BENCHES[name].scene(states[name])
         assert json.loads(json.dumps(asdict(states[name]))) == expected["recipe"]
-        numbers = [mark.extents()[1][-1] for mark in scene.plots[0].marks]
+        curves = [mark for mark in scene.plots[0].marks if not isinstance(mark, Labels)]
+        numbers = [y for mark in curves for y in mark.extents()[1][-1:]]
         assert numbers == pytest.approx(expected["curves_end_at"], abs=1e-6)
 
 
