@@ -60,7 +60,7 @@ def parts_of_times(headings: list[str], below: list[list[str]]) -> range:
             return range(0)
     elif not (places := _run([dates.family_of(text) == dates.CLOCK for text in headings])):
         return places
-    whole = year_of if parts[places.start] else is_date
+    whole = year_of if parts[places.start] else dates.whole_day
     before = [text for row in below[:SAMPLE] for text in row[: places.start][-1:]]
     wholes = list(filter(whole, before))
     return places if len(before) / 2 < len(wholes) == len({*wholes}) else range(0)
@@ -136,13 +136,12 @@ def _unfolded(heading: str, names: list[str], places: range, rows: Iterator[Row]
     parts, clocks = {at: part_of_year(names[at]) for at in places}, _with_clocks(names)
     for line, cells in rows:
         whole = cells[places.start - 1]
-        year, dated = year_of(whole), is_date(whole)
-        day = re.sub(r"[ T]00:00:00(\.000)?$", "", whole)
+        year, day = year_of(whole), dates.whole_day(whole)
         for at, part in parts.items():
             if part:
                 yield line, [f"{year}-{part}" if year else whole or cells[0], cells[at]]
             else:
-                yield line, [f"{day} {clocks[at]}" if dated else whole, cells[at]]
+                yield line, [f"{day} {clocks[at]}" if day else whole, cells[at]]
 
 
 def _transposed(

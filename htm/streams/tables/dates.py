@@ -135,6 +135,13 @@ def family_of(text: str) -> str | None:
     return form.family if form else None
 
 
+def whole_day(text: str) -> str | None:
+    """The date, if it is a whole day."""
+    day = re.sub(r"[ T]0?0:00(:00(\.0+)?)?$", "", text)
+    form = time_form(shape_of(day))
+    return day if form and form.part("day") and not form.part("hour") else None
+
+
 def _moment_form(shape: str) -> Form | None:
     for family, pattern in _compiled():
         if found := pattern.fullmatch(shape):

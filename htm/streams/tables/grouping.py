@@ -42,7 +42,7 @@ def find_keys(
     # One row at nearly every step of a steady clock is one series, whatever the other columns say.
     steady = step is not None and steps.all() and steps.mean() < 1.5 * step
     codes = {
-        cells.name: cells.mapped(tidied).distinct()[1]
+        cells.name: cells.distinct()[1]
         for cells in columns
         if not names.is_called(cells.name, f"{names.CALENDAR} {names.SHIFT}")
         and (_is_named(cells.name) or (values is not None and not steady))

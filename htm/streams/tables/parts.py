@@ -118,8 +118,7 @@ def _is_whole_days(column: Candidate) -> bool:
     if column.form is None:
         is_serial = column.stamp is not None and column.stamp.milliseconds == DAY_MS
         return column.is_whole_numbers and (is_serial or len(column.texts[0]) == len("20240131"))
-    midnights = (re.search(r"[ T]0?0:00(:00(\.0+)?)?$", text) for text in column.texts)
-    return bool(column.form.part("day")) and (not column.form.part("hour") or all(midnights))
+    return all(dates.whole_day(text) for text in column.texts if dates.family_of(text))
 
 
 def read_times(
@@ -177,7 +176,7 @@ def _elapsed(part: str, cells: Cells) -> NDArray[np.float64]:
     """Milliseconds since the start of the next larger part."""
     texts, codes = cells.distinct()
     counts = np.array(list(map(_count, texts)), float)
-    most = np.nan_to_num(counts).max()
+    most = np.quantile(np.nan_to_num(counts)[codes], 0.99, method="lower")  # Not a total's.
     if part == "slot":  # Numbered from 1. The day on which clocks go back has a few more.
         per_day = next((count for count in (24, 48, 96, 144, 288) if most <= count * 25 / 24), 1440)
         counts = (counts - (0 not in counts)) * DAY_MS / per_day

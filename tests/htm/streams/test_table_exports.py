@@ -142,6 +142,8 @@ def test_hours_may_be_numbered_across_the_columns(heading):
     table = read_table(frame.to_csv())
     assert table.series.values.tolist() == VALUES[:96]
     assert table.times.tolist() == list(pd.date_range("2024-01-01 01:00", periods=96, freq="h"))
+    zones = frame.set_axis(table.times[:4]).rename_axis("Date")  # Hourly rows: these are no hours.
+    assert read_table(zones.to_csv()).series.values.tolist() == VALUES[:96:24]
 
 
 def test_a_clock_in_its_own_column_tells_the_day_from_the_month():
@@ -155,6 +157,11 @@ def test_a_loggers_own_clock_and_a_row_of_types_are_no_values():
     assert read_table(logged).time_column == "uptime_ms"
     rows = "".join(f"0164\t{day:%Y-%m-%d}\t{x}\n" for day, x in zip(DAYS, VALUES, strict=True))
     assert read_table(f"site_no\tday\tflow\n15s\t20d\t14n\n{rows}").series.values.tolist() == VALUES
+
+
+def test_a_total_of_the_hours_does_not_change_their_unit():
+    rows = "".join(f"2024-01-0{1 + n // 24},{n % 24},{x}\n" for n, x in enumerate(VALUES))
+    assert read_table(f"Date,Hour,x\n{rows}Total,1110,9999\n").time_texts[1].endswith("01:00:00")
 
 
 def test_hours_worked_are_no_part_of_the_time():
