@@ -63,14 +63,14 @@ def test_an_injected_spike_raises_an_alarm_that_is_found_again(open_memory, fits
 def test_a_dropped_table_is_asked_about_read_changed_saved_and_reopened(open_memory, tmp_path):
     tab = open_memory("?tab=data&data.set=nile")
     page = tab.page
-    rows = [f"01/{1 + n % 12:02}/{2000 + n // 12};{n % 12},5;{n}" for n in range(120)]
+    rows = [f"01/02/{1900 + n};{n % 12},5;{n}" for n in range(120)]
     page.evaluate(DROP, [f"{HOSTILE}.csv", "\n".join(["Sales", "", f"Day;{HOSTILE};n", *rows])])
     tab.shows("A question about")
     page.get_by_role("button", name="day first").click()
     tab.shows("120 rows, numbers from")
     tab.shows("above the table")
     tab.press("To the end")
-    tab.shows("120 of 120 rows read, 2009-12-01: 11.5")
+    tab.shows("120 of 120 rows read, 2019-02-01: 11.5")
     assert replayed(tab).series.column == HOSTILE  # So short a table fits in the link.
     assert page.locator("img[onerror]").count() == 0
     (tmp_path / "mine.json").write_bytes(tab.export("Save experiment").read_bytes())
@@ -86,7 +86,7 @@ def test_a_dropped_table_is_asked_about_read_changed_saved_and_reopened(open_mem
     tab.shows("Cannot read empty.csv")
     assert tab.step == 120
     page.locator("input[type=file]").set_input_files(tmp_path / "mine.json")
-    tab.shows("120 of 120 rows read, 2009-12-01: 11.5")
+    tab.shows("120 of 120 rows read, 2019-02-01: 11.5")
 
 
 def test_a_25_mb_table_loads_and_the_page_says_that_no_link_can_hold_it(open_memory, tmp_path):

@@ -40,7 +40,7 @@ def controls(tab: "DataStreams") -> Controls:
         Group("Paste a table", pasting, folded=True, hide="open"),
         replace(tab.field("readout", "buttons"), enabled=of_numbers),
         tab.field("horizon", "box"),
-        tab.field("threshold", label="Alarm threshold from here on"),
+        tab.field("threshold"),
         replace(tab.field("preset"), enabled=of_numbers),
         Group("All settings", _all_settings(tab), folded=True, hide="settings"),
     ]

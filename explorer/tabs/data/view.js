@@ -186,7 +186,7 @@ export function createView(host) {
       if (frame.inside) inside.show(frame.inside);
       chart.show({...frame.chart, description: `${frame.place}. ${frame.forecast.sentence}`});
       showTimeline();
-      chart.root.querySelector("canvas[role=img]").dataset.step = frame.step;
+      chart.root.querySelector("canvas[role=img]").setAttribute("data-step", frame.step);
     },
     report(report) {
       [overview, unlinked.hidden] = [report.overview, report.linked];
