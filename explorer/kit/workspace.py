@@ -1,6 +1,7 @@
 """One visitor's work in all the tabs. It needs no page, so tests and lessons use it as it is."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from importlib import import_module
 from typing import Protocol
 
@@ -96,9 +97,12 @@ class Workspace:
 
     def controller(self, tab: str) -> Controller:
         if tab not in self.controllers:
-            controller = self.build(tab)
+            controller, link = self.build(tab), self.tabs[tab].from_url(self._url)
             try:
-                self.complain(controller.open_link(controller.spec.from_url(self._url)))
+                self.complain(controller.open_link(link))
+                if link:  # The URL is about to be replaced by however far the replay got.
+                    keep = partial(self.history.record, Entry(tab, "stopping the link", link))
+                    controller.activity.if_unfinished(keep)
             except Exception as error:  # The tab has fallen back on its defaults.
                 self.page.tell_soon(message_for(error))
         return self.controllers[tab]
