@@ -38,24 +38,20 @@ def following_times(times: NDArray[np.datetime64], n: int) -> NDArray[np.datetim
     >>> iso_texts(following_times(months, 2))
     ['2024-04-30 00:00:00', '2024-05-31 00:00:00']
     """
-    import pandas as pd
-
     recent = np.unique(times[-_RECENT:])
     recent = recent[~np.isnat(recent)]
     if recent.size < 2:
         return np.full(n, "NaT", "M8[ms]")
-    steps = np.sort(np.diff(recent))
-    step, day = steps[steps.size // 2], np.timedelta64(1, "D")
-    index, months = pd.DatetimeIndex(recent), round(step / day / 30.44)
-    if step == day and recent[-1] - recent[0] >= 14 * day and (index.day_of_week < 5).all():
-        offset: pd.offsets.BaseOffset = pd.offsets.BDay()
-    elif months and index.is_month_end.all():
-        offset = pd.offsets.MonthEnd(months)
-    elif months and index.day.nunique() == 1:
-        offset = pd.DateOffset(months=months)
-    else:
-        return recent[-1] + step * np.arange(1, n + 1)
-    return pd.date_range(index[-1], periods=n + 1, freq=offset, unit="ms")[1:].to_numpy()
+    steps, day, ahead = np.sort(np.diff(recent)), np.timedelta64(1, "D"), np.arange(1, n + 1)
+    step, last, dates = steps[steps.size // 2], recent[-1], recent.astype("M8[D]")
+    if step == day and last - recent[0] >= 14 * day and np.is_busday(dates).all():
+        return np.busday_offset(dates[-1], ahead) + (last - dates[-1])
+    if every := round(step / day / 30.44):
+        for start in (0, 1):  # The same day from the month's start, or from the next one's.
+            months = recent.astype("M8[M]") + np.timedelta64(start, "M")
+            if np.ptp(offsets := recent - months) == np.timedelta64(0, "ms"):
+                return months[-1] + (every * ahead).astype("m8[M]") + offsets[-1]
+    return last + step * ahead
 
 
 def _following_labels(series: Series, n: int) -> list[str]:
