@@ -28,6 +28,7 @@ _BUTTON = {"height": "32px", "minWidth": "54px", "boxShadow": "none", "whiteSpac
 _SLIDER = {
     "& .MuiFormLabel-root": {"fontSize": "13px", "color": "var(--ink)", "paddingRight": "56px"},
     "& .MuiSlider-root": {"padding": "9px 0"},
+    "& .MuiSlider-thumb, & .MuiSlider-track": {"transition": "none"},  # It costs repaints.
 }
 _EXACT_BOX = {
     "& label": {"opacity": 0, "pointerEvents": "none"},  # It is there for screen readers.
