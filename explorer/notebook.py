@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from htpy import Element, a, div, iframe, p, style
 
+from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.memory import TemporalMemory
 from htm.runs import Budget, Recipe, Run, SDRs, adopt, recipe_for
@@ -93,19 +94,19 @@ def explore(
     unless `dark` is given.
     """
     from explorer.kit.hiding import Hiding
-    from explorer.pages.memory.address import Address
     from explorer.tabs import TABS
+    from explorer.tabs.memory.link import handed_over
 
     if isinstance(model, SDRs):
         model = recipe_for(model)
     if isinstance(model, TemporalMemory):
         recipe = adopt(model, sequences, symbols=symbols, **feeding)
     elif not isinstance(model, Run | Recipe):
-        raise ValueError(
+        raise InputError(
             f"explore takes a TemporalMemory, Run, Recipe or SDRs, not {brief(model)}."
         )
     elif sequences is not None or symbols is not None or feeding:
-        raise ValueError("A run has its own stream. Change that with run.edit, or in the page.")
+        raise InputError("A run has its own stream. Change that with run.edit, or in the page.")
     else:
         recipe = model.recipe() if isinstance(model, Run) else model
     if cell is not None:
@@ -114,11 +115,12 @@ def explore(
     names_in = Hiding(TABS).names
     if not isinstance(hide, str) or not {*hide.replace(",", " ").split()} <= {*names_in()}:
         known = ", ".join(names_in("page", "memory"))
-        raise ValueError(f"hide must be names between commas, not {brief(hide)}. Try: {known}.")
+        raise InputError(f"hide must be names between commas, not {brief(hide)}. Try: {known}.")
     if recipe.start:  # Said here, where it can be mended, and not by a page that fails to open.
         remedy = "explorer.notebook.stop(), and then start(megabytes=…)"
         Budget(_megabytes, remedy).require_room(recipe.start.run_bytes)
-    fields, named = Address(recipe, cell=cell).handed_over()
+    fields, named = handed_over(recipe)
+    fields |= {} if cell is None else {"cell": str(cell)}
     query = urlencode(fields | ({"theme": "dark"} if dark else {}))
     return Explorer(f"{start()}?{query}", recipe, height, hide, dark, named)
 
@@ -136,7 +138,7 @@ def start(**options: Any) -> str:
             _app = start_in_background(**options)
             _megabytes = options.get("megabytes", DEFAULT_MEGABYTES)
         elif options:
-            raise ValueError(f"The explorer is running at {_app.address}. Call stop() first.")
+            raise InputError(f"The explorer is running at {_app.address}. Call stop() first.")
         return _app.address
 
 

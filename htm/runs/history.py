@@ -113,6 +113,17 @@ class History(Log):
             "segments": self.rows["segments"][steps - 1],
         }
 
+    def means(self, step: int, window: int) -> dict[str, float]:
+        """The means of `curves` at exactly this step."""
+        rows = self.between(step - window, step)
+        scored = ~np.isnan(rows["hit"])
+        values = {
+            "accuracy": rows["hit"][scored],
+            "ending_accuracy": rows["hit"][scored & rows["ending"]],
+            "anomaly": anomaly(rows),
+        }
+        return {k: float(v.mean(dtype=float)) if v.size else np.nan for k, v in values.items()}
+
     def table(self, symbols: list[str], window: int) -> "pd.DataFrame":
         """Every step as a row, ending in the means of `curves`. A noise symbol is left blank."""
         import pandas as pd

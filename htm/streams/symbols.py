@@ -1,5 +1,6 @@
 """A stream of symbols: what is shown, in what order, and how cleanly."""
 
+from functools import cached_property
 from typing import Any
 
 import param
@@ -104,6 +105,11 @@ class SymbolStream(Fields):
     def spelling(self) -> Sequences:
         """Sequences that hold every symbol that can be shown."""
         return (SYMBOLS[self.grammar],) if self.generated else self._parsed
+
+    @cached_property
+    def symbols(self) -> tuple[str, ...]:
+        """Each symbol that can be shown, in the order in which they are first written."""
+        return tuple(dict.fromkeys(symbol for sequence in self.spelling for symbol in sequence))
 
     def is_swapped(self, step: Any) -> Any:
         """Whether the endings are exchanged in what follows this step, or each of an array."""

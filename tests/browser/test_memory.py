@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from explorer.pages.memory.address import OPENING
+from explorer.tabs.memory.link import OPENING
 from htm import Settings
 from htm.runs import Run
 

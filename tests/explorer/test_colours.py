@@ -7,8 +7,10 @@ import pytest
 
 from explorer.kit import palette
 from explorer.pages.compare import scenes
-from explorer.pages.memory import report
 from explorer.tabs.dynamics.benches import BENCHES
+from explorer.tabs.memory import charts
+from explorer.tabs.memory.link import OPENING
+from htm.runs import Run
 
 # Viénot, Brettel and Mollon (1999), in linear RGB.
 DICHROMATS = {
@@ -38,9 +40,13 @@ def confusable(series):
     }
 
 
-@pytest.mark.parametrize("series", [report.SERIES, scenes.SERIES], ids=["memory", "compare"])
+@pytest.mark.parametrize("series", [scenes.SERIES], ids=["compare"])
 def test_the_live_curves(series):
     assert confusable(series.values()) == set()
+
+
+def test_the_memorys_curves():
+    assert confusable(charts.curves(Run(OPENING)).plots[0].marks) == set()
 
 
 @pytest.mark.parametrize("name", BENCHES)

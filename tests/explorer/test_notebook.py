@@ -1,4 +1,4 @@
-"""`explore`, and what the stage is given for a model that was made elsewhere."""
+"""`explore`, and what the tab draws for a model that was made elsewhere."""
 
 from urllib.parse import parse_qsl, urlsplit
 from urllib.request import urlopen
@@ -7,10 +7,11 @@ import pytest
 
 from explorer import notebook
 from explorer.kit.cells.inspection import Selection
+from explorer.kit.links import LinkReader
 from explorer.notebook import explore
-from explorer.pages.memory import address
-from explorer.pages.memory.frame import frame
-from explorer.pages.memory.pin import Pin
+from explorer.tabs.memory import link
+from explorer.tabs.memory.frame import frame
+from explorer.tabs.memory.pin import Pin
 from htm import Settings, TemporalMemory
 from htm.runs import PHASES, Run, adopt
 
@@ -35,7 +36,7 @@ def memory():
 
 
 def opened(page):
-    return address.read(dict(parse_qsl(urlsplit(page.address).query)), pytest.fail)
+    return link.read(LinkReader(dict(parse_qsl(urlsplit(page.address).query))))
 
 
 def test_a_memory_opens_as_it_is_on_the_notebooks_one_server(memory):
@@ -48,7 +49,7 @@ def test_a_memory_opens_as_it_is_on_the_notebooks_one_server(memory):
 
 def test_a_run_opens_with_its_past_even_if_no_link_could_hold_it():
     words = [f"w{number**3 % 9973}x{number}" for number in range(990)]
-    run = Run(address.OPENING)
+    run = Run(link.OPENING)
     run.edit(stream={"sequences": " ".join(words)})
     for word in words[:300]:
         run.feed(word)
@@ -83,7 +84,7 @@ def test_a_model_that_passes_the_pages_budget_is_refused_in_the_notebook():
     ("call", "complaint"),
     [
         (lambda _: explore(Settings()), "TemporalMemory, Run"),
-        (lambda _: explore(Run(address.OPENING), "AB"), "own stream"),
+        (lambda _: explore(Run(link.OPENING), "AB"), "own stream"),
         (lambda memory: explore(memory, cell=1024), "cell must be"),
         (lambda memory: explore(memory, hide="all"), "sidebar"),
         (lambda memory: explore(memory, height="tall"), "height must be"),

@@ -67,8 +67,12 @@ def inspection(run: Timeline, phase: str, selection: Selection) -> Inspection:
     segment = next((s for s in segments if s.born == selection.born), next(iter(segments), None))
     if moment and side == "last":
         question, answer = _about_firing(run, moment, cell)
+        learning = moment.learned
     else:
         question, answer = _about_predicting(settings, segments, counts)
+        learning = run.script.at(run.step).learn
+    if not learning:
+        answer += " Learning is off, so no synapse changes."
     card = segment_card(None, active, settings)
     if segment:
         did = "; ".join(described(change) for change in changes if change.born == segment.born)
@@ -152,7 +156,7 @@ def _about_predicting(
     best = max(counts.values(), default=0)
     question = f"Why is this cell {'' if settings.is_active(best) else 'not '}predictive?"
     if not segments:
-        return question, "It has no segments yet. A cell gets one when it wins a burst."
+        return question, "It has no segments yet. A cell learns one by winning a burst."
     if best == settings.activation_threshold:
         return question, "Its best segment counts exactly θ, where > and ≥ disagree."
     return question, f"Its best segment counts {best}, and needs {settings.min_overlap}."

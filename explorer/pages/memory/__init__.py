@@ -1,5 +1,1 @@
-"""The Sequence memory tab."""
-
-from explorer.pages.memory.tab import MemoryTab
-
-__all__ = ["MemoryTab"]
+"""What the tabs in explorer/pages still take from the Sequence memory tab."""

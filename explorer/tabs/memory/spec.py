@@ -8,12 +8,14 @@ SHORT_FORMS = ("preset", "rules", "task", "seed", *Settings.names(), *SymbolStre
 SPEC = TabSpec(
     title="Sequence memory",
     order=1,
-    controller="explorer.pages.memory.tab:MemoryTab",
+    controller="MemoryController",
     prefix="",
-    bare_fields=("held", "run", *SHORT_FORMS, "speed", "cell", "phase", "pin"),
+    bare_fields=("held", "run", "file", "read_as", *SHORT_FORMS, "speed", "cell", "phase", "pin"),
     marker="run",
     step_field="step",
     spared=("open", "feed", "histogram"),
+    styles=("kit/cells/segment_card.css", "kit/cells/cells.css"),
+    stills=("life",),
     controls={
         "toolbar": {
             "by_phase": "By phase",

@@ -6,7 +6,6 @@ from explorer.teaching.subjects.subject import Subject
 from htm.fields import brief
 
 _SUBJECTS = {
-    "memory": "memory:MemorySubject",
     "compare": "compare:CompareSubject",
     "novelty": "novelty:NoveltySubject",
 }

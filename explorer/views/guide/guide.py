@@ -10,8 +10,8 @@ from typing import Any
 import param
 from panel.custom import JSComponent
 
+from explorer.kit.cells.rule_sets import departures
 from explorer.tabs import TABS
-from explorer.views.rule_sets import departures
 from htm.memory import RULE_LABELS, Settings
 from htm.pipeline import PipelineSettings
 from htm.streams import SymbolStream

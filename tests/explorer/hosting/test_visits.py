@@ -210,7 +210,7 @@ async def test_twenty_pages_that_play_and_close_leave_nothing_behind(caplog):
             visit = next(iter(visitors.guests)).shell.session
             student.press("Play")
             await student.until(lambda student=student: student.step() > 100)
-            models.add(visit.tabs["memory"].player.run.memory)
+            models.add(visit.workspace.controllers["memory"].run.memory)
             threads.add(visit.worker._thread)
             await student.leave()
             await eventually(lambda: not visitors.guests)
@@ -225,12 +225,12 @@ async def test_flat_out_pauses_on_the_drawn_step_and_a_neighbour_is_served_meanw
     async with server() as (address, visitors):
         racer = await Student(address).join("preset=table1&speed=max")
         visit = next(iter(visitors.guests)).shell.session
-        player, neighbour = visit.tabs["memory"].player, await Student(address).join("step=5")
+        player, neighbour = visit.workspace.controllers["memory"], await Student(address).join("step=5")
         racer.press("Play")
         await racer.until(lambda: racer.step() > 10_000)
         neighbour.press("Step")
         await neighbour.until(lambda: neighbour.step() == 6)
-        assert player.playing
+        assert player.activity.playing
         racer.press("Pause")
         await eventually(lambda: formats.from_link(visit.fields["run"]).digest)
         recipe = formats.from_link(visit.fields["run"])

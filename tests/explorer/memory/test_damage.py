@@ -3,8 +3,8 @@
 import numpy as np
 
 from explorer.kit.cells.inspection import Selection
-from explorer.pages.memory.frame import frame
-from explorer.pages.memory.report import Report
+from explorer.tabs.memory.charts import edit_labels
+from explorer.tabs.memory.frame import frame
 from htm import Settings
 from htm.runs import Recipe, Run
 from htm.streams import task
@@ -83,7 +83,7 @@ def test_the_curves_name_each_lever():
     ):
         pull()
         run.advance(10)
-    assert Report.of(run).curves["edits"] == [
+    assert edit_labels(run) == [
         (201, "endings swapped"),
         (211, "30% of cells killed"),
         (221, "Bit noise → 0.2"),

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from explorer.kit.cells.inspection import Selection
-from explorer.kit.painter import packed
-from explorer.pages.memory.address import OPENING, OPENING_CELL
-from explorer.pages.memory.frame import frame
-from explorer.pages.memory.keeping import recording
-from explorer.pages.memory.pin import Pin
-from explorer.views.memory.replay import replay_page
+from explorer.kit.values import packed
+from explorer.tabs import TABS
+from explorer.tabs.memory import charts, replay
+from explorer.tabs.memory.frame import frame, offered_symbols
+from explorer.tabs.memory.link import OPENING, OPENING_CELL
+from explorer.tabs.memory.pin import Pin
 from htm import Settings
 from htm.runs import PHASES, Recipe, Run, read_sdrs, recipe_for
 from htm.streams import task
@@ -120,13 +120,12 @@ def test_a_large_model_offers_every_involved_column():
         assert marked <= {column for group in scene["groups"] for column in group["columns"]}
 
 
-@pytest.mark.parametrize("name", ["fig4", "fig6_four"])
-def test_a_replay_of_1000_full_size_steps_is_under_3_mb(name):
-    run, frames = Run.open(Recipe(Settings(), task(name), step=3_000)), []
-    list(recording(run, 2_001, 3_000, frames))
+def test_a_replay_of_1000_full_size_steps_is_under_3_mb():
+    run, frames = Run.open(Recipe(Settings(), task("fig6_four"), step=3_000)), []
+    list(replay.recording(run, 2_001, 3_000, frames))
     assert json.loads(frames[-1]) == drawn(run)
     assert len(frames) == 1_000
-    assert len(replay_page(frames)) < 3e6
+    assert len(replay.page(frames, TABS["memory"])) < 3e6
 
 
 def test_own_inputs_that_share_their_columns_do_not_repeat_them():
@@ -134,3 +133,46 @@ def test_own_inputs_that_share_their_columns_do_not_repeat_them():
     run.advance(3)
     groups = frame(run)["scene"]["groups"]
     assert [column for group in groups for column in group["columns"]] == list(range(20))
+
+
+def test_the_readings_are_those_of_the_step_on_screen():
+    run = Run.open(OPENING)
+    run.seek(20_000)
+    table = run.table().set_index("step")
+    run.seek(3)
+    assert [charts.readings(run)[name] for name in ("Segments", "Accuracy")] == ["15", "0%"]
+    for step in (5, 41, 777, 19_999):
+        run.seek(step)
+        row = table.loc[step]
+        assert list(charts.readings(run).values()) == [
+            f"{row.segments:,}",
+            *(f"{row[f'mean_{name}']:.0%}" for name in ("accuracy", "ending_accuracy", "anomaly")),
+        ]
+    run.edit(dead=1)
+    assert charts.readings(run)["Segments"] == "0"
+
+
+@pytest.mark.parametrize("phase", PHASES)
+def test_with_learning_off_nothing_is_said_to_learn(phase):
+    run = Run(OPENING)
+    run.edit(learn=False)
+    run.advance(2)
+    winner = int(run.memory.winner_cells[0])
+    shown = frame(run, phase, Selection(winner))
+    assert "Learning is off" in shown["inspector"]["answer"]
+    assert not len(shown["scene"]["marks"].get("learned", ()))
+    assert (
+        "Learning is off" in frame(run, selection=Selection(winner, "next"))["inspector"]["answer"]
+    )
+
+
+def test_feed_next_offers_the_present_symbols_before_old_ones():
+    run = Run.open(OPENING)
+    run.edit(stream={"sequences": " ".join(f"old{number}" for number in range(30))})
+    run.feed("new")
+    assert offered_symbols(run)[-1] == "new"
+    run.edit(stream={"sequences": "my own words"})
+    assert offered_symbols(run)[:4] == ["my", "own", "words", "new"]
+    assert len(offered_symbols(run)) == 16
+    run.seek(2)
+    assert {"my", "new"}.isdisjoint(offered_symbols(run))

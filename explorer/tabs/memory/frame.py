@@ -1,23 +1,22 @@
-"""Everything that the stage draws at one step."""
+"""What board.js draws of one step, and the symbols that are offered for feeding."""
 
-from typing import Any
+from itertools import chain, islice
 
 from explorer.kit.cells.inspection import Selection, inspection
 from explorer.kit.cells.scene import scene
-from explorer.pages.memory.pin import Pin
+from explorer.tabs.memory.pin import Pin
 from htm.runs import PHASES, Run
 from htm.runs.account import named, sentence
 from htm.runs.advice import advice, predicted_share
 from htm.runs.history import anomaly
 
 _TAPE_PAST, _TAPE_FUTURE = 20, 3
-_MOST_RANKED, _MOST_OFFERED = 4, 16
+_MOST_RANKED, _MOST_OFFERED, _MOST_FED = 4, 16, 6
 
 
 def frame(
     run: Run, phase: str = PHASES[-1], selection: Selection | None = None, pin: Pin | None = None
-) -> dict[str, Any]:
-    """For stage.js."""
+) -> dict[str, object]:
     if run.moment() is None:  # First, since this may replace `run.memory` with an equal one.
         phase = PHASES[-1]  # Where a run starts, there is no step to take apart.
     predicting = phase == PHASES[-1]
@@ -32,11 +31,23 @@ def frame(
         "tape": _tape(run),
         "expected": [(symbol, round(share, 3)) for symbol, share in ranked],
         "predicted": round(predicted_share(run), 4) if predicting else None,
-        "symbols": run.script.symbols[: min(run.now.n_symbols, _MOST_OFFERED)],
         "scene": scene(run, phase, expected, inspector),
         "pin": pin and pin.beside(run),
         "inspector": inspector,
     }
+
+
+def offered_symbols(run: Run) -> list[str]:
+    """Those of the present stream and the latest that were fed, and then older ones."""
+    now, script = run.now, run.script
+    own = list(
+        now.inputs.names[:_MOST_OFFERED] if now.inputs else now.stream.symbols[:_MOST_OFFERED]
+    )
+    latest = (edit.feed for edit in reversed(script.recipe.edits) if edit.step < run.step)
+    fed = list(islice(dict.fromkeys(s for s in latest if s and s not in own), _MOST_FED))
+    older = script.symbols[max(0, now.n_symbols - _MOST_OFFERED) : now.n_symbols]
+    ordered = chain(own[: _MOST_OFFERED - len(fed)], sorted(fed), older)
+    return list(dict.fromkeys(ordered))[:_MOST_OFFERED]
 
 
 def _tape(run: Run) -> list[tuple[str, bool, float | None]]:

@@ -1,7 +1,7 @@
 """A step that stays on screen beside the current one."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -23,9 +23,13 @@ class Pin:
     def of(cls, run: Run) -> Self:
         return cls(context(run), scene(run, PHASES[-1], run.expected()), run.memory.active_cells)
 
-    def beside(self, run: Run) -> dict[str, Any]:
-        columns = np.intersect1d(self.scene["input"], run.columns).size
-        cells = np.intersect1d(self.active_cells, run.memory.active_cells).size
+    def shared_with(self, run: Run) -> tuple[int, int]:
+        """How many input columns, and how many active cells, the run's step has in common."""
+        columns = np.intersect1d(self.scene["input"], run.columns)
+        return columns.size, np.intersect1d(self.active_cells, run.memory.active_cells).size
+
+    def beside(self, run: Run) -> dict[str, object]:
+        columns, cells = self.shared_with(run)
         both = f"{counted(columns, 'column')}, {counted(cells, 'active cell')}"
         return {
             "caption": f"Pinned · {self.caption}",

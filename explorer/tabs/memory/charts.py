@@ -1,0 +1,133 @@
+"""The curves over a run's steps, their readings, and the histogram of permanences."""
+
+import math
+
+import numpy as np
+
+from htm.charts import Axis, Boxes, Chart, Colour, Dash, Line, Mark, Plot, Rule
+from htm.fields import UNIT, Fields
+from htm.memory import SWITCHES, Settings
+from htm.runs import Edit, Run
+from htm.runs.history import CURVE_LABELS
+from htm.streams import SymbolStream
+from htm.wording import value_label
+
+_LABELS = CURVE_LABELS | {"anomaly": f"{CURVE_LABELS['anomaly']} (surprise)"}
+_LINES: dict[str, tuple[Colour, Dash]] = {
+    "segments": ("faint", "solid"),
+    "anomaly": ("amber", "solid"),
+    "ending_accuracy": ("green", "dashed"),
+    "accuracy": ("blue", "solid"),
+}
+_MOST_NAMED_EDITS = 3
+_SAMPLED_SYNAPSES = 500_000
+_BINS = 50
+
+
+def readings(run: Run) -> dict[str, str]:
+    """Each curve's value at the step on screen, by its label."""
+    means = run.history.means(run.step, run.window)
+    shares = {_LABELS[k]: "" if math.isnan(mean) else f"{mean:.0%}" for k, mean in means.items()}
+    return {_LABELS["segments"]: f"{run.memory.n_segments:,}", **shares}
+
+
+def curves(run: Run) -> Chart:
+    points = run.history.curves(run.window)
+    marks: list[Mark] = [
+        Line(
+            points["step"],
+            points[name],
+            label=_LABELS[name],
+            colour=colour,
+            dash=dash,
+            right=name == "segments",
+        )
+        for name, (colour, dash) in _LINES.items()
+    ]
+    edits = edit_labels(run)
+    marks += [Rule([step for step, _ in edits], colour="purple", dash="dotted")]
+    marks += [
+        Rule(step, text=text, colour="purple", dash="dotted")
+        for step, text in edits[-_MOST_NAMED_EDITS:]
+    ]
+    most_segments = _round_up(points["segments"].max(initial=1))
+    plot = Plot(
+        marks,
+        y=Axis(range=(0, 1), format="percent"),
+        right=Axis("segments", (0, most_segments), format="integer"),
+    )
+    span = run.first, run.first + _round_up(max(run.end - run.first, 20))
+    return Chart([plot], Axis(f"step (means over {run.window:,} steps)", span, format="integer"))
+
+
+def histogram(run: Run, hurried: bool = False) -> Chart:
+    """A `hurried` one estimates the permanences of a large model from a sample."""
+    memory, connected = run.memory, run.now.settings.connected_permanence
+    every = 1 + hurried * (memory.n_synapses // _SAMPLED_SYNAPSES)
+    counts = memory.permanence_counts(every)
+    weak = np.where(np.arange(UNIT + 1) < round(connected * UNIT), counts, 0)
+    starts = np.arange(0, UNIT + 1, UNIT // _BINS)
+
+    def bars(counted: np.ndarray, colour: Colour) -> Boxes:
+        heights = np.add.reduceat(counted, starts)
+        left = starts[heights > 0] / UNIT
+        return Boxes(left, left + 0.85 / _BINS, 0.5, heights[heights > 0], colour=colour)
+
+    title, every_synapse = "Permanences", bars(counts, "ink")
+    if memory.n_synapses:
+        share = 1 - weak.sum() / max(counts.sum(), 1)
+        title += f": {'≈' * (every > 1)}{share:.0%} of {memory.n_synapses:,} connected"
+    # The axis is logarithmic, since new synapses can outnumber all others 30 to 1.
+    top = 10 ** len(str(int(every_synapse.top.max(initial=1))))
+    marks = [every_synapse, bars(weak, "faint"), Rule(connected, colour="blue")]
+    return Chart([Plot(marks, title, y=Axis(range=(0.5, top), log=True))], Axis(range=(0, 1.02)))
+
+
+def edit_labels(run: Run) -> list[tuple[int, str]]:
+    """Each step at which something was changed, with a few words on it."""
+    edits = [(edit.step, _label(edit)) for edit in run.script.recipe.edits]
+    if run.first < (swap_at := run.now.stream.swap_at) <= run.end:
+        edits.append((swap_at, "endings swap"))
+    if run.first:
+        edits.append((run.first, "taken over"))
+    return sorted(edits)
+
+
+def _round_up(value: float) -> int:
+    """An axis that grows in a few jumps is easier to read than one that creeps.
+
+    >>> [_round_up(value) for value in (1, 31, 100, 101, 20_000)]
+    [1, 40, 100, 150, 20000]
+    """
+    unit = 10 ** int(np.log10(value))
+    return next(int(unit * k) for k in (1, 1.5, 2, 3, 4, 6, 8, 10) if int(unit * k) >= value)
+
+
+def _label(edit: Edit) -> str:
+    switches = [name for name in edit.settings if name in SWITCHES]
+    parts = [f"{len(switches)} rules"] if len(switches) > 2 else []
+    for kind, values in ((Settings, edit.settings), (SymbolStream, edit.stream)):
+        parts += [
+            _change(kind, name, value)
+            for name, value in values.items()
+            if len(switches) <= 2 or name not in switches
+        ]
+    if edit.dead:
+        parts.append(f"{100 * edit.dead:g}% of cells killed")
+    if edit.learn is not None:
+        parts.append(f"learning {'on' if edit.learn else 'off'}")
+    if edit.use_rule is not None:
+        parts.append(f"Python rule {'on' if edit.use_rule else 'off'}")
+    if edit.feed is not None:
+        parts.append(f"fed {edit.feed}")
+    return ", ".join(parts[:3]) + "…" * (len(parts) > 3)
+
+
+def _change(kind: type[Fields], name: str, value: object) -> str:
+    if name == "strict":
+        return "count > θ" if value else "count ≥ θ"
+    if name == "swap":
+        return "endings swapped" if value else "endings swapped back"
+    if name == "sequences":
+        return "new sequences"
+    return f"{kind.param[name].label} → {value_label(kind.param[name], value)}"

@@ -1,0 +1,146 @@
+// The Sequence memory tab: the cells beside the inspector, over the curves and the histogram.
+import {createInspector} from "explorer/kit/cells/inspector.js";
+import {createLife} from "explorer/kit/cells/life.js";
+import {createChart} from "explorer/kit/js/chart.js";
+import {button, element, whenChanged} from "explorer/kit/js/dom.js";
+import {createBoard} from "explorer/tabs/memory/board.js";
+
+const CURVES_MILLISECONDS = 100;
+// Each phase's title, and the number of the equation that it applies.
+const PHASES = [
+  {phase: "input", title: "1 Input", number: 0},
+  {phase: "activate", title: "2 Activate · eq. 2", number: 2},
+  {phase: "reinforce", title: "3 Reinforce and grow · eq. 3", number: 3},
+  {phase: "punish", title: "4 Punish · eq. 4", number: 4},
+  {phase: "predict", title: "5 Predict · eq. 1", number: 1},
+];
+
+function hideable(name, part) {
+  part.dataset.hide = name;
+  return part;
+}
+
+function createFeed({act}) {
+  const symbols = element("span", "symbols");
+  const typed = Object.assign(element("input"), {
+    placeholder: "or type, then Enter",
+    maxLength: 200,
+    ariaLabel: "Symbols to feed",
+  });
+  typed.onkeydown = (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    act("feed", typed.value);
+    typed.value = "";
+  };
+  return {
+    root: hideable("feed", element("div", "feeding", "Feed next", symbols, typed)),
+    show: whenChanged((names) =>
+      symbols.replaceChildren(...names.map((name) => button(name, () => act("feed_symbol", name)))),
+    ),
+  };
+}
+
+function createPhases() {
+  const cards = PHASES.map(({phase, title, number}) => {
+    const formula = element("div", "formula", number ? "" : "columns");
+    return {phase, number, formula, root: element("div", "card", element("b", "", title), formula)};
+  });
+  const root = element("div", "phases", ...cards.map((card) => card.root));
+  const typeset = whenChanged((equations) => {
+    for (const {number, formula} of cards) {
+      if (number) window.katex?.render(equations[number - 1], formula, {output: "mathml"});
+    }
+  });
+  return {
+    root,
+    show({equations, phase}) {
+      root.hidden = !equations.length;
+      if (root.hidden) return;
+      typeset(equations);
+      for (const card of cards) card.root.classList.toggle("lit", card.phase === phase);
+    },
+  };
+}
+
+// The lines come with the slow reports, but the cursor and the readings follow the frames.
+function createCurves({act}) {
+  let [report, frame, timer] = [null, null, null];
+  const chart = createChart({onSeek: (step) => act("seek", Math.min(step, report.end))});
+  function draw() {
+    timer = null;
+    if (!report?.curves || !frame) return;
+    const [plot] = report.curves.plots;
+    const marks = plot.marks.map((mark) => ({...mark, reading: frame.readings[mark.label] ?? ""}));
+    chart.show({...report.curves, plots: [{...plot, marks}], cursor: frame.step});
+  }
+  const root = hideable("curves", element("div", "card curves tour-curves", chart.root));
+  root.dataset.panel = "The curves";
+  return {
+    root,
+    show(next) {
+      frame = next;
+      timer ??= setTimeout(draw, CURVES_MILLISECONDS);
+    },
+    report(next) {
+      report = next;
+      clearTimeout(timer);
+      draw();
+    },
+    remove() {
+      clearTimeout(timer);
+      chart.remove();
+    },
+  };
+}
+
+export function createView(host) {
+  const {act, recorded} = host;
+  const feed = createFeed(host);
+  const pin = hideable(
+    "pin",
+    button("Pin", () => act("pin")),
+  );
+  pin.title = "Keep this view beside the ones that follow";
+  const unlinked = element(
+    "div",
+    "advice",
+    "This run is too large for a link. Only this browser tab can reopen it. ",
+    button("Save it as a file", () => act("save")),
+  );
+  unlinked.hidden = true;
+  feed.root.dataset.control = unlinked.dataset.control = "";
+  const board = createBoard(host, ...(recorded ? [] : [feed.root, pin, unlinked]));
+  const [inspector, life, phases] = [createInspector(host), createLife(host), createPhases()];
+  const [curves, histogram] = [createCurves(host), createChart()];
+  const permanences = hideable("histogram", element("div", "card histogram", histogram.root));
+  permanences.dataset.panel = "The permanences";
+  const live = element(
+    "div",
+    "live",
+    element("div", "stage", board.root, hideable("inspector", inspector.root)),
+    phases.root,
+    element("div", "charts", curves.root, permanences),
+  );
+
+  return {
+    root: element("div", "memory", live, life.root),
+    show(frame) {
+      life.show(frame.life);
+      live.hidden = Boolean(frame.life);
+      pin.textContent = frame.pin ? "Unpin" : "Pin";
+      feed.show(frame.symbols);
+      phases.show(frame);
+      inspector.show(frame.inspector);
+      board.show(frame);
+      curves.show(frame);
+    },
+    report(report) {
+      unlinked.hidden = !report.unlinked;
+      curves.report(report);
+      histogram.show(report.histogram || null);
+    },
+    remove() {
+      for (const part of [board, inspector, curves, histogram]) part.remove();
+    },
+  };
+}
