@@ -22,7 +22,6 @@ from benchmarks.student import Student
 
 PRESSES = 60
 FLAT_OUT = "preset=table1&speed=max"
-COMPARISON = "DifferenceView"
 
 
 class Server:
@@ -76,7 +75,7 @@ class Classroom:
         new = [Student(self.server.app.address, self._cookie) for _ in range(number)]
         return new, self.together(lambda student: student.join(query, self._files), new)
 
-    def watch(self, label: str, who: list[Student], view: str = "Stage") -> tuple[float, float]:
+    def watch(self, label: str, who: list[Student]) -> tuple[float, float]:
         """Press Step in Chromium while they play. Returns the lowest rate, and the slow press."""
         began, worked, waits = time.monotonic(), self.server.seconds(), []
         for turn in range(PRESSES):
@@ -87,7 +86,7 @@ class Classroom:
             self.tab.paints(7 * turn % 200)  # Out of time with the class.
         ended, steps, pictures = time.monotonic(), [], []
         for student in who:
-            seen = [step for at, step in student.frames[view] if began <= at <= ended] or [0]
+            seen = [step for at, step in student.frames["memory"] if began <= at <= ended] or [0]
             steps.append((seen[-1] - seen[0] + 1) / (ended - began))
             pictures.append(len(set(seen)) / (ended - began))
         print(
@@ -107,7 +106,7 @@ async def play(student: Student) -> None:
 
 async def fork(student: Student) -> None:
     student.press("Fork and compare")
-    await student.until(lambda: student.frames[COMPARISON])
+    await student.until(lambda: student.frames["compare"])
 
 
 async def open_full_size(student: Student) -> None:
@@ -131,7 +130,7 @@ def lesson(room: Classroom, size: int) -> None:
     racers, _ = room.join(1, FLAT_OUT)
     room.together(play, racers)
     room.watch("All play, beside 2048 × 32 flat out", students)
-    (began, first), (ended, last) = racers[0].frames["Stage"][1], racers[0].frames["Stage"][-1]
+    (began, first), (ended, last) = racers[0].frames["memory"][1], racers[0].frames["memory"][-1]
     print(f"    That one gets {(last - first) / (ended - began):,.0f} steps a second")
     room.together(Student.leave, racers)
 

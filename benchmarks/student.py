@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count
+from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -40,7 +41,8 @@ class Student:
     def __init__(self, address: str, cookie: str = "") -> None:
         self.address, self._headers = address, {"Cookie": cookie} if cookie else {}
         self.models: dict[str, dict[str, Any]] = {}  # Their attributes, by id.
-        self.frames: dict[str, list[tuple[float, int]]] = defaultdict(list)  # Time and step.
+        # The time and the step of each frame, by tab.
+        self.frames: dict[str, list[tuple[float, int]]] = defaultdict(list)
         self.aside: dict[str, str] = {}
         self.closed = False
         self._owners: dict[str, str] = {}  # Of each component's data.
@@ -83,8 +85,8 @@ class Student:
                 self._changed.clear()
                 await self._changed.wait()
 
-    def step(self, view: str = "Stage") -> int | None:
-        return self.frames[view][-1][1] if self.frames[view] else None
+    def step(self, tab: str = "memory") -> int | None:
+        return self.frames[tab][-1][1] if self.frames[tab] else None
 
     @property
     def told(self) -> str:
@@ -171,10 +173,11 @@ class Student:
         elif event["kind"] == "MessageSent":
             values = dict(event["msg_data"]["values"]["entries"])
             if (text := dict(values["data"]["entries"]).get("frame")) is not None:
-                view, frame = values["model"]["id"], json.loads(text or "{}")
-                if text and "progress" not in frame:
-                    seen = self.frames[self.models[view]["class_name"]]
-                    seen.append((time.monotonic(), frame.get("step")))
+                view = values["model"]["id"]
+                if text:
+                    script = self._data(self.models[view]).get("script", "")
+                    seen = self.frames[PurePosixPath(script).parent.name]
+                    seen.append((time.monotonic(), json.loads(text).get("step")))
                 self._acknowledge(view, painted=True)
 
     @staticmethod

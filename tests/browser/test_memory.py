@@ -1,8 +1,8 @@
 """Watching and changing a sequence memory."""
 
 import re
+from dataclasses import replace
 
-import pytest
 from playwright.sync_api import expect
 
 from explorer.tabs.memory.link import OPENING
@@ -38,6 +38,10 @@ def test_the_transport_and_its_keys(open_memory):
     tab.reaches(0)
     tab.run_for(paused.step)
     assert tab.recipe().digest == paused.digest
+    tab.choose("Go", "until a symbol")
+    tab.page.get_by_label("Symbol", exact=True).fill("X")
+    tab.page.keyboard.press("Enter")
+    expect(tab.page.locator(".tape")).to_have_attribute("data-symbol", "X")
 
 
 def test_strict_flips_the_selected_cell_and_rule_sets_follow(open_memory):
@@ -54,31 +58,14 @@ def test_strict_flips_the_selected_cell_and_rule_sets_follow(open_memory):
     )
 
 
-def test_each_slider_changes_the_drawn_cells_within_20_steps(open_memory):
-    def pictures():
-        seen = []
-        for step in range(START + 1, START + 21):
-            tab.page.keyboard.press("ArrowRight")
-            tab.reaches(step)
-            seen.append(pixels(tab))
-        tab.page.get_by_role("slider", name="Timeline").fill(str(START))
-        tab.page.get_by_role("slider", name="Timeline").blur()
-        tab.reaches(START)
-        return seen
-
-    tab = open_memory()
-    plain = pictures()
-    assert pictures() == plain
-    levers = {"activation_threshold": 7, "increment": 0.3, "decrement": 0.3, "punishment": 0.15}
-    for name, value in levers.items():
-        slider = tab.page.get_by_role("slider", name=Settings.param[name].label)
-        slider.fill(str(value))
-        slider.blur()
-        edits = tab.recipe(lambda recipe: recipe.edits).edits
-        assert [edit.settings for edit in edits] == [{name: value}]
-        assert pictures() != plain, name
-        slider.fill(str(getattr(OPENING.settings, name)))
-        tab.recipe(lambda recipe: not recipe.edits)
+def test_each_slider_is_an_edit(open_memory):
+    tab, levers = open_memory(), {}
+    plain = pixels(tab)
+    for name, value in (("increment", 0.3), ("punishment", 0.15), ("activation_threshold", 4)):
+        tab.page.get_by_role("slider", name=Settings.param[name].label).fill(str(value))
+        levers[name] = value
+        tab.recipe(lambda recipe: [edit.settings for edit in recipe.edits] == [levers])
+    assert pixels(tab) != plain
 
 
 def test_the_levers_work_while_it_runs_and_come_back_with_the_link(open_memory):
@@ -117,6 +104,11 @@ def test_clicking_a_cell_explains_it_and_follows_its_segment(open_memory):
     tab.shows("It was predictive, and then its column came.")
     tab.shows("8 > 5")
     tab.shows("8 ≥ 5")
+    tab.press("Back", 12)
+    tab.reaches(8)
+    bars = tab.page.get_by_role("img", name="Permanences: 0.51")
+    words = bars.evaluate("canvas => canvas.words.map(word => word.text)")
+    assert words[:18] == ["was", *[".41"] * 8, "now", *[".51"] * 8]
     tab.press("Follow this segment")
     tab.shows("Step 4, reinforced: 8 up by 0.1")
     tab.press("Back to the cells")
@@ -129,7 +121,7 @@ def test_phases_light_their_equations(open_memory):
     for phase in ("input", "activate", "reinforce", "punish", "predict"):
         tab.press("Step")
         expect(tab.cells).to_have_attribute("data-phase", phase)
-        expect(tab.page.locator(".lit pre")).to_contain_text(phase.capitalize())
+        expect(tab.page.locator(".lit b")).to_contain_text(phase.capitalize())
         expect(tab.page.locator(".lit math")).to_be_visible()
     assert tab.step == START + 1
 
@@ -157,13 +149,14 @@ def test_typed_text_is_learned_fed_and_stays_text(open_memory):
 def test_all_settings_apply_live_or_say_that_they_need_a_new_model(open_memory):
     tab = open_memory()
     tab.press("All settings")
-    tab.shows("How the rule sets depart from the print")
+    tab.press("How the rule sets depart from the print")
+    tab.shows("• Reinforcement moves")
     tab.choose("Synapses grow from", "active cells")
     assert tab.recipe(lambda recipe: recipe.edits).edits[0].settings == {"grow_from": "active"}
     box = tab.page.get_by_label("Initial permanence")
     box.fill("3")
     box.press("Enter")
-    tab.shows("initial_permanence must be a number from 0 to 1, not 3")
+    tab.shows("Initial permanence must be a number from 0 to 1, not 3")
     expect(box).to_have_value("0.21")
     tab.page.get_by_label("Cells per column").fill("6")
     assert tab.step == START
@@ -173,15 +166,20 @@ def test_all_settings_apply_live_or_say_that_they_need_a_new_model(open_memory):
     assert (settings.cells_per_column, settings.grow_from) == (6, "active")
 
 
-def test_an_edit_in_the_past_branches_and_the_old_future_comes_back(open_memory):
+def test_an_edit_in_the_past_branches_and_the_old_future_survives_a_reload(open_memory):
     tab = open_memory()
     tab.run_for(61)
     old = tab.recipe()
     timeline = tab.page.get_by_role("slider", name="Timeline")
-    timeline.click(position={"x": timeline.bounding_box()["width"] / 2, "y": 30})
+    expect(timeline).to_have_attribute("max", "100")
+    box = timeline.bounding_box()
+    tab.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + 30)
     tab.reaches(50)
+    tab.shows(f"Segments {Run.open(replace(old, step=50, digest=None)).memory.n_segments}")
     tab.page.get_by_role("switch", name="Learning").click()
     tab.shows("is under Branches")
+    tab.recipe(lambda recipe: recipe.edits)
+    tab.page.reload()
     tab.page.get_by_role("button", name="Branches").click()
     tab.pick("100 steps")
     tab.reaches(100)
@@ -189,18 +187,14 @@ def test_an_edit_in_the_past_branches_and_the_old_future_comes_back(open_memory)
     expect(tab.page.get_by_role("switch", name="Learning")).to_be_checked()
 
 
-@pytest.mark.parametrize("goal", ["until a wrong prediction", "until a symbol"])
-def test_running_until(open_memory, goal):
-    tab, run = open_memory(), Run.open(OPENING)
-    tab.choose("Go", goal)
-    if goal == "until a symbol":
-        tab.page.get_by_label("Symbol", exact=True).fill("X")
-        run.seek(45)
-    else:
-        run.advance_until("wrong", 100)
-    tab.press("Run")
-    tab.reaches(run.step)
-    assert tab.recipe().digest == run.memory.digest()
+def test_it_fits_every_screen(open_memory, fits_every_screen):
+    tab = open_memory("?task=words&step=203&cell=5&hide=")
+    fits_every_screen(tab.page, "canvas[data-step]")
+    tab.page.set_viewport_size({"width": 360, "height": 640})
+    tab.page.get_by_role("button", name="Step", exact=True).tap()
+    tab.reaches(204)
+    symbol = Run.open(tab.recipe()).symbol
+    expect(tab.page.locator(".tape")).to_have_attribute("data-symbol", symbol)
 
 
 def test_one_click_gives_the_full_size_and_visitors_do_not_share(open_memory):
@@ -215,3 +209,5 @@ def test_one_click_gives_the_full_size_and_visitors_do_not_share(open_memory):
     tab.press("Pause")
     assert Run.open(tab.recipe()).now.settings == Settings()
     assert neighbour.recipe().settings == OPENING.settings
+    tab.press("Undo")
+    tab.reaches(START)

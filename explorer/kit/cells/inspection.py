@@ -76,7 +76,8 @@ def inspection(run: Timeline, phase: str, selection: Selection) -> Inspection:
     card = segment_card(None, active, settings)
     if segment:
         did = "; ".join(described(change) for change in changes if change.born == segment.born)
-        note = f"This step: {did}." if did else "This step left it unchanged."
+        so_far = "" if phase == PHASES[-1] else " so far"
+        note = f"This step{so_far}: {did}." if did else f"This step has left it unchanged{so_far}."
         if lost := dead.size and int(np.isin(list(segment.synapses), dead).sum()):
             note = f"{lost} of its sources {'is' if lost == 1 else 'are'} dead. {note}"
         card = segment_card(

@@ -45,8 +45,9 @@ class Life:
             raise InputError("This segment has never had a synapse.")
         self._changes = changes
         plots = [_causes(changes), *_permanences(changes, step, connected)]
-        self.chart = Chart(plots, x=Axis("step", format="integer"))
         first, listed = changes[0], changes[-_MOST_LISTED:]
+        margin = (step + 1 - first.step) / 50
+        self.chart = Chart(plots, Axis("step", (first.step - margin, step + 1), format="integer"))
         shortened = f", the latest {len(listed)}" if len(listed) < len(changes) else ""
         self.text: LifeText = {
             "title": f"The life of the segment that cell {first.cell} made {birth(first.born)}",

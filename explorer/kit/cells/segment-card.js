@@ -7,7 +7,7 @@ const BAR_KINDS = {
   weak: ["muted", "active, too weak"],
   silent: ["line", "source silent"],
 };
-const AXIS_WIDTH = 33;
+const [AXIS_WIDTH, ROW_HEIGHT, LEAST_LABELLED_PITCH] = [33, 13, 25];
 
 function drawBar(pen, bar, x, across, yOf, colours) {
   const top = yOf(bar.permanence ?? 0);
@@ -34,23 +34,38 @@ function drawBar(pen, bar, x, across, yOf, colours) {
   pen.fill();
 }
 
+// Where a step has changed the permanences, the bars read both what they were and what they are.
+function valueRows(bars) {
+  const [was, now] = ["from", "to"].map((key) => bars.map((bar) => bar[key]));
+  if (bars.every((bar) => bar.from === bar.to)) return [{label: "", values: now, latest: false}];
+  return [
+    {label: "was", values: was, latest: false},
+    {label: "now", values: now, latest: true},
+  ];
+}
+
 function drawBars(canvas, card) {
   const {pen, width, height} = blank(canvas);
   if (!card?.bars) return;
   const colours = themeColours();
   const pitch = Math.min(32, (width - AXIS_WIDTH) / Math.max(1, card.bars.length));
-  const labelled = pitch >= 25;
-  const yOf = (permanence) => 7 + (1 - permanence) * (height - (labelled ? 22 : 14));
-  card.bars.forEach((bar, i) => {
-    const [x, across] = [AXIS_WIDTH + i * pitch, pitch - Math.min(5, pitch / 5)];
-    drawBar(pen, bar, x, across, yOf, colours);
-    const value = bar.permanence === null ? "–" : String(bar.permanence).replace(/^0\./, ".");
-    if (labelled)
-      write(pen, value, x + across / 2, height - 6, {
-        size: 11,
+  const rows = pitch >= LEAST_LABELLED_PITCH ? valueRows(card.bars) : [];
+  const foot = Math.max(7, ROW_HEIGHT * rows.length + 3);
+  const yOf = (permanence) => 7 + (1 - permanence) * (height - 7 - foot);
+  const across = pitch - Math.min(5, pitch / 5);
+  card.bars.forEach((bar, i) => drawBar(pen, bar, AXIS_WIDTH + i * pitch, across, yOf, colours));
+  rows.forEach(({label, values, latest}, row) => {
+    const y = yOf(0) + ROW_HEIGHT * (row + 0.75);
+    const style = {size: 11, bold: latest, colour: latest ? colours.ink : colours.muted};
+    write(pen, label, 0, y, style);
+    values.forEach((value, i) => {
+      const text = value === null ? "–" : String(value).replace(/^0\./, ".");
+      write(pen, text, AXIS_WIDTH + i * pitch + across / 2, y, {
+        ...style,
         align: "center",
-        colour: colours.muted,
+        fit: pitch,
       });
+    });
   });
   pen.fillStyle = colours.line;
   pen.fillRect(AXIS_WIDTH, yOf(0), width, 1);
@@ -101,6 +116,7 @@ export function createSegmentCard() {
       element("span", "", element("i", kind), label),
     ),
   );
+  canvas.role = "img";
   const body = element("div", "", canvas, key, count, verdicts);
   const draw = () => drawBars(canvas, card);
   return {
@@ -111,8 +127,10 @@ export function createSegmentCard() {
       note.textContent = card.note;
       body.hidden = !card.bars;
       if (!card.bars) return;
+      canvas.ariaLabel = `Permanences: ${card.bars.map((bar) => bar.to ?? "deleted").join(", ")}`;
+      const outdated = card.bars.some((bar) => bar.permanence !== bar.to);
       count.replaceChildren(
-        "Connected and active: ",
+        outdated ? "Connected and active before: " : "Connected and active: ",
         element("b", "", card.count),
         `, against θ = ${card.threshold}`,
       );

@@ -32,7 +32,7 @@ def _toolbar(tab: Editing) -> list[Control]:
         toolbar.append(tab.field("disturb"))
     toolbar += [*_go(tab), tab.branch_menu(), upload_button("Open…", ("open_file",), ".xlsx")]
     if in_lesson or (tab.get("disturb") and tab.shows("disturb")):
-        toolbar += [Button("Swap endings", ("swap",), hide="swap"), *map(tab.field, LEVERS)]
+        toolbar += [*map(tab.field, LEVERS), Button("Swap endings", ("swap",), hide="swap")]
     return toolbar
 
 
