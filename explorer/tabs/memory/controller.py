@@ -149,7 +149,7 @@ class MemoryController(Editing):
         """Read again the upload that a link depends on, and then open the link."""
 
         def reading() -> Iterator[Progress]:
-            yield from self._reading(file, read_as.split(",") if read_as else ())
+            yield from self._reading_file(file, read_as.split(",") if read_as else ())
             reader = LinkReader(fields)
             try:
                 self.open(reader)
@@ -208,7 +208,7 @@ class MemoryController(Editing):
     def _opening_file(self, file: File, read_as: Sequence[str]) -> Iterator[Progress]:
         may_be_table = not (read_as or file.name.lower().endswith(_NEVER_TABLES))
         try:
-            found = yield from self._reading(file, read_as)
+            found = yield from self._reading_file(file, read_as)
         except sdrs.AmbiguousSDRs as unclear:
             table = [Button("It is a table of measurements", ("open_table", file))] * may_be_table
             retry = ("open_file", file, *read_as)
@@ -224,7 +224,7 @@ class MemoryController(Editing):
                 found = recipe_for(found, settings, self.run.script.recipe.seed)
             self.open_recipe(found)
 
-    def _reading(
+    def _reading_file(
         self, file: File, read_as: Sequence[str]
     ) -> Generator[Progress, None, Recipe | SDRs]:
         if not own_inputs.is_saved_run(file):

@@ -42,13 +42,13 @@ function createFeed({act}) {
 
 function createPhases() {
   const cards = PHASES.map(({phase, title, number}) => {
-    const formula = element("div", "formula", number ? "" : "columns");
+    const formula = element("div", "formula");
     return {phase, number, formula, root: element("div", "card", element("b", "", title), formula)};
   });
   const root = element("div", "phases", ...cards.map((card) => card.root));
   const typeset = whenChanged((equations) => {
     for (const {number, formula} of cards) {
-      if (number) window.katex?.render(equations[number - 1], formula, {output: "mathml"});
+      window.katex?.render(equations[number - 1] ?? "\\text{columns}", formula, {output: "mathml"});
     }
   });
   return {
