@@ -59,10 +59,10 @@ class Form:
     ) -> None:
         self._send, self.picker, self.stylesheet = send, picker, stylesheet
         self.boxes: set[_TextBox] = set()
-        self._showing = False
+        self.is_showing = False
 
     def send(self, *call: object) -> None:
-        if not self._showing:
+        if not self.is_showing:
             self._send(*call)
 
     def press(self, call: c.Call) -> None:
@@ -73,11 +73,11 @@ class Form:
 
     @contextmanager
     def showing(self) -> Iterator[None]:
-        before, self._showing = self._showing, True
+        before, self.is_showing = self.is_showing, True
         try:
             yield
         finally:
-            self._showing = before
+            self.is_showing = before
 
     def area(self, *classes: str) -> "Area":
         """layout.css places it by its classes."""
@@ -287,11 +287,11 @@ class _Select(_Widget[c.Select]):
         return _OTHER if control.other and not control.buttons else None
 
     def _on_choice(self, value: str | None) -> None:
-        if value in (None, _OTHER):  # Pressing the chosen button again lets go of it.
+        if value not in (None, _OTHER):
+            self.form.send(*self.control.call, value)
+        elif not self.form.is_showing:  # Pressing the chosen button again lets go of it.
             with self.form.showing():
                 self.show(self.control)
-        else:
-            self.form.send(*self.control.call, value)
 
 
 class _Checks(_Widget[c.Checks]):
