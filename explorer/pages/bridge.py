@@ -109,9 +109,7 @@ def site_styles(specs: Any) -> dict[str, Any]:
     names = {spec.name for spec in specs if ":" in spec.controller}
     styles = {}
     for tab, key, sheets in [
-        ("memory", "curves", "curves:STYLES"),
         ("compare", "curves", "curves:STYLES"),
-        ("memory", "memory", "memory.stage:STYLES"),
         ("novelty", "novelty", "novelty.stage:STYLES"),
         ("data", "series", "series.stage:STYLES"),
     ]:

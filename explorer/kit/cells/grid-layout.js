@@ -2,7 +2,7 @@
 
 const TITLE_HEIGHT = 20;
 const NOTE_HEIGHT = 15;
-const LARGEST_CELL = 34;
+const LARGEST_CELL = 48;
 
 // Every column is shown, in rows of groups, at the largest size that fits.
 export function flowLayout(groups, cells, width, height) {

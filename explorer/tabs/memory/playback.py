@@ -27,7 +27,7 @@ _EVENTS = {
     "threshold": "a segment exactly on θ",
 }
 _GOALS = {
-    "for a number of steps": "steps",
+    "for N steps": "steps",
     **{f"until {name}": event for event, name in _EVENTS.items()},
     "until a symbol": "symbol",
     "to step number": "step",

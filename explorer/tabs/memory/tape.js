@@ -56,7 +56,8 @@ export function drawRanking(canvas, {expected, predicted}) {
   const colours = themeColours();
   const share = predicted && predicted < 0.005 ? "under 1" : Math.round(100 * predicted);
   const heading = write(pen, "Expected next", 0, 9, {bold: true}) + 8;
-  write(pen, `${share}% of columns predicted`, heading, 9, {
+  const about = `${share}% of columns${width < 240 ? "" : " predicted"}`;
+  write(pen, about, heading, 9, {
     colour: colours.muted,
     fit: width - heading,
   });
