@@ -35,6 +35,6 @@ class PanelExport(JSComponent):
         def content() -> bytes:
             from htm.display.drawings import drawing_bytes  # Loads matplotlib.
 
-            return drawing_bytes(message["drawing"], file_format)
+            return drawing_bytes(message["drawing"], file_format, cropped=True)
 
         self._on_request(f"{stem}.{file_format}", content)

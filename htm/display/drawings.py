@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -28,20 +29,37 @@ Shape = dict[str, Any]
 _PIXELS_PER_INCH, _POINTS_PER_PIXEL = 96, 0.75
 _MOST_CHARACTERS, _MOST_ARTISTS, _MOST_SIDE, _MOST_PIXELS = 8_000_000, 10_000, 20_000, 20_000_000
 _CODES = {"M": [Path.MOVETO], "L": [Path.LINETO], "C": [Path.CURVE4] * 3, "Z": [Path.CLOSEPOLY]}
+_MARGIN_INCHES = 0.06
 _WIDE_FONT_SCALE = 0.88  # Makes matplotlib's own font about as wide as the page's.
 _TOO_LARGE = "This panel is too large to save. Show less in it, or make the window smaller."
 
 
-def drawing_bytes(drawing: str, file_format: FileFormat) -> bytes:
+def drawing_bytes(drawing: str, file_format: FileFormat, cropped: bool = False) -> bytes:
     """`drawing` is JSON: a `width` and a `height` in pixels, and `shapes`."""
     _require(len(drawing) <= _MOST_CHARACTERS)
     content = json.loads(drawing)
     width, height = content["width"], content["height"]
-    _require(0 < width <= _MOST_SIDE and 0 < height <= _MOST_SIDE)
+    _require(
+        0 < min(width, height) <= max(width, height) <= _MOST_SIDE
+        and width * height <= _MOST_PIXELS
+    )
     with files.drawing():
         sheet = _Sheet(width, height)
         sheet.add(content["shapes"], Affine2D(), Bbox.from_bounds(0, 0, width, height))
-        return files.saved(sheet.figure, file_format, facecolor="white")
+        crop = _inked_area(sheet.figure) if cropped else None
+        return files.saved(sheet.figure, file_format, facecolor="white", bbox_inches=crop)
+
+
+def _inked_area(figure: Figure) -> Bbox | None:
+    """In inches, with a narrow margin: a panel is often taller than what it holds."""
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    inked = np.asarray(canvas.buffer_rgba())[::-1, :, :3].min(axis=2) < 255
+    rows, columns = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
+    if not rows.size:
+        return None
+    corners = np.array([(columns[0], rows[0]), (columns[-1] + 1, rows[-1] + 1)])
+    return Bbox(corners / figure.dpi).padded(_MARGIN_INCHES)
 
 
 def _require(within_limit: bool) -> None:

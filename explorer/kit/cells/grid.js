@@ -1,7 +1,14 @@
 // Columns of cells on a canvas. `Scene` in scene.py says what it is given.
 
 import {flowLayout, stripLayout} from "explorer/kit/cells/grid-layout.js";
-import {blank, keepDrawn, pointerOn, themeColours, write} from "explorer/kit/js/canvas.js";
+import {
+  blank,
+  isSaving,
+  keepDrawn,
+  pointerOn,
+  themeColours,
+  write,
+} from "explorer/kit/js/canvas.js";
 import {element} from "explorer/kit/js/dom.js";
 import {MARKS} from "explorer/kit/js/marks.js";
 
@@ -48,7 +55,7 @@ function drawOverview(pen, scene, marks, width, top, colours) {
   const label = write(pen, `All ${scene.overview.toLocaleString("en")} columns`, 0, top + 8, {
     bold: true,
   });
-  write(pen, "Click one to magnify it.", label + 8, top + 8, {
+  write(pen, isSaving() ? "" : "Click one to magnify it.", label + 8, top + 8, {
     colour: colours.muted,
     fit: width - label - 8,
   });

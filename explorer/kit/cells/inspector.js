@@ -14,6 +14,7 @@ export function createInspector({act, recorded}) {
     element("span"),
   ];
   const number = Object.assign(element("input"), {type: "number", min: 0, readOnly: recorded});
+  number.dataset.content = "";
   number.onchange = () => act("select", number.valueAsNumber || 0);
   const sides = Object.entries(SIDES).map(([side, label]) =>
     button(label, () => act("select", shown.cell, side)),

@@ -54,6 +54,9 @@ export function withPens(penFor, draw) {
   substitutePen = null;
 }
 
+/** Whether a panel is being saved, which leaves out hints and handles. */
+export const isSaving = () => substitutePen !== null;
+
 /**
  * A cleared context in CSS pixels, with the canvas's size as `width` and `height`.
  * @param {Canvas} canvas

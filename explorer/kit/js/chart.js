@@ -1,5 +1,5 @@
 // Draws a chart of htm/charts.py on canvases, fast enough for every frame.
-import {blank, keepDrawn, pointerOn, themeColours} from "explorer/kit/js/canvas.js";
+import {blank, isSaving, keepDrawn, pointerOn, themeColours} from "explorer/kit/js/canvas.js";
 import {
   drawXAxis,
   drawYAxis,
@@ -296,7 +296,7 @@ function drawCursor({pen, colours, x, left, right, top, bottom}, at, handle) {
   Object.assign(pen, {fillStyle: colours.ink, globalAlpha: 0.45});
   pen.fillRect(x(at) - 0.75, top, 1.5, bottom - top);
   pen.globalAlpha = 1;
-  if (!handle) return;
+  if (!handle || isSaving()) return;
   pen.beginPath();
   pen.arc(x(at), bottom, 6, 0, 2 * Math.PI);
   pen.fill();

@@ -10,7 +10,7 @@ import {createVectorPen} from "explorer/kit/js/vector-pen.js";
 
 // A button in a table is taken to be content, such as a name or a cell of a heat map.
 const CONTROLS =
-  "input, select, textarea, button:not(td *, th *, [data-content]), [data-control], .chart-tip";
+  ":is(input, select, textarea, button):not(:is(td, th) button, [data-content]), [data-control], .chart-tip";
 const graphemes = new Intl.Segmenter();
 
 /**
@@ -133,7 +133,7 @@ function paint(painter, element, framed = true) {
   const box = element.getBoundingClientRect();
   pen.save();
   pen.globalAlpha *= Number(style.opacity);
-  if (framed) paintBox(pen, style, box);
+  if (framed && !element.matches("input[data-content]")) paintBox(pen, style, box);
   if (style.overflow !== "visible" && style.display !== "inline") {
     pen.beginPath();
     pen.rect(box.left, box.top, box.width, box.height);

@@ -215,7 +215,7 @@ export function createVectorPen(canvas) {
         align: textAlign === "center" || textAlign === "right" ? textAlign : "left",
         width,
         size: Number(/([\d.]+)px/.exec(font)?.[1]),
-        bold: /bold|\b[5-9]00 /.test(font),
+        bold: /bold|\b[6-9]00 /.test(font),
         italic: /italic/.test(font),
         monospace: /monospace/.test(font),
         colour: rgba(fillStyle, globalAlpha),

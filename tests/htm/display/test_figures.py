@@ -101,6 +101,15 @@ def test_traced_text_stays_text_and_within_its_width():
     assert 85 < where(traced(text), "#ff0000")[1].max() <= 100
 
 
+def test_cropping_leaves_the_ink_and_a_narrow_margin():
+    square = [["M", 10, 20], ["L", 58, 20], ["L", 58, 44], ["L", 10, 44], ["Z"]]
+    red = {"kind": "fill", "outline": square, "colour": [1, 0, 0, 1], "clip": None}
+    png = drawing_bytes(json.dumps({"width": 300, "height": 300, "shapes": [red]}), "png", True)
+    rows, columns = where(png, "#ff0000")
+    assert (np.ptp(columns), np.ptp(rows), rows.min()) == pytest.approx((100, 50, 12), abs=3)
+    assert Image.open(io.BytesIO(png)).size == pytest.approx((124, 74), abs=4)
+
+
 def test_too_large_a_panel_is_refused():
     with pytest.raises(InputError, match="too large"):
         traced(width=50_000)
