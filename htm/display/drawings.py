@@ -87,8 +87,8 @@ class _Sheet:
 
     def __init__(self, width: float, height: float) -> None:
         self.figure = Figure((width / _PIXELS_PER_INCH, height / _PIXELS_PER_INCH))
-        inches = Affine2D().translate(0, -height).scale(1 / _PIXELS_PER_INCH, -1 / _PIXELS_PER_INCH)
-        self._to_figure = inches + self.figure.dpi_scale_trans
+        shares = Affine2D().translate(0, -height).scale(1 / width, -1 / height)
+        self._to_figure = shares + self.figure.transFigure
         self._artists = self._pixels = 0
 
     def add(self, shapes: Sequence[Shape], outer: Any, outer_box: Bbox) -> None:
