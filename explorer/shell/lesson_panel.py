@@ -44,6 +44,7 @@ class LessonPanel:
         self.card.on_msg(lambda event: self._on_message(event.data))
         self._watched_tabs: set[str] = set()
         self._attempt: _Attempt | None = None
+        session.param.watch(lambda event: self._on_tab(event.new), "tab")
 
     def open_link(self) -> None:
         fields = self._session.fields
@@ -71,13 +72,18 @@ class LessonPanel:
     def open(self, name: str, place: int, resume: bool = False) -> None:
         lesson, session = self._lessons[name], self._session
         part = lesson.parts[place]
+        self._attempt = attempt = _Attempt(part)
         with pn.io.hold():
             session.hiding.only = list(part.controls)
             session.tab = part.tab
             self.card.param.update(content=lesson.content(place), goal=[], visible=True)
             session.set_fields({"lesson": name, "part": str(place + 1)})
-        self._attempt = _Attempt(part)
-        session.worker.submit(partial(self._set_up, self._attempt, resume=resume))
+        session.worker.submit(partial(self._set_up, attempt, resume=resume))
+
+    def _on_tab(self, tab: str) -> None:
+        """Undo can lead to another tab, whose controls the lesson must not hide."""
+        if self._attempt and self._attempt.part.tab != tab:
+            self.open_index()
 
     def _leave(self, field: str | None) -> None:
         self._attempt = None
