@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from htm.compiled import inner, kernel
+from htm.compiled import inner, kernel, prefetch
 from htm.fields import whole_number
 from htm.memory import Sets, active_indices
 from htm.memory.kernels.layout import Array, Int
@@ -14,6 +14,7 @@ from htm.pipeline.settings import MAX_HORIZON
 from htm.pipeline.stage import Stage, floats
 
 _VALUE_RATE = 0.3  # How far a bucket's value moves to each new one in it. From NuPIC.
+_LOOK_AHEAD = 12  # Cells. Their weights are scattered, so they are fetched early.
 
 
 @inner
@@ -22,6 +23,9 @@ def _activations(weights: Array, cells: Array, out: Array) -> None:
     for j in range(out.size):
         out[j] = 0
     for i in range(cells.size):
+        soon = cells[min(i + _LOOK_AHEAD, cells.size - 1)] * weights.shape[1]
+        prefetch(weights, soon)
+        prefetch(weights, soon + out.size - 1)
         row = weights[cells[i]]
         for j in range(out.size):
             out[j] += row[j]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from htm.compiled import inner, kernel
+from htm.compiled import inner, kernel, prefetch
 from htm.memory import Sets
 from htm.memory.kernels.layout import Array
 from htm.pipeline.stage import Delay, Stage, record
@@ -18,6 +18,9 @@ _SIZE_RATE = 0.01
 
 @inner
 def _output(weights: Array, units: Array, x: Array, total: Array) -> float:
+    for i in range(units.size):  # Their weights are scattered, so all are asked for at once.
+        prefetch(weights, units[i] * x.size)
+        prefetch(weights, (units[i] + 1) * x.size - 1)
     for j in range(x.size):
         total[j] = 0
     for i in range(units.size):

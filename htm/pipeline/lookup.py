@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from htm.compiled import inner, kernel
+from htm.compiled import inner, kernel, prefetch
 from htm.memory import Sets
 from htm.memory.kernels.layout import Array
 from htm.pipeline.stage import Stage
@@ -35,6 +35,8 @@ def _learn(table: Array, units: Array, value: float, vote: float, rival: float) 
 def _vote(table: Array, units: Array, rival: float, scale: float) -> tuple[float, float]:
     """The vote, in which the steadiest units count most, and how far to trust it, from 0 to 1."""
     total = moved = vote_error = rival_error = 0.0
+    for i in range(units.size):
+        prefetch(table, units[i] * table.shape[1] + _COUNT)
     for i in range(units.size):
         unit = table[units[i]]
         if unit[_COUNT] > 1:
