@@ -1,6 +1,6 @@
-"""The figures of docs/series.md.
+"""The figures of docs/forecasting.md.
 
-    python -m benchmarks.series [speed|taxi|others] [--seeds N] [--horizon N] [--rows N]
+    python -m benchmarks.series [speed|taxi|others|machine] [--seeds N] [--horizon N] [--rows N]
 
 `others` runs every second file of NAB in sorted order, and the real series that statsmodels ships.
 The other half of NAB is left for judging detectors. Public files are downloaded if need be.
@@ -45,6 +45,16 @@ def taxi(options: argparse.Namespace) -> None:
                 f"{errors.nll:6.2f}",
                 *(f"{share:.3f}" for share in errors.coverage.values()),
             )
+
+
+def machine(options: argparse.Namespace) -> None:
+    series = DATASETS["machine"].load()
+    print(f"{'Mean error':14}{'seed':>5}", *(f"{name:>14}" for name in METHODS))
+    for seed in range(options.seeds):
+        rows = run(series, seed=seed)
+        for first, stop in ((0, 500), (500, 1_500), (0, 3_000)):
+            errors = Errors.of(rows[first:stop]).mae.values()
+            print(f"{f'rows {first}-{stop - 1}':14}{seed:5}", *(f"{e:14.0f}" for e in errors))
 
 
 def development_series() -> Iterator[tuple[str, str, Series]]:
@@ -101,10 +111,10 @@ def speed(options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {"taxi": taxi, "others": others, "speed": speed}
+    parts = {"taxi": taxi, "others": others, "machine": machine, "speed": speed}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts, default="speed")
-    parser.add_argument("--seeds", type=int, default=3, help="for taxi")
+    parser.add_argument("--seeds", type=int, default=3, help="for taxi and machine")
     parser.add_argument("--horizon", type=int, default=1, help="for others")
     parser.add_argument("--rows", type=int, default=175_200, help="for speed")
     options = parser.parse_args()

@@ -1,7 +1,7 @@
 """Keeps a forecast's total error within a few percent of the last value's.
 
 A forecast that is d away from the last value can lose at most d to it. So each forecast may be only
-as far away as earlier ones have saved, as in conservative bandits (Wu et al. 2016).
+as far away as earlier ones have saved.
 """
 
 import math

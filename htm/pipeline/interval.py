@@ -13,7 +13,7 @@ _FEWEST = 8
 _FAST_RATE, _SLOW_RATE, _SLOW_SHARE = 0.1, 0.005, 0.3
 _LARGEST = 50.0  # In scales.
 _BEYOND_WORST = 1.25  # The interval reaches at most so far beyond the worst recent miss.
-# It also widens while it holds too few values (Gibbs and Candès 2021). These are logarithms.
+# It also widens while it holds too few values, by a factor with this logarithm.
 _BOOST_RATE, _LEAST_BOOST, _MOST_BOOST = 0.05, -0.1, 1.0
 _SCALE, _STRETCH, _BELOW, _ABOVE = range(4)  # What is noted of each forecast.
 _MOST_STRETCH = 4.0

@@ -127,23 +127,24 @@ class Selection:
         return single or self._best(fit, self._pairs(misses), _PAIR_KNOTS)
 
     def _best(self, fit: _Fit, shortlist: Iterable[Term], n_knots: tuple[int, ...]) -> Term | None:
-        """Each is tried straight and fairly fine, and the best few at every fineness."""
+        """Each is tried straight and curved, and the best few at every fineness and as a step."""
         room = MOST_WEIGHTS - sum(map(n_weights, self.terms))
         profits: dict[Term, float] = {}
 
-        def profit(term: Term, n: int) -> float:
-            term = self._with_knots(term, n)
+        def profit(term: Term) -> float:
             if term not in profits:
                 fits = n_weights(term) <= room and term not in self.terms
                 profits[term] = fit.profit(self._basis(term)) if fits else -math.inf
             return profits[term]
 
-        trials = {
-            term: max(profit(term, n_knots[0]), profit(term, n_knots[2])) for term in shortlist
-        }
-        for term in sorted(trials, key=trials.__getitem__)[-_REFINED:]:
+        def trial(term: Term) -> float:
+            return max(profit(self._with_knots(term, n)) for n in (n_knots[0], n_knots[2]))
+
+        for term in sorted(dict.fromkeys(shortlist), key=trial)[-_REFINED:]:
             for n in n_knots:
-                profit(term, n)
+                profit(self._with_knots(term, n))
+            if len(term) == 1:
+                profit((term[0].stepped(self._entries(term[0]), fit.misses),))
         best = max(profits, key=profits.__getitem__, default=None)
         return best if best and profits[best] > 0 else None
 

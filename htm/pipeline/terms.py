@@ -48,6 +48,18 @@ class Factor:
             knots = np.unique((shares + np.linspace(*ends, n_knots)) / 2)
         return replace(self, knots=tuple(knots.tolist()))
 
+    def stepped(self, entries: Array, misses: Array) -> Self:
+        """Two straight pieces, with a jump where the misses on either side differ most."""
+        ends = self.fitted(entries, 2).knots
+        order = np.argsort(entries, kind="stable")[: np.count_nonzero(~np.isnan(entries))]
+        ordered, below = entries[order], np.arange(1, order.size)
+        if self.is_category or len(ends) < 2:
+            return replace(self, knots=ends)
+        sums = np.cumsum(misses[order] - misses[order].mean())[:-1]
+        gains = np.where(np.diff(ordered) > 0, sums**2 / (below * (order.size - below)), -1)
+        knots = np.unique([*ends, *ordered[gains.argmax() :][:2]])
+        return replace(self, knots=tuple(knots.tolist()))
+
     def with_spare_levels(self, n_categories: int) -> Self:
         """`n_categories` have appeared so far. The next few are learned as soon as they do."""
         spare = range(n_categories, n_categories + _SPARE_LEVELS)

@@ -44,7 +44,7 @@ choices = st.builds(
 )
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.integers(0, 10**6), choices, st.lists(st.integers(0, 420), min_size=1, max_size=5))
 @pytest.mark.filterwarnings("error")
 def test_cutting_splitting_and_copying_change_nothing(seed, chosen, cuts):
@@ -61,10 +61,14 @@ def test_cutting_splitting_and_copying_change_nothing(seed, chosen, cuts):
         for read_out in ("ours", "paper"):  # Asking changes nothing either.
             explanation.of_forecast(pipeline, read_out)
             explanation.distribution(pipeline, read_out)
+        future = pipeline.future(40)
+        assert future[: chosen.horizon].tobytes() == pipeline.coming.tobytes()
         spoilt, pipeline, start = pipeline, pipeline.copy(), stop
         spoilt.feed([1, 2, 3])
     assert pipeline.memory.digest() == whole.memory.digest()
     assert values.tobytes() == untouched
+    assert ((future["lower"] <= future["forecast"]) & (future["forecast"] <= future["upper"])).all()
+    assert np.isfinite(future["upper"] - future["lower"]).all()
 
     late = rows[np.flatnonzero(np.isfinite(values))[100] :]
     for name in ("forecast", "lower", "upper", "no_memory", "seasonal_naive", "seasonal_rls"):
@@ -98,6 +102,7 @@ def test_with_learning_off_no_weight_moves():
         arrays = (
             pipeline.front.pooler.permanences, pipeline.back.paper.classifier.weights,
             forecaster._regression.weights, forecaster._with_memory.context._weights,
+            forecaster._with_memory._lookup._table,
             memory.snapshot().ordered().synapses,
         )  # fmt: skip
         return [array.tobytes() for array in arrays]

@@ -144,7 +144,7 @@ def test_the_taxi_targets_and_the_baselines_known_errors(public_data):
     taxi = DATASETS["taxi"].load()
     ours, authors = (errors(forecast(taxi, p, horizon=5), 10_005) for p in ("automatic", "authors"))
     assert ours.rows == authors.rows == 7_515
-    assert ours.mape["forecast"] <= 0.055
+    assert ours.mape["forecast"] <= 0.052
     assert ours.coverage["ours"] == pytest.approx(0.9, abs=0.01)
     assert authors.mape["paper"] <= 0.082 and authors.nll <= 1.56
     assert [round(ours.mape[name], 3) for name in list(METHODS)[3:]] == [0.322, 0.088, 0.063]

@@ -71,6 +71,11 @@ def test_a_word_has_the_same_bits_in_any_company():
         lambda: RandomScalarEncoder(1, size=50).encode([0]),
         lambda: SpatialPooler(10, n_columns=39),
         lambda: SpatialPooler(10).pool(np.array([[10]])),
+        lambda: SpatialPooler(10).pool([[0, 1, 1, 0, 0, 0, 0, 0, 1]]),
+        lambda: SpatialPooler(4).pool([[-1, 1, 1, -1]]),
+        lambda: SpatialPooler(300).pool(255 * np.eye(300)),
+        lambda: SpatialPooler(4).pool([[0.1, 0.9, 0.5, 0.2]]),
+        lambda: Classifier(9, 2).step([[0, 1, 0, 0, 1, 0]], [0], [0], 0.1),
         lambda: Classifier(4, 2).step(Sets.of([[4]]), [0], [0], 0.1),
         lambda: Classifier(4, 2).step(Sets.of([[0]]), [2], [0], 0.1),
         lambda: AnomalyLikelihood().step([0, 1], [0]),
@@ -179,3 +184,17 @@ def test_the_regression_is_ridge_regression_on_the_rows_whose_targets_have_come(
     weights = np.linalg.solve(x.T @ x + np.eye(4) / 10, x.T @ y)
     assert regression.weights == pytest.approx(weights)
     assert latest == pytest.approx(inputs[-1] @ weights)
+
+
+@pytest.mark.parametrize("dtype", [bool, np.uint8, int, float])
+def test_a_dense_row_is_read_as_the_numbers_of_its_ones(dtype):
+    numbers = np.arange(60).reshape(3, 20)
+    dense = (numbers[:, :, None] == np.arange(100)).any(axis=1).astype(dtype)
+    pooler = SpatialPooler(100, 512)
+    columns = pooler.pool(dense)
+    assert (columns == pooler.pool(numbers)).all() and len({*columns[0]} & {*columns[1]}) < 20
+    assert (pooler.pool(0 * dense) == -1).all()
+    one, other = Classifier(100, 3), Classifier(100, 3)
+    one.step(dense, [0, 1, 2], [0, 1, 2], 0.1)
+    other.step(Sets.of(numbers), [0, 1, 2], [0, 1, 2], 0.1)
+    assert one.weights.any() and (one.weights == other.weights).all()
