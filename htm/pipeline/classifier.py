@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from htm.compiled import inner, kernel, prefetch
+from htm.errors import InputError
 from htm.fields import whole_number
 from htm.memory import Sets, active_indices
 from htm.memory.kernels.layout import Array, Int
@@ -132,7 +133,7 @@ class Classifier(Stage):
             cells = Sets.of(active_indices(row, n_cells, "cell") for row in cells)
         cells.require_below(n_cells, "cell")
         if not buckets.shape == values.shape == (len(cells),) or (buckets >= n_buckets).any():
-            raise ValueError(f"Each step needs cells, a bucket below {n_buckets} and a value.")
+            raise InputError(f"Each step needs cells, a bucket below {n_buckets} and a value.")
         both = Sets.joined([self._earlier, cells])
         self._earlier = both.last(self.horizon)
         out = np.full((len(cells), n_buckets), np.nan), np.full(len(cells), np.nan)

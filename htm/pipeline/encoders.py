@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from htm.draws import MAX_SEED, below
+from htm.errors import InputError
 from htm.fields import whole_number
 from htm.memory.kernels.layout import Array
 from htm.streams.codes import keys, symbol_codes
@@ -74,7 +75,7 @@ class ScalarEncoder:
     def __post_init__(self) -> None:
         _check_width(self.size, self.width, spare=1)
         if not 0 < self.high - self.low < math.inf:
-            raise ValueError(f"low must be below high, but they are {self.low} and {self.high}.")
+            raise InputError(f"low must be below high, but they are {self.low} and {self.high}.")
 
     @property
     def resolution(self) -> float:
@@ -104,13 +105,13 @@ class PeriodicEncoder:
     def __post_init__(self) -> None:
         _check_width(self.size, self.width, spare=1)
         if not 0 < self.period < math.inf or self.width % 2 == 0:
-            raise ValueError("A periodic encoder needs a period above 0, and an odd width.")
+            raise InputError("A periodic encoder needs a period above 0, and an odd width.")
 
     @classmethod
     def of_radius(cls, period: float, radius: float, width: int = 21) -> "PeriodicEncoder":
         """Values that are `radius` apart share no bits."""
         if not radius > 0:
-            raise ValueError(f"radius must be above 0, not {radius}.")
+            raise InputError(f"radius must be above 0, not {radius}.")
         return cls(period, math.ceil(width * period / radius), width)
 
     def encode(self, values: ArrayLike) -> Array:
@@ -181,7 +182,7 @@ class RandomScalarEncoder:
         _check_width(self.size, self.width)
         whole_number("seed", self.seed, 0, MAX_SEED)
         if not 0 < self.resolution < math.inf or not math.isfinite(self.centre):
-            raise ValueError("The resolution must be above 0, and the centre finite.")
+            raise InputError("The resolution must be above 0, and the centre finite.")
 
     def buckets(self, values: ArrayLike) -> Array:
         with np.errstate(over="ignore"):
@@ -213,7 +214,7 @@ def _chain(size: int, width: int, seed: int) -> Array:
         allowed = owners[:, full].sum(axis=1) == 0
         allowed[chain[max(0, place - 2 * width + 2) : place]] = False
         if not (options := np.flatnonzero(allowed)).size:
-            raise ValueError(f"{size} bits are too few to keep buckets of {width} apart.")
+            raise InputError(f"{size} bits are too few to keep buckets of {width} apart.")
         chain[place] = bit = options[below(draws[place], options.size)]
         owners[bit, max(0, place - width + 1) : place + 1] = 1
         shared += owners[bit]

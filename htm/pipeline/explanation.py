@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from htm.errors import InputError
 from htm.fields import brief
 from htm.memory.kernels.layout import Array
 from htm.pipeline.front import WARM_UP
@@ -75,7 +76,7 @@ def _of_inputs(pipeline: Pipeline) -> tuple[str, ...]:
 
 def _is_ours(read_out: str) -> bool:
     if read_out not in READ_OUTS:
-        raise ValueError(f"No read-out is called {brief(read_out)}. Try: {', '.join(READ_OUTS)}.")
+        raise InputError(f"No read-out is called {brief(read_out)}. Try: {', '.join(READ_OUTS)}.")
     return read_out == "ours"
 
 

@@ -84,6 +84,6 @@ class Lookup(Stage):
     def step(self, units: Sets, values: Array, scales: Array, rivals: Array) -> Array:
         """`units` begin a horizon early. `values[t]` answers `units[t]`, or is NaN."""
         made, out = np.hstack([self._made, [rivals, rivals]]), np.empty(values.size)
-        _look_up(self._table, units.members, units.bounds, values, scales, *made, out)
+        _look_up(self._table, units.members, units.bounds, values, scales, made[0], made[1], out)
         self._made = made[:, values.size :].copy()
         return out

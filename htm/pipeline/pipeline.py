@@ -47,11 +47,11 @@ class State:
 def check_fit(settings: PipelineSettings, memory: Settings) -> None:
     """Refuse a pair that cannot work, or whose arrays would be unreasonably large."""
     if settings.active_columns > memory.columns:
-        raise ValueError(
+        raise InputError(
             f"{settings.active_columns} columns cannot be active out of {memory.columns}."
         )
     if memory.columns > _MOST or settings.active_columns * memory.cells_per_column > _MOST:
-        raise ValueError(
+        raise InputError(
             f"A pipeline has at most {_MOST:,} columns, and as many cells in its active columns."
         )
 
@@ -81,10 +81,10 @@ class Pipeline:
         `state` is a `snapshot` of a pipeline that had these sizes and this seed. It has its inputs.
         """
         if not isinstance(settings, PipelineSettings | None):
-            raise ValueError(f"settings must be a PipelineSettings, not {brief(settings)}.")
+            raise InputError(f"settings must be a PipelineSettings, not {brief(settings)}.")
         self._settings = settings or PipelineSettings()
         if not isinstance(memory := Settings() if memory is None else memory, Settings):
-            raise ValueError(f"memory must be an htm.Settings, not {brief(memory)}.")
+            raise InputError(f"memory must be an htm.Settings, not {brief(memory)}.")
         check_fit(self._settings, memory)
         if state:
             self.memory = TemporalMemory.from_snapshot(state.memory, memory, seed, _trusted=True)
@@ -103,7 +103,7 @@ class Pipeline:
     def settings(self, settings: PipelineSettings) -> None:
         for name, value in self._settings.differences(settings).items():
             if name not in LIVE:
-                raise ValueError(f"{name}={brief(value)} needs a new pipeline.")
+                raise InputError(f"{name}={brief(value)} needs a new pipeline.")
         self._settings = settings
 
     @property
@@ -169,7 +169,7 @@ class Pipeline:
         `inputs` has each other column by name, with an entry for each row, as `Series.inputs` has.
         """
         if self.needs_pretraining:
-            raise ValueError("These settings pretrain the pooler: run `pretraining` first.")
+            raise InputError("These settings pretrain the pooler: run `pretraining` first.")
         columns = {name: np.atleast_1d(column) for name, column in (inputs or {}).items()}
         given = Series(np.atleast_1d(np.asarray(values, float)), times, inputs=columns)
         numbers, clock = as_arrays(given)

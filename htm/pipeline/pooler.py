@@ -123,7 +123,7 @@ class SpatialPooler(Stage):
         whole_number("seed", seed, 0, MAX_SEED)
         self.n_active = int(settings.active_columns)
         if self.n_active > n_columns:
-            raise ValueError(f"{self.n_active} columns cannot be active out of {n_columns}.")
+            raise InputError(f"{self.n_active} columns cannot be active out of {n_columns}.")
         rule = settings.pooler_connected, settings.pooler_increment, settings.pooler_decrement
         self._rule = tuple(round(float(value) * UNIT) for value in rule)
         self.permanences = np.zeros((0, n_bits), np.int16)  # [column, bit]; none if it is fixed.

@@ -44,8 +44,8 @@ class Factor:
             known = known[(low - room <= known) & (known <= high + room)]
             # Between even steps and even shares of the rows, so as to suit any distribution.
             shares = known[np.linspace(0.005 * known.size, 0.995 * known.size, n_knots).astype(int)]
-            ends = shares[[0, -1]] if shares[0] < shares[-1] else knots[[0, -1]]
-            knots = np.unique((shares + np.linspace(*ends, n_knots)) / 2)
+            first, last = shares[[0, -1]] if shares[0] < shares[-1] else knots[[0, -1]]
+            knots = np.unique((shares + np.linspace(first, last, n_knots)) / 2)
         return replace(self, knots=tuple(knots.tolist()))
 
     def stepped(self, entries: Array, misses: Array) -> Self:

@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks import ordinary
 from htm import Settings
+from htm.errors import InputError
 from htm.pipeline import MAX_FUTURE, Pipeline, PipelineSettings
 
 SMALL = Settings(columns=256, cells_per_column=4)
@@ -48,5 +49,5 @@ def test_during_the_warm_up_there_is_none_and_limits_are_kept():
     pipeline = fed([1, 2, 3])
     assert np.isnan(pipeline.future(9)["forecast"]).all() and not pipeline.future(0).size
     for arguments in ([MAX_FUTURE + 1], [-1], [3, ordinary.days(2)]):
-        with pytest.raises(ValueError, match="future rows"):
+        with pytest.raises(InputError, match="future rows"):
             pipeline.future(*arguments)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from htm import Settings, TemporalMemory
+from htm.errors import InputError
 from htm.memory import Sets
 from htm.pipeline import (
     AnomalyLikelihood,
@@ -86,7 +87,7 @@ def test_a_word_has_the_same_bits_in_any_company():
     ],
 )
 def test_what_cannot_work_is_refused(make):
-    with pytest.raises(ValueError):
+    with pytest.raises(InputError):
         make()
 
 
