@@ -23,7 +23,8 @@ def test_a_forecast_stands_at_its_target_and_is_no_echo(horizon):
     table = forecast(ROWS[:900] % 20.0, horizon=horizon)
     assert table[["forecast", "paper", "no_memory"]][: 20 + horizon].isna().all(axis=None)
     assert table.paper[: 21 + 2 * horizon].isna().all()
-    assert table.anomaly[:50].isna().all() and table.anomaly[50:].notna().all()
+    waiting = PipelineSettings().probation
+    assert table.anomaly[:waiting].isna().all() and table.anomaly[waiting:].notna().all()
     assert table.last_value.equals(table.value.shift(horizon))
     late = table[600:]
     for name in ("forecast", "seasonal_naive", "seasonal_rls", "paper"):
