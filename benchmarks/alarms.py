@@ -135,5 +135,5 @@ def main(n_tunings: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tunings", type=int, default=100, help="random sets of constants")
+    parser.add_argument("--tunings", type=int, default=60, help="random sets of constants")
     main(parser.parse_args().tunings)

@@ -8,8 +8,17 @@ from htm.pipeline.explanation import Explanation, Term
 from htm.pipeline.likelihood import AVERAGED, log_likelihood
 from htm.pipeline.pipeline import Pipeline
 from htm.pipeline.rows import EVIDENCE
-from htm.pipeline.signals import FLAT, MISS, SEASON, SHAPE, SIGNALS, VALUE
-from htm.pipeline.stretches import LENGTH
+from htm.pipeline.signals import (
+    FLAT,
+    MISS,
+    ORDER,
+    ORDER_ROWS,
+    SEASON,
+    SHAPE,
+    SHAPE_ROWS,
+    SIGNALS,
+    VALUE,
+)
 from htm.wording import counted, number
 
 
@@ -45,15 +54,18 @@ def _ours(detector: Detector, row: np.void) -> tuple[Term, ...]:
         MISS: f"the forecast is {missed} off, which is unusual",
         SEASON: f"recent values are about {size[SEASON]} from earlier seasons', where "
         f"{normal[SEASON]} is usual",
-        SHAPE: f"the last {LENGTH} rows are {size[SHAPE]} from the closest earlier stretch, where "
-        f"{normal[SHAPE]} is usual",
         FLAT: f"the value has stayed flat for {counted(int(sizes[FLAT]), 'row')}",
     }
+    for signal, rows in ((SHAPE, SHAPE_ROWS), (ORDER, ORDER_ROWS)):
+        notes[signal] = (
+            f"the last {rows} rows are {size[signal]} from the closest earlier stretch, where up "
+            f"to {normal[signal]} is usual"
+        )
     if not detector.shares[MISS]:
         notes[MISS] = "no unusual miss"
     if not detector.shares[FLAT]:
         notes[FLAT] = "no flatter than is usual"
-    for signal in (VALUE, MISS, SEASON, SHAPE):
+    for signal in (VALUE, MISS, SEASON, SHAPE, ORDER):
         if np.isnan(usual[signal]):
             notes[signal] = "nothing to go by yet"
     parts = detector.shares * row["anomaly"] / (detector.shares.sum() or 1)

@@ -27,7 +27,7 @@ _MEASURES = ("paper_probability", "raw_anomaly", "likelihood", "anomaly")
 # What chiefly raised an alarm. A row's `evidence` is a place in this, and 0 without an alarm.
 EVIDENCE = (
     "", "extreme value", "season", "shape", "missed forecast", "flat", "bursting", "out of range",
-    "novelty",
+    "novelty", "order",
 )  # fmt: skip
 ROW = np.dtype(
     [

@@ -130,10 +130,10 @@ class PipelineSettings(Fields):
 
     detector = Choice(
         default="habituating", constant=True, label="Alarms come from",
-        objects={"five habituating signals": "habituating", "Numenta's likelihood": "likelihood"},
-        doc="Ours asks whether the value, the forecast's miss, the season, the shape or a flat "
-        "stretch is far beyond what it has got used to. Numenta's asks whether the memory has "
-        "lately burst more or less than usual.",
+        objects={"six habituating signals": "habituating", "Numenta's likelihood": "likelihood"},
+        doc="Ours asks whether the value, the forecast's miss, the season, the shape, the order "
+        "or a flat stretch is far beyond what it has got used to. Numenta's asks whether the "
+        "memory has lately burst more or less than usual.",
     )  # fmt: skip
     threshold = Amount(
         0.5, bounds=(0.01, 1), softbounds=(0.3, 0.9), step=0.01, constant=True,

@@ -1,7 +1,7 @@
-"""The default detector's five signals, each with its usual size and the size that is an alarm.
+"""The default detector's six signals, each with its usual size and the size that is an alarm.
 
 Two judge a single row. Their sizes have heavy tails, so they are held against a high quantile.
-Three judge a run of rows, and are held against a running mean and deviation.
+Four judge a run of rows, and are held against a running mean and deviation.
 """
 
 import math
@@ -12,13 +12,16 @@ import numpy as np
 from htm.compiled import inner, kernel
 from htm.memory.kernels.layout import Array
 from htm.pipeline.stage import Stage, floats, record
-from htm.pipeline.stretches import LENGTH, Stretches
+from htm.pipeline.stretches import Stretches
 from htm.pipeline.tails import FEWEST, WINDOW, Quantiles, Tails
 
-SIGNALS = "extreme value", "missed forecast", "season", "shape", "flat"
-VALUE, MISS, SEASON, SHAPE, FLAT = range(len(SIGNALS))
-_HUBER_CLIP = 1.5  # Deviations. A larger size is learned as this, so a fault teaches little.
-_REACH = 4  # Spreads from the median. For season and shape, a wilder value would echo too long.
+SIGNALS = "extreme value", "missed forecast", "season", "shape", "order", "flat"
+VALUE, MISS, SEASON, SHAPE, ORDER, FLAT = range(len(SIGNALS))
+SHAPE_ROWS, ORDER_ROWS = 64, 8
+# In deviations above the mean, from SEASON on. Short stretches vary much, so ORDER is given room.
+_USUAL_UP_TO = 0.5, 0.5, 8.0, 0.0
+_LEARNED_UP_TO = 1.5, 1.5, 3.0, 1.5  # Huber's clipping, so that a fault teaches little.
+_REACH = 4  # Spreads from the median. Over several rows, a wilder value would echo too long.
 _SEASON_DOUBT = 3  # A season that has lately been off by d excuses no miss below this many d.
 _ROOT_OFFSET = 0.1  # Of the spread. Without it, a square root would magnify the noise near 0.
 
@@ -29,8 +32,9 @@ class Tuning(NamedTuple):
     # How far above its usual a signal must be, to raise an alarm alone.
     value_margin: float = 2.7  # In tails.
     miss_margin: float = 6.5
-    season_margin: float = 8.0  # In deviations.
-    shape_margin: float = 4.5
+    season_margin: float = 6.5  # In deviations.
+    shape_margin: float = 4.0
+    order_margin: float = 10.0
     flat_margin: float = 5.0
 
     tail_share: float = 0.03  # See `Tails`.
@@ -99,8 +103,9 @@ def _follow_moments(moments: Array, tuning: Tuning, readings: Readings) -> None:
                 continue
             deviation = math.sqrt(s["variance"]) + tuning.mean_floor * s["mean"] + floor
             if s["count"] >= FEWEST and deviation:
-                readings.usual[t, signal], readings.margins[t, signal] = s["mean"], deviation
-                error = min(error, _HUBER_CLIP * deviation)
+                readings.usual[t, signal] = s["mean"] + _USUAL_UP_TO[signal - SEASON] * deviation
+                readings.margins[t, signal] = deviation
+                error = min(error, _LEARNED_UP_TO[signal - SEASON] * deviation)
             rate = 1 / (1 + tuning.recent_share * min(s["count"], WINDOW))
             s["count"] += 1
             s["mean"] += rate * error
@@ -118,6 +123,19 @@ def _root_distance(a: Array, b: Array, level: Quantiles, spread: Array) -> Array
     return np.abs(a - b) * (2 * root_median / (root_a + root_b))
 
 
+def _from_median(values: Array, level: Quantiles, spread: Array) -> Array:
+    """How far each value is from the median, and how far the tail on its side is."""
+    # Among counts that are mostly 0, one more than usual is no news.
+    rise = values - level.median, np.maximum(level.high - level.median, level.resolution)
+    fall = _root_distance(np.stack([values, level.low]), level.median, level, spread)
+    return np.where(values > level.median, rise, fall)
+
+
+def _clipped(values: Array, level: Quantiles, spread: Array) -> Array:
+    reach = _REACH * spread
+    return np.where(spread > 0, values.clip(level.median - reach, level.median + reach), values)
+
+
 class Signals(Stage):
     """Measures each row against the rows before it."""
 
@@ -125,7 +143,7 @@ class Signals(Stage):
         self._tuning = tuning = tuning or Tuning()
         self._values = Tails(tuning.tail_share, tuning.tail_count)
         self._misses = Tails(tuning.tail_share, tuning.tail_count)
-        self._stretches = Stretches()
+        self._long, self._short = Stretches(SHAPE_ROWS), Stretches(ORDER_ROWS)
         self._state = record("season run last")
         self._moments = record("count mean variance").repeat(len(SIGNALS))
 
@@ -139,30 +157,27 @@ class Signals(Stage):
         spread = np.where(level.high > level.low, level.high - level.low, level.resolution)
         floor = tuning.spread_floor * spread
 
-        # Among counts that are mostly 0, one more than usual is no news.
-        rise = values - level.median, np.maximum(level.high - level.median, level.resolution)
-        fall = _root_distance(np.stack([values, level.low]), level.median, level, spread)
-        sizes[VALUE], tail = np.where(values > level.median, rise, fall)
+        sizes[VALUE], tail = _from_median(values, level, spread)
         usual[VALUE] = tail + floor
 
-        reach = np.where(spread > 0, _REACH * spread, np.nan)
-        tamed = np.fmax(np.fmin(values, level.median + reach), level.median - reach)
-        tamed[np.isnan(values)] = np.nan
+        clipped = _clipped(values, level, spread)
         seasonal = np.full(values.size, np.nan)
         _seasonal_values(values, floats(earlier), seasonal)
-        off_season = _root_distance(tamed, seasonal, level, spread)
-        sizes[SEASON], sizes[SHAPE] = off_season, self._stretches.step(tamed)
+        off_season = _root_distance(clipped, seasonal, level, spread)
+        sizes[SEASON] = off_season
+        sizes[SHAPE], sizes[ORDER] = self._long.step(clipped), self._short.step(clipped)
         _smooth_and_count(self._state, tuning.season_rows, values, readings.sizes)
 
         # A miss is no news if earlier seasons went the same way or, failing those, a stretch.
         by_season = np.maximum(off_season, _SEASON_DOUBT * sizes[SEASON])
-        precedent = np.where(np.isnan(by_season), sizes[SHAPE] * math.sqrt(LENGTH), by_season)
+        precedent = np.where(np.isnan(by_season), sizes[SHAPE] * SHAPE_ROWS**0.5, by_season)
         missed = _root_distance(values, forecasts, level, spread)
         sizes[MISS] = np.where(precedent < missed, precedent, missed)
         large_miss = self._misses.step(sizes[MISS]).high
         usual[MISS] = np.maximum(large_miss, np.maximum(level.resolution, floor / 2))
 
-        margins[:SEASON], margins[SEASON:FLAT], margins[FLAT] = usual[:SEASON], floor, 1
+        margins[:SEASON], margins[SEASON:ORDER], margins[FLAT] = usual[:SEASON], floor, 1
+        margins[ORDER] = floor / 2 + level.resolution / 10  # Sparse counts differ by chance.
         _follow_moments(self._moments, tuning, readings)
         usual[FLAT, off_season == 0] = np.nan  # As flat as in earlier seasons: a night, say.
         readings.margins[:] *= tuning[: len(SIGNALS)]

@@ -8,9 +8,7 @@ from htm.compiled import inner, kernel
 from htm.memory.kernels.layout import Array
 from htm.pipeline.stage import Stage, record
 
-LENGTH = 64  # Rows in a stretch.
 KEPT = 8_192  # Earlier stretches.
-_RING = KEPT + 2 * LENGTH
 _REFRESH_EVERY = 1_024  # Rows. A wild value leaves its rounding error in the running sums.
 _HIGHEST_BITS = np.iinfo(np.int64).max
 
@@ -27,74 +25,78 @@ def _float(bits: int) -> float:
 
 
 @inner
-def _candidates(known: int) -> int:
+def _candidates(known: int, length: int) -> int:
     """How many earlier stretches are kept that do not overlap the latest."""
-    return max(min(known - 2 * LENGTH + 1, KEPT), 0)
+    return max(min(known - 2 * length + 1, KEPT), 0)
 
 
 @inner
-def _nearest(past: Array, sums: Array, running: int) -> float:
-    """`sums[i]` is the squared distance from the stretch that ended `LENGTH` + i rows earlier.
+def _nearest(past: Array, length: int, sums: Array, running: int) -> float:
+    """`sums[i]` is the squared distance from the stretch that ended `length` + i rows earlier.
 
     The first `running` sums are moved on by a row, and the others are added up afresh.
     """
-    entering, leaving, least = past[LENGTH:], past[2 * LENGTH :], _HIGHEST_BITS
-    new, old = past[0], past[LENGTH]
+    entering, leaving, least = past[length:], past[2 * length :], _HIGHEST_BITS
+    new, old = past[0], past[length]
     for i in range(running):
         sums[i] += (new - entering[i]) ** 2 - (old - leaving[i]) ** 2
         least = min(least, _bits(sums[i]))
     for i in range(running, sums.size):
         total = 0.0
-        for j in range(LENGTH):
+        for j in range(length):
             total += (past[j] - entering[i + j]) ** 2
         sums[i], least = total, min(least, _bits(total))
-    return math.sqrt(_float(least) / LENGTH)
+    return math.sqrt(_float(least) / length)
 
 
 @inner
-def _likeliest(past: Array, sums: Array) -> float:
+def _likeliest(past: Array, length: int, sums: Array) -> float:
     """What followed the closest earlier stretch, or else the last value."""
     lag, best = 1, math.inf
     for i in range(sums.size):
         if sums[i] < best:
-            best, lag = sums[i], LENGTH + i
+            best, lag = sums[i], length + i
     return past[lag - 1]
 
 
 @kernel
-def _compare(state: Array, ring: Array, sums: Array, values: Array, out: Array) -> None:
+def _compare(
+    state: Array, ring: Array, length: int, sums: Array, values: Array, out: Array
+) -> None:
     """`ring` runs backwards and holds each value twice, so the past is always one slice of it."""
-    s = state[0]
+    s, size = state[0], ring.size // 2
     for t in range(values.size):
         value, known = values[t], int(s["known"])
         missing = math.isnan(value)
         if missing:
             if not known:
                 continue
-            value = _likeliest(ring[(1 - known) % _RING :], sums[: _candidates(known)])
-        place = -known % _RING
-        ring[place] = ring[place + _RING] = value
+            value = _likeliest(
+                ring[(1 - known) % size :], length, sums[: _candidates(known, length)]
+            )
+        place = -known % size
+        ring[place] = ring[place + size] = value
         s["known"] += 1
-        candidates = _candidates(known + 1)
+        candidates = _candidates(known + 1, length)
         if candidates:
             running = candidates - 1 if known % _REFRESH_EVERY else 0
-            distance = _nearest(ring[place:], sums[:candidates], running)
+            distance = _nearest(ring[place:], length, sums[:candidates], running)
             out[t] = math.nan if missing else distance
 
 
 class Stretches(Stage):
     """A missing value is filled in with the likeliest, so that a gap does not shift what follows.
 
-    >>> Stretches().step(np.append(np.arange(200.0) % 10, 4))[[0, -2, -1]].tolist()
+    >>> Stretches(64).step(np.append(np.arange(200.0) % 10, 4))[[0, -2, -1]].tolist()
     [nan, 0.0, 0.5]
     """
 
-    def __init__(self) -> None:
-        self._state = record("known")
-        self._ring, self._sums = np.zeros(2 * _RING), np.zeros(KEPT)
+    def __init__(self, length: int) -> None:
+        self._length, self._state = length, record("known")
+        self._ring, self._sums = np.zeros(2 * (KEPT + 2 * length)), np.zeros(KEPT)
 
     def step(self, values: Array) -> Array:
         """Root mean square distances. NaN for a missing value, and in the first two stretches."""
         out = np.full(values.size, np.nan)
-        _compare(self._state, self._ring, self._sums, values, out)
+        _compare(self._state, self._ring, self._length, self._sums, values, out)
         return out

@@ -117,11 +117,11 @@ class Habituating(_OnThePipeline):
     key = "habituating"
     least_threshold = PipelineSettings.threshold  # Its scores mark events, and most rows get 0.
     card = Card(
-        title="Five habituating signals",
+        title="Six habituating signals",
         family="baselines",
-        idea="The default of htm-explorer run. Add up five signals: an extreme value, a missed "
-        "forecast, a broken season, a new shape and a flat stretch. Each counts by how far it "
-        "exceeds what it has got used to.",
+        idea="The default of htm-explorer run. Add up six signals: an extreme value, a missed "
+        "forecast, a broken season, a new shape, a new order and a flat stretch. Each counts by "
+        "how far it exceeds what it has got used to.",
         equation=r"r = \sum_{\text{signals}} \frac{(\text{size} - \text{usual})^+}"
         r"{\text{margin}}, \quad \text{novelty} = \frac{r^2}{1 + r^2}",
         chosen="Scores soon after an alarm are turned down, so it marks events and not all their "

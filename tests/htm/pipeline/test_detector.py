@@ -12,11 +12,13 @@ from htm.pipeline import EVIDENCE, Pipeline, PipelineSettings
 from htm.pipeline.detector import Detector
 from htm.pipeline.recall import Recall
 from htm.pipeline.rows import blank_rows
-from htm.pipeline.stretches import KEPT, LENGTH, Stretches
+from htm.pipeline.signals import VALUE
+from htm.pipeline.stretches import KEPT, Stretches
 from htm.pipeline.tails import WINDOW, Tails
-from htm.streams import Series, read_table
+from htm.streams import DATASETS, Series, read_table
 
 TABLES = Path(__file__).parents[2] / "tables"
+LENGTH = 64
 SMALL = Settings(columns=256, cells_per_column=4)
 SHAPES = {
     "wave": lambda phase: 0.5 + 0.3 * np.sin(2 * np.pi * phase) + 0.25 * np.cos(4 * np.pi * phase),
@@ -93,7 +95,7 @@ def test_under_a_trend_no_stretch_repeats_and_the_forecast_tells():
 def test_distances_are_those_of_a_plain_search_even_after_a_wild_stretch():
     values = np.random.default_rng(0).random(KEPT + 1_200)
     values[300:303] = 1e6
-    found = Stretches().step(values)
+    found = Stretches(LENGTH).step(values)
     assert np.isnan(found[: 2 * LENGTH - 1]).all() and not np.isnan(found[2 * LENGTH - 1])
     for stop in (200, values.size):
         earlier = values[max(0, stop - KEPT - 2 * LENGTH + 1) : stop - LENGTH]
@@ -126,6 +128,12 @@ def alarms(series):
 )
 def test_each_outage_is_an_alarm_and_growth_is_none(name, rows):
     assert alarms(read_table(TABLES / f"{name}.csv").series).tolist() == rows
+
+
+def test_known_steps_in_a_new_order_are_an_alarm_without_any_season():
+    machine = DATASETS["machine"]
+    delays = alarms(machine.load()) - [rows.start for _, rows in machine.faults]
+    assert ((delays >= 0) & (delays < 8)).all()
 
 
 def test_a_standstill_is_an_alarm_each_time():
@@ -161,7 +169,7 @@ def test_an_extreme_value_within_the_interval_is_not_enough():
     values = np.append(np.random.default_rng(0).normal(0, 1, 100), 15)
     past, rows = Recall((), 1).step(0, values, values * np.nan), blank_rows(values.size)
     rows["lower"] = -2
-    for upper, alarm in ((20, False), (10, True)):
-        rows["upper"] = upper
-        verdicts = Detector(24).step(past, rows, PipelineSettings())
-        assert verdicts.alarms[-1] == alarm
+    for upper, enough in ((20, False), (10, True)):
+        rows["upper"], detector = upper, Detector(24)
+        detector.step(past, rows, PipelineSettings())
+        assert (detector.shares[VALUE] >= 1) == enough
