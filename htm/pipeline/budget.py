@@ -35,7 +35,7 @@ def _settle(s: Array, made: Array, value: float) -> None:
 
 @inner
 def _room(s: Array, made: Array, now: Int, horizon: Int) -> float:
-    room: float = max(s["savings"], s["credit"]) if s["lead"] >= _LEAD else s["savings"]
+    room = float(max(s["savings"], s["credit"]) if s["lead"] >= _LEAD else s["savings"])
     for waiting in range(now - min(horizon, _MOST_CHARGED) + 1, now):
         if not math.isnan(made[waiting, _ALLOWED]):
             room -= abs(made[waiting, _ALLOWED] - made[waiting, _LAST])
