@@ -14,17 +14,17 @@ CASES = [(50, FOUR), (500, "mahalanobis,gwr"), (500, FOUR), (2_000, FOUR), (500,
 CHANGES = 5
 
 # Milliseconds from each new value until all is repainted, and until that or progress is shown.
-CHANGING = """async (box, values) => {
-  const stage = box.closest(".playground");
-  const progress = stage.querySelector(".busy");
+CHANGING = """async (box, [stage, progress, values]) => {
   const frame = () => new Promise(requestAnimationFrame);
   const times = [];
   for (const value of values) {
     while (stage.dataset.settled !== "true") await frame();
     const [began, before] = [performance.now(), stage.dataset.frame];
     let answered;
-    box.value = value;
-    box.dispatchEvent(new Event("change"));
+    box.focus();
+    box.select();
+    document.execCommand("insertText", false, String(value));
+    box.blur();
     while (stage.dataset.frame === before || stage.dataset.ready !== "true") {
       await frame();
       const seen = progress.checkVisibility({visibilityProperty: true});
@@ -37,7 +37,10 @@ CHANGING = """async (box, values) => {
 
 
 def changes(page: Any, label: str, values: list[float]) -> tuple[list[float], list[float]]:
-    times = page.get_by_label(label, exact=True).evaluate(CHANGING, values)
+    stage, progress = (
+        page.locator(name).first.element_handle() for name in (".playground", ".busy")
+    )
+    times = page.get_by_label(label, exact=True).evaluate(CHANGING, [stage, progress, values])
     return [done for done, _ in times], [answered for _, answered in times]
 
 

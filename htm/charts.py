@@ -310,6 +310,7 @@ class HeatMap(Mark):
     _: KW_ONLY
     limits: Range | None = None
     colours: Sequence[Colour] = ("empty", "blue")
+    smooth: bool = False  # On the canvas, blend the cells: they sample something continuous.
 
     def __post_init__(self) -> None:
         values = np.array(self.values, float, ndmin=2)

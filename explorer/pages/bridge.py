@@ -35,7 +35,6 @@ class Bridge(Controller):
         self.activity = _Activity(player)  # type: ignore[assignment]
         self.listeners = [player.on_change]
         player.on_change = lambda: [listener() for listener in self.listeners[::-1]]
-        self.MOST_RECORDED = 24 if spec.name == "novelty" else 120  # type: ignore[misc]
 
     def submit(self, command: Any) -> None:
         self.subject.player.do(command)
@@ -110,7 +109,6 @@ def site_styles(specs: Any) -> dict[str, Any]:
     styles = {}
     for tab, key, sheets in [
         ("compare", "curves", "curves:STYLES"),
-        ("novelty", "novelty", "novelty.stage:STYLES"),
         ("data", "series", "series.stage:STYLES"),
     ]:
         if tab in names:

@@ -12,7 +12,7 @@ from htm.display import fields, markup, shapes
 from htm.novelty import Detector
 from htm.novelty.plane import contours
 from htm.novelty.rows import thinned
-from htm.novelty.shapes import Chart, Shape
+from htm.novelty.shapes import Shape
 
 _MOST_ROWS = 400
 _MARGIN = 0.3
@@ -46,7 +46,7 @@ def _settings(shown: Detector) -> Element:
 def _insides(shown: Detector) -> Node:
     insides, rows = shown.insides(), shown.normal_rows
     in_plane = shown.kind == "vectors" and rows.shape[1] == 2 and len(rows)
-    drawn = [shapes.chart_of(each) for each in insides if isinstance(each, Chart)]
+    drawn = shapes.charts_of(insides)
     if in_plane:
         drawn.insert(0, _plane(shown, rows, [e for e in insides if isinstance(e, Shape)]))
     return markup.chart(charts.Figure(drawn, columns=2)) if drawn else None

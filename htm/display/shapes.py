@@ -96,6 +96,24 @@ def _paths(shape: shapes.Shape, most: int) -> Iterable[Floats]:
     raise TypeError(f"No mark draws {type(shape).__name__}.")
 
 
+def charts_of(insides: Iterable[shapes.Shape | shapes.Chart]) -> list[Chart]:
+    """The charts among a detector's insides. If the first map is a pattern of pixels that are on or
+    off, it is drawn as ink on paper, and so is whatever is on its scale and not mostly 0."""
+    shown = [each for each in insides if isinstance(each, shapes.Chart)]
+    first = next((each for each in shown if isinstance(each, shapes.HeatMap)), None)
+    pattern = first.limits if first and np.isin(first.values, first.limits or ()).all() else None
+
+    def is_inked(heat: shapes.HeatMap) -> bool:
+        if pattern is None or heat.limits != pattern:
+            return False
+        return bool(pattern[0] >= 0 or np.mean(heat.values == 0) <= 0.3)
+
+    return [
+        _heat_map(each, is_inked(each)) if isinstance(each, shapes.HeatMap) else chart_of(each)
+        for each in shown
+    ]
+
+
 def chart_of(shown: shapes.Chart) -> Chart:
     match shown:
         case shapes.Histogram():
@@ -152,9 +170,11 @@ def _curves(shown: shapes.Curves) -> Chart:
     return Chart([Plot(marks, shown.label, y=Axis(shown.y_label))], across)
 
 
-def _heat_map(shown: shapes.HeatMap) -> Chart:
+def _heat_map(shown: shapes.HeatMap, inked: bool = False) -> Chart:
     low, high = Axis(range=shown.limits).fit([shown.values], 0)
-    if low < 0 < high:
+    if inked:
+        heat = charts.HeatMap(shown.values, limits=(low, high), colours=("empty", "ink"))
+    elif low < 0 < high:
         reach = max(-low, high)
         heat = charts.HeatMap(
             shown.values, label="value", limits=(-reach, reach), colours=("blue", "empty", "red")

@@ -42,11 +42,12 @@ class Budget:
     ) -> None:
         self.megabytes, self.option = megabytes, option
         self.holders: weakref.WeakSet[Holder] = weakref.WeakSet()
+        self.reserved: dict[str, int] = {}  # Bytes of what is no run, such as a table, by owner.
 
     @property
     def essential_bytes(self) -> int:
         """What no thinning can free."""
-        return sum(holder.essential_bytes for holder in self.holders)
+        return sum(self.reserved.values()) + sum(each.essential_bytes for each in self.holders)
 
     @property
     def used(self) -> int:
@@ -75,6 +76,7 @@ class Budget:
             del fullest.checkpoints[closest]
 
     def release(self) -> None:
+        self.reserved.clear()
         for holder in list(self.holders):
             holder.release()
 

@@ -83,7 +83,7 @@ def solve_by_hand(page, part):
             page.get_by_role("menuitem", name="As printed").click()
             expect(page.locator(".checklist .met", has_text="Rules of B")).to_be_visible()
         elif verb == "probe":
-            page.locator(".panel canvas[tabindex]").first.click()  # In the middle.
+            page.locator(".plane").first.click()  # In the middle.
         elif verb == "pin":
             page.get_by_role("button", name=re.compile("^Pin( curve)?$")).click()
         else:

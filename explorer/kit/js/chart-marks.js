@@ -263,7 +263,7 @@ function drawHeatMap({pen, colours, x, y}, mark) {
   });
   const image = new OffscreenCanvas(columns, rows);
   image.getContext("2d")?.putImageData(pixels, 0, 0);
-  pen.imageSmoothingEnabled = false;
+  pen.imageSmoothingEnabled = mark.smooth;
   // Even cells are drawn all at once, and uneven ones a row or a column at a time.
   const [across, down] = [evenlySpaced(xs) ? columns : 1, evenlySpaced(ys) ? rows : 1];
   for (let column = 0; column < columns; column += across) {

@@ -96,6 +96,7 @@ export interface HeatMap extends Common {
   y_edges: Packed;
   limits: Range;
   colours: Colour[];
+  smooth: boolean;
 }
 
 export type Mark = Line | Band | Points | Boxes | Rule | Labels | HeatMap;

@@ -3,10 +3,10 @@ from explorer.kit.spec import TabSpec
 SPEC = TabSpec(
     title="Novelty",
     order=4,
-    controller="explorer.pages.novelty.tab:NoveltyTab",
+    controller="NoveltyController",
     prefix="nov.",
     controls={
-        "toolbar": {"benches": "Benches", "finish": "To the end", "tools": "Probe, Draw, Erase"},
+        "toolbar": {"benches": "Benches", "finish": "To the end", "tools": "Probe, Draw, Plant"},
         "sidebar": {
             "data": "Data",
             "open": "Open…",

@@ -7,7 +7,6 @@ from htm.fields import brief
 
 _SUBJECTS = {
     "compare": "compare:CompareSubject",
-    "novelty": "novelty:NoveltySubject",
 }
 
 

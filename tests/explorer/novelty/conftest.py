@@ -1,42 +1,81 @@
-"""The Novelty tab's playground, with no page."""
+"""The Novelty tab's controller, with no page."""
 
+import io
 import json
 from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 
-from explorer.kit.painter import packed
-from explorer.pages.novelty.player import Playground
-from explorer.pages.novelty.sheets import parts_of
-from explorer.shell.worker import Worker
+from explorer.kit.controls import Group, leaves
+from explorer.kit.files import File
+from explorer.kit.values import packed
 from htm.runs import Budget
-from htm.runs.formats import refuse
 
 
-class Offstage(Playground):
-    def drawn(self, extras=False):
-        """The parts of a frame, as a browser reads them."""
-        self.finish_work(extras)
-        return json.loads(packed(parts_of(self, lambda *_: True)), parse_constant=refuse)
+class Playground:
+    """A controller, with short ways to use it as a visitor does."""
+
+    def __init__(self, controller):
+        self.controller, self.workspace = controller, controller.workspace
+        self.told = controller.workspace.page.messages
+
+    @property
+    def bench(self):
+        return self.controller.bench
+
+    def act(self, *call):
+        self.controller.act(*call)
+        self.workspace.settle()
+
+    def set(self, name, value):
+        self.act("set", name, value)
+
+    def upload(self, name, content):
+        self.act("open_file", File.of(name, content))
+
+    def undo(self):
+        self.workspace.travel(back=True)
+        self.workspace.settle()
+
+    def url(self):
+        return self.controller.spec.to_url(self.controller.shared_link())
+
+    def drawn(self, refining=False):
+        """A frame, as a browser reads it."""
+        self.controller.finish_work(refining)
+        return json.loads(packed(self.controller.frame()), parse_constant=pytest.fail)
+
+    def control(self, label):
+        controls = self.controller.controls()
+        everything = [*controls.toolbar, *leaves(controls.sidebar)]
+        groups = [each for top in controls.sidebar for each in getattr(top, "children", ())]
+        everything += [each for each in groups if isinstance(each, Group)]
+        return next(each for each in everything if each.label == label)
+
+    def choose(self, label, option):
+        menu = self.control(label)
+        self.act(*menu.call, menu.options[option])
+
+    def exported(self):
+        self.act("export_table")
+        content = self.workspace.page.downloads[f"{self.bench.name}.csv"]
+        return pd.read_csv(io.BytesIO(content), keep_default_na=False)
 
 
 @pytest.fixture
-def playground():
-    """`playground("series", data="spikes")`. Its worker starts only with the first `do`."""
-    workers = []
+def playground(open_tab):
+    """`playground("series", data="spikes")`, or `playground(url=…)`."""
 
-    def opened(bench="points", megabytes=512, **fields):
-        told = []
-        workers.append(Worker(told.append))
-        player = Offstage(workers[-1], Budget(megabytes))
-        player.told = told
+    def opened(bench="points", url=None, megabytes=512, **fields):
         link = {f"nov.{bench}.{name}": str(value) for name, value in fields.items()}
-        player.open_link({"nov.bench": bench, **link}, refuse)
+        link = url or {"nov.bench": bench, **link}
+        player = Playground(open_tab("novelty", link, budget=Budget(megabytes)))
+        player.controller.changed()  # As the page does, to start the work.
+        assert url or not player.told
         return player
 
-    yield opened
-    for worker in workers:
-        worker.close()
+    return opened
 
 
 @pytest.fixture

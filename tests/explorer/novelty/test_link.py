@@ -1,4 +1,4 @@
-"""The link holds the whole picture, and a bad one costs only its bad fields."""
+"""The link holds the whole picture, Undo goes back to it, and a bad field costs only itself."""
 
 import json
 from pathlib import Path
@@ -6,42 +6,87 @@ from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
-from explorer.pages.novelty import link
-from explorer.pages.tab import MAX_ADDRESS
-from htm.runs.formats import refuse
+from explorer.kit.links import MAX_URL
+from htm.errors import InputError
 
 FIXTURE = Path(__file__).parents[2] / "fixtures/novelty-link-v1.json"
+PATTERN = "0f" * 8
 
 
 def test_a_link_gives_the_same_pictures_on_every_bench(playground):
     player = playground(data="moons", show="gwr,parzen", outliers=7, parzen="width:0.3", step=55)
-    player.edit("draw", ",".join(["0.31", "0.62"] * 1_000))
-    player.edit("erase", "0.5,0.5,0.6,0.5")
-    player.open("patterns")
-    for name, text in [("input", "0f" * 8), ("store", ""), ("noise", "3"), ("speed", "2")]:
-        player.edit(name, text)
-    player.open("series")
-    player.edit("show", "kalman")
-    address = player.address()
-    assert len(urlencode(address, safe=",:")) < MAX_ADDRESS
-    other = playground()
-    other.open_link(address, refuse)
-    assert other.address() == address
+    player.act("erase", 1, 0)
+    player.set("drawn", "Sctj" * 1_000)
+    player.set("bench", "patterns")
+    for call in [("present", PATTERN), ("store",), ("set", "noise", 3), ("set", "speed", 2)]:
+        player.act(*call)
+    player.set("bench", "series")
+    player.set("show", "kalman")
+    assert len(urlencode(player.url(), safe=",:")) < MAX_URL
+    other = playground(url=player.url())
+    assert (other.url(), other.told) == (player.url(), [])
     for bench in ("series", "patterns", "points"):
-        player.open(bench), other.open(bench)
-        assert other.drawn() == player.drawn()
-    with pytest.raises(ValueError, match="at most 1,000 marks"):
-        player.edit("draw", "0.1,0.1")
+        player.set("bench", bench), other.set("bench", bench)
+        assert other.drawn() | {"view": 0} == player.drawn() | {"view": 0}
+    with pytest.raises(InputError, match="at most 1,000 marks"):
+        player.act("draw", 0.1, 0.1)
+
+
+@pytest.mark.parametrize(
+    ("bench", "call"),
+    [
+        ("points", ("show_failure", "parzen")),
+        ("points", ("set", "data", "moons")),
+        ("points", ("clear_drawing",)),
+        ("points", ("erase", 0, 0)),
+        ("points", ("defaults", "parzen")),
+        ("points", ("tick", "parzen", False)),
+        ("patterns", ("show_failure", "hopfield")),
+        ("patterns", ("set", "data", "blank")),
+        ("patterns", ("set", "own")),
+        ("patterns", ("present", "00" * 8)),
+        ("series", ("set", "planted")),
+        ("series", ("show_failure", "kalman")),
+    ],
+)
+def test_undo_brings_back_what_an_action_replaced(playground, bench, call):
+    work = {
+        "points": {"data": "blank", "drawn": "gAgASctj", "show": "parzen", "parzen": "width:2"},
+        "patterns": {"own": PATTERN, "input": PATTERN},
+        "series": {"planted": "spike:800:3", "show": ""},
+    }
+    player = playground(bench, **work[bench])
+    before = player.url(), player.drawn()["scene"]
+    player.act(*call)
+    assert player.url() != before[0]
+    player.undo()
+    assert (player.url(), player.drawn()["scene"]) == before
+
+
+def test_undo_takes_back_one_stroke(playground):
+    player = playground(data="blank", show="")
+    for stroke in (1, 1, 1, 2, 2):
+        player.act("draw", 0, stroke, stroke)
+    for left in (3, 0):
+        player.undo()
+        assert len(player.bench.loaded().train) == left
 
 
 def test_a_link_of_the_first_format_opens_as_it_did(playground):
-    stored, player = json.loads(FIXTURE.read_text(encoding="utf-8")), playground()
-    player.open_link(dict(parse_qsl(stored["link"])), refuse)
+    stored = json.loads(FIXTURE.read_text(encoding="utf-8"))
+    player = playground(url=dict(parse_qsl(stored["link"])))
     for bench, expected in stored["benches"].items():
-        player.open(bench)
-        player.finish_work()
-        found = {key: [o.score, o.cut.threshold] for key, o in player.bench.outcomes.items()}
+        player.set("bench", bench)
+        player.controller.finish_work()
+        found = {key: [r.score, r.threshold.value] for key, r in player.bench.results.items()}
         assert found == {key: pytest.approx(pair, rel=1e-6) for key, pair in expected.items()}
+    assert player.told == []
+
+
+def test_a_link_that_calls_the_default_detector_htm_still_opens(playground):
+    bench = playground("series", show="kalman,htm", card="htm", htm="max_segments:5000").bench
+    assert (bench.shown, bench.focus) == (["kalman", "habituating"], "habituating")
+    assert bench.settings == {"habituating": {"max_segments": 5_000}}
 
 
 @pytest.mark.parametrize(
@@ -50,8 +95,12 @@ def test_a_link_of_the_first_format_opens_as_it_did(playground):
         ("nov.bench", "sets", "one of points, patterns"),
         ("nov.colour", "1", "not a known field"),
         ("nov.points.colour", "1", "not a known field"),
-        ("nov.points.data", "<b>", "No data are called '<b>'"),
-        ("nov.points.data", "own", "Open the file again"),
+        ("nov.points.data", "<b>", "not '<b>'"),
+        ("nov.patterns.data", "own", "takes no table"),
+        ("nov.points.file", "x", "by its digest"),
+        ("nov.series.read_as", "[1", "how a table is read"),
+        ("nov.series.planted", "spike:7", "kind:row:size"),
+        ("nov.series.planted", "spike:0:1", "Its row"),
         ("nov.points.show", "kalman", "no detector 'kalman'"),
         ("nov.points.show", "som,gwr,rce,knn,lof", "At most 4"),
         ("nov.points.rows", "1000000", "from 10 to 2,000"),
@@ -66,23 +115,7 @@ def test_a_link_of_the_first_format_opens_as_it_did(playground):
         ("nov.patterns.input", "ff", "16 hexadecimal digits"),
     ],
 )
-def test_a_bad_field_is_named_and_the_others_are_kept(field, text, said):
-    _, benches, [complaint] = link.read({field: text, "nov.points.outliers": "3"})
-    assert said in complaint
-    assert benches["points"].fields() == link.read({})[1]["points"].fields() | {"outliers": "3"}
-    assert not benches["patterns"].changed
-
-
-def test_a_later_format_is_refused_whole():
-    _, benches, [complaint] = link.read({"nov.v": "2", "nov.points.outliers": "3"})
-    assert "reads only 1" in complaint
-    assert not benches["points"].changed
-
-
-def test_a_link_that_calls_the_default_detector_htm_still_opens():
-    fields = {"show": "htm_likelihood,htm", "card": "htm", "htm": "seed:0,max_segments:5000"}
-    address = {"nov.v": "1"} | {f"nov.series.{name}": text for name, text in fields.items()}
-    _, benches, complaints = link.read(address)
-    series = benches["series"]
-    assert not complaints and series.shown == ("htm_likelihood", "habituating")
-    assert series.focus == "habituating" and series.settings[series.focus]["max_segments"] == 5_000
+def test_a_bad_field_is_named_and_the_others_are_kept(playground, field, text, said):
+    player = playground(url={field: text, "nov.points.outliers": "3"})
+    assert said in player.told[0]
+    assert player.url() == playground(outliers=3).url()

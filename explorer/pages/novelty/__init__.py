@@ -1,1 +1,0 @@
-"""The Novelty tab. Only `tab`, `player` and `work` load without the detectors."""

@@ -1,0 +1,252 @@
+"""What a visitor has chosen on a bench: data, up to four detectors and their settings."""
+
+from collections.abc import Mapping
+from functools import cache, partial
+from typing import Any, ClassVar
+
+import param
+
+from explorer.kit.links import Declared, LinkReader
+from explorer.kit.player import MAX_STEP, speed_parameter
+from explorer.kit.values import limited, parameters_of, parse, parse_option, to_text
+from explorer.tabs.novelty.tables import OwnTable, parse_options
+from htm.errors import InputError
+from htm.fields import brief
+from htm.novelty import DETECTORS, EXAMPLES, Detector, Example
+
+MOST_SHOWN = 4
+OWN, BLANK = "own", "blank"  # Among the names of the data.
+_OF_THE_FILE = ("read_as", "normal_class", "across", "up")
+
+
+class Options(param.Parameterized):
+    """What every bench has. These are also its link's fields, which are read in this order."""
+
+    data = param.String(label="Data", doc="What counts as normal.")
+    file = param.String(label="Table")
+    read_as = param.String(label="How the table is read")
+    show = param.String(label="Detectors")
+    card = param.String(label="Detector's card")
+    step = param.Integer(None, bounds=(0, MAX_STEP), label="Step", doc="None is the end.")
+    speed = speed_parameter(100.0)
+    seed = param.Integer(
+        0, bounds=(0, 2**31), softbounds=(0, 99), label="Random draw", doc="Another sample."
+    )
+
+
+class BenchState:
+    """`values` has one for each of `OPTIONS`. A value that is refused changes nothing."""
+
+    name: ClassVar[str]
+    OPTIONS: ClassVar[type[Options]]
+    IN_VIEW: ClassVar[tuple[str, ...]]  # Options in the sidebar.
+    FOLDED: ClassVar[tuple[str, ...]]  # Those under "More options".
+    FEATURED: ClassVar[tuple[str, ...]] = ()  # The detectors that are offered first.
+    OPENING: ClassVar[tuple[str, str]]  # The data, and the detectors.
+    OF_THE_DATA: ClassVar[tuple[str, ...]] = ("step",)  # Options that other data empty.
+
+    def __init__(self) -> None:
+        self.options = parameters_of(self.OPTIONS)
+        # A detector's key stands for all its settings, as name:value,name:value.
+        together = {key: param.String(label=DETECTORS[key].card.title) for key in self.offered()}
+        self.parameters: Declared = self.options | together
+        self.own: OwnTable[Any] | None = None
+        self.unscaled = False  # The data are best not standardised.
+        self.open(LinkReader({}))
+        self._opening = self.fields()
+
+    # What a bench fills in.
+
+    def examples(self) -> Mapping[str, str]:
+        """The label of each name for `data`."""
+        raise NotImplementedError
+
+    def takes(self, detector: type[Detector]) -> bool:
+        raise NotImplementedError
+
+    def failure_fields(self, example: Example, own_threshold: bool) -> dict[str, str]:
+        """The fields under which a failure on this example is as its card says."""
+        return {"data": example.key, "seed": "0", "rate": "5"}
+
+    def slider_ends(self, declared: param.Parameter) -> tuple[float, float] | None:
+        """For a slider whose ends depend on the data."""
+        return None
+
+    # What there is.
+
+    @property
+    def data(self) -> str:
+        return str(self.values["data"])
+
+    @property
+    def shown(self) -> list[str]:
+        return [key for key in self.values["show"].split(",") if key]
+
+    @property
+    def focus(self) -> str:
+        """The detector whose card is open."""
+        return str(self.values["card"])
+
+    @property
+    def step(self) -> int | None:
+        step: int | None = self.values["step"]
+        return step
+
+    @property
+    def own_is_current(self) -> bool:
+        """Whether the table that was read is the one that the options name."""
+        named = self.values["file"], self.values["read_as"]
+        return self.own is not None and (self.own.file.reference, self.own.read_as) == named
+
+    def offered(self) -> list[str]:
+        return [key for key, detector in DETECTORS.items() if self.takes(detector)]
+
+    def about(self) -> str:
+        return EXAMPLES[self.data].about if self.data in EXAMPLES else ""
+
+    def resolved(self, key: str) -> dict[str, Any]:
+        """Every setting of a detector."""
+        usual = _defaults(key)
+        if self.unscaled and "standardise" in usual:
+            usual["standardise"] = False
+        return usual | self.settings.get(key, {})
+
+    # The link.
+
+    def open(self, link: LinkReader) -> None:
+        self.values: dict[str, Any] = {name: each.default for name, each in self.options.items()}
+        self.settings: dict[str, dict[str, Any]] = {}  # Those that are not the defaults.
+        self.put("data", self.OPENING[0])
+        self.put("show", self.OPENING[1])
+        self.put("card", self.shown[0])
+        for name in self.parameters:
+            link.take(f"{self.name}.{name}", None, partial(self.set, name))
+
+    def fields(self) -> dict[str, str]:
+        """Defaults are written too, so that a later release's cannot change the picture."""
+        left_out = {"step", "speed", *self.options.keys() - {*self.IN_VIEW, *self.FOLDED, "show"}}
+        fields = {
+            name: to_text(value)
+            for name, value in self.values.items()
+            if not (name in left_out and value == self.options[name].default)
+            and (self.data == OWN or name not in ("file", *_OF_THE_FILE))
+        }
+        return fields | {key: str(self.get(key)) for key in (*self.shown, *self.settings)}
+
+    @property
+    def changed(self) -> bool:
+        return self.fields() != self._opening
+
+    # Changing it.
+
+    def get(self, name: str) -> object:
+        if name in self.values:
+            return self.values[name]
+        usual = _defaults(name)
+        usual.pop("standardise", None)  # Unless it is set, the data decide.
+        given = usual | self.settings.get(name, {})
+        return ",".join(f"{setting}:{to_text(value)}" for setting, value in given.items())
+
+    def set(self, name: str, text: str) -> None:
+        self.put(name, parse(self.parameters[name], text, self.parameters[name].label))
+
+    def put(self, name: str, value: Any) -> None:
+        """A bench extends this to check the options that are text."""
+        match name:
+            case "data":
+                self._choose_data(value)
+            case "file":
+                self._empty(*_OF_THE_FILE)
+            case "read_as":
+                parse_options(value)
+            case "show":
+                value = self._show([self._known(key) for key in value.split(",") if key])
+            case "card":
+                self._known(value)
+        if name in self.values:
+            self.values[name] = value
+        else:
+            self.tune(name, dict(each.partition(":")[::2] for each in value.split(",") if each))
+
+    def tune(self, key: str, texts: Mapping[str, str]) -> None:
+        """Change some of a detector's settings."""
+        kind = DETECTORS[self._known(key)]
+        kind.require_known(texts)
+        given = dict(self.settings.get(key, {}))
+        for name, text in texts.items():
+            given[name] = parse(setting_of(kind, name), text, kind.param[name].label)
+        usual = _defaults(key) | {"standardise": None}
+        self.settings[key] = {name: value for name, value in given.items() if value != usual[name]}
+        if not self.settings[key]:
+            del self.settings[key]
+
+    def tick(self, key: str, wanted: bool) -> None:
+        """One detector too many takes the place of the oldest."""
+        others = [each for each in self.shown if each != key]
+        keys = self.shown if key in self.shown else [*others, key][-MOST_SHOWN:]
+        self.put("show", ",".join(keys if wanted else others))
+        if wanted:
+            self.put("card", key)
+
+    def _choose_data(self, name: str) -> None:
+        parse_option(name, [*self.examples(), OWN], "The data")
+        self._empty(*self.OF_THE_DATA)
+        if "rows" in self.values and name in EXAMPLES:
+            self.values["rows"] = EXAMPLES[name].rows
+        if name == OWN and self.own:
+            self.values |= {"file": self.own.file.reference, "read_as": self.own.read_as}
+
+    def _empty(self, *names: str) -> None:
+        self.values |= {name: self.options[name].default for name in names if name in self.options}
+
+    def _show(self, keys: list[str]) -> str:
+        keys = list(dict.fromkeys(keys))
+        if len(keys) > MOST_SHOWN:
+            raise InputError(f"At most {MOST_SHOWN} detectors fit side by side, not {len(keys)}.")
+        if keys and self.focus not in keys:
+            self.values["card"] = keys[-1]
+        return ",".join(keys)
+
+    def _known(self, key: str) -> str:
+        if key not in (offered := self.offered()):
+            raise InputError(f"This bench has no detector {brief(key)}. Try: {', '.join(offered)}.")
+        return key
+
+    # The case of failure on a detector's card.
+
+    def can_show_failure(self, key: str) -> bool:
+        detector = DETECTORS[key]
+        return self.takes(detector) and detector.card.failure.example in self.examples()
+
+    def set_up_failure(self, key: str) -> None:
+        failure = DETECTORS[key].card.failure
+        for field in self.failure_fields(EXAMPLES[failure.example], failure.own_threshold).items():
+            self.set(*field)
+        self.settings.pop(key, None)
+        self.tune(key, {name: to_text(value) for name, value in failure.settings.items()})
+        self.tick(key, True)
+
+    def shows_failure(self, key: str) -> bool:
+        """Whether all that matters is still as `set_up_failure` leaves it."""
+        failure = DETECTORS[key].card.failure
+        if self.data != failure.example or key not in self.shown:
+            return False
+        usual, case = (
+            _defaults(key),
+            self.failure_fields(EXAMPLES[self.data], failure.own_threshold),
+        )
+        same_settings = usual | self.settings.get(key, {}) == usual | dict(failure.settings)
+        return same_settings and all(to_text(self.values[name]) == case[name] for name in case)
+
+
+@cache
+def setting_of(kind: type[Detector], name: str) -> param.Parameter:
+    """A count stops at its slider's end, since one fit cannot be cancelled half way."""
+    declared = kind.param[name]
+    if isinstance(declared, param.Integer) and name != "seed":
+        return limited(declared, max(declared.get_soft_bounds()[1], declared.default))
+    return declared
+
+
+def _defaults(key: str) -> dict[str, Any]:
+    return {name: declared.default for name, declared in parameters_of(DETECTORS[key]).items()}

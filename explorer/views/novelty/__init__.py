@@ -1,1 +1,0 @@
-"""The Novelty tab's pictures. Only `stage` loads without the detectors."""
