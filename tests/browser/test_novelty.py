@@ -70,7 +70,7 @@ def test_points_are_probed_drawn_stepped_and_kept(open_page, serious_faults, fit
     settled(page)
     assert serious_faults(page) == []
 
-    pick(page, page.get_by_role("combobox", name="Data"), "Blank sheet")
+    pick(page, page.get_by_role("combobox", name="Data", exact=True), "Blank sheet")
     expect(account).to_contain_text("0 points")
     press(page, "Draw")
     sheet = plane.bounding_box()
