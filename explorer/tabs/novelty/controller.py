@@ -193,7 +193,7 @@ class NoveltyController(Player):
 
     def _opening_table(self, file: File, options: Options) -> Iterator[Progress]:
         """One that cannot be read changes nothing."""
-        own = yield from self._reading(file, options)
+        own = yield from self._read_table(file, options)
         if own.error and not isinstance(own.error, AmbiguousTable):
             raise InputError(f"Cannot read {file.name}: {own.error}")
         self.bench.use_table(own)
@@ -202,13 +202,13 @@ class NoveltyController(Player):
         bench, values = self.bench, self.bench.values
 
         def reading(file: File) -> Iterator[Progress]:
-            bench.own = yield from self._reading(file, tables.parse_options(values["read_as"]))
+            bench.own = yield from self._read_table(file, tables.parse_options(values["read_as"]))
             values.update(file=file.reference, read_as=bench.own.read_as)
 
         if bench.data == OWN and values["file"] and bench.TAKES_TABLES and not bench.own_is_current:
             self.activity.work("Reading the table", reading(File.find(values["file"])))
 
-    def _reading(self, file: File, options: Options) -> Generator[Progress, None, OwnTable[Any]]:
+    def _read_table(self, file: File, options: Options) -> Generator[Progress, None, OwnTable[Any]]:
         budget, bench = self.workspace.budget, self.bench
         budget.require_room(_READING_COSTS * file.nbytes)
         read = partial(OwnTable.read, file, options, bench.read_file)
@@ -358,8 +358,8 @@ class NoveltyController(Player):
         finish = Button("To the end", ("finish",), enabled=self.timed, hide="finish")
         return Controls(
             self.field("bench", hide="benches"),
-            [*self.transport(), finish],
-            controls.toolbar(self.bench),
+            self.transport(),
+            [finish, *controls.toolbar(self.bench)],
             controls.sidebar(self.bench, folded=self.shows("data")),
         )
 

@@ -19,7 +19,7 @@ from explorer.kit.controls import (
     Upload,
     control_for,
 )
-from explorer.tabs.novelty.benches import AnyBench, SeriesBench
+from explorer.tabs.novelty.benches import AnyBench, PointsBench, SeriesBench
 from explorer.tabs.novelty.benches.faults import PLANTED_ROWS
 from explorer.tabs.novelty.benches.state import OWN, setting_of
 from explorer.tabs.novelty.tables import CORRECT
@@ -87,7 +87,8 @@ def _detectors(bench: AnyBench) -> list[Control]:
     """One that is ticked among the families is also listed above them."""
 
     def boxes(label: str, keys: list[str]) -> Checks:
-        options = {DETECTORS[key].card.title: key for key in keys}
+        online = " (online)" * isinstance(bench, PointsBench)  # Only there does Play show it learn.
+        options = {DETECTORS[k].card.title + online * DETECTORS[k].online: k for k in keys}
         about = "Up to four are shown. A fifth takes the place of the oldest."
         return Checks(label, ("tick",), bench.shown, options, help=about)
 
