@@ -369,7 +369,7 @@ class Controller:
 
     def _reading(self, name: str) -> Reading:
         value = self.get(name)
-        return value if isinstance(value, Reading) else to_text(value, self._declared(name))
+        return value if isinstance(value, Reading | int) else to_text(value, self._declared(name))
 
     def spoken(self, word: str) -> str:
         """How a word that a lesson gives to a measure is shown in the measure's label."""
