@@ -53,6 +53,16 @@ def series_style(position: int) -> tuple[Colour, Dash]:
     return colours[position % len(colours)], dashes[position % len(dashes)]
 
 
+def round_up(value: float) -> int:
+    """An axis that grows in a few jumps is easier to read than one that creeps.
+
+    >>> [round_up(value) for value in (1, 31, 100, 101, 20_000)]
+    [1, 40, 100, 150, 20000]
+    """
+    unit = 10 ** int(np.log10(value))
+    return next(int(unit * k) for k in (1, 1.5, 2, 3, 4, 6, 8, 10) if int(unit * k) >= value)
+
+
 @dataclass(frozen=True)
 class Axis:
     """Without a `range`, an axis covers its marks and the values to `include`.

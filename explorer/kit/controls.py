@@ -72,7 +72,7 @@ class Slider(Control):
 
 @dataclass(frozen=True)
 class Select(Control):
-    """`options` maps labels to values. `other` is shown when the value is none of them."""
+    """`options` maps labels to values. `other` is listed only while the value is none of them."""
 
     call: Call
     value: str
@@ -81,8 +81,8 @@ class Select(Control):
     buttons: bool = False
 
     def __post_init__(self) -> None:
-        if not self.other and self.value not in self.options.values():
-            object.__setattr__(self, "other", "Choose…")
+        fits = self.value in self.options.values()
+        object.__setattr__(self, "other", "" if fits else self.other or "Choose…")
 
 
 @dataclass(frozen=True)

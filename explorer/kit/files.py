@@ -39,11 +39,16 @@ class File:
         shelf.keep(file)
         return file
 
+    @staticmethod
+    def checked_reference(reference: str) -> str:
+        """For a link whose file is not needed yet."""
+        if not re.fullmatch(f"[0-9a-f]{{{DIGEST_LENGTH}}}", reference.partition(":")[0]):
+            raise InputError(f"It must name a file by its digest, not {brief(reference)}.")
+        return reference
+
     @classmethod
     def find(cls, reference: str) -> Self:
-        digest, _, name = reference.partition(":")
-        if not re.fullmatch(f"[0-9a-f]{{{DIGEST_LENGTH}}}", digest):
-            raise InputError(f"It must name a file by its digest, not {brief(reference)}.")
+        digest, _, name = cls.checked_reference(reference).partition(":")
         try:
             return replace(shelf.find(cls, digest), name=name[:120])
         except ValueError:

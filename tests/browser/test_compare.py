@@ -41,12 +41,13 @@ def exported(page, label):
     return download.value.path()
 
 
-def test_finding_changing_reloading_and_exporting(open_page):
+def test_finding_changing_reloading_and_exporting(open_page, fits_every_screen):
     page = open_page("?tab=compare")
     finding = page.locator(".finding")
     expect(finding).to_contain_text("First difference in synapses: step 8")
     expect(finding).to_contain_text("0.21 − 0.05 = 0.16")
     expect(page.locator(".cause b")).to_have_text(["Punishment reaches", "Punishment weakens"])
+    fits_every_screen(page, ".difference canvas[role=img]")
 
     button(page, "the predicted symbol").click()
     expect(grid(page)).to_have_attribute("aria-label", re.compile("Step 31.*8 only in A, 0 only"))
@@ -58,14 +59,12 @@ def test_finding_changing_reloading_and_exporting(open_page):
 
     pick(page, "Rules of B", "Paper, made to learn")
     expect(finding).to_contain_text("A and B have equal settings")
-    pick(page, "Rules of B", "Mixed")  # It describes settings, and sets none.
-    page.locator("li", has_text="Mixed").wait_for(state="detached")
-    expect(page.get_by_role("combobox", name="Rules of B")).to_have_text("Paper, made to learn")
     button(page, "All rules and values…").click()
     page.get_by_label("B: p⁺ strengthen").fill("0.3")
     page.keyboard.press("Enter")
-    button(page, "Done").click()
     expect(page.locator(".cause b")).to_have_text(["p⁺ strengthen"])
+    fits_every_screen(page, ".difference canvas[role=img]")
+    button(page, "Done").click()
     expect(page).to_have_url(re.compile("(?=.*cmp.find=symbol).*cmp.b=increment:0.3&"))
 
     label, told = grid(page).get_attribute("aria-label"), finding.inner_text()
@@ -79,16 +78,17 @@ def test_finding_changing_reloading_and_exporting(open_page):
     saved = exported(page, "Comparison as a file")
     button(page, "Reset").click()
     expect_step(page, 0)
-    page.locator("input[type=file]").set_input_files(saved)
+    page.locator("input[type=file]").last.set_input_files(saved)
     expect_step(page, step)
 
 
-def test_the_gallery_opens_and_exports_a_scenario(open_page):
+def test_the_gallery_opens_and_exports_a_scenario(open_page, fits_every_screen):
     page = open_page("?tab=compare&cmp.view=gallery&theme=dark")
     entries = [*GALLERY.values(), *series.GALLERY.values()]
     expect(page.locator("article")).to_have_count(len(entries))
     expect(page.locator("article .katex")).to_have_count(sum(bool(e.formula) for e in entries))
     expect(page.locator(".katex-error")).to_have_count(0)
+    fits_every_screen(page, ".gallery")
     card = page.get_by_role("article", name=GALLERY["strict"].title)
     with page.expect_download() as download:
         card.get_by_role("button", name="Save as a trace").click()
@@ -104,7 +104,10 @@ def test_the_gallery_opens_and_exports_a_scenario(open_page):
     grid(page).click(position={"x": box["width"] / 2 + 30, "y": box["height"] / 2 - 15})
     expect(page.locator(".finding h2")).to_have_text("Cell 6, in column 3")
 
-    button(page, "Diagnose").click()
+    button(page, "Undo").click()
+    expect(page.locator(".finding h2")).to_have_text("First difference in synapses: step 8")
+
+    page.get_by_role("tab", name="Diagnose").click()
     expect(button(page, "Open a trace…")).to_be_visible()
     expect(page).to_have_url(re.compile("cmp.view=diagnose"))
 

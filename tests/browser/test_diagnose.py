@@ -28,9 +28,12 @@ def downloaded(page, label):
     return Path(download.value.path()).read_bytes()
 
 
-def test_from_the_recorder_to_a_verdict_which_a_bad_file_does_not_lose(open_page):
+def test_from_the_recorder_to_a_verdict_which_a_bad_file_does_not_lose(
+    open_page, fits_every_screen
+):
     page = open_page(ADDRESS)
     expect(page.get_by_text("Which rules does your temporal memory follow?")).to_be_visible()
+    fits_every_screen(page, ".guide")
     assert downloaded(page, "Download the recorder") == traces.recorder_source()
     page.locator(".picture").evaluate_all("all => all.forEach(e => e.classList.remove('picture'))")
     page.get_by_role("button", name="Export").click()  # As if nothing had been drawn yet.
@@ -47,13 +50,13 @@ def test_from_the_recorder_to_a_verdict_which_a_bad_file_does_not_lose(open_page
     expect(page.get_by_text("declared 0, confirmed")).to_be_visible()
 
     upload(page, "<b>cut</b>.json", gzip.decompress(FOREIGN.read_bytes())[:5000])
-    expect(page.locator(".problem")).to_contain_text("<b>cut</b>.json. The JSON is cut short")
+    expect(page.get_by_role("alert")).to_contain_text("<b>cut</b>.json. The JSON is cut short")
     expect(verdict).to_be_visible()
     saved = json.loads(downloaded(page, "Save as JSON"))
     assert [case["explained"] for case in saved["cases"]] == [True] * 3
 
 
-def test_a_linked_example_opens_each_cause_and_causes_can_be_accepted(open_page):
+def test_a_linked_example_opens_each_cause_and_causes_can_be_accepted(open_page, fits_every_screen):
     page = open_page(f"{ADDRESS}&diag.example=bug&theme=dark")
     page.get_by_role("button", name="+0.2 instead of +0.1").click()
     expect(page.get_by_text("Step 58 against the closest rules")).to_be_visible()
@@ -65,6 +68,7 @@ def test_a_linked_example_opens_each_cause_and_causes_can_be_accepted(open_page)
     expect(page.get_by_text(f"Step {last.inner_text()} against")).to_be_visible()
     expect(page.locator(".message")).to_contain_text("Punishing (eq. 4)")
     expect(last).to_have_attribute("aria-pressed", "true")
+    fits_every_screen(page, ".diagnose")
 
     accept = page.get_by_role("button", name="Accept", exact=True)
     accept.first.click()
@@ -75,6 +79,8 @@ def test_a_linked_example_opens_each_cause_and_causes_can_be_accepted(open_page)
     expect(page.get_by_role("heading", name="from 1 cause")).to_be_visible()
 
     upload(page, TIES.name, TIES.read_bytes())
+    page.wait_for_url("**cmp.trace=*")
+    page.reload()
     page.get_by_role("button", name="go to the oldest segment").click()
     titles = page.locator(".evidence .segment-title")
     expect(titles).to_have_text(["Cell 80 won", "Cell 81 tied"])
@@ -89,8 +95,9 @@ def test_a_long_diagnosis_shows_progress_and_can_be_cancelled(open_page):
     expect(page.get_by_text("of 200:")).to_be_visible()
     expect(page.get_by_label("Case")).to_contain_text("<img src=x>")
     page.get_by_role("button", name="Cancel").click()
-    expect(page.get_by_text("Cancelled.")).to_be_visible()
+    expect(page.locator(".busy")).to_be_hidden()
 
-    page.get_by_role("button", name="Wrong values").click()
+    page.get_by_role("button", name="Examples").click()
+    page.get_by_role("menuitem", name="Wrong values").click()
     expect(page.get_by_role("button", name="declared 7, behaves as 5")).to_be_visible()
     page.wait_for_url("**diag.example=values*")

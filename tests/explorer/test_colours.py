@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 from explorer.kit import palette
-from explorer.pages.compare import scenes
+from explorer.tabs.compare import frame
 from explorer.tabs.dynamics.benches import BENCHES
 from explorer.tabs.memory import charts
 from explorer.tabs.memory.link import OPENING
 from htm.runs import Run
+from htm.runs.comparison import Plan
 
 # Viénot, Brettel and Mollon (1999), in linear RGB.
 DICHROMATS = {
@@ -40,9 +41,8 @@ def confusable(series):
     }
 
 
-@pytest.mark.parametrize("series", [scenes.SERIES], ids=["compare"])
-def test_the_live_curves(series):
-    assert confusable(series.values()) == set()
+def test_the_comparisons_curves():
+    assert confusable(frame.curves(Plan.default().open()).plots[0].marks) == set()
 
 
 def test_the_memorys_curves():

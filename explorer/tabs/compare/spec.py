@@ -3,11 +3,11 @@ from explorer.kit.spec import TabSpec
 SPEC = TabSpec(
     title="Paper vs code",
     order=2,
-    controller="explorer.pages.compare.tab:CompareTab",
+    controller="CompareController",
     prefix="cmp.",
     bare_fields=("diag.example",),
-    marker="step",
     step_field="step",
+    styles=("kit/cells/segment_card.css", "tabs/compare/diagnose/report.css"),
     controls={
         "toolbar": {
             "sections": "Compare, Gallery, Diagnose",

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from htm.charts import Axis, Boxes, Chart, Colour, Dash, Line, Mark, Plot, Rule
+from htm.charts import Axis, Boxes, Chart, Colour, Dash, Line, Mark, Plot, Rule, round_up
 from htm.fields import UNIT, Fields
 from htm.memory import SWITCHES, Settings
 from htm.runs import Edit, Run
@@ -50,13 +50,13 @@ def curves(run: Run) -> Chart:
         Rule(step, text=text, colour="purple", dash="dotted")
         for step, text in edits[-_MOST_NAMED_EDITS:]
     ]
-    most_segments = _round_up(points["segments"].max(initial=1))
+    most_segments = round_up(points["segments"].max(initial=1))
     plot = Plot(
         marks,
         y=Axis(range=(0, 1), format="percent"),
         right=Axis("segments", (0, most_segments), format="integer"),
     )
-    span = run.first, run.first + _round_up(max(run.end - run.first, 20))
+    span = run.first, run.first + round_up(max(run.end - run.first, 20))
     return Chart([plot], Axis(f"step (means over {run.window:,} steps)", span, format="integer"))
 
 
@@ -91,16 +91,6 @@ def edit_labels(run: Run) -> list[tuple[int, str]]:
     if run.first:
         edits.append((run.first, "taken over"))
     return sorted(edits)
-
-
-def _round_up(value: float) -> int:
-    """An axis that grows in a few jumps is easier to read than one that creeps.
-
-    >>> [_round_up(value) for value in (1, 31, 100, 101, 20_000)]
-    [1, 40, 100, 150, 20000]
-    """
-    unit = 10 ** int(np.log10(value))
-    return next(int(unit * k) for k in (1, 1.5, 2, 3, 4, 6, 8, 10) if int(unit * k) >= value)
 
 
 def _label(edit: Edit) -> str:

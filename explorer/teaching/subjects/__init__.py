@@ -6,7 +6,6 @@ from explorer.teaching.subjects.subject import Subject
 from htm.fields import brief
 
 _SUBJECTS = {
-    "compare": "compare:CompareSubject",
 }
 
 

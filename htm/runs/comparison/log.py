@@ -63,6 +63,12 @@ class Log:
         They are given at the counted steps and at the end, where the last count still stands.
         """
         counted = self.counted | {self.end: self.counted[max(self.counted)]}
+        return self.shares(counted, a, b, window)
+
+    def shares(
+        self, counted: dict[int, dict[str, int]], a: History, b: History, window: int
+    ) -> dict[str, Array]:
+        """The curves at the steps for which `counted` has the synapses."""
         steps = np.array(list(counted))
         counts = np.array([[totals[kind] for kind in KINDS] for totals in counted.values()])
         apart = counts[:, :-1].sum(axis=1) / counts.sum(axis=1).clip(1)

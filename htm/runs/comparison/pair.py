@@ -154,10 +154,20 @@ class Comparison(Drawn):
 
     def curves(self) -> dict[str, Array]:
         """How far apart the two are at each level, and each one's accuracy, over time."""
+        return self.log.curves(self.a.history, self.b.history, self._window)
+
+    def readings(self) -> dict[str, float]:
+        """Each curve's value at exactly this step."""
+        counted = {self.step: self.log.counted.get(self.step) or self.distance().totals}
+        shares = self.log.shares(counted, self.a.history, self.b.history, self._window)
+        return {name: float(values[0]) for name, values in shares.items() if name != "step"}
+
+    @property
+    def _window(self) -> int:
+        """Whole rounds of the stream, so that a steady state draws a level line."""
         one_round = self.a.now.round_length
-        # Whole rounds of the stream, so that a steady state draws a level line.
-        window = one_round * max(1, min((self.end - self.start) // 15, 750) // one_round)
-        return self.log.curves(self.a.history, self.b.history, min(window, 750))
+        rounds = max(1, min((self.end - self.start) // 15, 750) // one_round)
+        return min(one_round * rounds, 750)
 
     def table(self) -> "pd.DataFrame":
         return self.log.table(self.a.history, self.b.history, self.a.script.symbols)

@@ -54,6 +54,10 @@ def kind_of(field: str) -> type[Fields]:
     return Handling if field in (RESETS, LEARNING) else Settings
 
 
+def declared(field: str) -> param.Parameter:
+    return kind_of(field).param[field]
+
+
 def settings_in(values: Values) -> dict[str, Any]:
     return {name: value for name, value in values.items() if kind_of(name) is Settings}
 

@@ -25,7 +25,7 @@ class Exhibit:
     siblings: range  # The exhibits that Previous and Next go through.
 
 
-class Dossier:
+class Report:
     """One diagnosis. The page names an exhibit by its place in `exhibits`."""
 
     def __init__(self, found: Diagnosis) -> None:

@@ -1,0 +1,1 @@
+"""The Diagnose section: which rules a recorded trace follows."""

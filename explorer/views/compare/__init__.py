@@ -1,1 +1,0 @@
-"""The drawings of the Paper vs code tab."""
