@@ -63,7 +63,7 @@ class _Climb:
             yield (episode, finding.column), _weight(episode, finding)
         # After a wrong prediction a column's next step cannot be judged, which is no advantage.
         for episode, column, outcome in self._judge.outcomes(hypothesis):
-            if outcome.missed and not outcome.waived and len(episode.steps) == 1:
+            if outcome.missed and not (outcome.waived or outcome.finding or episode.steps[1:]):
                 yield (episode, column), _COST_OF_HIDING
 
     def _changed(self, change: Change) -> Hypothesis:

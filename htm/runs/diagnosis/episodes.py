@@ -197,7 +197,7 @@ class Episode:
             firsts[column] = min(firsts[column], moments[0] // 2)
         if self.start is not None:
             firsts[self.start.cells // self.givens.width] = 0
-        return firsts.tolist()  # type: ignore[no-any-return]
+        return firsts.tolist()
 
     @property
     def horizons(self) -> list[int]:

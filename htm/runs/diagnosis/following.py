@@ -85,8 +85,8 @@ class _Follower:
                 moment = heapq.heappop(agenda)
                 self._visit(moment >> 1, moment & 1)
         except ContradictionError as error:
-            # A contradiction is a result too, and nothing is asked after it.
-            outcome.finding, outcome.missed, horizon = error.finding, 0, moment // 2 + 1
+            outcome.finding, horizon = error.finding, moment // 2 + 1
+            outcome.missed -= self._at.is_input and moment % 2 == 0  # That is a result too.
         self._rely_on_silence(horizon)
         outcome.box = self._rules.box
         return outcome

@@ -86,7 +86,9 @@ def difference(
         at.column,
         pattern,
         f"Cell {cell}: {sentence}",
-        segment=SegmentEvidence(cell, at.was, *map(permanences, (before, expected, recorded))),
+        segment=SegmentEvidence(
+            cell, at.was, permanences(before), permanences(expected), permanences(recorded)
+        ),
         detail=detail,
         # A wrong size also hides what the synapses would have been.
         faults=len(faults)

@@ -24,9 +24,8 @@ def find(judge: Judge, box: Box, liked: Hypothesis, until: float = math.inf) -> 
     """
     space, order = judge.space, itertools.count()
     # Each part comes with the refutations that may reach into it, and how many were known then.
-    queue: list[tuple[int, int, Box, list[Box], int]] = []
-    if space.holds_any(box):
-        queue.append(whole := (0, next(order), box, [], 0))
+    whole: tuple[int, int, Box, list[Box], int] = (0, next(order), box, [], 0)
+    queue = [whole] if space.holds_any(box) else []
     n_tried, patience = 0, _PATIENCE
     while queue:
         if judge.work > until:
