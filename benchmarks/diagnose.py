@@ -83,7 +83,7 @@ def measure(path: Path) -> str:
     found = {
         f"{'/'.join(case['rule_sets']) or 'other rules' if case['explained'] else 'unexplained'}"
         + "".join(f", {name} {case['values'][name]['fit']}" for name in case["misdeclared"])
-        + "".join(f", {phase} {group['steps'][:3]}" for phase, group in case["unexplained"].items())
+        + "".join(f", {cause['key']} {cause['steps'][:3]}" for cause in case["causes"])
         for case in cases
     }
     unpacked_size = int.from_bytes(path.read_bytes()[-4:], "little")  # Where gzip keeps it.

@@ -46,7 +46,7 @@ def rival(rules: str, changes: dict[str, Any], share: float, givens: Givens) -> 
         for name, value in changes.items()
     )
     return (
-        f"The rules “{RULE_LABELS[rules]}” fit too if {conditions or 'a value is otherwise'}, and "
+        f"The rules “{RULE_LABELS[rules]}” fit too if {conditions}, and "
         f"{percent(share)} of the learning can then be checked."
     )
 

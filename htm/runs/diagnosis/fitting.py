@@ -8,7 +8,7 @@ from htm.memory import RULES, SWITCHES
 from htm.runs.diagnosis import search
 from htm.runs.diagnosis.closest import closest
 from htm.runs.diagnosis.habits import HABITS
-from htm.runs.diagnosis.hypotheses import INFERRED, THETA_M, Box, Hypothesis
+from htm.runs.diagnosis.hypotheses import INFERRED, RATES, THETA_M, Box, Hypothesis
 from htm.runs.diagnosis.judging import Judge, OutOfEffortError
 
 LIKELIEST_FIRST = ("nupic", "htmcore", "paper", "literal")
@@ -51,6 +51,8 @@ class Fitter:
             stage = "Inferring the values" if doubted else "Fitting the switches"
             until = judge.begin(stage, 1 / 4 if len(doubted) == 1 else 1)
             box = self.as_declared(*(name for name in INFERRED if name not in doubted))
+            for rate in set(doubted).intersection(RATES):  # A rate of 1 would pass for an eviction.
+                box &= ~space.bits[rate][1.0] | declared.point
             try:
                 if found := search.find(judge, box & self.same(declared, *HABITS), declared, until):
                     return found

@@ -126,8 +126,8 @@ class _Inquiry:
 
     def _rivals(self) -> list[str]:
         for rules, other in self._fitter.rivals():
-            if (share := self._judge.share_followed(other)) > self._followed:
-                sound: dict[str, Any] = self._case.params | SOUND | RULES[rules]
-                changes = {k: v for k, v in other.values.items() if sound.get(k, v) != v}
+            sound: dict[str, Any] = self._case.params | SOUND | RULES[rules]
+            changes = {k: v for k, v in other.values.items() if sound.get(k, v) != v}
+            if changes and (share := self._judge.share_followed(other)) > self._followed:
                 return [caveats.rival(rules, changes, share, self._givens)]
         return []

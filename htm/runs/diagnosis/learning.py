@@ -20,10 +20,18 @@ from htm.runs.diagnosis.dendrites import (
 )
 from htm.runs.diagnosis.episodes import Episode
 from htm.runs.diagnosis.hypotheses import Rules
+from htm.runs.traces.cases import Activity, RecordedStep
 
 _MAX_DRAWS = 4  # On one segment. Each further one loosens the bounds on its counts.
 
 Results = list[Wiring | None]  # Each way that a segment may end up. None is its deletion.
+
+
+def remembered(step: RecordedStep, rules: Rules) -> Activity:
+    """The cells that the code takes for the last step's, when it looks for the winners."""
+    if step.before_reset and step.before_reset.active.size and rules.ask("keeps_winners"):
+        return step.before_reset
+    return step.was
 
 
 class Learning:
@@ -100,22 +108,20 @@ class Learning:
     def _unseen_choices(
         self, cells: list[int], shows: Callable[[Units, int], bool]
     ) -> list[tuple[int, ...]]:
-        """The subsets of these cells worth following: those that a recorded segment shows."""
-        if cells and self._step.after is not None:
-            recorded = self._episode.segments(self._step.after, self._column)
-            shown = (tuple(c for c in cells if shows(d.wiring.sure, c)) for d in recorded)
-            return list(dict.fromkeys([(), *shown]))
-        if 2 ** len(cells) > MAX_WORLDS:
+        """Every subset of these cells or, of too many, those that a recorded segment shows."""
+        if 2 ** len(cells) <= MAX_WORLDS:
+            return [part for size in range(len(cells) + 1) for part in combinations(cells, size)]
+        if self._step.after is None:
             raise UnfollowableError
-        return [part for size in range(len(cells) + 1) for part in combinations(cells, size)]
+        recorded = self._episode.segments(self._step.after, self._column)
+        shown = (tuple(c for c in cells if shows(d.wiring.sure, c)) for d in recorded)
+        return list(dict.fromkeys([(), *shown]))
 
     def _growth_sources(self, wanted: int) -> tuple[frozenset[int], bool]:
         """The cells to grow from, and False if only some of them are, which the trace omits."""
-        step, rules, was = self._step, self._rules, self._step.was
         if not wanted:
             return frozenset(), True
-        if step.before_reset and step.before_reset.active.size and rules.ask("keeps_winners"):
-            was = step.before_reset
+        rules, was = self._rules, remembered(self._step, self._rules)
         active = self._episode.cell_set(was.active)
         winners = None if was.winners is None else self._episode.cell_set(was.winners)
         sources = rules.decide("grow_from", lambda rule: active if rule == "active" else winners)

@@ -13,7 +13,7 @@ _REPEATS = 3  # With only cells to go by, an input must always burst this often.
 def suspected(case: Case, unexplained: set[int]) -> list[int]:
     """After a reset every column bursts, and nothing is learned."""
     width, found = case.params["cells_per_column"], []
-    by_input: dict[bytes, list[tuple[int, bool]]] = defaultdict(list)
+    by_input: dict[frozenset[int], list[tuple[int, bool]]] = defaultdict(list)
     for earlier, step in zip(case.steps, case.steps[1:], strict=False):
         if not step.follows or not step.was.active.size:
             continue
@@ -23,10 +23,15 @@ def suspected(case: Case, unexplained: set[int]) -> list[int]:
                 found.append(step.number)
         else:  # Reinforcing may leave the total as it was, but hardly every time.
             same_total = step.n_synapses == earlier.n_synapses
-            by_input[step.columns.tobytes()].append((step.number, bursts and same_total))
-    for showings in by_input.values():
-        if len(showings) >= _REPEATS and all(quiet for _, quiet in showings):
-            found += [number for number, _ in showings]
+            by_input[frozenset(step.columns.tolist())].append((step.number, bursts and same_total))
+    starts = [
+        columns
+        for columns, showings in by_input.items()
+        if len(showings) >= _REPEATS and all(quiet for _, quiet in showings)
+    ]
+    for columns, showings in by_input.items():  # A noisy copy of a first input counts as that.
+        if any(2 * len(columns & start) > len(start) for start in starts):
+            found += [number for number, quiet in showings if quiet]
     # Long stretches of such steps are a memory that does not learn.
     in_a_row = len(set(found).intersection(number + 1 for number in found))
     # And among other faults, one such step may be chance.

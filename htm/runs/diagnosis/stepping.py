@@ -31,7 +31,7 @@ from htm.runs.diagnosis.findings import ContradictionError
 from htm.runs.diagnosis.habits import USES
 from htm.runs.diagnosis.history import History
 from htm.runs.diagnosis.hypotheses import THETA, Box, Rules
-from htm.runs.diagnosis.learning import Learning, Results
+from htm.runs.diagnosis.learning import Learning, Results, remembered
 
 _FLOAT32_ERROR = 1e-5  # Of a sum of squared permanences, as a share of it.
 _LEARNING = {
@@ -219,7 +219,8 @@ class ColumnStep:
 
     def _new_winners(self, world: World) -> list[int]:
         """The cells that may have won a burst in which no segment matches."""
-        givens, was, winner = self.givens, self.step.was, self._recorded_winner()
+        givens, winner = self.givens, self._recorded_winner()
+        was = remembered(self.step, self.rules)
         earlier = givens.among(was.active if was.winners is None else was.winners, self.column)
         if earlier and self.rules.ask("repeat_winner"):
             legal = earlier if was.winners is None else earlier[:1]

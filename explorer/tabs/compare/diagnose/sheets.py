@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from explorer.kit.cells.segment_card import Card, segment_card
+from explorer.kit.cells.segment_card import Bar, Card, segment_card
 from htm.memory import RULE_LABELS, RULES, Segment, Settings
 from htm.runs.diagnosis import PHASES, Cause, Diagnosis, Finding, SegmentEvidence, summary
 from htm.runs.diagnosis.dendrites import COPY
@@ -153,7 +153,6 @@ def _side_by_side(segment: SegmentEvidence, settings: Settings) -> list[Card]:
     sources = sorted(
         {*(segment.before or ()), *(segment.expected or ()), *(segment.recorded or ())}
     )
-    gap = {"permanence": None, "from": None, "to": None, "kind": "silent"}
     cards = []
     for title, synapses in sides.items():
         whole = None if synapses is None else Segment(segment.cell, 0, 0, synapses)
@@ -163,9 +162,13 @@ def _side_by_side(segment: SegmentEvidence, settings: Settings) -> list[Card]:
         )
         if whole is not None:
             bars = {bar["source"]: bar for bar in card["bars"]}
-            card["bars"] = [bars.get(source, {"source": source} | gap) for source in sources]
+            card["bars"] = [bars.get(source) or _gap(source) for source in sources]
         cards.append(_by_cell(card))
     return cards
+
+
+def _gap(source: int) -> Bar:
+    return {"source": source, "permanence": None, "from": None, "to": None, "kind": "silent"}
 
 
 def _differences(segment: SegmentEvidence) -> Sheet:
