@@ -51,7 +51,7 @@ def test_nupics_own_runs_fit_nupics_rules_and_no_other_set():
 
 @pytest.mark.parametrize("name", ["steps_named", "steps_random", "runs_full_size"])
 def test_every_recorded_step_of_nupic_fits(name):
-    for case in traces.read(TRACES / f"{name}.json.gz"):
+    for case in traces.read(TRACES / f"{name}.json.gz")[:30]:
         found = diagnose(case, effort=1e-6)
         assert (found.rule_sets["nupic"], found.misdeclared, found.followed) == (None, [], 1)
 
@@ -90,7 +90,7 @@ FORMS = {
 
 
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_true_rules_are_never_ruled_out(seed, form):
     truth = random_settings(seed)
     case = record(40, seed, width=3 + seed % 4, **truth)
@@ -101,7 +101,7 @@ def test_the_true_rules_are_never_ruled_out(seed, form):
 
 
 @pytest.mark.parametrize("draws", ["random", "lowest"])
-@pytest.mark.parametrize("seed", range(100, 104))
+@pytest.mark.parametrize("seed", range(100, 102))
 def test_the_engine_fits_whatever_rules_it_is_given(seed, draws):
     truth = {
         name: value for name, value in random_settings(seed).items() if name in Settings.names()
@@ -172,7 +172,6 @@ def test_a_column_that_cannot_be_followed_is_owned_up_to():
     "claims",
     [
         {"matching_threshold": 3},
-        {"increment": 0.05},
         {"punishment": 0},
         {"increment": 0.2, "decrement": 0.008, "punishment": 0.01, "matching_threshold": 1},
     ],

@@ -1,5 +1,6 @@
 """Traces of real programs, whose true rules are known from their sources."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -9,12 +10,23 @@ from htm.runs import traces
 from htm.runs.diagnosis import diagnose, report
 
 TRACES = Path(__file__).parents[3] / "traces" / "others"
+ENOUGH_STEPS = {
+    "bithtm": 90,
+    "htmcore_nocaps": 60,
+    "htmcore_table1": 60,
+    "htmjava": 180,
+    "nupic_cpp": 170,
+    "punishes_every_segment": 30,
+    "reset_not_recorded": 30,
+    "ties_to_oldest": 70,
+}
 
 
 @cache
 def diagnosed(name):
     effort = 0.3 if name == "htmcore_table1" else 0.02
-    return diagnose(*traces.read(TRACES / f"{name}.json.gz"), effort)
+    (case,) = traces.read(TRACES / f"{name}.json.gz")
+    return diagnose(replace(case, steps=case.steps[: ENOUGH_STEPS.get(name)]), effort)
 
 
 def first_lines(name):

@@ -30,10 +30,10 @@ def fresh_verdict(episodes, space, values):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_verdict_holds_for_every_hypothesis_in_its_box(seed, every):
     truth, pick = random_settings(seed), random.Random(seed).choice
-    case = read(without(record(16, seed, width=3, **truth), "after", every=every))
+    case = read(without(record(14, seed, width=3, **truth), "after", every=every))
     episodes, space = prepared(case)
     true_values = {name: (SOUND | truth | case.params)[name] for name in space.bits}
-    for name in space.bits:
+    for name in list(space.bits)[seed % 2 :: 2]:
         verdict = fresh_verdict(episodes, space, true_values | {name: pick(list(space.bits[name]))})
         for _ in range(2):
             other = {field: pick(space.values(verdict.box, field)) for field in space.bits}

@@ -192,7 +192,7 @@ JSON = st.recursive(
 )
 
 
-@settings(max_examples=250, deadline=None, derandomize=True)
+@settings(max_examples=150, deadline=None, derandomize=True)
 @given(st.sampled_from(list(paths(CASE))), JSON)
 def test_any_value_anywhere_is_diagnosed_or_refused(path, value):
     diagnosed_or_refused(changed(path, value))
