@@ -21,7 +21,8 @@ from htm.runs.traces.decoding import Progress
 
 # A stage may take this much work or, if that is more, this share of one pass over the case.
 _WORK, _SHARE_OF_A_PASS = 30_000, 0.25
-_WITH_ALL_STATES = 10  # Times as much: such a search is almost always finished, and then exact.
+# Times as much, since states settle far more than cells do. With all, a search almost always ends.
+_WITH_SOME_STATES, _WITH_ALL_STATES = 2.5, 10
 _WORK_BETWEEN_NEWS = 100
 _SUSPECTS, _FAILURES = 12, 60
 _KEPT_OUTCOMES = 16  # For each column of each episode.
@@ -57,7 +58,8 @@ class Judge:
     ) -> None:
         self.episodes, self.space, self.history = episodes, space, history
         self._stepwise = all(len(episode.steps) == 1 for episode in episodes)
-        self._effort = effort * (_WITH_ALL_STATES if self._stepwise else 1)
+        scale = _WITH_SOME_STATES if any(episode.with_state for episode in episodes) else 1
+        self._effort = effort * (_WITH_ALL_STATES if self._stepwise else scale)
         self._progress, self._stage, self._next_news = progress, "", 0
         self._excused: set[tuple[Episode, int | None]] = set()
         self.work, self._limit = 0, math.inf
