@@ -78,7 +78,7 @@ def compare(
     memory
         Megabytes for the models, their checkpoints and their history.
     """
-    from explorer.views.tables import as_csv
+    from explorer.kit.csv_export import as_csv
     from htm.runs import Budget, traces
     from htm.runs.comparison import GALLERY, LEVELS
     from htm.runs.comparison.search import search

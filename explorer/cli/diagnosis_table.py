@@ -8,7 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from explorer.views.tables import as_csv
+from explorer.kit.csv_export import as_csv
 from htm import atomic
 from htm.errors import InputError
 from htm.runs.exam.marks import TRACE_SUFFIXES, Mark, marks_or_cause, trace_files

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, Literal
 from cyclopts import Parameter
 
 from explorer.cli.output import print_wrapped
+from explorer.kit.csv_export import csv_pieces
 from explorer.run_options import SEPARATORS, names_in, reading_flag
-from explorer.views.tables import csv_pieces
 
 if TYPE_CHECKING:
     from htm.runs.series import SeriesRecipe

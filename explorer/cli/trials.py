@@ -132,7 +132,7 @@ def write_table(path: Path, rows: list[dict[str, Any]]) -> None:
     """Whole numbers stay whole beside blanks, and `error` stays last."""
     import pandas as pd
 
-    from explorer.views.tables import as_csv
+    from explorer.kit.csv_export import as_csv
 
     names = [*dict.fromkeys(name for row in rows for name in row if name != "error"), "error"]
     atomic.write(path, as_csv(pd.DataFrame(rows, columns=names, dtype=object)))

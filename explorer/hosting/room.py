@@ -16,7 +16,6 @@ from explorer.hosting.seats import Seats
 from explorer.pages.tab import Visit
 from explorer.shell.app import Shell
 from explorer.shell.turns import Turns
-from explorer.views import upload
 from htm.errors import InputError
 from htm.runs.budget import MEGABYTE, Budget
 
@@ -85,7 +84,6 @@ class Room:
         )
         self._allow(visit.budget, 0)
         visit.vet_upload = partial(self._vet_upload, guest=guest)
-        upload.vet_in(document, visit.vet_upload)
         if options.demo:
             visit.hiding.withhold(["open", "diagnose"])
         if guest.returning:

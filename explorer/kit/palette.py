@@ -6,15 +6,6 @@ from htm.display.palette import DARK, LIGHT
 
 HEADER = "#1c2430"
 
-# For `styles=` of a Panel layout.
-CARD = {
-    "background": "var(--card)",
-    "border": "1px solid var(--line)",
-    "border-radius": "8px",
-    "box-sizing": "border-box",
-}
-
-
 # For what positions itself in the window's own pixels, and so cannot be enlarged by CSS.
 UNZOOMED = {"zoom": "var(--unzoom, 1)"}
 

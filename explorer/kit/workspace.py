@@ -89,9 +89,7 @@ class Workspace:
     def build(self, tab: str) -> Controller:
         """A new controller, which has opened no link yet."""
         spec = self.tabs[tab]
-        bridged = ":" in spec.controller
-        module = "explorer.pages.bridge" if bridged else f"explorer.tabs.{tab}.controller"
-        kind = getattr(import_module(module), "Bridge" if bridged else spec.controller)
+        kind = getattr(import_module(f"explorer.tabs.{tab}.controller"), spec.controller)
         self.controllers[tab] = kind(self, spec)
         return self.controllers[tab]
 

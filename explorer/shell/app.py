@@ -18,8 +18,8 @@ from explorer.shell.notice import Notice
 from explorer.shell.session import Session
 from explorer.tabs import FIRST_TAB, TABS
 from explorer.teaching import load_lessons
+from explorer.teaching.guide.guide import Guide
 from explorer.teaching.lesson import Lesson
-from explorer.views.guide.guide import Guide
 from htm.fields import brief
 
 _STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")

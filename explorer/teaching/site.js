@@ -1,40 +1,29 @@
 // A page of the site: the app's lesson card, beside a recording of each part's solution.
 import {createChart} from "explorer/kit/js/chart.js";
 import {element, shadowed} from "explorer/kit/js/dom.js";
+import {createTransport, storedContent} from "explorer/kit/js/recording.js";
 import {hideControls} from "explorer/kit/js/view.js";
 import {createLessonCard} from "explorer/teaching/card/card.js";
-import {explainTerms} from "explorer/views/guide/tips.js";
-import {createTransport, storedContent} from "explorer/views/recording.js";
+import {explainTerms} from "explorer/teaching/guide/tips.js";
 
 const {outlines, parts, views, styles, terms} = await storedContent();
 const addressOf = (name) => `${encodeURIComponent(name)}.html`;
 const replay = element("div", "replay");
 let transport, shown, openPart, view;
-const legacy = Reflect.get(window, "recordedViews") ?? {};
 const stills = new Map(); // With no server there is no Bokeh, so these are canvases too.
-const scripts = Object.fromEntries(
-  await Promise.all(
-    Object.entries(views).map(async ([tab, {script}]) => [
-      tab,
-      legacy[tab] ? null : await import(script),
-    ]),
-  ),
-);
+const scripts = {};
+for (const [tab, {script}] of Object.entries(views)) scripts[tab] = await import(script);
 
 // The tab's own view, with a host that can only move through the recording.
-function recordedView({tab, hidden, controls, frames}) {
-  const seek = (wanted) =>
-    transport.goTo(frames.findLastIndex(({step, view}) => (step ?? view.curves.step) <= wanted));
-  if (!scripts[tab]) return legacy[tab]({styles, controls, seek});
+function recordedView({tab, hidden, frames}) {
   const shows = (name) => !hidden.includes(name);
+  const seek = (wanted) => transport.goTo(frames.findLastIndex(({step}) => step <= wanted));
   const act = (name, step) => name === "seek" && seek(step);
   const still = (name) => (stills.get(name) ?? stills.set(name, createChart()).get(name)).root;
   const made = scripts[tab].createView({act, shows, still, recorded: true});
   hideControls(made.root, shows);
-  return {
-    ...made,
-    roots: [shadowed("view recorded", views[tab].styles, element("div", "view-root", made.root))],
-  };
+  const holder = shadowed("picture", views[tab].styles, element("div", "view-root", made.root));
+  return {...made, holder};
 }
 
 function openPlace(place) {
@@ -58,7 +47,7 @@ function openPlace(place) {
     Math.max(2, frames.length / 10),
   );
   transport.root.append(caption);
-  replay.replaceChildren(transport.root, element("div", "picture", ...view.roots));
+  replay.replaceChildren(transport.root, view.holder);
   card.show(content);
   transport.goTo(0);
   history.replaceState(null, "", `#${content.place + 1}`);

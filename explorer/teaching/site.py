@@ -28,7 +28,6 @@ def write_site(lessons: Sequence[Lesson], folder: Path) -> list[Path]:
             {
                 "tab": part.tab,
                 "content": lesson.content(place),
-                "controls": part.controls,
                 "hidden": Hiding(TABS, only=list(part.controls)).hidden_in(part.tab),
                 "frames": rehearsal.record(lesson, part),
             }

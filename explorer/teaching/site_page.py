@@ -7,12 +7,11 @@ from urllib.parse import quote
 
 import htpy
 
+from explorer.kit.recording import recording_page
 from explorer.kit.values import packed
-from explorer.pages import bridge
 from explorer.tabs import TABS
 from explorer.teaching.card import card
-from explorer.views.guide import guide
-from explorer.views.recording import recording_page
+from explorer.teaching.guide import guide
 
 GENERATOR = '<meta name="generator" content="htm-explorer site">'
 
@@ -30,12 +29,11 @@ def site_page(
         "views": {
             spec.name: {"script": spec.script, "styles": spec.stylesheets()} for spec in specs
         },
-        "styles": {"card": card.STYLES, "tips": [guide.STYLE]} | bridge.site_styles(specs),
+        "styles": {"card": card.STYLES, "tips": [guide.STYLE]},
         "terms": guide.TERMS,
     }
-    entries = [bridge.site_script(spec) or _TOP / spec.script for spec in specs]
-    entries.append(_HERE / "site.js")
-    paths = (_HERE.parent / "views" / "button.css", _HERE / "site.css")
+    entries = [*(_TOP / spec.script for spec in specs), _HERE / "site.js"]
+    paths = (_HERE.parent / "kit" / "button.css", _HERE / "site.css")
     styles = [path.read_text(encoding="utf-8") for path in paths]
     text = "".join(_text(part["content"]) for part in parts) or _links(outlines)
     return recording_page(

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from explorer.kit.csv_export import as_csv
 from explorer.kit.painter import Painter, packed
 from explorer.pages.hiding import names_in
 from explorer.pages.tab import Export, Tab, Visit
 from explorer.views.reproduce.stage import ReproduceStage
-from explorer.views.tables import as_csv
 
 if TYPE_CHECKING:
     from explorer.pages.reproduce.bench import Bench

@@ -9,6 +9,7 @@ from explorer.kit.actions import action
 from explorer.kit.activity import Progress, offloaded
 from explorer.kit.controller import Frame
 from explorer.kit.controls import Controls, Dialog, Select
+from explorer.kit.csv_export import as_csv
 from explorer.kit.files import File, MissingFileError
 from explorer.kit.links import MAX_FIELD, Link, LinkReader
 from explorer.kit.spec import TabSpec
@@ -19,7 +20,6 @@ from explorer.tabs.compare.finding import finding
 from explorer.tabs.compare.fork import Fork
 from explorer.tabs.compare.link import Focus
 from explorer.tabs.compare.player import ComparisonPlayer
-from explorer.views.tables import as_csv
 from htm.errors import InputError
 from htm.runs import Run, SDRs, formats, sdrs, traces
 from htm.runs.comparison import GALLERY, Plan, sides

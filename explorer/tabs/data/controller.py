@@ -11,6 +11,7 @@ from explorer.kit.cells.inspection import Selection
 from explorer.kit.cells.player import CellPlayer
 from explorer.kit.controller import Frame
 from explorer.kit.controls import Controls
+from explorer.kit.csv_export import csv_pieces
 from explorer.kit.files import File, MissingFileError
 from explorer.kit.jobs import Command, Job
 from explorer.kit.links import Declared, LinkReader
@@ -21,7 +22,6 @@ from explorer.tabs.data import charts, recipes, uploads
 from explorer.tabs.data.controls import controls
 from explorer.tabs.data.frame import frame
 from explorer.tabs.data.state import RunFields, View
-from explorer.views.tables import csv_pieces
 from htm.charts import Chart, Figure
 from htm.errors import InputError
 from htm.memory import SIZE, Settings

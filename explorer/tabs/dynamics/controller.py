@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from explorer.kit.actions import action, measure
 from explorer.kit.controller import Frame
 from explorer.kit.controls import Button, Control, Controls, Group, Note, Select
+from explorer.kit.csv_export import as_csv
 from explorer.kit.errors import MISTAKES
 from explorer.kit.links import Declared, Link, LinkReader
 from explorer.kit.player import Player
@@ -20,7 +21,6 @@ from explorer.tabs.dynamics.benches import BENCHES
 from explorer.tabs.dynamics.scene import Scene
 from explorer.tabs.dynamics.state import MAX_CLOCK, MAX_PINS, BenchState
 from explorer.tabs.dynamics.timed import TimedBench
-from explorer.views.tables import as_csv
 from htm.dynamics import effort_limit
 from htm.errors import InputError
 from htm.fields import brief

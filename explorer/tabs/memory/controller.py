@@ -11,6 +11,7 @@ from explorer.kit.cells.equations import equation
 from explorer.kit.cells.inspection import Selection
 from explorer.kit.controller import Frame
 from explorer.kit.controls import Button, Controls, Dialog
+from explorer.kit.csv_export import as_csv
 from explorer.kit.files import File, MissingFileError
 from explorer.kit.links import MAX_FIELD, Link, LinkReader
 from explorer.kit.spec import TabSpec
@@ -20,7 +21,6 @@ from explorer.tabs.memory.editing import Editing
 from explorer.tabs.memory.frame import frame, offered_symbols
 from explorer.tabs.memory.link import OPENING, Place
 from explorer.tabs.memory.pin import Pin
-from explorer.views.tables import as_csv
 from htm.errors import InputError
 from htm.runs import PHASES, Recipe, Run, SDRs, formats, recipe_for, sdrs
 from htm.runs.budget import making_room

@@ -1,7 +1,7 @@
 // The offline replay: the board under a transport.
 import {element} from "explorer/kit/js/dom.js";
+import {createTransport, storedContent} from "explorer/kit/js/recording.js";
 import {createBoard} from "explorer/tabs/memory/board.js";
-import {createTransport, storedContent} from "explorer/views/recording.js";
 
 const frames = await storedContent();
 const [first, last] = [frames[0].step, frames.at(-1).step];

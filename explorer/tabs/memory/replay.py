@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from explorer.kit.controls import Button, Dialog, Group, Note, TextBox
+from explorer.kit.recording import recording_page
 from explorer.kit.spec import TabSpec
 from explorer.kit.values import packed
 from explorer.tabs.memory.frame import frame
-from explorer.views.recording import recording_page
 from htm.fields import whole_number
 from htm.runs import Run
 

@@ -12,6 +12,7 @@ from explorer.kit.actions import action, measure
 from explorer.kit.activity import Progress, offloaded
 from explorer.kit.controller import Frame
 from explorer.kit.controls import Button, Controls
+from explorer.kit.csv_export import as_csv
 from explorer.kit.files import File
 from explorer.kit.jobs import Job
 from explorer.kit.links import Declared, LinkReader
@@ -25,7 +26,6 @@ from explorer.tabs.novelty.benches.state import OWN
 from explorer.tabs.novelty.benches.verdicts import Result
 from explorer.tabs.novelty.tables import OwnTable
 from explorer.tabs.novelty.tasks import SCENE, Agenda
-from explorer.views.tables import as_csv
 from htm.errors import InputError
 from htm.fields import brief
 from htm.novelty import DETECTORS, FAMILIES

@@ -10,7 +10,7 @@ _HERE = Path(__file__).parent
 
 STYLES = [
     path.read_text(encoding="utf-8")
-    for path in (_HERE.parents[1] / "views" / "button.css", _HERE / "card.css")
+    for path in (_HERE.parents[1] / "kit" / "button.css", _HERE / "card.css")
 ]
 
 

@@ -17,5 +17,5 @@ class ReproduceStage(FrameView):
     _esm = _HERE / "stage.js"
     _stylesheets = [
         path.read_text(encoding="utf-8")
-        for path in (_HERE.with_name("button.css"), _HERE / "stage.css")
+        for path in (_HERE.parents[1] / "kit" / "button.css", _HERE / "stage.css")
     ]

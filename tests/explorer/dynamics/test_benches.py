@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explorer.kit import controls
+from explorer.kit.csv_export import as_csv
 from explorer.kit.values import packed, to_text
 from explorer.tabs.dynamics.benches import BENCHES
-from explorer.views.tables import as_csv
 from htm.charts import Line
 
 # What the caption of each ready-made experiment must begin with, in the order of its menu.

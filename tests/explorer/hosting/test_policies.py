@@ -10,7 +10,8 @@ from explorer.cli import main
 from explorer.hosting import addresses, joining
 from explorer.hosting.options import Options
 from explorer.hosting.seats import Seats
-from explorer.pages.tab import MAX_ADDRESS, MAX_LINK, Visit
+from explorer.kit.links import MAX_FIELD, MAX_URL
+from explorer.shell.session import Session
 
 
 @pytest.fixture(autouse=True)
@@ -115,10 +116,10 @@ def test_seats_and_memory_are_counted_over_all_processes():
 
 
 def test_fields_that_the_address_has_no_room_for_are_put_aside():
-    visit = Visit({"run": "r" * (MAX_LINK + 1), "cell": "3"})
-    assert (visit.browser.query, list(visit.aside)) == ("run=too-large&cell=3", ["run"])
-    visit.set_fields({"run": "r" * 4000, "cmp.run": "c" * 5000})
-    assert visit.aside == {"cmp.run": "c" * 5000}
-    assert 4000 < len(visit.browser.query) <= MAX_ADDRESS
-    visit.set_fields({"run": None})
-    assert visit.aside == {}
+    session = Session({"run": "r" * (MAX_FIELD + 1), "cell": "3"})
+    assert (session.browser.query, list(session.aside)) == ("run=too-large&cell=3", ["run"])
+    session.set_fields({"run": "r" * 4000, "cmp.run": "c" * 5000})
+    assert session.aside == {"cmp.run": "c" * 5000}
+    assert 4000 < len(session.browser.query) <= MAX_URL
+    session.set_fields({"run": None})
+    assert session.aside == {}

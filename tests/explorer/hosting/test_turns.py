@@ -1,13 +1,15 @@
 """Sharing the processor."""
 
-import queue
 import threading
 import time
 from itertools import count
 
-from explorer.pages.player import Player
+import pytest
+
+from explorer.kit.jobs import JobRunner
 from explorer.shell.turns import Turns
 from explorer.shell.worker import Worker
+from htm.errors import InputError
 
 
 class Owner:
@@ -47,32 +49,19 @@ def test_a_worker_that_is_stuck_holds_nobody_up():
     second.close()
 
 
-class Counter(Player):
-    stride, playable = 1, property(lambda self: self)
-
-    def __init__(self, worker, speed):
-        super().__init__(worker, speed)
-        self.steps = 0
-
-    def advance(self, n):
-        self.steps += n
+def test_a_slow_run_is_drawn_once_a_step(open_tab):
+    lab, drawn = open_tab("dynamics", {"dyn.dipole.speed": "5"}), []
+    lab.listeners.append(lambda: drawn.append(lab.position))
+    lab.act("play")
+    lab.workspace.jobs.run_until(lambda: len(drawn) == 4)
+    assert drawn == sorted(set(drawn))
 
 
-def test_a_slow_run_is_drawn_once_a_step():
-    player, drawn = Counter(Worker(print), speed=5), queue.SimpleQueue()
-    player.on_change = lambda: drawn.put(player.steps)
-    player.do(player.play)
-    steps = [drawn.get(timeout=60) for _ in range(4)]
-    player.worker.close()
-    assert steps == sorted(set(steps))
-
-
-def test_endless_work_ends_at_the_workers_limit_and_the_player_goes_on():
-    said = queue.SimpleQueue()
-    player = Counter(Worker(said.put, longest_job=0.05), speed=5)
-    player.do(player.work, "Counting", (0.5 for _ in count()), lambda: said.put("finished"))
-    assert "after 0.05 seconds of work" in said.get(timeout=60)
-    player.do(player.step)
-    player.do(lambda: said.put((player.steps, player.moving)))
-    assert said.get(timeout=60) == (1, False)
-    player.worker.close()
+def test_endless_work_ends_at_the_limit_and_the_tab_goes_on(open_tab):
+    lab = open_tab("dynamics", jobs=JobRunner(longest_job=0.05))
+    start = lab.position
+    lab.activity.work("Counting", (0.5 for _ in count()), pytest.fail)
+    with pytest.raises(InputError, match=r"after 0\.05 seconds of work"):
+        lab.workspace.settle()
+    lab.act("step")
+    assert (lab.position, lab.activity.moving) == (start + 1, False)

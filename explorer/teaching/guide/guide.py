@@ -21,8 +21,8 @@ _HERE = Path(__file__).parent
 
 def _terms() -> list[dict[str, Any]]:
     """The glossary, and after it each setting's own help."""
-    files = sorted((_HERE / "glossary").glob("*.toml"))
-    files += [path for spec in TABS.values() for path in spec.folder.glob("glossary.toml")]
+    folders = (_HERE, *(spec.folder for spec in TABS.values()))
+    files = [path for folder in folders for path in folder.glob("glossary.toml")]
     glossary = tomllib.loads("\n".join(path.read_text(encoding="utf-8") for path in files))
     kinds = (Settings, SymbolStream, PipelineSettings)
     declared = [kind.param[name] for kind in kinds for name in kind.names()]
@@ -49,7 +49,7 @@ def _terms() -> list[dict[str, Any]]:
 TERMS = _terms()
 STYLE = "".join(
     path.read_text(encoding="utf-8")
-    for path in (_HERE.with_name("button.css"), _HERE / "guide.css")
+    for path in (_HERE.parents[1] / "kit" / "button.css", _HERE / "guide.css")
 )
 
 

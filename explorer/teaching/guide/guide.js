@@ -1,7 +1,7 @@
 import {element, shadowed} from "explorer/kit/js/dom.js";
-import {glossaryDialog, sharingDialog} from "explorer/views/guide/dialogs.js";
-import {explainTerms} from "explorer/views/guide/tips.js";
-import {createTour} from "explorer/views/guide/tour.js";
+import {glossaryDialog, sharingDialog} from "explorer/teaching/guide/dialogs.js";
+import {explainTerms} from "explorer/teaching/guide/tips.js";
+import {createTour} from "explorer/teaching/guide/tour.js";
 
 export function render({model}) {
   const terms = JSON.parse(model.terms);

@@ -1,1 +1,0 @@
-"""What the tabs in explorer/pages still take from the Sequence memory tab."""
