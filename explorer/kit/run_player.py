@@ -81,7 +81,7 @@ class RunPlayer(Player, Generic[Run]):
         while self.run.abandoned:
             recipe = self.run.abandoned.pop()
             described = self.describe(recipe.end, f"left at step {self.run.step:,}")
-            self.keep_branch(described, self.run_link(recipe))
+            self.keep_branch(described, self.link() | self.run_link(recipe))
             self.tell(f"A new branch. The old one, to step {recipe.end:,}, is under Branches.")
 
     def link(self) -> dict[str, str]:

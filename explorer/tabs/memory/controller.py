@@ -168,7 +168,8 @@ class MemoryController(Editing):
     def _replacing(self, place: Place, why: str) -> Iterator[float]:
         """The run on screen stays until the other has been replayed and checked.
 
-        If the budget has no room for both, it goes sooner. A `why` lists it under Branches.
+        If the budget has no room for both, it goes to Branches sooner. With a `why` it goes
+        there in any case.
         """
         budget = self.workspace.budget
 
@@ -179,7 +180,7 @@ class MemoryController(Editing):
             self._look_as(place, pin)
 
         def give_way() -> None:
-            self._take_over(Run(replace(OPENING, step=0, end=0), budget), why)
+            self._take_over(Run(replace(OPENING, step=0, end=0), budget), why or _ANOTHER)
 
         return making_room(replaying, give_way)
 

@@ -140,7 +140,7 @@ class Editing(Playback):
         finally:
             self._after_edit(step)
 
-    @action(undo="Pin")
+    @action()
     def pin(self) -> None:
         """Pin the step on screen, or let go of the one that is pinned."""
         self.pinned = None if self.pinned else Pin.of(self.run)
