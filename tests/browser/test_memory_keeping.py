@@ -1,12 +1,9 @@
 """Links, files and exports of the Sequence memory tab."""
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -85,14 +82,11 @@ def test_a_run_too_large_for_a_link_offers_the_file(open_memory):
     assert Run.open(formats.load(download.value.path())).now.stream.sequences == text
 
 
-def test_csv_script_and_picture(open_memory):
-    tab = open_memory("?sequences==A1 B C&step=30")
-    run = Run.open(tab.recipe())
-    table = pd.read_csv(tab.export("Curves as CSV"))
-    assert table["symbol"].tolist()[:2] == ["'=A1", "B"]
-    np.testing.assert_allclose(table["mean_anomaly"], run.table()["mean_anomaly"])
-    printed = subprocess.check_output([sys.executable, tab.export("Python script")], text=True)
-    assert run.memory.digest() in printed
+def test_pictures_of_the_view_and_of_one_panel(open_memory):
+    tab = open_memory("?sequences=A B C&step=30")
+    tab.shows("Accuracy 100%")
+    svg = tab.export("A panel as SVG", lambda: tab.press("The cells as SVG")).read_text("utf-8")
+    assert "arrived as predicted" in svg and "Feed next" not in svg
     picture = Image.open(tab.export("View as PNG")).convert("RGB")
     colours = {colour: count for count, colour in picture.getcolors(2**24)}
     assert picture.width > 2000

@@ -109,3 +109,18 @@ def test_the_first_frame_shows_the_cells_as_they_were_left(memory, phase):
     assert [group["columns"] for group in scene["groups"][:3]] == [*map(list, SYMBOLS.values())]
     assert sorted(c for group in scene["groups"] for c in group["columns"]) == list(range(256))
     assert shown["inspector"]["question"] == "Why is this cell predictive?"
+
+
+def test_the_tab_learns_by_the_models_python_rule_also_after_undo(memory, open_tab):
+    memory.learning_rule = lambda step: None  # It learns nothing, unlike the built-in rule.
+    page = explore(memory, "ABC", symbols=SYMBOLS)
+    tab = open_tab("memory", dict(parse_qsl(urlsplit(page.address).query)))
+    tab.act("step", 5)
+    tab.act("reset")
+    tab.workspace.settle()
+    tab.workspace.travel(back=True)
+    tab.workspace.settle()
+    twin = Run(page.recipe)
+    twin.advance(5)
+    assert (tab.run.memory.digest(), tab.run.now.uses_rule) == (twin.memory.digest(), True)
+    assert "only while this program runs" in tab.link_caveat()

@@ -5,7 +5,7 @@ import {createChart} from "explorer/kit/js/chart.js";
 import {button, element, whenChanged} from "explorer/kit/js/dom.js";
 import {createBoard} from "explorer/tabs/memory/board.js";
 
-const CURVES_MILLISECONDS = 100;
+const REST_MILLISECONDS = 70;
 // Each phase's title, and the number of the equation that it applies.
 const PHASES = [
   {phase: "input", title: "1 Input", number: 0},
@@ -62,12 +62,12 @@ function createPhases() {
   };
 }
 
-// The lines come with the slow reports, but the cursor and the readings follow the frames.
+// The lines come with the slow reports. The cursor and the readings come with each frame, and are
+// drawn with the next report, or as soon as the frames rest.
 function createCurves({act}) {
   let [report, frame, timer] = [null, null, null];
   const chart = createChart({onSeek: (step) => act("seek", Math.min(step, report.end))});
   function draw() {
-    timer = null;
     if (!report?.curves || !frame) return;
     const [plot] = report.curves.plots;
     const marks = plot.marks.map((mark) => ({...mark, reading: frame.readings[mark.label] ?? ""}));
@@ -79,7 +79,8 @@ function createCurves({act}) {
     root,
     show(next) {
       frame = next;
-      timer ??= setTimeout(draw, CURVES_MILLISECONDS);
+      clearTimeout(timer);
+      timer = setTimeout(draw, REST_MILLISECONDS);
     },
     report(next) {
       report = next;
