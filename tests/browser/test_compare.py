@@ -115,7 +115,7 @@ def test_the_gallery_opens_and_exports_a_scenario(open_page, fits_every_screen):
 def test_forking_from_the_memory_tab(open_page):
     plan = replace(Plan.default(), base=replace(Plan.default().base, step=43))
     page = open_page(f"?run={formats.to_link(plan.base)}")
-    expect(page.locator("canvas[role=img]").first).to_have_attribute("data-step", "43")
+    expect(page.locator("canvas[data-step]").first).to_have_attribute("data-step", "43")
     button(page, "Fork and compare").click()
     expect_step(page, 43)
     expect(page.get_by_text("Forked at step 43.")).to_be_visible()

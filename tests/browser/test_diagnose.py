@@ -42,7 +42,7 @@ def test_from_the_recorder_to_a_verdict_which_a_bad_file_does_not_lose(
 
     upload(page, FOREIGN.name, FOREIGN.read_bytes())
     verdict = page.get_by_role("heading", name="Fits NuPIC’s rules in all 120 steps.")
-    expect(page.get_by_text("3 cases, 0 unexplained")).to_be_visible()
+    expect(page.get_by_text(": 3 cases, 0 unexplained")).to_be_visible()
     expect(verdict).to_be_visible()
     page.get_by_role("button", name="✗ full").click()
     expect(page.get_by_text("against regrow = full")).to_be_visible()

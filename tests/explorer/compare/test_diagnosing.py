@@ -87,6 +87,10 @@ def test_each_case_queues_in_the_job_runner_and_cancel_keeps_those_done(tab, mon
     tab.act("cancel")
     shown = tab.frame()["diagnose"]["trace"]
     assert (len(shown["cases"]), shown["total"], tab.status()) == (2, 5, None)
+    monkeypatch.undo()
+    tab.act("finish_diagnosis")
+    jobs.run_until()
+    assert len(tab.frame()["diagnose"]["trace"]["cases"]) == 5
 
 
 def test_a_recorded_state_opens_in_sequence_memory(tab, do):

@@ -111,6 +111,8 @@ class Diagnosing(Controller):
             Button("Download the recorder", ("save_recorder",)),
         ]
         if self.trace:
+            unfinished = len(self.trace.diagnoses) < len(self.trace.cases) and not self.diagnosing
+            toolbar += [Button("Diagnose the other cases", ("finish_diagnosis",))] * unfinished
             toolbar += [
                 Button("Save as JSON", ("save_diagnosis",), enabled=not self.diagnosing),
                 Button("Open its last state", ("open_state",), enabled=bool(self._recorded)),
@@ -161,6 +163,11 @@ class Diagnosing(Controller):
     def open_example(self, name: str) -> None:
         self._start(Choice(example=parse_option(name, EXAMPLES, "The example")))
 
+    @action(scripted=False)
+    def finish_diagnosis(self) -> None:
+        if self.trace and not self.diagnosing:
+            self._run(self._diagnosing_cases(self.trace))
+
     def resume_diagnosing(self) -> None:
         if self._coming and not self.diagnosing:
             self._start(self._coming)
@@ -177,23 +184,26 @@ class Diagnosing(Controller):
         if not self.may_diagnose:
             raise InputError("This page does not offer Diagnose.")
         file = File.find(choice.file) if choice.file else None
-        self._coming, self.diagnosing = choice, Progress("Reading")
-        self.workspace.jobs.start(self._owner, self._job(choice, file))
+        self._coming = choice
+        self._run(self._reading_trace(choice, file))
 
-    def _job(self, choice: Choice, file: File | None) -> Job:
-        try:
-            yield from self._diagnosing_cases(choice, file)
-        except Exception:
-            self._finish()
-            raise
-        self._finish()
+    def _run(self, job: Job) -> None:
+        def watched() -> Job:
+            try:
+                yield from job
+            except Exception:
+                end()
+                raise
+            end()
 
-    def _finish(self) -> None:
-        self._stop()
-        self.changed()
+        def end() -> None:  # Not in a `finally`, which would also run once the job was replaced.
+            self._stop()
+            self.changed()
 
-    def _diagnosing_cases(self, choice: Choice, file: File | None) -> Job:
-        """Each case queues by itself, so that a long trace does not hold up other visitors."""
+        self.diagnosing = Progress("Diagnosing")
+        self.workspace.jobs.start(self._owner, watched())
+
+    def _reading_trace(self, choice: Choice, file: File | None) -> Job:
         name = file.name if file else "An example made by this app’s engine"
 
         def read(progress: Callable[[str], None]) -> list[traces.Case]:
@@ -203,11 +213,16 @@ class Diagnosing(Controller):
             except InputError as error:
                 raise InputError(f"Cannot read {name}. {error}") from None
 
-        trace = Trace(name, choice, (yield from self._awaiting("", "Reading", read)))
-        for place, case in enumerate(trace.cases):
-            which = f"Case {place + 1:,} of {len(trace.cases):,}: " * (len(trace.cases) > 1)
-            found = yield from self._awaiting(which, "Diagnosing", partial(_diagnose, case))
-            trace.diagnoses.append(found)
+        cases = yield from self._awaiting("", "Reading", read)
+        yield from self._diagnosing_cases(Trace(name, choice, cases))
+
+    def _diagnosing_cases(self, trace: Trace) -> Job:
+        """Each case queues by itself, so that a long trace does not hold up other visitors."""
+        total = len(trace.cases)
+        for place in range(len(trace.diagnoses), total):
+            which = f"Case {place + 1:,} of {total:,}: " if total > 1 else ""
+            call = partial(_diagnose, trace.cases[place])
+            trace.diagnoses.append((yield from self._awaiting(which, "Diagnosing", call)))
             if self._coming:
                 trace.choice, self._coming, self.trace = self._coming, None, trace
             if place == trace.place:
@@ -223,9 +238,9 @@ class Diagnosing(Controller):
                 progress = next(work)
             except StopIteration as end:
                 return end.value
+            self.diagnosing = progress._replace(label=prefix + progress.label)
             if time.monotonic() > self._redrawn + _REDRAW_SECONDS:
                 self._redrawn = time.monotonic()
-                self.diagnosing = progress._replace(label=prefix + progress.label)
                 self.changed()
             yield _POLL_SECONDS
 
