@@ -14,7 +14,7 @@ from panel.custom import Children
 from explorer.kit.controller import Controller, Frame
 from explorer.kit.controls import Call, Controls, leaves
 from explorer.kit.files import File
-from explorer.kit.form import Area, Form, Sections
+from explorer.kit.form import Form, Sections
 from explorer.kit.jobs import Command
 from explorer.kit.painter import FrameView, Painter
 from explorer.kit.spec import TabSpec
@@ -111,6 +111,9 @@ class TabHost(param.Parameterized):
             sizing_mode="stretch_width",
             **sheet,
         )
+        self.layout.param.watch(
+            lambda shown: _mark(self.layout, "closed", not shown.new), "visible"
+        )
 
     # On the event loop.
 
@@ -151,8 +154,8 @@ class TabHost(param.Parameterized):
             self._sidebar.show(controls.sidebar)
             self._dialogs.show([controls.dialog] if controls.dialog else [])
         for area in (self._transport, self._tools, self._sidebar):
-            _mark(area, "empty", not area.layout.objects)
-        _mark(self._sidebar, "wide", controls.wide)
+            _mark(area.layout, "empty", not area.layout.objects)
+        _mark(self._sidebar.layout, "wide", controls.wide)
         self._bar.visible = bool(controls.transport or controls.toolbar)
         if exports.keys() != self.exports.keys():
             self.exports = {label: partial(self.send, *call) for label, call in exports.items()}
@@ -265,7 +268,7 @@ class TabHost(param.Parameterized):
         return still_pane(chart, self._page.dark, on_click)
 
 
-def _mark(area: Area, name: str, on: bool) -> None:
-    classes = area.layout.css_classes
+def _mark(layout: pn.Column, name: str, on: bool) -> None:
+    classes = layout.css_classes
     if (name in classes) != on:
-        area.layout.css_classes = [*classes, name] if on else [c for c in classes if c != name]
+        layout.css_classes = [*classes, name] if on else [c for c in classes if c != name]

@@ -118,6 +118,7 @@ def test_forking_from_the_memory_tab(open_page):
     expect(page.locator("canvas[data-step]").first).to_have_attribute("data-step", "43")
     button(page, "Fork and compare").click()
     expect_step(page, 43)
+    expect(page.get_by_role("button", name="Fork and compare")).to_be_hidden()
     expect(page.get_by_text("Forked at step 43.")).to_be_visible()
     expect(page.get_by_role("slider", name="Timeline").locator("visible=true")).to_be_in_viewport()
     button(page, "synapses").click()

@@ -51,11 +51,14 @@ function drawBars(canvas, card) {
   const pitch = Math.min(32, (width - AXIS_WIDTH) / Math.max(1, card.bars.length));
   const rows = pitch >= LEAST_LABELLED_PITCH ? valueRows(card.bars) : [];
   const foot = Math.max(7, ROW_HEIGHT * rows.length + 3);
-  const yOf = (permanence) => 7 + (1 - permanence) * (height - 7 - foot);
+  // A faulty trace can have permanences outside 0 to 1.
+  const permanences = card.bars.flatMap((bar) => [bar.permanence ?? 0, bar.from ?? 0, bar.to ?? 0]);
+  const [low, high] = [Math.min(0, ...permanences), Math.max(1, ...permanences)];
+  const yOf = (permanence) => 7 + ((high - permanence) / (high - low)) * (height - 7 - foot);
   const across = pitch - Math.min(5, pitch / 5);
   card.bars.forEach((bar, i) => drawBar(pen, bar, AXIS_WIDTH + i * pitch, across, yOf, colours));
   rows.forEach(({label, values, latest}, row) => {
-    const y = yOf(0) + ROW_HEIGHT * (row + 0.75);
+    const y = yOf(low) + ROW_HEIGHT * (row + 0.75);
     const style = {size: 11, bold: latest, colour: latest ? colours.ink : colours.muted};
     write(pen, label, 0, y, style);
     values.forEach((value, i) => {
