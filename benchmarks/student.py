@@ -1,6 +1,7 @@
 """A visitor without a browser, who sends the server what a browser sends."""
 
 import asyncio
+import base64
 import json
 import time
 from collections import defaultdict
@@ -111,6 +112,13 @@ class Student:
     def open_tab(self, position: int) -> None:
         self.send_to("TabMenu", type="click", item=position)
         self._set(self.models[self._find(class_name="TabMenu")]["data"]["id"], "active", position)
+
+    def upload(self, name: str, content: bytes) -> None:
+        """Through the tab's button, or without one as the browser sends its copy of a file."""
+        pickers = [i for i, model in self.models.items() if model.get("class_name") == "FilePicker"]
+        piece = base64.b64encode(content).decode()
+        message = _map({"name": name, "size": len(content), "start": 0, "piece": piece})
+        self._event("data_event", model={"id": pickers[-1]}, data=message)
 
     def send_to(self, class_name: str, **data: Any) -> None:
         self._event("data_event", model={"id": self._find(class_name=class_name)}, data=_map(data))

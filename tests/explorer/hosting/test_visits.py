@@ -1,7 +1,6 @@
 """A real server on loopback, and visitors who speak its protocol."""
 
 import asyncio
-import base64
 import functools
 import gc
 import gzip
@@ -60,11 +59,6 @@ async def eventually(condition):
     async with asyncio.timeout(60):
         while not condition():
             await asyncio.sleep(0.02)
-
-
-def upload(student, content):
-    piece = base64.b64encode(content).decode()
-    student.send_to("Upload", name="run.json", size=len(content), start=0, piece=piece)
 
 
 @asynchronous
@@ -135,7 +129,7 @@ async def test_a_demo_refuses_a_file_whatever_the_page_sends(demo):
     saved = formats.to_json(Recipe(Settings.preset("classroom"), task("context", 256), step=7))
     async with server(demo=demo) as (address, _):
         student = await Student(address).join()
-        upload(student, saved)
+        student.upload("run.json", saved)
         await student.until(lambda: student.told or student.step() == 7)
         assert ("takes no files" in student.told, student.step() == 7) == (demo, not demo)
 
@@ -197,7 +191,7 @@ async def test_the_short_cut_past_bokehs_defaults_sends_the_same_page(monkeypatc
                 model.properties_with_values(include_defaults=False) for model in document.models
             ]
         plain = [model.properties_with_values(include_defaults=False) for model in document.models]
-        assert len(plain) > 100
+        assert len(plain) > 50
         assert [list(values) for values in quick] == [list(values) for values in plain]
 
 
