@@ -119,7 +119,7 @@ class Formula(Control):
 
 @dataclass(frozen=True)
 class Group(Control):
-    """Controls under a heading. A `folded` group's widgets are built when it is first opened."""
+    """Controls under a heading. A `folded` group has no widgets until it is opened."""
 
     children: Sequence[Control]
     folded: bool = False

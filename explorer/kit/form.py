@@ -405,11 +405,9 @@ class _Group(_Widget[c.Group]):
         )
 
     def show(self, control: c.Group) -> None:
-        if self._open:
-            self._inside.show(control.children)
+        self._inside.show(control.children if self._open else [])
         if control.label:
             _update(self._heading, icon="expand_more" if self._open else "chevron_right")
-            _update(self._inside.layout, visible=self._open)
 
     def discard(self) -> None:
         self._inside.discard()

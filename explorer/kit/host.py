@@ -156,7 +156,7 @@ class TabHost(param.Parameterized):
         for area in (self._transport, self._tools, self._sidebar):
             _mark(area.layout, "empty", not area.layout.objects)
         _mark(self._sidebar.layout, "wide", controls.wide)
-        self._bar.visible = bool(controls.transport or controls.toolbar)
+        _mark(self._bar, "empty", not (controls.transport or controls.toolbar))
         if exports.keys() != self.exports.keys():
             self.exports = {label: partial(self.send, *call) for label, call in exports.items()}
         shown = leaves([*controls.toolbar, *controls.sidebar])
