@@ -8,7 +8,7 @@ from explorer.kit import own_inputs
 from explorer.kit.actions import action
 from explorer.kit.activity import Progress, offloaded
 from explorer.kit.controller import Frame
-from explorer.kit.controls import Controls, Dialog, Select
+from explorer.kit.controls import Call, Controls, Dialog, Select
 from explorer.kit.csv_export import as_csv
 from explorer.kit.files import File, MissingFileError
 from explorer.kit.links import MAX_FIELD, Link, LinkReader
@@ -21,9 +21,10 @@ from explorer.tabs.compare.fork import Fork
 from explorer.tabs.compare.link import Focus
 from explorer.tabs.compare.player import ComparisonPlayer
 from htm.errors import InputError
-from htm.runs import Run, SDRs, formats, sdrs, traces
+from htm.runs import Recipe, Run, SDRs, formats, sdrs, traces
 from htm.runs.comparison import GALLERY, Plan, sides
 from htm.runs.comparison.pair import branch
+from htm.runs.comparison.plan import KIND
 
 if TYPE_CHECKING:
     from explorer.kit.workspace import Workspace
@@ -146,7 +147,7 @@ class CompareController(Diagnosing, ComparisonPlayer):
             read_fields(complain)
         elif "file" in origin:
             file, read_as = File.find(origin["file"]), origin.get("read_as")
-            reading = self._reading(file, read_as.split(",") if read_as else ())
+            reading = self._read_file(file, read_as.split(",") if read_as else ())
             self.activity.work("Reading", reading, lambda: read_fields(self.workspace.complain))
         else:
             raise MissingFileError("the file with its model or inputs")
@@ -154,13 +155,11 @@ class CompareController(Diagnosing, ComparisonPlayer):
     # Other comparisons.
 
     @action(interrupts=True, scripted=False)
-    def fork(self, run: Run) -> None:
-        """A keeps the run's rules. B takes the other camp's, or drops A's Python rule."""
+    def fork(self, run: Run, upload: dict[str, str] | None = None) -> None:
+        """`upload` has the link's fields for the file that the run came from."""
         origin = branch(run)
-        settings = origin.now.settings
-        other = settings.with_rules("paper" if settings.rule_set == "nupic" else "nupic")
-        changes = {sides.USE_RULE: False} if origin.now.uses_rule else sides.changeable(other)
-        fork = Fork(Plan(origin.recipe(), b=changes), origin, Focus())
+        fork = Fork(_against_rival(origin.recipe()), origin, Focus())
+        self._origins.adopt(fork.plan.base, upload or {})
         self._before_replacing("Fork and compare")
         self.shown = fork
         if "predictions" in fork.comparison.log.first:  # The other rules differ at once.
@@ -185,7 +184,7 @@ class CompareController(Diagnosing, ComparisonPlayer):
 
     @action(undo="opening a file", scripted=False)
     def open_file(self, file: File, *read_as: str) -> None:
-        """SDRs, a saved comparison, or a trace."""
+        """SDRs, a saved comparison, a saved experiment to fork, or a trace."""
         self.close_dialog()
         if file.name.lower().endswith(".json.gz") and self.may_diagnose:
             self.halt()
@@ -196,9 +195,9 @@ class CompareController(Diagnosing, ComparisonPlayer):
 
     def _opening_file(self, file: File, read_as: Sequence[str]) -> Iterator[Progress]:
         try:
-            found = yield from self._reading(file, read_as)
+            found = yield from self._read_file(file, read_as)
         except sdrs.AmbiguousSDRs as unclear:
-            retry = ("open_file", file, *read_as)
+            retry: Call = ("open_file", file, *read_as)
             self._dialog = own_inputs.question(file, unclear, retry, ("close_dialog",))
         except InputError as error:
             raise InputError(f"Cannot open {file.name}: {error}") from None
@@ -209,7 +208,7 @@ class CompareController(Diagnosing, ComparisonPlayer):
                 self.tell(f"{file.name}: {found}.")
                 self.open_inputs(found)
 
-    def _reading(
+    def _read_file(
         self, file: File, read_as: Sequence[str]
     ) -> Generator[Progress, None, Plan | SDRs]:
         if not own_inputs.is_saved_run(file):
@@ -217,11 +216,13 @@ class CompareController(Diagnosing, ComparisonPlayer):
             self._origins.note([inputs], file, read_as)
             return inputs
         problems: list[str] = []
-        plan = yield from offloaded(
-            self.workspace.jobs,
-            f"Reading {file.name}",
-            lambda _: Plan.from_json(file.content, problems.append),
-        )
+
+        def read(_: object) -> Plan:
+            if KIND.encode() in file.content:
+                return Plan.from_json(file.content, problems.append)
+            return _against_rival(formats.from_json(file.content))
+
+        plan = yield from offloaded(self.workspace.jobs, f"Reading {file.name}", read)
         self.workspace.complain(problems)
         self._origins.note(formats.attached_items(plan.base).values(), file)
         return plan
@@ -262,3 +263,13 @@ class CompareController(Diagnosing, ComparisonPlayer):
             self.download(f"{stem}.json.gz", traces.to_bytes(cases))
 
         self.activity.work("Recording the traces", recording())
+
+
+def _against_rival(recipe: Recipe) -> Plan:
+    """A keeps the run's rules. B takes NuPIC's, or the paper's, or drops A's Python rule."""
+    plan = Plan(recipe)
+    if plan.values("a")[sides.USE_RULE]:
+        return replace(plan, b={sides.USE_RULE: False})
+    settings = plan.settings("a")
+    rival = settings.with_rules("paper" if settings.rule_set == "nupic" else "nupic")
+    return replace(plan, b=sides.changeable(rival))

@@ -73,11 +73,11 @@ def read(link: LinkReader) -> tuple[Plan, Focus]:
     if case and replace(GALLERY[case].plan(), step=plan.step) != plan:
         case = None
     layer = link.take("show", LAYER_OF[find or "synapses"], partial(parse_option, options=LAYERS))
-    cell, segment = link.take("cell", (None, 0), partial(_cell, plan.base.settings.n_cells))
-    return plan, Focus(layer, find, case, cell, segment)
+    chosen = link.take("cell", None, partial(_cell, plan.base.settings.n_cells))
+    return plan, Focus(layer, find, case, *chosen or ())
 
 
-def _cell(n_cells: int, text: str) -> tuple[int | None, int]:
+def _cell(n_cells: int, text: str) -> tuple[int, int]:
     found = re.fullmatch(r"([0-9]{1,6}):([0-9]{1,6})", text)
     if not found or int(found[1]) >= n_cells:
         raise InputError(f"It must be a cell and a segment, such as 12:0, not {brief(text)}.")

@@ -42,6 +42,8 @@ _CHANGES = ("rules", "change", "preset", "share", "task", "model", "restart", "f
 class ComparisonPlayer(Player):
     """Holds the comparison on screen. After any change both sides are replayed from the fork."""
 
+    shown: Fork
+
     class State(param.Parameterized):
         speed = speed_parameter()
 

@@ -245,7 +245,8 @@ class MemoryController(Editing):
     @action(scripted=False)
     def fork(self) -> None:
         self.activity.stop()
-        self.workspace.send("compare", "fork", self.run)
+        upload = self._origins.fields(self.run.script.recipe)
+        self.workspace.send("compare", "fork", self.run, upload)
 
     # Exports.
 

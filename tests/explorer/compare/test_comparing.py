@@ -15,7 +15,7 @@ from explorer.kit.values import packed
 from explorer.tabs.compare.frame import magnified
 from htm.errors import InputError
 from htm.memory import Settings
-from htm.runs import Budget, Edit, Recipe, Run, series
+from htm.runs import Budget, Edit, Recipe, Run, formats, series
 from htm.runs.comparison import GALLERY, Plan
 from htm.streams import task
 
@@ -64,6 +64,11 @@ def test_a_change_during_a_replay_still_returns_to_the_step(tab, do):
     tab.act("change", "b", "increment", "0.2")
     do("change", "b", "increment", "0.3")
     assert (tab.position, tab.plan.b["increment"]) == (300, 0.3)
+
+
+def test_lessons_can_read_every_measure(tab):
+    phrases = ["speed", "step", "found", "unequal", "rules B", "predictive A", "segments b"]
+    assert [tab.read(each)[1] for each in phrases] == [5, 8, "synapses", 64, "NuPIC", 0, 40]
 
 
 def test_dead_cells_are_drawn(tab, do):
@@ -199,6 +204,12 @@ def test_a_fork_starts_from_the_run_and_cannot_go_back_past_it(tab, do):
     assert tab.position == 90
 
 
+def test_a_saved_experiment_is_forked_at_its_step(tab, do):
+    run = Run.open(replace(CLASSROOM, step=12))
+    do("open_file", File.of("experiment.json", formats.to_json(run.recipe())))
+    assert (digests(tab), tab.plan.settings("b").rule_set) == ([run.memory.digest()] * 2, "nupic")
+
+
 def test_a_fork_sets_a_python_rule_against_the_settings_own(tab, do, reload):
     do("fork", Run(replace(CLASSROOM, learning_rule=id)))
     do("share", "noise", 1)
@@ -294,8 +305,12 @@ def test_own_inputs_stay_through_changes_until_a_task_is_chosen(tab, do):
     assert tab.plan.base.inputs is None
 
 
-def test_own_inputs_survive_a_reload_and_are_waited_for_after_a_restart(tab, do, reload):
-    do("open_file", sdr_file())
+@pytest.mark.parametrize("opened_in", ["compare", "memory"])
+def test_own_inputs_survive_a_reload_and_are_waited_for_after_a_restart(tab, do, reload, opened_in):
+    do("seek", 0)
+    tab.workspace.send(opened_in, "open_file", sdr_file())
+    if opened_in == "memory":
+        tab.workspace.send("memory", "fork")
     do("seek", 30)
     assert everything(reload(tab)) == everything(tab)
     again = reload(tab, restart=True)

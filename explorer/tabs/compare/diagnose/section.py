@@ -145,11 +145,11 @@ class Diagnosing(Controller):
             frozenset(filter(None, link.take("accepted", "", str).split(","))),
         )
         if choice.source != self.wanted.source:
-            self._stop()
+            self._stop_job()
         if not choice.source:
             self.trace = None
         elif not self._coming and self.trace and self.trace.choice.source == choice.source:
-            self._choose(case=choice.case, accepted=choice.accepted)
+            self._choose_in_report(case=choice.case, accepted=choice.accepted)
         else:
             self._coming = choice
 
@@ -157,37 +157,37 @@ class Diagnosing(Controller):
 
     @action(undo="opening a trace", scripted=False)
     def open_trace(self, file: File) -> None:
-        self._start(Choice(file=file.reference))
+        self._open_choice(Choice(file=file.reference))
 
     @action(undo="opening an example", scripted=False)
     def open_example(self, name: str) -> None:
-        self._start(Choice(example=parse_option(name, EXAMPLES, "The example")))
+        self._open_choice(Choice(example=parse_option(name, EXAMPLES, "The example")))
 
     @action(scripted=False)
     def finish_diagnosis(self) -> None:
         if self.trace and not self.diagnosing:
-            self._run(self._diagnosing_cases(self.trace))
+            self._in_background(self._diagnosing_cases(self.trace))
 
     def resume_diagnosing(self) -> None:
         if self._coming and not self.diagnosing:
-            self._start(self._coming)
+            self._open_choice(self._coming)
 
     def stop_diagnosing(self) -> None:
         self.remember("stopping the diagnosis")
-        self._stop()
+        self._stop_job()
 
-    def _stop(self) -> None:
+    def _stop_job(self) -> None:
         self.workspace.jobs.stop(self._owner)
         self.diagnosing = self._coming = None
 
-    def _start(self, choice: Choice) -> None:
+    def _open_choice(self, choice: Choice) -> None:
         if not self.may_diagnose:
             raise InputError("This page does not offer Diagnose.")
         file = File.find(choice.file) if choice.file else None
         self._coming = choice
-        self._run(self._reading_trace(choice, file))
+        self._in_background(self._reading_trace(choice, file))
 
-    def _run(self, job: Job) -> None:
+    def _in_background(self, job: Job) -> None:
         def watched() -> Job:
             try:
                 yield from job
@@ -197,7 +197,7 @@ class Diagnosing(Controller):
             end()
 
         def end() -> None:  # Not in a `finally`, which would also run once the job was replaced.
-            self._stop()
+            self._stop_job()
             self.changed()
 
         self.diagnosing = Progress("Diagnosing")
@@ -248,19 +248,19 @@ class Diagnosing(Controller):
 
     @action(scripted=False)
     def show_case(self, place: int) -> None:
-        self._choose(case=max(place, 0), accepted=self._shown_choice.accepted)
+        self._choose_in_report(case=max(place, 0), accepted=self._shown_choice.accepted)
 
     @action(scripted=False)
     def accept(self, cause: str, accepted: bool) -> None:
         choice = self._shown_choice
         keys = choice.accepted | {cause} if accepted else choice.accepted - {cause}
-        self._choose(choice.case, keys)
+        self._choose_in_report(choice.case, keys)
 
     @property
     def _shown_choice(self) -> Choice:
         return self.trace.choice if self.trace else Choice()
 
-    def _choose(self, case: int, accepted: frozenset[str]) -> None:
+    def _choose_in_report(self, case: int, accepted: frozenset[str]) -> None:
         choice = replace(self._shown_choice, case=case, accepted=accepted)
         if self.trace and choice != self.trace.choice:
             self.trace.choice = choice
