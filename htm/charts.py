@@ -45,6 +45,7 @@ _SERIES_DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted", "dotdash")
 _LARGEST = 1e30  # Beyond this, a value would overflow the canvas's 32-bit numbers.
 _CANVAS_COLUMNS = 700
 _MARGIN = 0.05
+_MANY = 3_000
 
 
 def series_style(position: int) -> tuple[Colour, Dash]:
@@ -494,8 +495,13 @@ def _is_data(part: object, value: object) -> bool:
 
 
 def _packed(values: Floats) -> dict[str, Any]:
-    """As 32-bit distances from the value nearest 0, which keeps the digits of large ones."""
+    """As 32-bit distances from the value nearest 0, which keeps the digits of large ones.
+
+    Many small whole numbers, as an image has, take a byte each.
+    """
     values = values.ravel().clip(-_LARGEST, _LARGEST)
+    if values.size > _MANY and (values == values.round().clip(-128, 127)).all():
+        return {"origin": 0.0, "int8": base64.b64encode(values.astype(np.int8).tobytes()).decode()}
     sizes = np.fmin(np.abs(values), np.inf)  # NaN counts as the largest.
     origin = float(values[sizes.argmin()]) if values.size else 0.0
     origin = origin if abs(origin) < _LARGEST else 0.0

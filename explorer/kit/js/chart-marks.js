@@ -14,10 +14,10 @@ const unpacked = new WeakMap();
 export function numbers(packed) {
   let values = unpacked.get(packed);
   if (!values) {
-    const text = atob(packed.float32);
+    const text = atob(packed.int8 ?? packed.float32 ?? "");
     const bytes = new Uint8Array(text.length);
     for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    values = new Float64Array(new Float32Array(bytes.buffer));
+    values = new Float64Array(new (packed.int8 ? Int8Array : Float32Array)(bytes.buffer));
     for (let i = 0; i < values.length; i++) values[i] += packed.origin;
     unpacked.set(packed, values);
   }
@@ -255,11 +255,13 @@ function drawHeatMap({pen, colours, x, y}, mark) {
   if (!columns || !rows) return;
   const [[low, high], gradient] = [mark.limits, gradientOf(mark.colours, colours)];
   const pixels = new ImageData(columns, rows);
+  const {data} = pixels;
   numbers(mark.values).forEach((value, i) => {
     if (Number.isNaN(value)) return;
     const level = Math.max(0, Math.min(1, (value - low) / (high - low)));
-    pixels.data.set(gradient[Math.round(255 * level)], 4 * i);
-    pixels.data[4 * i + 3] = 255;
+    const colour = gradient[Math.round(255 * level)];
+    for (let channel = 0; channel < 3; channel++) data[4 * i + channel] = colour[channel];
+    data[4 * i + 3] = 255;
   });
   const image = new OffscreenCanvas(columns, rows);
   image.getContext("2d")?.putImageData(pixels, 0, 0);

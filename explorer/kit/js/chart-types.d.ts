@@ -15,7 +15,8 @@ export type Colour = keyof import("explorer/kit/js/canvas.js").Colours;
 
 export interface Packed {
   origin: number;
-  float32: string;
+  float32?: string;
+  int8?: string;
 }
 
 export interface Axis {

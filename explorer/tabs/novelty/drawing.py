@@ -51,29 +51,38 @@ def verdict_chart(normal: Floats, threshold: float, score: float) -> list[Part]:
     return small_charts([shapes.Histogram("", "Score", groups, marks)])
 
 
-def landscape(scores: Floats, places: Floats, threshold: float) -> list[Mark]:
-    """Scores on a square grid of places, as shades and the boundary between normal and novel.
+class Landscape:
+    """Scores on a square grid of places, to be drawn for any threshold.
 
-    Shades go by rank, from −1 to 1, since no two detectors' scores are on one scale.
+    Shades go by rank, from −127 to 127, since no two detectors' scores are on one scale.
 
     >>> grid = np.stack(np.meshgrid([0.0, 1], [0.0, 1]), axis=-1)
-    >>> landscape(np.array([[0.0, 1], [10, 1000]]), grid, 5)[0].values.round(1).tolist()
-    [[-0.8, -0.4], [0.4, 0.8]]
+    >>> Landscape(np.array([[0.0, 1], [10, 1000]]), grid).marks(5)[0].values.tolist()
+    [[-102.0, -51.0], [51.0, 102.0]]
     """
-    if math.isnan(threshold) or np.isnan(scores).all():
-        return []
-    scores = np.nan_to_num(scores, nan=threshold).clip(-_HUGE, _HUGE)
-    novel, shades = scores > threshold, np.zeros(scores.shape)
-    for where, sign in ((~novel, -1), (novel, 1)):
-        ordered = np.sort(distances := sign * scores[where])
-        ranks = sum(np.searchsorted(ordered, distances, side) for side in ("left", "right"))
-        shades[where] = sign * (0.2 + 0.8 * ranks / max(1, 2 * len(ordered)))
-    low, high = places[0, 0], places[-1, -1]
-    half = (high - low) / (len(places) - 1) / 2
-    edges = np.linspace(low - half, high + half, len(places) + 1).T
-    colours: list[Colour] = ["blue", "card", "amber"]
-    lines = contour_generator(places[..., 0], places[..., 1], scores).lines(threshold)
-    return [
-        HeatMap(shades, *edges, limits=(-1, 1), colours=colours, opacity=0.5, smooth=True),
-        outlines(map(np.asarray, lines), "ink"),
-    ]
+
+    def __init__(self, scores: Floats, places: Floats) -> None:
+        self._scores = np.nan_to_num(scores, nan=-_HUGE).clip(-_HUGE, _HUGE)  # NaN raises no alarm.
+        _, which, counts = np.unique(self._scores, return_inverse=True, return_counts=True)
+        self._ranks = (counts.cumsum() - counts / 2)[which].reshape(scores.shape)
+        self._contours = contour_generator(places[..., 0], places[..., 1], self._scores)
+        low, high = places[0, 0], places[-1, -1]
+        half = (high - low) / (len(places) - 1) / 2
+        self._edges = np.linspace(low - half, high + half, len(places) + 1).T
+        self._is_blank = bool(np.isnan(scores).all())
+
+    def marks(self, threshold: float) -> list[Mark]:
+        """The shades, and the boundary between normal and novel."""
+        if math.isnan(threshold) or self._is_blank:
+            return []
+        normal = np.count_nonzero(self._scores <= threshold)
+        past = self._ranks - normal
+        shares = past / np.where(past > 0, past.size - normal, normal)
+        shades = np.rint(127 * (0.2 * np.sign(past) + 0.8 * shares))
+        colours: list[Colour] = ["blue", "card", "amber"]
+        return [
+            HeatMap(
+                shades, *self._edges, limits=(-127, 127), colours=colours, opacity=0.5, smooth=True
+            ),
+            outlines(map(np.asarray, self._contours.lines(threshold)), "ink"),
+        ]

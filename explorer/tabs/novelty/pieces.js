@@ -10,6 +10,11 @@ export function explained(node, help, term = node.textContent) {
   return node;
 }
 
+// Setting the same text again would have the page laid out again.
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 // Keeps one {root, remove} in `container` for each name, and returns them.
 export function keyedList(container, create) {
   let items = new Map();
@@ -95,7 +100,8 @@ export function createReading(key, {act, shows}) {
     show(frame, root) {
       const {shown, focus, awaited} = frame.view;
       const reading = frame[`reading:${key}`] ?? {};
-      [name.textContent, compared.textContent] = [shown[key], reading.compared ?? ""];
+      setText(name, shown[key]);
+      setText(compared, reading.compared ?? "");
       [close.hidden, close.ariaLabel] = [!shows("detectors"), `Remove ${shown[key]}`];
       root.classList.toggle(
         "chosen",
@@ -107,7 +113,7 @@ export function createReading(key, {act, shows}) {
         panel: shown[key],
         verdict: reading.verdict ?? "",
       });
-      verdict.textContent = {novel: "Novel", normal: "Normal"}[reading.verdict] ?? "";
+      setText(verdict, {novel: "Novel", normal: "Normal"}[reading.verdict] ?? "");
       showRest({facts: reading.facts, notes: reading.notes, trouble: reading.trouble});
       return [shown[key], verdict.textContent, reading.trouble ?? reading.compared]
         .filter(Boolean)

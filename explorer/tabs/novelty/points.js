@@ -9,6 +9,7 @@ import {
   createReading,
   explained,
   keyedList,
+  setText,
   whenReplaced,
   withMarks,
 } from "explorer/tabs/novelty/pieces.js";
@@ -112,14 +113,16 @@ function createPanel(key, host, hand) {
   return {
     root,
     remove: () => [plane, charts, keys].map((part) => part.remove()),
-    show(frame, {probe, sketch}) {
-      const [inside, marks] = [frame[`inside:${key}`], frame[`response:${key}`]?.marks ?? []];
+    draw(frame, {probe, sketch}) {
+      plane.show(frame, key, {probe, sketch, marks: frame[`response:${key}`]?.marks ?? []});
+      charts.show(chartsOf(frame, key)[0]);
+    },
+    describe(frame) {
+      const [inside, response] = [frame[`inside:${key}`], frame[`response:${key}`]];
       plane.root.ariaLabel = reading.show(frame, root);
       if (frame.view.probing && !host.recorded) plane.root.tabIndex = 0;
       else plane.root.removeAttribute("tabindex");
-      plane.show(frame, key, {probe, sketch, marks});
-      keys.show([...(inside?.points ?? []), ...(inside?.marks ?? []), ...marks]);
-      charts.show(chartsOf(frame, key)[0]);
+      keys.show([inside?.points, inside?.marks, response?.marks].flatMap((marks) => marks ?? []));
     },
   };
 }
@@ -197,8 +200,11 @@ export function createPoints(host) {
   );
 
   function paint() {
+    const shown = arrange(Object.keys(frame.view.shown));
+    // Words come last, since a canvas that is drawn after them makes the browser lay all out again.
+    for (const panel of shown) panel.draw(frame, {probe, sketch});
+    for (const panel of shown) panel.describe(frame);
     for (const each of toolButtons) each.ariaPressed = String(each.textContent === tool);
-    for (const panel of arrange(Object.keys(frame.view.shown))) panel.show(frame, {probe, sketch});
   }
 
   return {
@@ -216,12 +222,13 @@ export function createPoints(host) {
       if (!frame || current) [probe, sketch] = [next.probe, []];
       frame = next;
       if (!host.shows("tools")) tool = "Probe";
+      paint();
       if (!boxes.some((box) => box.matches(":focus")))
         [boxes[0].value, boxes[1].value] = rounded(probe);
-      [clear.disabled, note.textContent] = [!frame.scene.edited, frame.scene.note];
+      clear.disabled = !frame.scene.edited;
+      setText(note, frame.scene.note);
       panels.dataset.count = String(Object.keys(frame.view.shown).length);
       legend.show(frame.scene.legend);
-      paint();
     },
   };
 }

@@ -6,6 +6,7 @@ import {
   createKeys,
   createReading,
   keyedList,
+  setText,
   whenReplaced,
   withMarks,
 } from "explorer/tabs/novelty/pieces.js";
@@ -97,7 +98,7 @@ export function createSeries(host) {
     show(frame) {
       const {view, scene} = frame;
       const curves = (frame[`inside:${view.focus}`]?.lanes ?? []).map((_, place) => place);
-      note.textContent = scene.note;
+      setText(note, scene.note);
       legend.show(scene.legend);
       for (const lane of arrange([null, ...curves, ...Object.keys(view.shown)])) lane.show(frame);
     },

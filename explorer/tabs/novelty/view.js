@@ -3,7 +3,7 @@ import {button, element} from "explorer/kit/js/dom.js";
 import {createCard} from "explorer/tabs/novelty/card.js";
 import {createLeaderboard} from "explorer/tabs/novelty/leaderboard.js";
 import {createPatterns} from "explorer/tabs/novelty/patterns.js";
-import {explained, keyedList} from "explorer/tabs/novelty/pieces.js";
+import {explained, keyedList, setText} from "explorer/tabs/novelty/pieces.js";
 import {createPoints} from "explorer/tabs/novelty/points.js";
 import {createSeries} from "explorer/tabs/novelty/series.js";
 
@@ -15,7 +15,7 @@ const BENCHES = {
 };
 
 export function createView(host) {
-  const [account, tools] = [element("b"), element("div")];
+  const [account, tools] = [element("span"), element("div")];
   const [failure, trouble] = [element("p", "failure"), element("p", "trouble")];
   const goOn = explained(
     button("Go on", () => host.act("resume")),
@@ -25,7 +25,12 @@ export function createView(host) {
   const [holder, card] = [element("div", "holder"), createCard(host)];
   const arrange = keyedList(holder, (name) => BENCHES[name](host));
   const picture = element("div", "picture", failure, trouble, stopped, holder);
-  const board = element("div", "board", element("div", "account", account, tools), picture);
+  const board = element(
+    "div",
+    "board",
+    element("div", "account", element("b", "", account), tools),
+    picture,
+  );
   const root = element("div", "playground", board, host.recorded ? "" : card.root);
   [tools.dataset.hide, card.root.dataset.hide, trouble.role] = ["tools", "card", "alert"];
   let [painted, before] = [0, null];
@@ -49,14 +54,14 @@ export function createView(host) {
     show(frame, current) {
       const {view, scene} = frame;
       const [bench] = arrange(scene && !scene.trouble ? [view.bench] : []);
+      bench?.show(frame, current);
       const unpicked = !Object.keys(view.shown).length && view.bench !== "leaderboard";
-      trouble.textContent = scene?.trouble ?? (unpicked ? "Tick a detector." : "");
-      account.textContent = bench ? view.account : "";
+      setText(trouble, scene?.trouble ?? (unpicked ? "Tick a detector." : ""));
+      setText(account, bench ? view.account : "");
       stopped.hidden = !view.stopped;
       showFailure(view.failure);
-      const wanted = (!host.recorded && bench?.tools) || "";
-      if (tools.firstChild !== wanted) tools.replaceChildren(wanted);
-      bench?.show(frame, current);
+      const wanted = (!host.recorded && bench?.tools) || null;
+      if (tools.firstElementChild !== wanted) tools.replaceChildren(...(wanted ? [wanted] : []));
       if (!host.recorded) card.show(frame.card, bench?.cardCharts?.(frame));
       revealAdded(view);
       const ready = current && (view.stopped || !view.awaited.length);

@@ -13,6 +13,8 @@ from htm.streams import Series
 
 
 def numbers(packed):
+    if "int8" in packed:
+        return np.frombuffer(base64.b64decode(packed["int8"]), np.int8).astype(float)
     return packed["origin"] + np.frombuffer(base64.b64decode(packed["float32"]), "<f4").astype(
         float
     )

@@ -26,7 +26,7 @@ def test_values_that_pass_during_a_fit_are_never_fitted(playground, newcomer):
     assert newcomer.fits == [1.5, 4]
     frame = player.controller.frame()
     assert frame["view"]["settled"]
-    assert len(frame["landscape:box"][0]["values"]["float32"]) > 100_000  # It has been sharpened.
+    assert len(frame["landscape:box"][0]["values"]["int8"]) > 20_000  # It has been sharpened.
 
 
 def test_cancel_stops_between_refits_and_going_on_loses_none(playground, newcomer):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from explorer.tabs.novelty import drawing
 from explorer.tabs.novelty.benches.clouds import Cloud
 from explorer.tabs.novelty.benches.verdicts import Result, Threshold, share
-from explorer.tabs.novelty.drawing import Part
+from explorer.tabs.novelty.drawing import Landscape, Part
 from htm.charts import Mark, Points
 from htm.novelty import Detector, shapes
 from htm.novelty.rows import Floats
@@ -58,7 +58,7 @@ def training_marks(cloud: Cloud, learnt: Rows | None = None) -> list[Mark]:
 
 
 class ScoredPlane:
-    """`normal` and `novel` are the scores of the test points. A detector of sets has no `grid`."""
+    """`normal` and `novel` are the scores of the test points. One of sets has no `landscape`."""
 
     def __init__(self, detector: Detector, cloud: Cloud, learnt: Rows | None) -> None:
         self.detector: Any = detector
@@ -70,20 +70,18 @@ class ScoredPlane:
             "marks": drawing.layer(drawing.shape_marks(insides)),
             "charts": drawing.small_charts(insides),
         }
-        self.grid = None if detector.kind == "sets" else self._scores_at(self._places(COARSE))
+        self.landscape: Landscape | None = None
+        if detector.kind != "sets":
+            self.landscape = Landscape(self._scores_at(places := self._places(COARSE)), places)
 
     def sharpening(self) -> Iterator[None]:
-        """Puts a finer grid in place, a band at a time."""
-        if self.grid is not None:
-            bands = []
-            for band in np.array_split(self._places(FINE), _FINE_BANDS):
+        """Scores a finer landscape, a band at a time, and puts it in place."""
+        if self.landscape:
+            places, bands = self._places(FINE), []
+            for band in np.array_split(places, _FINE_BANDS):
                 bands.append(self._scores_at(band))
                 yield
-            self.grid = np.vstack(bands)
-
-    def landscape(self, threshold: float) -> Part:
-        assert self.grid is not None
-        return drawing.layer(drawing.landscape(self.grid, self._places(len(self.grid)), threshold))
+            self.landscape = Landscape(np.vstack(bands), places)
 
     def _places(self, side: int) -> Floats:
         steps = np.linspace(0, 1, side)
@@ -124,7 +122,7 @@ class ScoredPlane:
             shares["found"] = threshold.share_above(self.novel)
             facts |= {"Novel test points found": share(shares["found"])} if tested else {}
         detector, notes = self.detector, self.detector.notes
-        if self.grid is None:
+        if not self.landscape:
             notes.append("It judges a whole set, which the probe carries. So it has no landscape.")
         facts = {} if math.isnan(threshold.value) else facts
         return Result(detector, threshold, score, shares, facts, tuple(notes), detector.chosen)

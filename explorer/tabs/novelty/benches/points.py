@@ -110,7 +110,7 @@ class PointsBench(Bench[Cloud]):
         self.put("tests", True)
         plane, threshold = yield from self._scored(key, (yield from self.scene()))
         wrong = plane.mistakes(threshold, "false_alarms" in DETECTORS[key].card.failure.expect)
-        if len(wrong) and plane.grid is not None:
+        if len(wrong) and plane.landscape:
             self.put("probe", to_text(wrong[0].tolist()))
 
     # The visitor's own table.
@@ -285,7 +285,7 @@ class PointsBench(Bench[Cloud]):
         )
         self._paint(key, plane, threshold)
 
-        looking = Task(f"Looking into {title}", optional=plane.grid is not None)
+        looking = Task(f"Looking into {title}", optional=bool(plane.landscape))
         self.parts[f"response:{key}"] = yield from cache.later(
             key, "response", probed, looking, lambda: plane.response(probe)
         )
@@ -294,10 +294,10 @@ class PointsBench(Bench[Cloud]):
         self._paint(key, plane, threshold)
 
     def _paint(self, key: str, plane: ScoredPlane, threshold: Threshold) -> None:
-        if plane.grid is not None:
-            inputs = plane, len(plane.grid), repr(threshold.value)
+        if landscape := plane.landscape:
+            inputs = landscape, repr(threshold.value)
             self.parts[f"landscape:{key}"] = self.cache.now(
-                key, "landscape", inputs, lambda: plane.landscape(threshold.value)
+                key, "landscape", inputs, lambda: drawing.layer(landscape.marks(threshold.value))
             )
 
     def _probe_rows(self, plane: ScoredPlane, cloud: Cloud) -> Floats:
