@@ -19,12 +19,13 @@ CHANGING = """async (box, [stage, progress, values]) => {
   const times = [];
   for (const value of values) {
     while (stage.dataset.settled !== "true") await frame();
-    const [began, before] = [performance.now(), stage.dataset.frame];
-    let answered;
     box.focus();
     box.select();
     document.execCommand("insertText", false, String(value));
-    box.blur();
+    await new Promise((typed) => setTimeout(typed, 400));
+    const [began, before] = [performance.now(), stage.dataset.frame];
+    let answered;
+    box.blur();  // Leaving the box applies it.
     while (stage.dataset.frame === before || stage.dataset.ready !== "true") {
       await frame();
       const seen = progress.checkVisibility({visibilityProperty: true});
