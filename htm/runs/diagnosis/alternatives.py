@@ -14,7 +14,7 @@ _STAGE = "Trying the other settings"
 
 
 def fitting_values(
-    judge: Judge, best: Hypothesis, params: dict[str, Any]
+    judge: Judge, best: Hypothesis, params: dict[str, Any], failing_alone: Objections
 ) -> tuple[dict[str, list[Any]], list[str]]:
     """For each field, the values that are not ruled out. Then the fields not tried to the end."""
     space, questions = judge.space, {}
@@ -35,7 +35,11 @@ def fitting_values(
     # The thresholds have many values, which must not crowd out the switches.
     switches = {key: ask for key, ask in questions.items() if key[0] not in VALUES}
     numbers = {key: ask for key, ask in questions.items() if key[0] in VALUES}
-    answers = search.answers(judge, switches, judge.begin(_STAGE))
+    # What fails alone is the likeliest to be ruled out, and the rest takes a pass to confirm.
+    suspect = {key: ask for key, ask in switches.items() if key in failing_alone}
+    until = judge.begin(_STAGE)
+    answers = search.answers(judge, suspect, judge.begin(_STAGE, 3 / 4))
+    answers |= search.answers(judge, {k: q for k, q in switches.items() if k not in answers}, until)
     answers |= search.answers(judge, numbers, judge.begin(_STAGE, 1 / 3))
     fits = {
         name: [v for v in values if (name, v) in questions and answers.get((name, v), True)]

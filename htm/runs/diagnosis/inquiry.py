@@ -99,7 +99,8 @@ class _Inquiry:
             name: judge.first_finding(judge.space.hypothesis(best.values | RULES[name]))
             for name in LIKELIEST_FIRST
         }
-        fits, unfinished = alternatives.fitting_values(judge, best, case.params)
+        objections = alternatives.objections(judge, best, case.params)
+        fits, unfinished = alternatives.fitting_values(judge, best, case.params, objections)
         searched_all_rules = self._fitter.finished or not self.causes
         if not searched_all_rules:
             unfinished.insert(0, "the search for rules that fit")
@@ -117,7 +118,7 @@ class _Inquiry:
             unexercised=caveats.unexercised(case, fits),
             causes=found,
             ties=tie_habit(self._judge, best),
-            objections=alternatives.objections(judge, best, case.params),
+            objections=objections,
             exhaustive=not unfinished,
             searched_all_rules=searched_all_rules,
         )
