@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal
 
 import param
@@ -92,6 +92,7 @@ class Checks(Control):
     call: Call
     value: Sequence[str]
     options: Mapping[str, str]
+    helps: Mapping[str, str] = field(default_factory=dict)  # Of the options, by their labels.
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Protocol
 
@@ -12,7 +13,7 @@ import param
 from panel.custom import Children
 
 from explorer.kit.controller import Controller, Frame
-from explorer.kit.controls import Call, Controls, leaves
+from explorer.kit.controls import Call, Checks, Controls, leaves
 from explorer.kit.files import File
 from explorer.kit.form import Form, Sections
 from explorer.kit.jobs import Command
@@ -160,7 +161,8 @@ class TabHost(param.Parameterized):
         if exports.keys() != self.exports.keys():
             self.exports = {label: partial(self.send, *call) for label, call in exports.items()}
         shown = leaves([*controls.toolbar, *controls.sidebar])
-        self.help = {control.label: control.help for control in shown if control.help}
+        ticked = (each.helps.items() for each in shown if isinstance(each, Checks))
+        self.help = dict(chain(*ticked, ((each.label, each.help) for each in shown if each.help)))
 
     def _show_transport(self, controls: Controls) -> None:
         with self._form.showing():

@@ -47,7 +47,7 @@ def set_by_hand(page, name, value):
     elif name == "outliers":
         page.get_by_role("slider", name="Outliers in training").fill(value)
     elif name == "landscapes":
-        page.get_by_role("checkbox", name="Show the landscapes").check()
+        page.get_by_role("switch", name="Show the landscapes").click()
     else:
         kinds = (Settings, SymbolStream, Damage)
         declared = next(kind.param[name] for kind in kinds if name in kind.param)

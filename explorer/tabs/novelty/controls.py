@@ -90,7 +90,8 @@ def _detectors(bench: AnyBench) -> list[Control]:
         online = " (online)" * isinstance(bench, PointsBench)  # Only there does Play show it learn.
         options = {DETECTORS[k].card.title + online * DETECTORS[k].online: k for k in keys}
         about = "Up to four are shown. A fifth takes the place of the oldest."
-        return Checks(label, ("tick",), bench.shown, options, help=about)
+        ideas = {title: DETECTORS[key].card.idea for title, key in options.items()}
+        return Checks(label, ("tick",), bench.shown, options, ideas, help=about)
 
     if not bench.FEATURED:
         return []
