@@ -33,10 +33,15 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         notebook.stop()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def commands_of(page):
+    text = page.read_text(encoding="utf-8").replace("\\\n", " ")
+    blocks = "".join(re.findall(r"```\w*\n(.*?)```", text, re.DOTALL))
+    return re.findall(r"^htm-explorer (.*)", blocks, re.MULTILINE)
+
+
+@pytest.mark.parametrize("page", [*filter(commands_of, PAGES)], ids=lambda page: page.name)
 def test_the_commands_are_understood(page):
-    blocks = "".join(re.findall(r"```sh\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL))
-    for line in re.findall(r"^htm-explorer (.*)", blocks.replace("\\\n", " "), re.MULTILINE):
+    for line in commands_of(page):
         words = takewhile(lambda word: word not in "&|>", shlex.split(line, comments=True))
         app.parse_args(list(words), exit_on_error=False)
 

@@ -68,7 +68,7 @@ def compare(
     inputs_as
         How to read them, if you are asked: such as dense, sparse or header, between commas.
     seed
-        Decides the symbols' columns and every draw. Without it: 0.
+        Seeds the symbols' columns and every draw. Without it: 0.
     json
         Print JSON, and nothing else.
     csv

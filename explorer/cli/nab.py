@@ -33,7 +33,7 @@ def nab(
     json_
         Print JSON, with each file's hits and false alarms.
     seed
-        Decides the wiring.
+        The random seed, from which the model's wiring is drawn.
     jobs
         How many processes. Without it: one for each core.
     """

@@ -68,7 +68,7 @@ class OrderTask(Fields):
     steps = count(5, "Steps of each symbol", "How long A and B each last.", (1, 20), 50)
     noise = constant(0.4, "Input noise", "The most that noise moves an input.", (0, 2), (0, 10))
     pairs = count(2, "(τ, α) pairs", "Synapses an input; each has half the last τ.", (1, 4), 8)
-    seed = count(0, "Seed", "Decides the noise.", (0, 20), 2**31)
+    seed = count(0, "Seed", "Seeds the random noise.", (0, 20), 2**31)
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,8 @@ class Failure:
 
 @dataclass(frozen=True, kw_only=True)
 class Card:
+    """A detector's idea, equations, source and known failure."""
+
     title: str
     family: str  # A key of FAMILIES.
     idea: str

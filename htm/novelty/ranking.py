@@ -23,6 +23,8 @@ GROWTH = 4
 
 @dataclass(frozen=True, eq=False)
 class Entry:
+    """One detector's line of a leaderboard."""
+
     key: str
     title: str
     auc: float = math.nan

@@ -24,6 +24,8 @@ class Roc(NamedTuple):
 
 
 class Trial(NamedTuple):
+    """How one detector did on one example."""
+
     auc: float
     missed: float  # The share of novel rows that passed as normal.
     false_alarms: float

@@ -17,12 +17,16 @@ _MOST_BUCKETS = 3
 
 
 class Term(NamedTuple):
+    """One part of a forecast or a score."""
+
     name: str
     value: float
     note: str = ""
 
 
 class Explanation(NamedTuple):
+    """A sentence for the user, and the terms behind it."""
+
     sentence: str
     terms: tuple[Term, ...] = ()
 

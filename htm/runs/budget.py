@@ -37,6 +37,8 @@ class Holder(Protocol):
 
 
 class Budget:
+    """The memory that some runs may hold together. `option` is how the user can raise it."""
+
     def __init__(
         self, megabytes: float = DEFAULT_MEGABYTES, option: str = "Budget(megabytes)"
     ) -> None:

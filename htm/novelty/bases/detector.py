@@ -40,13 +40,21 @@ class Detector(Fields):
     least_threshold: ClassVar[float] = -math.inf  # For one whose quiet scores drift up to this.
     takes_grids: ClassVar[bool] = False  # Whether a row may be a matrix, which is flattened.
 
-    seed = Count(0, bounds=(0, 2**32 - 1), softbounds=(0, 99), label="Seed", doc="Decides chance.")
+    seed = Count(
+        0, bounds=(0, 2**32 - 1), softbounds=(0, 99), label="Seed", doc="Seeds its random draws."
+    )
 
     _drawing = "novelty:detector"
     _fitted = False
     _names: Names | None = None
     _calibration: Calibration | None = None
     _lent_scale: Scale | None = None  # Used instead of one from the data.
+
+    def __init_subclass__(cls) -> None:
+        """So that `help` gives an account of each method."""
+        super().__init_subclass__()
+        if "card" in vars(cls) and not vars(cls)["__doc__"]:
+            cls.__doc__ = f"{cls.card.title}.\n\n{cls.card.idea}"
 
     def fit(self, normal: Any) -> Self:
         """Forget all else, and learn these rows as normal."""

@@ -61,6 +61,8 @@ Maker = Callable[[np.random.Generator, int], Split]
 
 @dataclass(frozen=True)
 class Example:
+    """Generated or bundled data, with normal rows to learn and novel ones to find."""
+
     key: str
     title: str
     about: str

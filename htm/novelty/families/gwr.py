@@ -75,7 +75,11 @@ class Gwr(Growing, VectorDetector):
         "with its last edge.",
     )  # fmt: skip
     passes = Count(
-        3, bounds=(1, 100), softbounds=(1, 10), label="Passes", doc="Of a fit through its rows."
+        3,
+        bounds=(1, 100),
+        softbounds=(1, 10),
+        label="Passes",
+        doc="How often a fit reads its rows.",
     )
     read_out = Choice(
         default="activity", label="Novel means",

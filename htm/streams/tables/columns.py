@@ -28,6 +28,8 @@ _FOOT = 5  # So many last rows may be summaries.
 
 @dataclass(frozen=True, eq=False)
 class Columns:
+    """A table's measurements, a row for each item, with any labels."""
+
     name: str
     names: tuple[str, ...]  # Of the columns of `values`.
     values: NDArray[np.float64]  # All finite.
