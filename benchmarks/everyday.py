@@ -2,7 +2,7 @@
 
     python -m benchmarks.everyday [--detectors habituating numenta …] [--series N] [--seed N]
 
-Each kind is drawn at many lengths, scales and levels of noise. Seeds below 100 were used in
+Each kind is drawn at many lengths, scales and levels of noise. Seeds below 2,000 were used in
 development.
 """
 
@@ -179,7 +179,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--detectors", nargs="+", default=[detectors.DEFAULT])
     parser.add_argument("--series", type=int, default=20, help="of each kind")
-    parser.add_argument("--seed", type=int, default=1_000, help="of the first series")
+    parser.add_argument("--seed", type=int, default=2_000, help="of the first series")
     options = parser.parse_args()
     for name in options.detectors:
         print(f"{name:22} {'Faults':>7} {'Caught':>7} {'False alarms':>13} {'Rows':>8}")

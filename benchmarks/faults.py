@@ -3,7 +3,7 @@
     python -m benchmarks.faults [--detectors habituating numenta …] [--series N] [--seed N]
 
 Each series has a shape, a period from 6 to 400 rows, up to 5% noise and perhaps timestamps. It has
-two faults, which stay within its range. Seeds below 108 were used in development.
+two faults, which stay within its range. Seeds below 216 were used in development.
 """
 
 import argparse

@@ -7,11 +7,13 @@ from htm.pipeline.alarms import STRONGEST, Events, Range, Verdicts, is_outside, 
 from htm.pipeline.recall import Recalled
 from htm.pipeline.rows import EVIDENCE
 from htm.pipeline.settings import PipelineSettings
-from htm.pipeline.signals import MISS, SIGNALS, VALUE, Readings, Signals
+from htm.pipeline.signals import FLAT, MISS, SIGNALS, VALUE, Readings, Signals
 from htm.pipeline.stage import Stage
 
 _CODES = np.array([EVIDENCE.index(signal) for signal in SIGNALS])
-_MOST_IF_EXPECTED = 0.5  # Of an alarm, from an extreme value within the forecast's interval.
+# Within the forecast's interval, what is new is often only growth.
+_MOST_IF_EXPECTED = 0.5  # Of an alarm, from an extreme value.
+_WEIGHT_IF_EXPECTED = 0.75  # Of the other signals but flatness.
 
 
 def shares_of(readings: Readings, expected: Array) -> Array:
@@ -23,6 +25,7 @@ def shares_of(readings: Readings, expected: Array) -> Array:
     with np.errstate(all="ignore"):  # After a constant start the margin is 0.
         shares = np.where(excess > 0, np.minimum(excess / readings.margins, STRONGEST), 0)
     shares[expected, VALUE] = np.minimum(shares[expected, VALUE], _MOST_IF_EXPECTED)
+    shares[expected, MISS:FLAT] *= _WEIGHT_IF_EXPECTED
     return shares
 
 

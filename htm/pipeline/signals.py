@@ -32,8 +32,8 @@ class Tuning(NamedTuple):
     # How far above its usual a signal must be, to raise an alarm alone.
     value_margin: float = 2.7  # In tails.
     miss_margin: float = 6.5
-    season_margin: float = 6.5  # In deviations.
-    shape_margin: float = 4.0
+    season_margin: float = 6.0  # In deviations.
+    shape_margin: float = 3.7
     order_margin: float = 10.0
     flat_margin: float = 5.0
 
