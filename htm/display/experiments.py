@@ -1,7 +1,7 @@
 """A reproduced figure and a sweep's heat map: as charts, and as cards for a notebook or a file."""
 
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -237,13 +237,16 @@ def heat_figure(shown: "HeatMap") -> Figure:
     return Figure([heat_chart(shown)], shown.title, shown.legend, characters=characters)
 
 
-def heat_chart(shown: "HeatMap") -> Chart:
-    """A click on a cell has the key "cell", and its `point` is a place in `shown.cells`."""
+def heat_chart(shown: "HeatMap", busy: Container[int] = ()) -> Chart:
+    """A click on a cell has the key "cell", and its `point` is a place in `shown.cells`.
+
+    The cells at the places in `busy` are marked as being worked on.
+    """
     shades = np.full((len(shown.rows), len(shown.columns)), np.nan)
     for cell in shown.cells:
         shades[cell.row, cell.column] = np.nan if cell.shade is None else cell.shade
     x, y = np.reshape([(cell.column, cell.row) for cell in shown.cells], (-1, 2)).T
-    texts = [cell.text for cell in shown.cells]
+    texts = [cell.text or "…" * (cell.point in busy) for cell in shown.cells]
     tips = [
         f"{shown.rows[c.row]}, {shown.columns[c.column]}: {c.text or 'not run yet'}"
         for c in shown.cells

@@ -1,11 +1,12 @@
 """A measure over several seeds."""
 
 import statistics
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from htm.experiments.tasks import Measure, Result
+from htm.wording import counted
 
 ERROR_BARS = "one standard deviation over the seeds"
 
@@ -48,3 +49,19 @@ def with_error(value: float, error: float | None, digits: int) -> str:
 
 def succeeded(results: Iterable[Result | None]) -> list[Result]:
     return [result for result in results if result and result.finished and not result.error]
+
+
+def seeds_finished(groups: Iterable[Sequence[Result | None]], wanted: int) -> str:
+    """How many seeds the numbers come from. Each group has the runs behind one mean.
+
+    >>> done = Result()
+    >>> seeds_finished([[done, None, None], [done, done, None], [None, None, None]], 3)
+    '1 to 2 of 3 seeds'
+    >>> seeds_finished([[done, done], [done]], 2)  # A model without chance has only one run.
+    '2 seeds'
+    """
+    counts = {len(succeeded(group)) for group in groups if len(group) == wanted} - {0}
+    whole = counted(wanted, "seed")
+    if counts <= {wanted}:
+        return whole
+    return f"{' to '.join(map(str, sorted({min(counts), max(counts)})))} of {whole}"

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from htm.drawn import Drawn
 from htm.errors import InputError
-from htm.experiments.estimates import ERROR_BARS, Estimate, succeeded
+from htm.experiments.estimates import ERROR_BARS, Estimate, seeds_finished, succeeded
 from htm.experiments.spelling import spelt
 from htm.experiments.sweep import SWITCH, UNCHANGED, Point, Sweep
 from htm.experiments.tasks import TASKS, Measure, Result
@@ -65,7 +65,7 @@ class HeatMap(Drawn):
         axes = sweep.axes
         if across is not None and across not in axes:
             raise InputError(f"{brief(across)} does not vary. Try: {', '.join(axes) or 'nothing'}.")
-        across = across or (axes[-1] if len(axes) > 1 else "task")
+        across = across or sweep.usual_across
         down = [axis for axis in axes if axis != across]
         names = {task: measure or next(iter(TASKS[task].measures)) for task in sweep.tasks}
         rows: dict[str, int] = {}
@@ -87,7 +87,7 @@ class HeatMap(Drawn):
             _shade(cells, [p.task == task for p in sweep.points], sweep.measures[name])
         return cls(
             _title(names), ", ".join(down), across, list(rows), list(columns), cells,
-            _legend(sweep), sweep.command,
+            _legend(sweep, results), sweep.command,
         )  # fmt: skip
 
     def facts(self) -> list[str]:
@@ -134,8 +134,9 @@ def _title(names: dict[str, str]) -> str:
     return "; ".join(f"{label} ({', '.join(listed)})" for label, listed in tasks.items())
 
 
-def _legend(sweep: Sweep) -> str:
-    seeds = counted(len(sweep.seeds), "seed")
+def _legend(sweep: Sweep, results: Mapping[Trial, Result]) -> str:
+    groups = ([*map(results.get, point.trials)] for point in sweep.points)
+    seeds = seeds_finished(groups, len(sweep.seeds))
     means = f"Means over {seeds}; ± is {ERROR_BARS}." if len(sweep.seeds) > 1 else "One seed."
     signs = (
         f" ▲ is better and ▼ worse than with no switch changed: on every seed, and by over "

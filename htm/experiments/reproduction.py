@@ -7,6 +7,7 @@ from typing import Any
 
 from htm.errors import InputError
 from htm.experiments import estimates
+from htm.experiments.baselines.models import install_advice
 from htm.experiments.estimates import Estimate, succeeded
 from htm.experiments.figures import Panel, Published, Reading, Runs, figure_called
 from htm.experiments.figures.figure import PLOT, SAVED
@@ -16,7 +17,6 @@ from htm.experiments.tasks import TASKS, Measure, Result
 from htm.experiments.trial import Trial, model_called, tidy_row
 from htm.fields import brief, whole_number
 from htm.memory import PRESETS, RULE_LABELS
-from htm.wording import counted
 
 USUAL_SEEDS, PAPERS_SEEDS, MAX_SEEDS = 3, 10, 100
 
@@ -127,22 +127,24 @@ class Reproduction:
         figure, mine = self.figure, [(trial, results.get(trial)) for trial in self.trials]
         errors = _grouped((self.models[t.model].label, r.error) for t, r in mine if r and r.error)
         cuts = _grouped((m.label, m.cut) for m in self.models.values() if m.cut and not m.missing)
+        groups = (self._of(runs, model) for model in self.models for runs in figure.runs)
+        seeds = estimates.seeds_finished(([*map(results.get, g)] for g in groups), self.seeds)
         if self.seeds < PAPERS_SEEDS:
-            cuts.insert(0, f"{counted(self.seeds, 'seed')}. The authors' Figures 4 and 9 have 10.")
+            cuts.insert(0, f"{seeds}. The authors' Figures 4 and 9 have 10.")
+        advice = install_advice(self.models.values())
         return Summary(
-            figure.name, figure.title, figure.about, figure.claim, self._setup(), self.command,
-            _LEGEND, [self._plot(panel, results) for panel in figure.panels], list(figure.notes),
-            [] if self.full else cuts,
-            [described.missing for described in self.models.values() if described.missing],
+            figure.name, figure.title, figure.about, figure.claim, self._setup(seeds),
+            self.command, _LEGEND, [self._plot(panel, results) for panel in figure.panels],
+            list(figure.notes), [] if self.full else cuts, [advice] if advice else [],
             errors, sum(bool(result and result.finished) for _, result in mine), len(mine),
         )  # fmt: skip
 
-    def _setup(self) -> str:
+    def _setup(self, seeds: str) -> str:
         changes = dict(self.changes)
         preset = PRESETS[changes.pop("preset", "table1")]
         rules = RULE_LABELS[changes.pop("rules", None) or preset.rules]
         changed = (f"{name}={spelt(value)}" for name, value in changes.items())
-        return ", ".join([preset.label, f"rules “{rules}”", *changed, counted(self.seeds, "seed")])
+        return ", ".join([preset.label, f"rules “{rules}”", *changed, seeds])
 
     def _lines(self, panel: Panel) -> list[tuple[str, Runs | None]]:
         models = [model for model in self.models if model in panel.models] or list(self.models)

@@ -124,6 +124,11 @@ class Sweep:
         return [*varied, *[SWITCH] * self.switches, *["task"] * (len(self.tasks) > 1)]
 
     @property
+    def usual_across(self) -> str:
+        """What makes the columns of its heat map, unless another axis is chosen."""
+        return self.axes[-1] if len(self.axes) > 1 else "task"
+
+    @property
     def measures(self) -> dict[str, Measure]:
         return {name: m for task in self.tasks for name, m in TASKS[task].measures.items()}
 

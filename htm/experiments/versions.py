@@ -10,31 +10,29 @@ from htm.experiments.tasks import TASKS
 
 _PACKAGE = Path(__file__).parents[1]
 
-_ALWAYS = ("*.py", "streams/*.py", "runs/recipe.py", "runs/script.py", "experiments/tasks/*.py")
-_OF_HTM = ("memory/**/*.py", "runs/*.py")
-_OF_BASELINES = ("experiments/baselines/**/*.py", "pipeline/regression.py")
-_OF_SERIES = (
-    "pipeline/**/*.py", "runs/series/*.py", "streams/*/*.py", "streams/datasets/SHA256SUMS",
-    "experiments/baselines/taxi.py",
-)  # fmt: skip
+# Every other source file counts, so a module that is new or has moved cannot be overlooked.
+_UNUSED = ("display/", "dynamics/")
+_UNUSED_BY_HTM = (*_UNUSED, "experiments/baselines/networks/")
+_UNUSED_BY_BASELINES = (*_UNUSED, "memory/kernels/")
 
 
 @functools.cache
 def code_version(task: str, model: str) -> str:
     """HTM on symbols counts in whole numbers. Other results may move with a library's rounding."""
     chosen, series = TASKS[task].models[model], TASKS[task].dataset is not None
-    patterns = (*_ALWAYS, *(_OF_SERIES if series else ()))
+    rounding = ("numpy", "numba", "scipy")
     if isinstance(chosen, Baseline):
-        libraries = ("numpy", "numba", "scipy", "statsmodels", *chosen.needs)
-        return _hashed((*patterns, *_OF_BASELINES), libraries)
-    return _hashed((*patterns, *_OF_HTM), ("numpy", "numba") if series else ())
+        return _hashed(_UNUSED_BY_BASELINES, (*rounding, "statsmodels", *chosen.needs))
+    return _hashed(_UNUSED_BY_HTM, rounding if series else ())
 
 
 @functools.cache
-def _hashed(patterns: tuple[str, ...], libraries: tuple[str, ...]) -> str:
+def _hashed(unused: tuple[str, ...], libraries: tuple[str, ...]) -> str:
     digest = hashlib.sha256()
-    for path in sorted({path for pattern in patterns for path in _PACKAGE.glob(pattern)}, key=str):
-        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    paths = [*_PACKAGE.rglob("*.py"), *_PACKAGE.rglob("SHA256SUMS")]  # The data sets' hashes.
+    for name in sorted(path.relative_to(_PACKAGE).as_posix() for path in paths):
+        if not name.startswith(unused):
+            digest.update((_PACKAGE / name).read_bytes().replace(b"\r\n", b"\n"))
     for library in libraries:
         digest.update(_installed(library).encode())
     return digest.hexdigest()[:16]

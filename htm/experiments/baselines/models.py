@@ -1,6 +1,6 @@
 """What every baseline offers. A run is an iterator of growing results; drop it to cancel."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
@@ -54,8 +54,7 @@ class Baseline:
     @property
     def missing(self) -> str:
         """What to install before it can run, as a sentence. Empty if nothing."""
-        absent = ", ".join(name for name in self.needs if find_spec(name) is None)
-        return absent and f"{self.label} needs {absent}: in the project's folder, run {INSTALL}"
+        return install_advice([self])
 
     def _start(self, data: Any, seed: int, full: bool) -> Any:
         from htm.draws import MAX_SEED
@@ -159,3 +158,18 @@ def _on_one_core(results: Iterator[Result]) -> Iterator[Result]:
         if result is None:
             return
         yield result
+
+
+def install_advice(models: Iterable[object]) -> str:
+    """One sentence for all of these models that lack a package. Empty if none does."""
+    absent = {
+        model.label: packages
+        for model in models
+        if isinstance(model, Baseline)
+        and (packages := [name for name in model.needs if find_spec(name) is None])
+    }
+    if not absent:
+        return ""
+    wanted = ", ".join(dict.fromkeys(name for names in absent.values() for name in names))
+    verb = "needs" if len(absent) == 1 else "need"
+    return f"{', '.join(absent)} {verb} {wanted}: in the project's folder, run {INSTALL}"

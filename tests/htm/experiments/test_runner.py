@@ -70,11 +70,14 @@ def test_the_version_follows_the_code_that_a_run_uses(tmp_path, monkeypatch):
     kinds = [("fig4", "htm"), ("fig4", "elm"), ("fig10", "htm")]
     for file, moved in {
         "memory/kernels/learning.py": [True, False, True],
-        "pipeline/classifier.py": [False, False, True],
-        "experiments/baselines/elm.py": [False, True, False],
-        "experiments/tasks/scoring.py": [True, True, True],
+        "experiments/baselines/networks/layers.py": [False, True, False],
+        "experiments/trial.py": [True, True, True],
+        "runs/series/new/module.py": [True, True, True],
+        "streams/datasets/SHA256SUMS": [True, True, True],
+        "display/cells.py": [False, False, False],
     }.items():
         before = [versions.code_version.__wrapped__(*kind) for kind in kinds]
+        (copy / file).parent.mkdir(exist_ok=True)
         (copy / file).write_text("# Changed.")
         after = [versions.code_version.__wrapped__(*kind) for kind in kinds]
         assert [old != new for old, new in zip(before, after, strict=True)] == moved
