@@ -13,9 +13,9 @@ from benchmarks.browser import launch_chromium, running_app
 from benchmarks.measure import report, spread
 from benchmarks.page import Tab
 from explorer.kit.painter import packed
-from explorer.pages.reproduce.bench import Bench
-from explorer.pages.reproduce.choices import Choices
-from explorer.pages.reproduce.scheduler import shared_scheduler
+from explorer.tabs.reproduce.bench import Bench
+from explorer.tabs.reproduce.choices import Choices
+from explorer.tabs.reproduce.scheduler import shared_scheduler
 from explorer.shell.worker import Worker
 from htm.experiments.store import FOLDER_VARIABLE
 

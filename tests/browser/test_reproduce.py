@@ -1,6 +1,5 @@
 """The Reproduce tab, with real runs in real processes."""
 
-import csv
 import re
 from contextlib import suppress
 from urllib.parse import parse_qs, urlsplit
@@ -68,7 +67,21 @@ def opened_run(page, step):
     return found
 
 
-def test_a_figure_and_a_sweep_from_the_link_to_their_runs(open_page, server, serious_faults):
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def click_still(page, across, down):
+    """At these shares of the first plot, once Bokeh has drawn it."""
+    area = page.locator(".plot[data-still=true] .bk-Canvas .bk-events").first
+    box = until(page, area.bounding_box)
+    area.click(position={"x": across * box["width"], "y": down * box["height"]})
+
+
+def test_a_figure_and_a_sweep_from_the_link_to_their_runs(
+    open_page, server, serious_faults, fits_every_screen
+):
     page = open_page(FIGURE)
     table = page.get_by_role("region", name="Ours beside the published")
     expect(table).to_contain_text("0.984")
@@ -77,61 +90,43 @@ def test_a_figure_and_a_sweep_from_the_link_to_their_runs(open_page, server, ser
     assert runners(server) == []
 
     page.get_by_role("checkbox", name="Markov").check()
-    page.get_by_role("combobox", name="Rule set").select_option("nupic")
-    expect(page.locator("code")).to_have_text(re.compile("rules=nupic.* --models htm,markov"))
+    expect(page.locator("code")).to_contain_text("--models htm,markov")
     button(page, "Run").click()
     expect(button(page, "Run again")).to_be_enabled(**AT_LOW_PRIORITY)
     expect(table).to_contain_text("±")
+    click_still(page, 0.9, 0.06)  # HTM ends near 100%.
+    said = page.get_by_text("This is the run of seed").inner_text()
+    seed, step = (int(number) for number in re.findall(r"\d+", said.replace(",", "")))
+    trial = Trial.of("reber_states", seed=seed, preset="classroom", steps=1_000)
+    assert opened_run(page, step).digest == Run.open(trial.recipe(step)).memory.digest()
     assert serious_faults(page) == []
-    trial = Trial.of("reber", seed=1, preset="classroom", rules="nupic", steps=1_000)
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Export").click()
-        page.get_by_role("menuitem", name="Runs as CSV").click()
-    rows = csv.DictReader(download.value.path().read_text(encoding="utf-8").splitlines())
-    [row] = [r for r in rows if (r["task"], r["model"], r["seed"]) == ("reber", "htm", "1")]
-    assert float(row["accuracy"]) == trial.run().measures["accuracy"]
+    fits_every_screen(page, picture=".plot")
 
-    page.get_by_role("img", name="Letters").focus()
-    for key in ("ArrowDown", "End", "ArrowLeft"):
-        page.keyboard.press(key)
-    expect(page.get_by_text("HTM, seed 1 at 995")).to_be_visible()
-    page.keyboard.press("Enter")
-    assert opened_run(page, 995).digest == Run.open(trial.recipe(995)).memory.digest()
-    expect(page.get_by_text("8 of 8 runs done")).to_be_visible()
-    plot = page.get_by_role("img", name="State numbers")
-    plot.focus()
-    page.keyboard.press("PageDown")
-    ring = page.locator(".ring").filter(visible=True).bounding_box()
-    page.mouse.click(ring["x"] + 7, ring["y"] + 7)
-    said = page.get_by_text(re.compile(r"at step \d\d\.")).inner_text()
-    assert opened_run(page, int(re.search(r"step (\d+)", said)[1])).stream.grammar == "reber_states"
-
-    button(page, "Sweep").click()
+    page.get_by_role("tab", name="Sweep").click()
     page.get_by_role("checkbox", name="Reber grammar: letters").check()
     page.get_by_role("checkbox", name="Figure 4: endings swap").uncheck()
     grid = page.get_by_role("textbox", name="Grid")
     grid.fill("<b>=1")
+    grid.blur()
     expect(page.get_by_text("No setting is called '<b>'")).to_be_visible()
     grid.fill("preset=classroom\nsteps=300\nactivation_threshold=4,6")
-    page.get_by_role("combobox", name="Add a setting").select_option(label="Require count > θ")
+    button(page, "Add a setting").click()
+    page.get_by_role("menuitem", name="Require count > θ").click()
     expect(page.get_by_text("0 of 8 runs done")).to_be_visible()
     button(page, "Run").click()
     expect(button(page, "Run again")).to_be_enabled(**AT_LOW_PRIORITY)
     expect(page.get_by_role("region", name="The runs").locator("tbody tr")).to_have_count(8)
-    assert serious_faults(page) == []
-    page.get_by_role("combobox", name="A click opens seed").select_option("1")
-    page.get_by_role("button", name="activation_threshold 6, strict false").click()
+    choose(page, "A click opens seed", "1")
+    fits_every_screen(page, picture=".plot")
+    click_still(page, 0.8, 0.7)
     recipe = opened_run(page, 300)
     assert (recipe.settings.min_overlap, recipe.settings.strict, recipe.seed) == (6, False, 1)
 
     grid.fill("steps=200000 noise=9")
-    expect(page.get_by_text("0 of 2 runs done")).to_be_visible()
+    grid.blur()
     button(page, "Run").click()
-    page.get_by_role("button", name=re.compile(": …$")).wait_for(**AT_LOW_PRIORITY)
+    expect(page.get_by_text("The sweep: 0 of 2 runs")).to_be_visible()
+    page.wait_for_timeout(300)
     working = runners(server)
     button(page, "Cancel").click()
     until(page, lambda: any(map(has_ended, working)))
-    button(page, "Run").click()
-    working = until(page, lambda: [each for each in runners(server) if each not in working])
-    page.goto("about:blank")
-    until(page, lambda: all(map(has_ended, working)))

@@ -1,13 +1,16 @@
 from explorer.kit.spec import TabSpec
 
+STILLS = tuple(f"plot {place}" for place in range(5))  # As many as a figure has at most.
+
 SPEC = TabSpec(
     title="Reproduce",
     order=6,
-    controller="explorer.pages.reproduce.tab:ReproduceTab",
+    controller="ReproduceController",
     prefix="rep.",
     lessons=False,
+    stills=STILLS,
     controls={
-        "toolbar": {"figures": "Figures", "sweep": "Sweep", "run": "Run, Cancel"},
+        "toolbar": {"figures": "Figures", "sweep": "Sweep", "run": "Run"},
         "sidebar": {
             "rules": "Rule set",
             "seeds": "Seeds",

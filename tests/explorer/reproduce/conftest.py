@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from explorer.pages.reproduce import scheduler
-from explorer.pages.reproduce.archive import Archive
+from explorer.tabs.reproduce import scheduler
+from explorer.tabs.reproduce.archive import Archive
 from htm.experiments import Result
 
 

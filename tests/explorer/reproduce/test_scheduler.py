@@ -2,9 +2,9 @@
 
 import os
 
-from explorer.pages.reproduce import scheduler
-from explorer.pages.reproduce.archive import Archive
-from explorer.pages.reproduce.scheduler import Account, Order
+from explorer.tabs.reproduce import scheduler
+from explorer.tabs.reproduce.archive import Archive
+from explorer.tabs.reproduce.orders import Account, Order
 from htm.experiments import Result, Store, Trial
 
 RUNS = Trial.for_seeds("context", "htm", range(12))

@@ -1,19 +1,18 @@
 """Shares a few processes of low priority among all the visitors who have pressed Run."""
 
 import functools
-import logging
-import math
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import joblib
 import psutil
 
-from explorer.pages.reproduce.archive import Archive
+from explorer.kit.errors import message_for
+from explorer.tabs.reproduce.archive import Archive
+from explorer.tabs.reproduce.orders import Order
 from htm.experiments import Result, Trial
 from htm.experiments.trial import DEFAULT_MEGABYTES
 from htm.experiments.workers import Worker
@@ -23,64 +22,24 @@ LONGEST_TURN_SECONDS = 120.0  # Of one run, while another visitor waits for a pr
 _POLL_SECONDS = 0.025
 _IDLE_SECONDS = 60.0  # Starting a process takes seconds, so it waits a while for the next Run.
 
-_log = logging.getLogger(__name__)
 _making = threading.Lock()
 
 
 @dataclass
-class Account:
-    """The processor time that one visitor's runs have had."""
-
-    seconds: float = 0.0
-
-
-class Order:
-    """One press of Run. Once it is placed, its visitor may only read it, and `end` it.
-
-    With `fresh`, runs are made again although they are in the archive.
-    """
-
-    def __init__(
-        self,
-        trials: Iterable[Trial],
-        account: Account,
-        most_seconds: float = math.inf,
-        fresh: bool = False,
-    ) -> None:
-        self.account, self.most_seconds, self.fresh = account, most_seconds, fresh
-        self.waiting = dict.fromkeys(trials)
-        self.results: dict[Trial, Result] = {}
-        self.news = 0  # Goes up with each change to `results`.
-        self.seconds = 0.0
-        self.ended, self.why = not self.waiting, ""
-
-    def end(self, why: str = "") -> None:
-        self.why, self.ended = why, True
-
-    def take(self, trial: Trial, result: Result) -> None:
-        self.results[trial] = result
-        self.news += 1
-        if result.finished:
-            del self.waiting[trial]
-            if not self.waiting:
-                self.end()
-
-
-@dataclass
 class _Busy:
-    worker: Any
+    worker: Worker
     charged: float = 0.0
 
 
 class Scheduler:
     """Whoever has had least goes next. A run that several visitors want is made once, for all."""
 
-    def __init__(self, slots: int, archive: Archive, hire: Callable[[], Any]) -> None:
+    def __init__(self, slots: int, archive: Archive, hire: Callable[[], Worker]) -> None:
         self.archive, self._slots, self._hire = archive, slots, hire
         self._lock = threading.Lock()
         self._orders: list[Order] = []
         self._busy: dict[Trial, _Busy] = {}
-        self._idle: list[Any] = []
+        self._idle: list[Worker] = []
         self._serving = False
 
     @property
@@ -97,15 +56,18 @@ class Scheduler:
     def is_serving(self, order: Order) -> bool:
         return any(trial in order.waiting for trial in list(self._busy))
 
+    def stored(self, trial: Trial) -> Result | None:
+        return self.archive.get(trial)
+
     def _serve(self) -> None:
         needed = time.monotonic()
         while True:
             try:
                 self._turn()
             except Exception as error:
-                _log.exception("The runs could not go on.")
+                why = message_for(error)
                 for order in self.orders:
-                    order.end(f"That went wrong ({error!r}). The terminal has the details.")
+                    order.end(why)
             time.sleep(_POLL_SECONDS)
             with self._lock:
                 self._orders = self.orders
@@ -159,7 +121,7 @@ class Scheduler:
     def _keeps_others_waiting(self) -> bool:
         return len(self._busy) == self._slots and not all(map(self.is_serving, self.orders))
 
-    def _release(self, trial: Trial) -> Any:
+    def _release(self, trial: Trial) -> Worker:
         self.archive.drop_claim(trial)
         return self._busy.pop(trial).worker
 

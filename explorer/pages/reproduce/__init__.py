@@ -1,1 +1,0 @@
-"""The Reproduce tab: the paper's figures, and sweeps."""

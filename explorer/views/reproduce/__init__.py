@@ -1,1 +1,0 @@
-"""The Reproduce tab's drawings."""
