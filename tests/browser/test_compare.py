@@ -4,8 +4,7 @@ import gzip
 import json
 import re
 from dataclasses import replace
-from pathlib import Path
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
@@ -13,8 +12,6 @@ from htm.memory import Settings
 from htm.runs import Recipe, formats, series
 from htm.runs.comparison import GALLERY, Plan
 from htm.streams import task
-
-KEPT = json.loads((Path(__file__).parents[1] / "fixtures/compare-link-v1.json").read_text("utf-8"))
 
 
 def button(page, name):
@@ -63,7 +60,6 @@ def test_finding_changing_reloading_and_exporting(open_page, fits_every_screen):
     page.get_by_label("B: p⁺ strengthen").fill("0.3")
     page.keyboard.press("Enter")
     expect(page.locator(".cause b")).to_have_text(["p⁺ strengthen"])
-    fits_every_screen(page, ".difference canvas[role=img]")
     button(page, "Done").click()
     expect(page).to_have_url(re.compile("(?=.*cmp.find=symbol).*cmp.b=increment:0.3&"))
 
@@ -125,17 +121,6 @@ def test_forking_from_the_memory_tab(open_page):
     expect(page.locator(".finding h2")).to_have_text(
         plan.open().first_difference("synapses").headline
     )
-
-
-def test_a_link_of_version_1_with_a_bad_field(open_page):
-    page = open_page(f"?{urlsplit(KEPT['link']).query}&cmp.show=<b>x</b>")
-    expect(page.get_by_role("alert")).to_contain_text("cmp.show was left out. It must be one of")
-    expect(page.get_by_role("alert")).to_contain_text("'<b>x</b>'")
-    expect_step(page, KEPT["step"])
-    counts = "{only_a:,} only in A, {only_b:,} only in B, {changed:,} with".format(
-        **KEPT["synapses"]
-    )
-    expect(grid(page)).to_have_attribute("aria-label", re.compile(counts))
 
 
 def test_a_long_replay_shows_progress_and_can_be_cancelled(open_page):

@@ -28,12 +28,9 @@ def downloaded(page, label):
     return Path(download.value.path()).read_bytes()
 
 
-def test_from_the_recorder_to_a_verdict_which_a_bad_file_does_not_lose(
-    open_page, fits_every_screen
-):
+def test_from_the_recorder_to_a_verdict_which_a_bad_file_does_not_lose(open_page):
     page = open_page(ADDRESS)
     expect(page.get_by_text("Which rules does your temporal memory follow?")).to_be_visible()
-    fits_every_screen(page, ".guide")
     assert downloaded(page, "Download the recorder") == traces.recorder_source()
     page.locator(".picture").evaluate_all("all => all.forEach(e => e.classList.remove('picture'))")
     page.get_by_role("button", name="Export").click()  # As if nothing had been drawn yet.

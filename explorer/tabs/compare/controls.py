@@ -22,6 +22,7 @@ _TASK_VALUES = {name: task_values(name).items() for name in TASKS}
 _RULES = (*SWITCHES, *sides.Handling.names())
 _VALUES = [name for name in Settings.names() if name not in (*SIZE, *SWITCHES)]
 _MOST_LISTED = 4
+_FILES = "Takes your own inputs as SDRs, a saved comparison, or a saved experiment to fork."
 
 
 def sidebar(plan: Plan) -> list[Control]:
@@ -36,7 +37,7 @@ def sidebar(plan: Plan) -> list[Control]:
         *(replace(each, hide="settings") for each in _differences(plan)),
         *_input(plan),
         _menu("Model", ("model",), _MODEL_OF_SIZE.get(size), _MODELS, "Another size", "size"),
-        upload_button("Open SDRs or a comparison…", ("open_file",)),
+        replace(upload_button("Open SDRs or a comparison…", ("open_file",)), help=_FILES),
     ]
 
 
