@@ -22,7 +22,7 @@ _DRAWN = {
     "dynamics": ".board[data-frame]",
     "novelty": "[data-bench][data-ready=true]",
     "data": "canvas[data-step]",
-    "reproduce": "[data-ready] canvas[data-runs]",
+    "reproduce": ".reproduce .plot canvas",
 }
 _LOOKING_SECONDS = 8  # How long a visitor stays in the first tab.
 

@@ -32,11 +32,11 @@ def button(page, name):
 
 
 def runners(server):
-    """The server's processes of low priority."""
-    found, parent = [], psutil.Process(server.pid)
-    for child in parent.children(recursive=True):
+    """The server's processes that make runs."""
+    found = []
+    for child in psutil.Process(server.pid).children():
         with suppress(psutil.NoSuchProcess):
-            found += [child] * (child.nice() > parent.nice())
+            found += [child] * ("LokyProcess" in " ".join(child.cmdline()))
     return found
 
 
