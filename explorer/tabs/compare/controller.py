@@ -193,7 +193,7 @@ class CompareController(Diagnosing, ComparisonPlayer):
         else:
             self.activity.work(f"Reading {file.name}", self._opening_file(file, read_as))
 
-    def _opening_file(self, file: File, read_as: Sequence[str]) -> Iterator[Progress]:
+    def _opening_file(self, file: File, read_as: tuple[str, ...]) -> Iterator[Progress]:
         try:
             found = yield from self._read_file(file, read_as)
         except sdrs.AmbiguousSDRs as unclear:
