@@ -197,7 +197,8 @@ class CompareController(Diagnosing, ComparisonPlayer):
         try:
             found = yield from self._read_file(file, read_as)
         except sdrs.AmbiguousSDRs as unclear:
-            retry: Call = ("open_file", file, *read_as)
+            arguments: tuple[object, ...] = (file, *read_as)
+            retry: Call = ("open_file", *arguments)
             self._dialog = own_inputs.question(file, unclear, retry, ("close_dialog",))
         except InputError as error:
             raise InputError(f"Cannot open {file.name}: {error}") from None
