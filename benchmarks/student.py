@@ -198,7 +198,7 @@ class Student:
             self.models[name] = attributes
             if "esm" in attributes:
                 self._owners[attributes["data"]["id"]] = name
-            if "receiveFrames(" in attributes.get("esm", "") or "script" in self._data(attributes):
+            if "script" in self._data(attributes):
                 self._acknowledge(name, painted=False)
             if model["name"].endswith("BrowserInfo"):
                 for attribute, setting in _BROWSER_INFO.items():

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterable
 
 from explorer.hosting.sessions import Sessions
-from explorer.kit.painter import FRAME_SECONDS, FrameView
+from explorer.kit.painter import FRAME_SECONDS
 from explorer.shell.worker import Worker
 
 _FRAMES = 8
@@ -14,8 +14,7 @@ async def rehearse(sessions: Sessions, tabs: Iterable[str]) -> None:
     for tab in tabs:
         async with sessions.unseen({"tab": tab}) as (shell, _session):
             for _ in range(_FRAMES):
-                for view in shell.page.select(FrameView):
-                    view.on_painted(True)
+                shell.hosts[tab].painted()
                 await asyncio.sleep(FRAME_SECONDS)
                 await _caught_up(shell.session.worker)
 

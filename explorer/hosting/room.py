@@ -13,8 +13,8 @@ from panel.io.resources import LOCAL_DIST
 
 from explorer.hosting.options import DEMO_IDLE_SECONDS, DEMO_JOB_SECONDS, Options, cores
 from explorer.hosting.seats import Seats
-from explorer.pages.tab import Visit
 from explorer.shell.app import Shell
+from explorer.shell.session import Session
 from explorer.shell.turns import Turns
 from htm.errors import InputError
 from htm.runs.budget import MEGABYTE, Budget
@@ -36,7 +36,7 @@ class Guest:
     megabytes: float = 0  # Of its models, which cannot be thinned.
 
     def weigh(self, budget: Budget) -> None:
-        """On the visit's worker. It also thins, since a paused run never looks at its budget."""
+        """On the session's worker. It also thins, since a paused run never looks at its budget."""
         budget.thin()
         self.megabytes = budget.essential_bytes / MEGABYTE
 
@@ -79,23 +79,23 @@ class Room:
         options, document = self.options, pn.state.curdoc
         document.template_variables["dist_url"] = LOCAL_DIST  # Or style sheets come from a CDN.
         longest_job = DEMO_JOB_SECONDS if options.demo else math.inf
-        visit = Visit(
+        session = Session(
             guest.fields, options.megabytes, self._turns, longest_job, processes=options.workers
         )
-        self._allow(visit.budget, 0)
-        visit.vet_upload = partial(self._vet_upload, guest=guest)
+        self._allow(session.budget, 0)
+        session.vet_upload = partial(self._vet_upload, guest=guest)
         if options.demo:
-            visit.hiding.withhold(["open", "diagnose"])
+            session.hiding.withhold(["open", "diagnose"])
         if guest.returning:
-            visit.tell(WELCOME_BACK)
-        guest.note({"aside": visit.aside})
-        visit.param.watch(lambda event: guest.note({"aside": event.new}), "aside")
+            session.tell(WELCOME_BACK)
+        guest.note({"aside": session.aside})
+        session.param.watch(lambda event: guest.note({"aside": event.new}), "aside")
         document.on_event("connection_lost", lambda _: guest.close())
         pn.state.on_session_destroyed(lambda _: guest.close())
         try:
-            guest.shell = Shell(visit, self._lessons)
+            guest.shell = Shell(session, self._lessons)
         except Exception:
-            visit.close()
+            session.close()
             raise
         return guest.shell.page
 

@@ -10,14 +10,14 @@ from typing import Protocol
 
 import panel as pn
 import param
-from panel.custom import Children
+from panel.custom import Children, JSComponent
 
 from explorer.kit.controller import Controller, Frame
 from explorer.kit.controls import Call, Checks, Controls, leaves
 from explorer.kit.files import File
 from explorer.kit.form import Form, Sections
 from explorer.kit.jobs import Command
-from explorer.kit.painter import FrameView, Painter
+from explorer.kit.painter import Painter
 from explorer.kit.spec import TabSpec
 from explorer.kit.upload import FilePicker
 from explorer.kit.values import packed
@@ -41,7 +41,7 @@ class LivePage(Page, Protocol):
     def file_picker(self, on_file: Callable[[File], object], **params: object) -> FilePicker: ...
 
 
-class View(FrameView):
+class View(JSComponent):
     """The picture of any tab. js/view.js loads the tab's own `script` into it."""
 
     script = param.String()
@@ -80,7 +80,7 @@ class TabHost(param.Parameterized):
         self._parts: Frame = {}
         self._report = ""
         self._stills: dict[str, object] = {}
-        self._painter = Painter(self._view, self._jobs, page.post, self._frame, self._slow_frame)
+        self._painter = Painter(self._jobs, page.post, self._frame, self._slow_frame)
         self._jobs.submit(self._attach)
         self._view.on_msg(lambda event: self._on_view(event.data))
         page.workspace.hiding.watch(self.refresh)
@@ -132,6 +132,12 @@ class TabHost(param.Parameterized):
         """Draw all of it again: the theme, or what is hidden, has changed."""
         self._jobs.submit(self._start_afresh)
 
+    def painted(self, has_frame: bool = True) -> None:
+        """The view is ready for a frame. Without one so far, it needs everything."""
+        if not has_frame:
+            self.refresh()
+        self._jobs.submit(partial(self._painter.painted, has_frame))
+
     def hide(self) -> None:
         self._jobs.submit(lambda: self._controller.submit(self._controller.on_hide))
 
@@ -140,8 +146,8 @@ class TabHost(param.Parameterized):
 
     def _on_view(self, message: Mapping[str, object]) -> None:
         match message:
-            case {"painted": False}:  # It is new on the page, and has nothing.
-                self.refresh()
+            case {"painted": bool(has_frame)}:
+                self.painted(has_frame)
             case {"action": str(name), "args": str(arguments), "number": int(number)}:
                 self._send(name, json.loads(arguments), number)
 

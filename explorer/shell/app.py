@@ -135,7 +135,7 @@ class Shell:
             self.hosts[previous].hide()
         with pn.io.hold():
             if name not in self.hosts:
-                self.hosts[name] = host = _host_for(name)(self.session, TABS[name])
+                self.hosts[name] = host = TabHost(self.session, TABS[name])
                 host.param.watch(lambda *_: self._offer(), ["exports", "help"])
                 self._body.append(host.layout)
             for built, host in self.hosts.items():
@@ -201,12 +201,6 @@ class Shell:
                 )
                 caveat = "".join(host.link_caveat() for host in self.hosts.values())
                 session.tell(("Link copied." if copied else refused) + caveat)
-
-
-def _host_for(name: str) -> type[TabHost]:
-    from explorer.pages.bridge import BridgeHost
-
-    return BridgeHost if ":" in TABS[name].controller else TabHost  # type: ignore[return-value]
 
 
 def _layout(name: str, *children: pn.viewable.Viewable) -> pn.Column:

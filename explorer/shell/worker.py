@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import nullcontext
 
 from explorer.kit.errors import message_for
-from explorer.kit.jobs import Command, Job, JobRunner, Result  # noqa: F401
+from explorer.kit.jobs import Command, JobRunner, Result
 from explorer.shell.turns import Turns
 
 # For calls that cannot be sliced. All visitors queue for these.

@@ -130,7 +130,7 @@ def test_axe_finds_nothing_serious_in_any_tab(open_memory, serious_faults):
         open_tab(tab.page, name)
         assert serious_faults(tab.page) == []
     for section, sign in (("Gallery", "Three traps"), ("Diagnose", "Record a run")):
-        tab.press(section)
+        tab.page.get_by_role("tab", name=section).click()
         tab.shows(sign)
         assert serious_faults(tab.page) == []
 

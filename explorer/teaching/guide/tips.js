@@ -87,11 +87,12 @@ function labelOf(node) {
 // help of the controls in view, by their labels. Returns the undo.
 export function explainTerms(layer, glossary, tabOf, helpOf = () => ({})) {
   const all = glossary.map(compiled);
+  const listed = new Set(glossary.map(({text}) => text)); // There a plainer meaning may come first.
   // Where two terms match alike, a control's own help comes first, and then the term of fewer tabs.
   const terms = () => [
-    ...Object.entries(helpOf()).map(([title, text]) =>
-      compiled({title, text, pattern: `^${literal(title)}(?=$|[:,])`}),
-    ),
+    ...Object.entries(helpOf())
+      .filter(([, text]) => !listed.has(text))
+      .map(([title, text]) => compiled({title, text, pattern: `^${literal(title)}(?=$|[:,])`})),
     ...all
       .filter(({tabs}) => !tabs.length || tabs.includes(tabOf()))
       .sort((a, b) => (a.tabs.length || 99) - (b.tabs.length || 99)),

@@ -14,7 +14,7 @@ const STOPS = [
     "Each square is a cell, and each symbol owns a few columns of them. Ticks are cells that saw their symbol coming. After a surprise, whole columns turn orange.",
   ],
   [
-    ".tour-play, .does-play",
+    ".does-play",
     "Watch it learn",
     "Press Play now. Blue dots are predictions. As they come true, the orange dies away.",
   ],
@@ -28,11 +28,7 @@ const STOPS = [
     "Ask why",
     "Click any cell to see why it fired or did not. Green lines lead to the cells that it listens to.",
   ],
-  [
-    ".tour-settings, .sidebar",
-    "Change anything",
-    "Move a slider, or type your own sequences, even while it runs.",
-  ],
+  [".sidebar", "Change anything", "Move a slider, or type your own sequences, even while it runs."],
   [
     ".tour-lessons",
     "Where next",

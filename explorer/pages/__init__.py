@@ -1,1 +1,0 @@
-"""One module or folder for each tab. A page wires a model to views."""

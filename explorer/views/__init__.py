@@ -1,1 +1,0 @@
-"""Drawings that know no page."""
