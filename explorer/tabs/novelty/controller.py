@@ -1,7 +1,7 @@
 """One visitor's benches, and all that can be done to them."""
 
 import math
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -58,7 +58,7 @@ class NoveltyController(Player):
         self.benches = {kind.name: kind() for kind in BENCHES}
         self.agenda = Agenda()
         self.stopped: set[str] = set()  # Whose work was cancelled.
-        self._worked_on: dict[str, object] = {}  # The state that the agenda is for.
+        self._worked_on: Mapping[str, object] = {}  # The state that the agenda is for.
         self._owed = 0  # Steps that fell due while the detectors were at work.
 
     @property

@@ -85,8 +85,9 @@ def _cropped(shape: shapes.Shape, rows: range) -> shapes.Shape:
     if not isinstance(shape, shapes.Points):
         return shape
     kept = (rows.start <= shape.places[:, 0]) & (shape.places[:, 0] < rows.stop)
-    arrays = {k: part[kept] for k, part in vars(shape).items() if isinstance(part, np.ndarray)}
-    return replace(shape, **arrays)
+    shades = None if shape.shades is None else shape.shades[kept]
+    groups = None if shape.groups is None else shape.groups[kept]
+    return shapes.Points(shape.label, shape.places[kept], shades, groups)
 
 
 def _range(rows: range) -> Range:

@@ -98,7 +98,7 @@ class ScoredPlane:
     def response(self, probe: Floats) -> Part:
         """The insides as they meet the probe, less the shapes that are there without it."""
         insides = self.detector.insides(probe)
-        moved = [shapes.Points("The set", probe)] if len(probe) > 1 else []
+        moved: list[shapes.Shape] = [shapes.Points("The set", probe)] if len(probe) > 1 else []
         moved += [
             replace(each, label=f"{each.label} (probe)")
             for each in insides

@@ -97,8 +97,8 @@ class PointsBench(Bench[Cloud]):
             value = to_text(_place(value).tolist())
         elif name in ("drawn", "erased"):
             clouds.unpacked(value)
-        elif name in ("across", "up"):
-            self._empty("probe")
+        elif name in ("normal_class", "across", "up"):  # They make another cloud.
+            self._empty(*self.OF_THE_DATA)
         super().put(name, value)
 
     def failure_fields(self, example: Example, own_threshold: bool) -> dict[str, str]:
@@ -190,8 +190,8 @@ class PointsBench(Bench[Cloud]):
 
     def _drawn(self, cloud: Cloud) -> Part:
         window, values = cloud.window, self.values
-        tests = cloud.novel[:: len(cloud.novel) // _DRAWN_TESTS + 1] if values["tests"] else []
-        marks: list[Mark] = [Points(*np.reshape(tests, (-1, 2)).T, marker="cross", colour="purple")]
+        tests = cloud.novel[: None if values["tests"] else 0 : len(cloud.novel) // _DRAWN_TESTS + 1]
+        marks: list[Mark] = [Points(*tests.T, marker="cross", colour="purple")]
         if window.span[0] > cloud.sheet.span[0]:
             frame = cloud.sheet.places(_OUTLINE).T
             marks.append(Line(*frame, colour="muted", dash="dotted", width=1))

@@ -1,7 +1,7 @@
 """What a visitor has chosen on a bench: data, up to four detectors and their settings."""
 
 from collections.abc import Mapping
-from functools import cache, partial
+from functools import partial
 from typing import Any, ClassVar
 
 import param
@@ -239,7 +239,6 @@ class BenchState:
         return same_settings and all(to_text(self.values[name]) == case[name] for name in case)
 
 
-@cache
 def setting_of(kind: type[Detector], name: str) -> param.Parameter:
     """A count stops at its slider's end, since one fit cannot be cancelled half way."""
     declared = kind.param[name]
