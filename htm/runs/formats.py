@@ -16,9 +16,10 @@ from htm.errors import InputError
 from htm.fields import Fields, brief
 from htm.memory import LearningRule, Settings
 from htm.runs import shelf
+from htm.runs.base_recipe import MAX_EDITS, BaseRecipe
 from htm.runs.packing import MAX_PACKED_BYTES
 from htm.runs.python_rule import PythonRule
-from htm.runs.recipe import MAX_EDITS, Edit, Recipe
+from htm.runs.recipe import Edit, Recipe
 from htm.runs.script import Script
 from htm.runs.sdrs import SDRs
 from htm.runs.start import Start
@@ -27,6 +28,7 @@ from htm.streams.symbols import OPTIONAL
 
 KIND = "htm-explorer experiment"
 FORMAT = 1
+_PROGRESS = ("seed", "step", "end", "digest")
 MAX_BYTES = 50 * 2**20
 MAX_LINK_BYTES = 4 * 2**20  # Once unpacked.
 _MAX_VALUES = 2**21  # Parsed, a value can take twenty times the room of its text.
@@ -74,18 +76,33 @@ def read_attachments(data: dict[str, Any], room: int = MAX_PACKED_BYTES) -> dict
     return found
 
 
+def common_fields(recipe: BaseRecipe[Any], kind: str) -> dict[str, Any]:
+    """What the file of every kind of recipe holds."""
+    return {
+        "kind": kind,
+        "format": FORMAT,
+        "settings": recipe.settings.to_dict(),
+        "edits": [edit.to_dict() for edit in recipe.edits],
+        **{name: getattr(recipe, name) for name in _PROGRESS},
+    }
+
+
+def completed(recipe: Any, data: dict[str, Any], problems: list[str], *optional: str) -> Any:
+    """The recipe with the file's seed, step, end and digest, and those `optional` keys it has."""
+    for name in (*_PROGRESS, *(name for name in optional if name in data)):
+        try:
+            recipe = replace(recipe, **{name: data.get(name)})
+        except InputError as error:
+            problems.append(str(error))
+    # With a field replaced, this is knowingly another run.
+    return replace(recipe, digest=None) if problems else recipe
+
+
 def _plain_fields(recipe: Recipe) -> dict[str, Any]:
     stream, rule = recipe.stream.to_dict().items(), PythonRule.of(recipe.learning_rule)
     return {
-        "kind": KIND,
-        "format": FORMAT,
-        "settings": recipe.settings.to_dict(),
+        **common_fields(recipe, KIND),
         "stream": {name: value for name, value in stream if (name, value) not in OPTIONAL.items()},
-        "seed": recipe.seed,
-        "edits": [edit.to_dict() for edit in recipe.edits],
-        "step": recipe.step,
-        "end": recipe.end,
-        "digest": recipe.digest,
         **({"position": recipe.position} if recipe.position else {}),
         **({"learning_rule": rule.to_dict()} if rule else {}),
     }
@@ -117,13 +134,11 @@ def from_dict(
         learning_rule = PythonRule.from_dict(data["learning_rule"])
     attached = read_attachments(data, room)
     recipe = Recipe(settings, stream, edits=edits, learning_rule=learning_rule, **attached)
-    names = "seed", "step", "end", "digest", *data.keys() & {"position"}
-    recipe = with_values(recipe, {name: data.get(name) for name in names}, problems.append)
+    recipe = completed(recipe, data, problems, "position")
     Script(recipe)  # Edits that are sound alone can still be impossible together.
     for problem in problems:
         report(problem)
-    # With a field replaced, this is knowingly another run.
-    return replace(recipe, digest=None) if problems else recipe
+    return recipe
 
 
 def require_kind(data: Any, kind: str, version: int, described: str) -> None:
@@ -134,16 +149,6 @@ def require_kind(data: Any, kind: str, version: int, described: str) -> None:
             f"The experiment has format {brief(data.get('format'))}, and this release reads "
             f"format {version}."
         )
-
-
-def with_values(recipe: Any, values: dict[str, Any], report: Report) -> Any:
-    """The recipe with each of these values that it accepts."""
-    for name, value in values.items():
-        try:
-            recipe = replace(recipe, **{name: value})
-        except InputError as error:
-            report(str(error))
-    return recipe
 
 
 def read_group(kind: type[Fields], values: Any, report: Report) -> Any:

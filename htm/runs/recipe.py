@@ -1,22 +1,19 @@
 """A run is a recipe: stream, settings, seed and a log of edits decide every state."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
-from itertools import pairwise
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from htm.draws import MAX_SEED
 from htm.errors import InputError
-from htm.fields import Fields, Fraction, brief, whole_number
-from htm.memory import SIZE, LearningRule, Settings
+from htm.fields import Fields, Fraction, whole_number
+from htm.memory import LearningRule, Settings
+from htm.runs.base_recipe import MAX_RUN_STEPS, BaseEdit, BaseRecipe, check_changes
 from htm.runs.python_rule import PythonRule
 from htm.runs.sdrs.recording import SDRs
 from htm.runs.start import Start
 from htm.streams import CODING, Alphabet, SymbolStream
 from htm.streams.text import checked_symbol
 
-MAX_RUN_STEPS = 10**9
-MAX_EDITS = 2_000
 MAX_POSITION = 50_000
 
 
@@ -30,22 +27,10 @@ class Damage(Fields):
     )  # fmt: skip
 
 
-def check_changes(kind: type[Fields], values: Any, fixed: Iterable[str]) -> None:
-    """Check an edit's changes to one group of settings, of which some are `fixed` for good."""
-    if not isinstance(values, Mapping):
-        raise InputError(f"An edit needs names with values, not {brief(values)}.")
-    kind.check_values(values)
-    for name in fixed:
-        if name in values:
-            raise InputError(f"{name}={brief(values[name])} needs a new model.")
-
-
 @dataclass(frozen=True)
-class Edit:
+class Edit(BaseEdit):
     """All that was changed between step `step` and the next."""
 
-    step: int
-    settings: Mapping[str, Any] = field(default_factory=dict)
     stream: Mapping[str, Any] = field(default_factory=dict)
     learn: bool | None = None
     feed: str | None = None  # Shown at the next step, while the stream waits.
@@ -54,8 +39,7 @@ class Edit:
     use_rule: bool | None = None  # Whether the recipe's `learning_rule` does the learning.
 
     def __post_init__(self) -> None:
-        whole_number("An edit's step", self.step, 0, MAX_RUN_STEPS)
-        check_changes(Settings, self.settings, SIZE)
+        super().__post_init__()
         check_changes(SymbolStream, self.stream, CODING)
         flags = isinstance(self.learn, bool | None), isinstance(self.use_rule, bool | None)
         if not all(flags) or not isinstance(self.boundary, bool):
@@ -65,32 +49,12 @@ class Edit:
         if self.dead is not None:
             object.__setattr__(self, "dead", Damage(dead=self.dead).to_dict()["dead"])
 
-    def to_dict(self) -> dict[str, Any]:
-        """The step, and only what was changed."""
-        blank = asdict(Edit(self.step))
-        return {"step": self.step} | {k: v for k, v in asdict(self).items() if v != blank[k]}
-
-    @property
-    def is_empty(self) -> bool:
-        unset = all(each is None for each in (self.learn, self.feed, self.dead, self.use_rule))
-        return unset and not (self.settings or self.stream)
-
-
-def check_progress(recipe: Any) -> None:
-    """Check what every kind of recipe has: a seed, edits, and where the run had got to."""
-    whole_number("seed", recipe.seed, 0, MAX_SEED)
-    whole_number("step", recipe.step, 0, MAX_RUN_STEPS)
-    whole_number("end", recipe.end, 0, MAX_RUN_STEPS)
-    if not isinstance(recipe.digest, str | None):
-        raise InputError(f"digest must be text, not {brief(recipe.digest)}.")
-    if len(recipe.edits) > MAX_EDITS:
-        raise InputError(f"A run holds at most {MAX_EDITS:,} edits. Start a new one.")
-    if any(earlier.step >= later.step for earlier, later in pairwise(recipe.edits)):
-        raise InputError("Edits must be in order, one for each step.")
+    def undecided(self) -> Self:
+        return replace(self, feed=None, boundary=False)
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Recipe(BaseRecipe[Edit]):
     """Everything needed to get the same synapses again, on any machine.
 
     `step` is the step to show, and `end` the furthest that was reached. `digest`, if known, is
@@ -100,6 +64,8 @@ class Recipe:
     stream shows while its `sequences` are `RECORDED`: see `recipe_for`. A `learning_rule` is a
     function that learns in place of the settings' rules: see `htm.memory.LearningStep`.
     """
+
+    edit_type = Edit
 
     settings: Settings = field(default_factory=Settings)
     stream: SymbolStream = field(default_factory=SymbolStream)
@@ -115,20 +81,13 @@ class Recipe:
     learning_rule: LearningRule | None = None
 
     def __post_init__(self) -> None:
-        check_progress(self)
         if self.stream.width > self.settings.columns:
             raise InputError(
                 f"A symbol cannot have {self.stream.width} columns out of {self.settings.columns}."
             )
         self._check_given()
-        # Settings can be assigned to, and a recipe must not change under its run.
-        object.__setattr__(self, "settings", self.settings.replace())
-        object.__setattr__(self, "edits", tuple(self.edits))
+        super().__post_init__()
         object.__setattr__(self, "learning_rule", PythonRule.of(self.learning_rule))
-        object.__setattr__(self, "step", max(self.step, self.first))
-        object.__setattr__(
-            self, "end", max(self.end, self.step, *(e.step for e in self.edits[-1:]))
-        )
 
     def _check_given(self) -> None:
         start, alphabet, settings = self.start, self.alphabet, self.settings
@@ -152,16 +111,9 @@ class Recipe:
 
     @property
     def first(self) -> int:
-        """The step that the run starts at."""
         return self.start.step if self.start else 0
 
     @property
     def attached_bytes(self) -> int:
         """The memory that the start and the inputs take."""
         return sum(item.nbytes for item in (self.start, self.inputs) if item)
-
-    def cut_at(self, step: int) -> Self:
-        """The recipe up to `step`, with nothing decided about what comes after."""
-        edits = [replace(e, feed=None, boundary=False) if e.step == step else e for e in self.edits]
-        kept = tuple(edit for edit in edits if edit.step <= step and not edit.is_empty)
-        return replace(self, edits=kept, step=step, end=step, digest=None)

@@ -12,8 +12,9 @@ from htm.fields import UNIT, whole_number
 from htm.memory import Batch, Settings, Snapshot, TemporalMemory
 from htm.memory.kernels.layout import SOURCE_BITS, Array
 from htm.memory.settings import MAX_SYNAPSES
+from htm.runs.base_recipe import MAX_EDITS, MAX_RUN_STEPS
 from htm.runs.own_inputs import recipe_for
-from htm.runs.recipe import MAX_EDITS, MAX_RUN_STEPS, Edit, Recipe
+from htm.runs.recipe import Edit, Recipe
 from htm.runs.sdrs import SDRs
 from htm.runs.start import Start
 from htm.runs.traces.cases import NEVER_USED, Activity, Case, RecordedStep, State

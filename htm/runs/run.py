@@ -9,10 +9,11 @@ import numpy as np
 from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.memory import Batch, Record, Settings, Snapshot, TemporalMemory
+from htm.runs.base_recipe import MAX_RUN_STEPS
 from htm.runs.budget import Budget
 from htm.runs.history import History
 from htm.runs.python_rule import ReplayCheck
-from htm.runs.recipe import MAX_RUN_STEPS, Damage, Edit, Recipe
+from htm.runs.recipe import Damage, Edit, Recipe
 from htm.runs.script import Script, Stretch
 from htm.runs.timeline import Progress, Timeline
 from htm.streams import SymbolStream
@@ -263,13 +264,9 @@ class Run(Timeline):
         self.advance()
 
     def _log(self, **changes: Any) -> None:
-        step = self.step
-        recipe = self.script.recipe.cut_at(step)
-        earlier = [edit for edit in recipe.edits if edit.step < step]
-        edit = replace(next(iter(recipe.edits[len(earlier) :]), Edit(step)), **changes)
-        edits = (*earlier, *([] if edit.is_empty else [edit]))
-        self._branch(Script(replace(recipe, edits=edits), self.script))  # May refuse: no loss.
-        self._replay_check.cut_at(step)
+        recipe = self.script.recipe.cut_at(self.step, **changes)
+        self._branch(Script(recipe, self.script))  # If that is refused, nothing is lost.
+        self._replay_check.cut_at(self.step)
 
     def restarted(self) -> Recipe:
         """The recipe for forgetting everything, and starting again with today's settings."""

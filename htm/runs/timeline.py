@@ -10,9 +10,9 @@ from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.memory import Change, Settings, TemporalMemory
 from htm.memory.learning_rule import rule_name
+from htm.runs.base_recipe import MAX_RUN_STEPS
 from htm.runs.budget import Budget
 from htm.runs.moment import Moment
-from htm.runs.recipe import MAX_RUN_STEPS
 from htm.wording import summed_up
 
 SLICE_SECONDS = 0.010

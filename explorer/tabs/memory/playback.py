@@ -14,7 +14,7 @@ from explorer.kit.values import parse_number
 from htm.errors import InputError
 from htm.fields import brief
 from htm.runs import PHASES, Run
-from htm.runs.recipe import MAX_RUN_STEPS
+from htm.runs.base_recipe import MAX_RUN_STEPS
 
 if TYPE_CHECKING:
     from explorer.kit.workspace import Workspace

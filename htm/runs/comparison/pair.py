@@ -10,6 +10,7 @@ from htm.fields import brief, whole_number
 from htm.memory import Record
 from htm.memory.kernels.layout import Array
 from htm.runs import traces
+from htm.runs.base_recipe import MAX_RUN_STEPS
 from htm.runs.budget import Budget
 from htm.runs.comparison import sides
 from htm.runs.comparison.accounts import Account
@@ -18,7 +19,7 @@ from htm.runs.comparison.differences import Difference, expectations, explaining
 from htm.runs.comparison.distance import Distance, Split
 from htm.runs.comparison.log import LEVELS, Log, top_symbols
 from htm.runs.history import History
-from htm.runs.recipe import MAX_RUN_STEPS, Recipe
+from htm.runs.recipe import Recipe
 from htm.runs.run import Run
 from htm.runs.traces.writing import MAX_EXPORT_STEPS
 from htm.wording import summed_up

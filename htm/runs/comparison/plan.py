@@ -9,11 +9,12 @@ from htm.errors import InputError
 from htm.fields import brief, read_value, whole_number
 from htm.memory import Settings
 from htm.runs import formats, shelf
+from htm.runs.base_recipe import MAX_RUN_STEPS
 from htm.runs.budget import Budget
 from htm.runs.comparison import sides
 from htm.runs.comparison.pair import Comparison
 from htm.runs.python_rule import PythonRule
-from htm.runs.recipe import MAX_RUN_STEPS, Recipe
+from htm.runs.recipe import Recipe
 from htm.runs.run import Run
 from htm.runs.script import Stretch
 from htm.streams import SymbolStream, task

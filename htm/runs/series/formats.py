@@ -16,7 +16,6 @@ from htm.runs.series.script import SeriesScript
 from htm.runs.series.source import Source
 
 KIND = "htm-explorer series experiment"
-FORMAT = 1
 _LINK_ROOM = 4_000  # Characters, for the series.
 
 
@@ -27,15 +26,8 @@ def to_dict(recipe: SeriesRecipe) -> dict[str, Any]:
 
 def _written(recipe: SeriesRecipe, series: dict[str, Any]) -> dict[str, Any]:
     return {
-        "kind": KIND,
-        "format": FORMAT,
+        **formats.common_fields(recipe, KIND),
         "pipeline": recipe.pipeline.to_dict(),
-        "settings": recipe.settings.to_dict(),
-        "seed": recipe.seed,
-        "edits": [edit.to_dict() for edit in recipe.edits],
-        "step": recipe.step,
-        "end": recipe.end,
-        "digest": recipe.digest,
         **({"detector": recipe.detector} if recipe.detector else {}),
         "series": series,
     }
@@ -46,20 +38,18 @@ def from_dict(data: Any, report: Report = refuse, **limits: int) -> SeriesRecipe
 
     A public data set is downloaded, if it is not at hand. `limits` go to `Source.from_dict`.
     """
-    formats.require_kind(data, KIND, FORMAT, "an htm-explorer experiment on a series")
+    formats.require_kind(data, KIND, formats.FORMAT, "an htm-explorer experiment on a series")
     problems: list[str] = []
     pipeline = formats.read_group(PipelineSettings, data.get("pipeline"), problems.append)
     settings = formats.read_group(Settings, data.get("settings"), problems.append)
     edits = formats.read_edits(SeriesEdit, data.get("edits"), problems.append)
     source = Source.from_dict(data.get("series"), **limits)
-    values = {name: data.get(name) for name in ("seed", "step", "end", "digest", "detector")}
     recipe = SeriesRecipe(source, pipeline, settings, edits=edits)
-    recipe = formats.with_values(recipe, values, problems.append)
+    recipe = formats.completed(recipe, data, problems, "detector")
     SeriesScript(recipe)  # Edits that are sound alone can still be impossible together.
     for problem in problems:
         report(problem)
-    # With a field replaced, this is knowingly another run.
-    return replace(recipe, digest=None) if problems else recipe
+    return recipe
 
 
 def to_json(recipe: SeriesRecipe) -> bytes:

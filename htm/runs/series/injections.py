@@ -9,7 +9,7 @@ from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.pipeline.encoders import milliseconds, minute_of_day, weekday
 from htm.pipeline.settings import LARGEST
-from htm.runs.recipe import MAX_RUN_STEPS
+from htm.runs.base_recipe import MAX_RUN_STEPS
 from htm.streams.codes import Array
 
 INJECTIONS = {

@@ -1,15 +1,15 @@
 """A series, the settings of a whole pipeline, a seed and a log of edits decide every state."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any, ClassVar, Self
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from htm.errors import InputError
-from htm.fields import brief, whole_number
-from htm.memory import SIZE, Settings
+from htm.fields import brief
+from htm.memory import Settings
 from htm.pipeline import LIVE, PRESETS, PipelineSettings, whole
 from htm.pipeline.pipeline import check_fit
-from htm.runs.recipe import MAX_RUN_STEPS, check_changes, check_progress
+from htm.runs.base_recipe import BaseEdit, BaseRecipe, check_changes
 from htm.runs.series import detectors
 from htm.runs.series.injections import Injection
 from htm.runs.series.source import Source
@@ -20,33 +20,21 @@ _FIXED = [name for name in PipelineSettings.names() if name not in LIVE]
 
 
 @dataclass(frozen=True)
-class SeriesEdit:
+class SeriesEdit(BaseEdit):
     """All that was changed between step `step` and the next, which reads row `step`."""
 
-    step: int
-    settings: Mapping[str, Any] = field(default_factory=dict)
     pipeline: Mapping[str, Any] = field(default_factory=dict)
     learn: bool | None = None
     inject: tuple[Injection, ...] = ()
 
     def __post_init__(self) -> None:
-        whole_number("An edit's step", self.step, 0, MAX_RUN_STEPS)
-        check_changes(Settings, self.settings, SIZE)
+        super().__post_init__()
         check_changes(PipelineSettings, self.pipeline, _FIXED)
         if not isinstance(self.learn, bool | None):
             raise InputError("An edit's learn must be True or False.")
         if not isinstance(self.inject, list | tuple):
             raise InputError(f"An edit's inject must be a list, not {brief(self.inject)}.")
         object.__setattr__(self, "inject", tuple(map(_injection, self.inject)))
-
-    def to_dict(self) -> dict[str, Any]:
-        """The step, and only what was changed."""
-        blank = asdict(SeriesEdit(self.step))
-        return {"step": self.step} | {k: v for k, v in asdict(self).items() if v != blank[k]}
-
-    @property
-    def is_empty(self) -> bool:
-        return not (self.settings or self.pipeline or self.inject) and self.learn is None
 
 
 def _injection(given: Any) -> Injection:
@@ -58,7 +46,7 @@ def _injection(given: Any) -> Injection:
 
 
 @dataclass(frozen=True)
-class SeriesRecipe:
+class SeriesRecipe(BaseRecipe[SeriesEdit]):
     """`settings` are the memory's. `step`, `end` and `digest` are as in a `Recipe`.
 
     `detector` names one that scores the rows in place of the pipeline's own: see `with_detector`.
@@ -77,18 +65,17 @@ class SeriesRecipe:
     digest: str | None = None
     detector: str | None = None
 
-    first: ClassVar[int] = 0
+    edit_type = SeriesEdit
 
     def __post_init__(self) -> None:
         kinds = {"source": Source, "pipeline": PipelineSettings, "settings": Settings}
         for name, kind in kinds.items():
             if not isinstance(getattr(self, name), kind):
                 raise InputError(f"{name} must be a {kind.__name__}: see SeriesRecipe.of.")
-        check_progress(self)
+        super().__post_init__()
         check_fit(self.pipeline, self.settings)
-        end = max(self.end, self.step, *(edit.step for edit in self.edits[-1:]))
-        if end > len(self.series):
-            raise InputError(f"The series has {len(self.series):,} rows, so no step {end:,}.")
+        if self.end > len(self.series):
+            raise InputError(f"The series has {len(self.series):,} rows, so no step {self.end:,}.")
         if len(self.injections) > MAX_INJECTIONS:
             raise InputError(f"A run holds at most {MAX_INJECTIONS} injections. Start a new one.")
         if self.series.times is None and any(i.kind == "figure11" for _, i in self.injections):
@@ -101,10 +88,6 @@ class SeriesRecipe:
             if not isinstance(self.detector, str) or not detectors.is_outside(self.detector):
                 raise InputError(f"{brief(self.detector)} is no detector outside the pipeline.")
             detectors.settings_for(self.detector, self.pipeline)
-        # Settings can be assigned to, and a recipe must not change under its run.
-        object.__setattr__(self, "settings", self.settings.replace())
-        object.__setattr__(self, "edits", tuple(self.edits))
-        object.__setattr__(self, "end", end)
 
     @classmethod
     def of(

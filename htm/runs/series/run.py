@@ -76,7 +76,8 @@ class SeriesRun(StreamRun):
             raise InputError("The series has ended, so there is no row to change. Go back first.")
         fitting = Injection.fitting(kind, self.script.values, self.step)
         given: dict[str, Any] = {k: v for k, v in (("size", size), ("rows", rows)) if v is not None}
-        self._log(inject=(*self._edit_here().inject, replace(fitting, **given)))
+        earlier = self.script.recipe.edit_at(self.step).inject
+        self._log(inject=(*earlier, replace(fitting, **given)))
 
 
 class EventRun(StreamRun):

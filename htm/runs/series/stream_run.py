@@ -13,9 +13,9 @@ from htm.pipeline import Field, PipelineSettings, whole
 from htm.pipeline.explanation import Explanation
 from htm.pipeline.pipeline import Fed
 from htm.pipeline.summary import Summary
+from htm.runs.base_recipe import MAX_RUN_STEPS
 from htm.runs.budget import Budget
 from htm.runs.log import Log
-from htm.runs.recipe import MAX_RUN_STEPS
 from htm.runs.series.recipe import SeriesEdit, SeriesRecipe
 from htm.runs.series.script import SeriesScript, Stretch
 from htm.runs.timeline import Progress, Timeline
@@ -249,12 +249,5 @@ class StreamRun(Timeline):
                 learn=None if learn == before.learn else learn,
             )
 
-    def _edit_here(self) -> SeriesEdit:
-        here = (edit for edit in self.script.recipe.edits if edit.step == self.step)
-        return next(here, SeriesEdit(self.step))
-
     def _log(self, **changes: Any) -> None:
-        step, recipe, edit = self.step, self.script.recipe, replace(self._edit_here(), **changes)
-        edits = (*(e for e in recipe.edits if e.step < step), *([] if edit.is_empty else [edit]))
-        recipe = replace(recipe, edits=edits, step=step, end=step, digest=None)
-        self._branch(SeriesScript(recipe, self.script))
+        self._branch(SeriesScript(self.script.recipe.cut_at(self.step, **changes), self.script))
