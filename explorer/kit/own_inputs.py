@@ -11,6 +11,8 @@ from htm.runs import Recipe, formats, sdrs, shelf
 if TYPE_CHECKING:
     from explorer.kit.workspace import Workspace
 
+FIELDS: Sequence[str] = ("file", "read_as")  # Of a link: see `Origins`.
+
 
 def upload_button(label: str, call: Call, *more_suffixes: str) -> Upload:
     return Upload(

@@ -1,13 +1,9 @@
 """One segment as a card: its synapses against the connection threshold, and eq. 1 worked out."""
 
 from collections.abc import Mapping, Set
-from pathlib import Path
 from typing import Literal, Required, TypedDict
 
 from htm.memory import Segment, Settings
-
-STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
-
 
 Bar = TypedDict(
     "Bar",

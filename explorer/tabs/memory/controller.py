@@ -10,7 +10,7 @@ from explorer.kit.activity import Progress, offloaded
 from explorer.kit.cells.equations import equation
 from explorer.kit.cells.inspection import Selection
 from explorer.kit.controller import Frame
-from explorer.kit.controls import Button, Controls, Dialog
+from explorer.kit.controls import Button, Call, Controls, Dialog
 from explorer.kit.csv_export import as_csv
 from explorer.kit.files import File, MissingFileError
 from explorer.kit.links import MAX_FIELD, Link, LinkReader
@@ -122,7 +122,7 @@ class MemoryController(Editing):
         return self._link_size[1] > MAX_FIELD
 
     def open(self, reader: LinkReader) -> None:
-        origin = {k: reader.unread.pop(k) for k in ("file", "read_as") if k in reader.unread}
+        origin = {k: reader.unread.pop(k) for k in own_inputs.FIELDS if k in reader.unread}
         fields = dict(reader.unread)
         try:
             place = link.read(reader)
@@ -212,7 +212,7 @@ class MemoryController(Editing):
             found = yield from self._reading_file(file, read_as)
         except sdrs.AmbiguousSDRs as unclear:
             table = [Button("It is a table of measurements", ("open_table", file))] * may_be_table
-            retry = ("open_file", file, *read_as)
+            retry: Call = ("open_file", file, *read_as)
             self._dialog = own_inputs.question(file, unclear, retry, ("close_dialog",), *table)
         except InputError as error:
             if not (may_be_table and isinstance(error, sdrs.NotSDRs)):
