@@ -14,6 +14,7 @@ from explorer.cli.reproduce import reproduce
 from explorer.cli.run import run
 from explorer.cli.serve import serve
 from explorer.cli.sweep import sweep
+from htm.errors import InputError
 
 app = App(name="htm-explorer", help="Watch a learning system meet something new.")
 app.command(compare)
@@ -37,6 +38,6 @@ def main() -> None:
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
-    except (CycloptsError, ValueError, OSError) as error:
+    except (CycloptsError, InputError, OSError) as error:
         print(f"htm-explorer: {' '.join(str(error).split())}", file=sys.stderr)
         sys.exit(2)

@@ -111,11 +111,11 @@ def compare(
 
 def _refuse(options: dict[str, Any], reason: str) -> None:
     if options:
-        raise ValueError(f"--{next(iter(options))} does not apply to {reason}.")
+        raise InputError(f"--{next(iter(options))} does not apply to {reason}.")
 
 
 def _fail(problem: str) -> None:
-    raise ValueError(problem)
+    raise InputError(problem)
 
 
 def _link_fields(text: str) -> dict[str, str] | None:
@@ -140,7 +140,7 @@ def _whole(text: str, options: dict[str, Any], budget: "Budget") -> "Comparison"
         with Path(text).open("rb") as file:
             plan = Plan.from_json(file.read(formats.MAX_BYTES + 1), _fail)
     else:
-        raise ValueError(
+        raise InputError(
             f"Give a second side, as in `compare paper nupic`: {brief(text)} is not a comparison’s "
             "link or file, nor a scenario that `compare gallery` lists."
         )
@@ -156,12 +156,12 @@ def _saved(text: str) -> "Recipe | None":
 
     if (fields := _link_fields(text)) is not None:
         if _RUN_FIELD not in fields:
-            raise ValueError("That link holds no run. Copy one from the Sequence memory tab.")
+            raise InputError("That link holds no run. Copy one from the Sequence memory tab.")
         return formats.from_link(fields[_RUN_FIELD])
     if is_name(text):
         return None
     if not Path(text).is_file():
-        raise ValueError(
+        raise InputError(
             f"{brief(text)} is no file, link, rule set or preset. "
             f"Try: {', '.join([*RULES, *PRESETS])}."
         )
@@ -211,7 +211,7 @@ def _inputs(path: Path, readings: str, budget: "Budget") -> "SDRs":
         cause = str(error.strerror)
     except InputError as error:
         cause = str(error)
-    raise ValueError(f"Cannot read {str(path)!r}. {cause}")
+    raise InputError(f"Cannot read {str(path)!r}. {cause}")
 
 
 def _stream(columns: int, options: dict[str, Any]) -> "SymbolStream":

@@ -112,7 +112,7 @@ def _report(trace: Path, mark: Callable[[Path], list["Mark"]], as_json: bool) ->
 
     try:
         marks = mark(trace)
-    except (ValueError, OSError) as error:
+    except (InputError, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise InputError(f"Cannot read {str(trace)!r}. {cause}") from None
     if as_json:

@@ -12,6 +12,7 @@ from cyclopts import Parameter
 from explorer.cli.output import print_wrapped
 from explorer.kit.csv_export import csv_pieces
 from explorer.run_options import SEPARATORS, names_in, reading_flag
+from htm.errors import InputError
 
 if TYPE_CHECKING:
     from htm.runs.series import SeriesRecipe
@@ -180,7 +181,7 @@ def _values(pairs: Iterable[str]) -> dict[str, Any]:
     for pair in pairs:
         name, equals, text = pair.partition("=")
         if not equals:
-            raise ValueError(f"--set takes NAME=VALUE, such as pooler=fixed, not {pair!r}.")
+            raise InputError(f"--set takes NAME=VALUE, such as pooler=fixed, not {pair!r}.")
         values[name.replace("-", "_")] = read_value(text)
     return values
 
@@ -198,28 +199,28 @@ def _recipe(
     memory = PRESETS[preset].memory_settings().replace(**of_memory)
     recipe = SeriesRecipe(Source(series), whole.preset_for(series, preset, **others), memory, seed)
     if detector is not None and series.words:
-        raise ValueError("--detector is for numbers. Words are scored by their order.")
+        raise InputError("--detector is for numbers. Words are scored by their order.")
     return recipe if detector is None else recipe.with_detector(detector)
 
 
 def _named_or_none(name: str | None, none: bool, flag: str) -> Any:
     """As `read_table` takes a column that may be named, be none, or be worked out."""
     if none and name is not None:
-        raise ValueError(f"Give either {flag} or a column, not both.")
+        raise InputError(f"Give either {flag} or a column, not both.")
     return name if none or name is not None else ...
 
 
 def _check_paths(file: Path, out: Path) -> None:
     if file.is_dir() or not file.exists():
-        raise ValueError(f"There is no file {str(file)!r}.")
+        raise InputError(f"There is no file {str(file)!r}.")
     if out.exists() and out.samefile(file):
-        raise ValueError(f"--out {str(out)!r} is the input itself. Choose another name.")
+        raise InputError(f"--out {str(out)!r} is the input itself. Choose another name.")
     if out.exists() and not out.is_file():
-        raise ValueError(f"--out must name an ordinary file, which {str(out)!r} is not.")
+        raise InputError(f"--out must name an ordinary file, which {str(out)!r} is not.")
     if out.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise ValueError(f"The output is CSV, so call it {out.with_suffix('.csv').name!r}.")
+        raise InputError(f"The output is CSV, so call it {out.with_suffix('.csv').name!r}.")
     if not out.resolve().parent.is_dir():
-        raise ValueError(f"Cannot write {str(out)!r}: its folder does not exist.")
+        raise InputError(f"Cannot write {str(out)!r}: its folder does not exist.")
 
 
 def _read(file: Path, megabytes: int, options: dict[str, Any]) -> "Table":
@@ -231,9 +232,9 @@ def _read(file: Path, megabytes: int, options: dict[str, Any]) -> "Table":
         return read_table(file, **dict(options, **limits))
     except AmbiguousTable as error:
         answers = (f"{reading_flag(error.option, v)} for {k}" for k, v in error.choices.items())
-        raise ValueError(f"{error.question} Pass {', or '.join(answers)}.") from None
+        raise InputError(f"{error.question} Pass {', or '.join(answers)}.") from None
     except TableTooLarge as error:
-        raise ValueError(f"{error} Raise it with --megabytes.") from None
+        raise InputError(f"{error} Raise it with --megabytes.") from None
 
 
 @contextmanager
@@ -242,7 +243,7 @@ def _blaming(out: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise ValueError(f"Cannot write {str(out)!r}: {error.strerror or error}.") from None
+        raise InputError(f"Cannot write {str(out)!r}: {error.strerror or error}.") from None
 
 
 @contextmanager

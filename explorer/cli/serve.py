@@ -5,6 +5,8 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
+from htm.errors import InputError
+
 _Count = Annotated[int, Parameter(validator=validators.Number(gte=1))]
 _OptionalCount = Annotated[int | None, Parameter(validator=validators.Number(gte=1))]
 _Flag = Annotated[bool, Parameter(negative=())]
@@ -59,7 +61,7 @@ def serve(
     from explorer.hosting.options import EVERY_INTERFACE, LOOPBACK, Options, cores
 
     if new_code and not classroom:
-        raise ValueError("--new-code needs --classroom.")
+        raise InputError("--new-code needs --classroom.")
     options = Options(
         host=host or (EVERY_INTERFACE if classroom else LOOPBACK),
         url=url,

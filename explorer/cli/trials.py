@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter, validators
 
 from htm import atomic
+from htm.errors import InputError
 
 if TYPE_CHECKING:
     from htpy import Node
@@ -56,9 +57,9 @@ class Running:
         from htm import experiments
 
         if self.scheduler is not None and not self.scheduler.strip():
-            raise ValueError("--scheduler needs an address, such as tcp://127.0.0.1:8786.")
+            raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786.")
         if self.jobs and self.scheduler:
-            raise ValueError("--jobs does not apply to --scheduler, whose workers have their own.")
+            raise InputError("--jobs does not apply to --scheduler, whose workers have their own.")
         if self.scheduler:
             logging.disable(logging.ERROR)  # Dask logs tracebacks for what is told here in a line.
         store, errors = experiments.Store(self.store), Console(stderr=True)
@@ -109,9 +110,9 @@ def require_writable(option: str, path: Path | None, *suffixes: str) -> None:
     if path is None:
         return
     if path.is_dir() or not path.resolve().parent.is_dir():
-        raise ValueError(f"{option} needs a file in a folder that exists, unlike {path}.")
+        raise InputError(f"{option} needs a file in a folder that exists, unlike {path}.")
     if suffixes and path.suffix.lower() not in suffixes:
-        raise ValueError(f"{option} needs a name that ends in {' or '.join(suffixes)}, not {path}.")
+        raise InputError(f"{option} needs a name that ends in {' or '.join(suffixes)}, not {path}.")
 
 
 def write_plot(path: Path, title: str, figure: "Figure", cards: "Iterable[Node]") -> None:

@@ -10,6 +10,7 @@ import segno
 
 from explorer.hosting.joining import FIELD
 from explorer.hosting.options import EVERY_INTERFACE, LOOPBACK, Options
+from htm.errors import InputError
 
 USUAL_PORT = 5006
 # Containers, virtual machines and tunnels, whose addresses a student is unlikely to reach.
@@ -28,9 +29,9 @@ def listen(host: str, port: int | None) -> socket.socket:
     except (OSError, TypeError) as error:
         if getattr(error, "errno", None) != errno.EADDRINUSE:
             reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
-            raise ValueError(f"Cannot listen on {host}, port {wanted}: {reason}.") from None
+            raise InputError(f"Cannot listen on {host}, port {wanted}: {reason}.") from None
         if port is not None:
-            raise ValueError(f"Port {port} is in use. Choose another, or omit --port.") from None
+            raise InputError(f"Port {port} is in use. Choose another, or omit --port.") from None
     return listen(host, 0)
 
 

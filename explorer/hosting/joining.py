@@ -9,6 +9,8 @@ from pathlib import Path
 
 import platformdirs
 
+from htm.errors import InputError
+
 FIELD = "join"
 VARIABLE = "HTM_EXPLORER_JOIN_CODE"
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # None that is misread from a projector.
@@ -19,7 +21,7 @@ def join_code(renew: bool = False) -> str:
     """The code in the environment, or else this user's stored one, which is made when needed."""
     if (given := os.environ.get(VARIABLE)) is not None:
         if renew:
-            raise ValueError(f"--new-code cannot replace the code that {VARIABLE} sets.")
+            raise InputError(f"--new-code cannot replace the code that {VARIABLE} sets.")
         return _checked(given, VARIABLE)
     file = Path(platformdirs.user_state_dir("htm-explorer"), "join-code")
     if renew or not file.exists():
@@ -33,7 +35,7 @@ def join_code(renew: bool = False) -> str:
 
 def _checked(code: str, source: str) -> str:
     if not re.fullmatch(r"[A-Za-z0-9-]+", code) or len(_bare(code)) < _LEAST_LENGTH:
-        raise ValueError(f"{source} must be {_LEAST_LENGTH} or more letters and digits.")
+        raise InputError(f"{source} must be {_LEAST_LENGTH} or more letters and digits.")
     return code
 
 

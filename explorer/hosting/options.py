@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 import psutil
 
+from htm.errors import InputError
+
 LOOPBACK = "127.0.0.1"
 EVERY_INTERFACE = "0.0.0.0"
 USUAL_MEGABYTES = 512
@@ -40,12 +42,12 @@ class Options:
 
     def __post_init__(self) -> None:
         if not (self.code or self.demo or is_loopback(self.host)):
-            raise ValueError(
+            raise InputError(
                 f"--host {self.host} would let in anyone on the network. Add --classroom for a "
                 "join code, or --demo for a public server."
             )
         if self.url is not None and not _is_plain_address(self.url):
-            raise ValueError(f"--url must be like https://htm.example.org/, not {self.url!r}.")
+            raise InputError(f"--url must be like https://htm.example.org/, not {self.url!r}.")
 
     @property
     def shared(self) -> bool:

@@ -12,6 +12,7 @@ from multiprocessing.process import BaseProcess
 from typing import NoReturn
 
 from explorer.hosting.seats import Seats
+from htm.errors import InputError
 
 # For glibc. Python's own allocator and the heaps for threads would keep most of a departed class's
 # memory, and arrays that grow in the heap would leave holes that no budget counts.
@@ -41,7 +42,7 @@ class Crew:
     def wait_until_ready(self) -> None:
         while not self._seats.all_reported():
             if wait([process.sentinel for process in self._members], timeout=0.05):
-                raise ValueError("A worker process could not start.")
+                raise InputError("A worker process could not start.")
 
     def keep_complete(self) -> NoReturn:
         while True:

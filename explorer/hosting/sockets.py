@@ -20,6 +20,7 @@ from explorer.hosting.room import Guest
 from explorer.hosting.sessions import Sessions
 from explorer.hosting.web import Guarded
 from explorer.kit.links import TOO_LARGE
+from htm.errors import InputError
 
 NOTE = "!"
 _MAX_GREETING = 2**21
@@ -39,7 +40,7 @@ def read_greeting(text: str | bytes) -> tuple[dict[str, str], bool]:
                 if fields.get(name) == TOO_LARGE and isinstance(whole, str):
                     fields[name] = whole.encode(errors="replace").decode()
             return fields, returning
-    raise ValueError("Not a greeting.")
+    raise InputError("Not a greeting.")
 
 
 class VisitSocket(Guarded, WSHandler):

@@ -4,15 +4,12 @@ import logging
 
 from htm.errors import InputError
 
-# What is shown as the user's mistake. Every catch in the app uses this name.
-MISTAKES: tuple[type[Exception], ...] = (InputError, ValueError)
-
 _log = logging.getLogger(__name__)
 
 
 def message_for(error: Exception) -> str:
     """What to tell the user. Anything but a mistake is also logged, with its traceback."""
-    if isinstance(error, MISTAKES):
+    if isinstance(error, InputError):
         return str(error)
     _log.error("A command failed.", exc_info=error)
     if isinstance(error, MemoryError):

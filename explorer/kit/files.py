@@ -51,7 +51,7 @@ class File:
         digest, _, name = cls.checked_reference(reference).partition(":")
         try:
             return replace(shelf.find(cls, digest), name=name[:120])
-        except ValueError:
+        except InputError:
             raise MissingFileError(name[:120] or "a file", digest) from None
 
     @property

@@ -6,7 +6,6 @@ from typing import TypeVar
 
 import param
 
-from explorer.kit.errors import MISTAKES
 from explorer.kit.values import parse, to_text
 from htm.errors import InputError
 
@@ -41,7 +40,7 @@ class LinkReader:
             if text == TOO_LARGE:
                 raise InputError("It was too large for a link. Open its saved file instead.")
             return parser(text)
-        except MISTAKES as error:
+        except InputError as error:
             self.report(f"The link's {self._prefix}{name[:60]} was left out. {error}")
             return otherwise
 

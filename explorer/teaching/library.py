@@ -63,5 +63,5 @@ def _text(path: Path) -> str:
         raise InputError(f"A lesson is at most {MAX_KILOBYTES} KB.")
     text, encoding = decoded(path.read_bytes())
     if not encoding.startswith("utf"):  # A few words cannot tell one code page from another.
-        raise ValueError("Its encoding cannot be told for sure. Save it as UTF-8.")
+        raise InputError("Its encoding cannot be told for sure. Save it as UTF-8.")
     return text

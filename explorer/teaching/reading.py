@@ -10,7 +10,6 @@ from urllib.parse import parse_qsl
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from explorer.kit.errors import MISTAKES
 from explorer.teaching import statements
 from explorer.teaching.lesson import SECTIONS, Claim, Lesson, Part, Prose
 from explorer.teaching.statements import Action, Condition
@@ -40,7 +39,7 @@ def within(place: str) -> Iterator[None]:
     """Put `place` before the message of a mistake."""
     try:
         yield
-    except MISTAKES as error:
+    except InputError as error:
         raise InputError(f"{place}: {error}") from None
 
 

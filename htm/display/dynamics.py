@@ -14,6 +14,7 @@ from htm.charts import Axis, Chart, Floats, Plot, lines
 from htm.display import fields, markup
 from htm.dynamics import Model, criteria
 from htm.dynamics.model import Stretch
+from htm.errors import InputError
 
 _EXAMPLE_SECONDS = 0.5
 _EXAMPLE_VALUES = 300_000
@@ -89,7 +90,7 @@ def _example(shown: Model) -> Node:
     try:
         with dynamics.effort_limit(_EXAMPLE_SECONDS):
             trace = shown.run(protocol, times)
-    except ValueError as error:
+    except InputError as error:
         return markup.note(f"No example can be shown. {error}")
     heading = h.p[markup.quiet(f"An example: {story}.")]
     return [heading, panels(shown, trace.columns), markup.note(trace.trouble)]

@@ -13,6 +13,7 @@ from explorer.tabs.memory import link
 from explorer.tabs.memory.frame import frame
 from explorer.tabs.memory.pin import Pin
 from htm import Settings, TemporalMemory
+from htm.errors import InputError
 from htm.runs import PHASES, Run, adopt
 
 SYMBOLS = {"A": range(8), "B": range(100, 112), "C": range(30, 37)}
@@ -60,7 +61,7 @@ def test_a_run_opens_with_its_past_even_if_no_link_could_hold_it():
 
 def test_stop_ends_the_server_and_explore_starts_another(memory):
     root = explore(memory).address.partition("?")[0]
-    with pytest.raises(ValueError, match=r"stop\(\)"):
+    with pytest.raises(InputError, match=r"stop\(\)"):
         notebook.start(megabytes=100)
     notebook.stop()
     with pytest.raises(OSError):
@@ -74,7 +75,7 @@ def test_a_model_that_passes_the_pages_budget_is_refused_in_the_notebook():
     large.run(range(first, first + 40) for first in range(0, 2000, 40))
     notebook.stop()
     notebook.start(megabytes=1)
-    with pytest.raises(ValueError, match="megabytes="):
+    with pytest.raises(InputError, match="megabytes="):
         explore(large)
     notebook.stop()
     assert explore(large).recipe.first == 50
@@ -94,7 +95,7 @@ def test_a_model_that_passes_the_pages_budget_is_refused_in_the_notebook():
     ids=range(7),
 )
 def test_mistakes_are_named(memory, call, complaint):
-    with pytest.raises(ValueError, match=complaint):
+    with pytest.raises(InputError, match=complaint):
         call(memory)
 
 

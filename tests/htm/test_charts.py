@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from htm.charts import Axis, Chart, ErrorBars, HeatMap, Line, Plot, Points, Rule, bars, spans
+from htm.errors import InputError
 from tests import sample_charts
 
 
@@ -87,9 +88,9 @@ def test_large_numbers_keep_their_last_digits_on_the_way_to_the_canvas():
 
 
 def test_arrays_of_unequal_length_are_refused():
-    with pytest.raises(ValueError, match="shape"):
+    with pytest.raises(InputError, match="shape"):
         Line([1, 2, 3], [1, 2])
-    with pytest.raises(ValueError, match="x_edges must be 3 numbers"):
+    with pytest.raises(InputError, match="x_edges must be 3 numbers"):
         HeatMap([[1, 2]], [0, 1])
 
 

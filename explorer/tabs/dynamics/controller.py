@@ -11,7 +11,6 @@ from explorer.kit.actions import action, measure
 from explorer.kit.controller import Frame
 from explorer.kit.controls import Button, Control, Controls, Group, Note, Select
 from explorer.kit.csv_export import as_csv
-from explorer.kit.errors import MISTAKES
 from explorer.kit.links import Declared, Link, LinkReader
 from explorer.kit.player import Player
 from explorer.kit.values import parse_option
@@ -215,7 +214,7 @@ class DynamicsController(Player):
         try:
             with effort_limit(_FRAME_WORK_SECONDS):
                 return self.bench.scene(self.current)
-        except MISTAKES as error:
+        except InputError as error:
             self.activity.stop()
             return Scene("Nothing to draw.", warning=str(error))
 

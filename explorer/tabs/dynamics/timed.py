@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from explorer.kit.errors import MISTAKES
 from explorer.tabs.dynamics.bench import Bench, Setup
 from explorer.tabs.dynamics.drawing import Drawing
 from explorer.tabs.dynamics.formulae import formulae
@@ -18,6 +17,7 @@ from htm.charts import Colour, Line, Plot
 from htm.dynamics import Trace, effort_limit, protocols
 from htm.dynamics.model import Stretch
 from htm.dynamics.protocols import Switch
+from htm.errors import InputError
 
 PROTOCOL = ("amplitude", "pulses", "width", "period", "series", "rest", "delay")
 SECOND = ("second_amplitude", "second_pulses", "second_start", "second_width", "second_period")
@@ -131,7 +131,7 @@ class TimedBench(Bench):
         for number, values in enumerate(self.pinned_values(state), 1):
             try:
                 pin = self.trial(state, self.setup(values))
-            except MISTAKES as error:
+            except InputError as error:
                 trouble, plots = str(error), []
             else:
                 trouble, plots = pin.trace.trouble, self.plots(pin)
@@ -144,7 +144,7 @@ class TimedBench(Bench):
         try:
             with effort_limit(_ANALYSIS_SECONDS):
                 analysis = self.analysis(trial)
-        except MISTAKES as error:
+        except InputError as error:
             analysis = Analysis(plot("Nothing to compare"), note=str(error))
         return Scene(
             headline,

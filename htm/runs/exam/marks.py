@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from htm.errors import InputError
 from htm.memory import RULES
 from htm.runs import exam
 from htm.runs.diagnosis import CHECKED_RULES, Diagnosis, summary
@@ -108,7 +109,7 @@ def marks_or_cause(path: Path, mark: Callable[[Path], list[Mark]]) -> list[Mark]
         return mark(path)
     except OSError as error:
         return f"{error.strerror}."
-    except ValueError as error:
+    except InputError as error:
         return str(error)
     except Exception as error:
         _log.exception("The diagnosis of %r failed.", str(path))

@@ -1,6 +1,7 @@
 import pytest
 
 from explorer.tabs.dynamics.state import MAX_CLOCK, MAX_GESTURES
+from htm.errors import InputError
 
 
 def series(lab, plot=0):
@@ -124,7 +125,7 @@ def test_a_pin_that_cannot_run_is_reported_and_the_curve_kept(lab):
 def test_a_bad_value_is_refused(lab, bench, key, text, message):
     lab.set("bench", bench)
     before = lab.current
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         lab.set(key, text)
     assert lab.current == before
 
@@ -141,13 +142,13 @@ def test_hopeless_constants_are_refused_and_can_be_put_right(lab):
 def test_limits_of_a_run(lab):
     for _ in range(3):
         lab.pin()
-    with pytest.raises(ValueError, match="room for 3 pins"):
+    with pytest.raises(InputError, match="room for 3 pins"):
         lab.pin()
     for _ in range(MAX_GESTURES):
         lab.press("a", None)
-    with pytest.raises(ValueError, match="holds 400 gestures"):
+    with pytest.raises(InputError, match="holds 400 gestures"):
         lab.press("a", True)
-    with pytest.raises(ValueError, match="ends at t = 20,000"):
+    with pytest.raises(InputError, match="ends at t = 20,000"):
         lab.advance(MAX_CLOCK)
     assert len(lab.current.gestures) == MAX_GESTURES
 

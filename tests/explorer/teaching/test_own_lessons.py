@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from explorer.teaching import load_lessons, rehearsal
 from explorer.teaching.reading import read_lesson
 from explorer.teaching.site import write_site
+from htm.errors import InputError
 
 MANUAL = (Path(__file__).parents[3] / "docs/lessons.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"````markdown\n(.*?)````", MANUAL, re.DOTALL)[1]
@@ -60,7 +61,7 @@ def test_a_file_as_people_save_it_is_the_same_lesson(saved, tmp_path):
 def test_a_legacy_encoding_is_refused_and_not_guessed(words, encoding, tmp_path):
     for padding in ("", " "):
         (tmp_path / "own.md").write_bytes(f"{EXAMPLE}{words}{padding}".encode(encoding))
-        with pytest.raises(ValueError, match="Save it as UTF-8"):
+        with pytest.raises(InputError, match="Save it as UTF-8"):
             load_lessons(tmp_path)
 
 
@@ -100,7 +101,7 @@ def test_own_lessons_come_first_in_numeric_order_and_replace_by_name(tmp_path):
 )
 def test_a_mistake_is_named(old, new, message):
     assert old in EXAMPLE
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         verified(EXAMPLE.replace(old, new, 1))
 
 
@@ -109,7 +110,7 @@ def test_a_mistake_is_named(old, new, message):
 def test_a_damaged_file_is_read_or_refused(place, cut, added):
     try:
         rehearsal.vet(read_lesson("own", EXAMPLE[:place] + added + EXAMPLE[place + cut :]))
-    except ValueError as error:
+    except InputError as error:
         assert str(error)
 
 
@@ -128,11 +129,11 @@ def test_an_authors_markup_stays_text():
 def test_the_site_replaces_only_its_own_pages_and_only_if_all_lessons_play(tmp_path):
     good = read_lesson("words", EXAMPLE)
     bad = read_lesson("bad", EXAMPLE.replace('solution = "', 'solution = "set noise 999; '))
-    with pytest.raises(ValueError, match=r"Lesson bad.* noise"):
+    with pytest.raises(InputError, match=r"Lesson bad.* noise"):
         write_site([good, bad], tmp_path)
     assert list(tmp_path.iterdir()) == []
     assert write_site([good], tmp_path) == write_site([good], tmp_path)
     (tmp_path / "index.html").write_text("my home page")
-    with pytest.raises(ValueError, match="not written by this command"):
+    with pytest.raises(InputError, match="not written by this command"):
         write_site([good], tmp_path)
     assert (tmp_path / "index.html").read_text() == "my home page"

@@ -2,6 +2,7 @@ import pytest
 
 from htm.dynamics import CRITERIA, GatedDipole, Stanley, StilesGhosh, WangHsu, contenders, scorecard
 from htm.dynamics.criteria import Reading, pulses, rest
+from htm.errors import InputError
 
 # The constants for which the readings below were worked out separately.
 MODELS = contenders(Stanley(tau=10), StilesGhosh(tau=0.1, alpha=1.05))
@@ -62,7 +63,7 @@ def test_verdicts_follow_the_constants():
 
 
 def test_a_model_that_cannot_be_judged_says_why():
-    with pytest.raises(ValueError, match="not GatedDipole"):
+    with pytest.raises(InputError, match="not GatedDipole"):
         scorecard(GatedDipole())
-    with pytest.raises(ValueError, match=r"With input 2, .* below 1, not 1\.25"):
+    with pytest.raises(InputError, match=r"With input 2, .* below 1, not 1\.25"):
         scorecard(StilesGhosh(tau=0.5))

@@ -13,6 +13,7 @@ from htm.dynamics import (
     read_order,
     train_by_probe,
 )
+from htm.errors import InputError
 
 FIGURE_11 = [(60, {"S": 1}), (40, {"S": 0}), (60, {"S": 1})]
 FIVE_SERIES = [(30, {"S": 1}), (2000, {})] * 5
@@ -58,7 +59,7 @@ def test_from_z_equal_to_1_every_series_is_the_same():
 
 
 def test_from_z_above_1_the_run_ends_with_the_time_of_the_blow_up():
-    with pytest.raises(ValueError, match=r"z runs away.* t = 92\.3"):
+    with pytest.raises(InputError, match=r"z runs away.* t = 92\.3"):
         WangHsu(z0=1.01).simulate([(100, {"S": 1})])
     partial = WangHsu(z0=1.01).run([(100, {"S": 1})], [90, 95])
     assert partial["z"][0] == pytest.approx(1 / (1 + (1 / 1.01 - 1) * np.exp(4.5)))

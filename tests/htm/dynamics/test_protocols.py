@@ -3,6 +3,7 @@ import pytest
 
 from htm.dynamics import Pulses, Stanley
 from htm.dynamics.protocols import drawing_times, protocol, switched_on
+from htm.errors import InputError
 
 EFFECTS = {"a": {"S": 1}, "b": {"S": 10}}
 
@@ -29,7 +30,7 @@ def test_the_second_stimulus_adds_and_may_outlast_the_first():
 
 
 def test_too_many_pulses_are_refused():
-    with pytest.raises(ValueError, match="50 series of 21 pulses pass the limit of 1,000"):
+    with pytest.raises(InputError, match="50 series of 21 pulses pass the limit of 1,000"):
         Pulses(series=50, pulses=21).switches()
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from htm import dynamics
 from htm.dynamics import DipoleField, GatedDipole, Stanley, StilesGhosh
+from htm.errors import InputError
 
 MODELS = [
     dynamics.GatedDipole,
@@ -64,19 +65,19 @@ def test_stiff_constants_are_still_accurate():
     ],
 )
 def test_a_bad_protocol_is_refused(protocol, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         Stanley().simulate(protocol)
 
 
 @pytest.mark.parametrize("dt", [0, -1, float("nan"), None])
 def test_a_bad_dt_is_refused(dt):
-    with pytest.raises(ValueError, match=f"dt must be .* not {dt}"):
+    with pytest.raises(InputError, match=f"dt must be .* not {dt}"):
         Stanley().simulate([(1, {})], dt)
 
 
 @pytest.mark.parametrize("times", [[], [2, 1], [-1], [6], [float("nan")]])
 def test_bad_times_are_refused(times):
-    with pytest.raises(ValueError, match="Times must ascend from 0 to 5"):
+    with pytest.raises(InputError, match="Times must ascend from 0 to 5"):
         Stanley().run([(5, {})], times)
 
 
@@ -86,7 +87,7 @@ def test_bad_times_are_refused(times):
 )
 def test_a_bad_constant_is_refused_and_changes_nothing(name, value):
     model = DipoleField()
-    with pytest.raises(ValueError, match=f"{name} must .* not {value}|called 'tau'"):
+    with pytest.raises(InputError, match=f"{name} must .* not {value}|called 'tau'"):
         setattr(model, name, value)
     assert model == DipoleField()
 
@@ -101,9 +102,9 @@ def test_runs_inside_a_limit_share_it_and_later_ones_do_not():
 
 
 def test_stiles_ghosh_refuses_what_its_steps_cannot_follow():
-    with pytest.raises(ValueError, match=r"τ = 0\.6 and α = 1 give 1\.2"):
+    with pytest.raises(InputError, match=r"τ = 0\.6 and α = 1 give 1\.2"):
         StilesGhosh(tau=0.6, alpha=1).simulate([(5, {"A": 1})])
-    with pytest.raises(ValueError, match=r"t = 2\.5"):
+    with pytest.raises(InputError, match=r"t = 2\.5"):
         StilesGhosh().simulate([(2.5, {"A": 1})])
-    with pytest.raises(ValueError, match="from 0 to 1, not 2"):
+    with pytest.raises(InputError, match="from 0 to 1, not 2"):
         StilesGhosh().final_weights([[[2]]])

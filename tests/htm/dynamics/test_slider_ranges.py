@@ -8,6 +8,7 @@ from scipy.integrate import solve_ivp
 
 from htm.dynamics import DipoleField, DualProcess, GatedDipole, Stanley, StilesGhosh, WangHsu
 from htm.dynamics.constants import Quantity
+from htm.errors import InputError
 
 seeded = settings(max_examples=30, derandomize=True, deadline=None, database=None)
 
@@ -131,7 +132,7 @@ def test_wang_hsu_z_is_logistic_until_it_is_said_to_run_away(model, level, z0):
 @given(anywhere(StilesGhosh), notches(0.01, 1))
 def test_stiles_ghosh_nears_its_fixed_point_geometrically(m, level):
     if m.tau * (m.alpha + 1) >= 1:
-        with pytest.raises(ValueError, match="must stay below 1"):
+        with pytest.raises(InputError, match="must stay below 1"):
             m.simulate([(20, {"A": level})])
         return
     fixed, ratio = m.alpha / (m.alpha + level), 1 - m.tau * (m.alpha + level)

@@ -4,6 +4,7 @@ import shlex
 
 import pytest
 
+from htm.errors import InputError
 from htm.experiments import HeatMap, Result, Sweep
 from htm.experiments.spelling import read_grid
 from htm.memory import SWITCHES
@@ -27,13 +28,13 @@ def test_ranges_are_exact():
      "a=0:1:1e-99", "a=0:1e9", "a=1e999999:1e999999"],
 )  # fmt: skip
 def test_a_grid_that_makes_no_sense_is_refused(words):
-    with pytest.raises(ValueError, match=r"NAME=VALUE|twice|FIRST:LAST|over 10,000"):
+    with pytest.raises(InputError, match=r"NAME=VALUE|twice|FIRST:LAST|over 10,000"):
         read_grid(words.split())
 
 
 def test_an_absurd_grid_is_refused_before_it_is_expanded():
     grid = dict.fromkeys(["increment", "decrement", "punishment"], range(10**6))
-    with pytest.raises(ValueError, match=r"3,000,000,000,000,000,000 runs.*--max-runs"):
+    with pytest.raises(InputError, match=r"3,000,000,000,000,000,000 runs.*--max-runs"):
         Sweep("fig4", grid)
 
 
@@ -45,7 +46,7 @@ def test_an_impossible_point_is_a_row_and_the_rest_stand():
     ]  # fmt: skip
     assert "activation_threshold must be" in rows[0]["error"]
     assert len({tuple(row) for row in rows}) == 1
-    with pytest.raises(ValueError, match="activation_threshold must be"):
+    with pytest.raises(InputError, match="activation_threshold must be"):
         Sweep("fig4", {"activation_threshold": [0, -1]}).table({})
 
 

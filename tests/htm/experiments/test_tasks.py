@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 
+from htm.errors import InputError
 from htm.experiments import TASKS, Trial
 from htm.experiments.tasks import scoring
 from htm.runs import Run, formats
@@ -96,7 +97,7 @@ def test_a_trial_is_a_plain_value():
     ],
 )
 def test_an_impossible_trial_is_refused(task, changes, complaint):
-    with pytest.raises(ValueError, match=complaint):
+    with pytest.raises(InputError, match=complaint):
         Trial.of(task, **changes)
 
 

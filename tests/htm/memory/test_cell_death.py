@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from htm import Settings, TemporalMemory
+from htm.errors import InputError
 from htm.runs.start import Start
 
 SYMBOLS = [range(first, first + 8) for first in range(0, 32, 8)]
@@ -53,6 +54,6 @@ def test_the_dead_stay_dead_when_stored(tmp_path):
 @pytest.mark.parametrize("cells", [[-1], [10**9], [0.5], ["a"], [True]])
 def test_only_cells_can_be_killed(cells):
     memory = trained()
-    with pytest.raises(ValueError, match="cell is a whole number"):
+    with pytest.raises(InputError, match="cell is a whole number"):
         memory.kill(cells)
     assert memory.dead_cells.size == 0

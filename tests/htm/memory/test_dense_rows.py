@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from htm import Settings, TemporalMemory
+from htm.errors import InputError
 from htm.memory import Batch, Segment, Sets, Snapshot, active_indices
 
 ACTIVE = [[5, 9, 31], [0, 1, 7], []]
@@ -41,7 +42,7 @@ def test_dense_rows_are_refused_where_only_numbers_will_do():
         lambda: new_memory().step(bits[0, :20]),
         lambda: new_memory().step(bits[0] * 7),
     ):
-        with pytest.raises(ValueError, match="dense row"):
+        with pytest.raises(InputError, match="dense row"):
             use()
 
 

@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from htm import Settings, TemporalMemory
+from htm.errors import InputError
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 INPUTS = [list(range(start, start + 9)) for start in (0, 20, 40, 60, 20, 45, 90)]
@@ -57,7 +58,7 @@ def test_a_damaged_file_is_refused_or_loads_unharmed(saved):
         path.write_bytes(content.tobytes())
         try:
             assert TemporalMemory.load(path).digest() == memory.digest()
-        except ValueError as error:
+        except InputError as error:
             assert str(error).startswith("Cannot load")
             refused += 1
     assert refused > 300
@@ -84,15 +85,15 @@ def test_an_inconsistent_file_names_its_fault(saved, name, spoil, complaint):
     content = io.BytesIO()
     np.savez(content, **arrays | {name: spoil(arrays[name])})
     path.write_bytes(content.getvalue())
-    with pytest.raises(ValueError, match=complaint):
+    with pytest.raises(InputError, match=complaint):
         TemporalMemory.load(path)
 
 
 def test_foreign_and_oversized_files(saved, tmp_path):
     np.savez(tmp_path / "other.npz", weights=np.ones(3))
-    with pytest.raises(ValueError, match="not a saved model"):
+    with pytest.raises(InputError, match="not a saved model"):
         TemporalMemory.load(tmp_path / "other.npz")
-    with pytest.raises(ValueError, match="max_bytes"):
+    with pytest.raises(InputError, match="max_bytes"):
         TemporalMemory.load(saved[1], max_bytes=1000)
 
 

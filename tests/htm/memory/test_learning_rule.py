@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from htm import Settings, TemporalMemory
+from htm.errors import InputError
 from tests.htm.memory.test_properties import (
     assert_index_agrees,
     predictive_by_equation_1,
@@ -164,7 +165,7 @@ def test_a_bad_change_is_named_and_changes_nothing(change, named):
     memory.step(A, learn=False)
     memory.connections.add_segment(50)
     before = memory.digest()
-    with pytest.raises(ValueError, match=named):
+    with pytest.raises(InputError, match=named):
         change(memory.connections, segment)
     assert memory.digest() == before
 
@@ -174,7 +175,7 @@ def test_a_deleted_segment_is_not_mistaken_for_the_next_in_its_slot():
     old = connections.add_segment(1)
     old.remove()
     connections.add_segment(2)
-    with pytest.raises(ValueError, match="has been deleted"):
+    with pytest.raises(InputError, match="has been deleted"):
         old.add_synapses([5])
 
 
@@ -208,7 +209,7 @@ def test_a_step_whose_rule_fails_is_finished_with_the_changes_so_far(mistake, na
 def test_a_step_cannot_be_used_later():
     steps = []
     classroom(steps.append).step(A)
-    with pytest.raises(ValueError, match="Step 1 is over"):
+    with pytest.raises(InputError, match="Step 1 is over"):
         steps[0].add_segment(0)
 
 
@@ -217,7 +218,7 @@ def test_copies_keep_the_rule_and_a_file_asks_for_it(tmp_path):
     for other in (memory.copy(), copy.deepcopy(memory), pickle.loads(pickle.dumps(memory))):
         assert other.learning_rule is any_rule_set
     memory.save(path)
-    with pytest.raises(ValueError, match="'any_rule_set'"):
+    with pytest.raises(InputError, match="'any_rule_set'"):
         TemporalMemory.load(path)
     for rule in (any_rule_set, None):
         assert TemporalMemory.load(path, learning_rule=rule).learning_rule is rule

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from htm import Settings, TemporalMemory
+from htm.errors import InputError
 from htm.memory import Batch
 
 
@@ -40,16 +41,16 @@ def memory():
 )
 def test_bad_columns(memory, columns, named):
     before = memory.digest()
-    with pytest.raises(ValueError, match=re.escape(named)):
+    with pytest.raises(InputError, match=re.escape(named)):
         memory.step(columns)
-    with pytest.raises(ValueError, match=re.escape(named)):
+    with pytest.raises(InputError, match=re.escape(named)):
         memory.run([[1, 2], columns])
     assert memory.digest() == before
 
 
 @pytest.mark.parametrize("bounds", [[0, 5], [-1, 1], [2, 1], [0]])
 def test_a_batch_cannot_point_outside_its_columns(memory, bounds):
-    with pytest.raises(ValueError, match="batch"):
+    with pytest.raises(InputError, match="batch"):
         memory.run(Batch(np.array([1, 2]), np.array(bounds), np.array([False])))
 
 
@@ -70,19 +71,19 @@ def test_a_batch_cannot_point_outside_its_columns(memory, bounds):
 )
 def test_bad_settings(memory, name, value):
     before = memory.settings.to_dict()
-    with pytest.raises(ValueError, match=f"{name}.*{re.escape(repr(value))}"):
+    with pytest.raises(InputError, match=f"{name}.*{re.escape(repr(value))}"):
         memory.change(decrement=0.3, **{name: value})
-    with pytest.raises(ValueError, match=name):
+    with pytest.raises(InputError, match=name):
         setattr(memory.settings, name, value)
     assert memory.settings.to_dict() == before
 
 
 def test_unknown_names_are_refused_with_the_known_ones():
-    with pytest.raises(ValueError, match=r"'theta'.*activation_threshold"):
+    with pytest.raises(InputError, match=r"'theta'.*activation_threshold"):
         Settings(theta=3)
-    with pytest.raises(ValueError, match=r"'table2'.*table1"):
+    with pytest.raises(InputError, match=r"'table2'.*table1"):
         Settings.preset("table2")
-    with pytest.raises(ValueError, match=r"'htm'.*nupic"):
+    with pytest.raises(InputError, match=r"'htm'.*nupic"):
         Settings(rules="htm")
 
 
@@ -93,7 +94,7 @@ def test_the_largest_model_works_and_the_next_is_refused():
         (memory.reset(), memory.step(first), memory.step(last))[2].anomaly for _ in range(6)
     ]
     assert anomalies == [1, 1, 1, 1, 0, 0]
-    with pytest.raises(ValueError, match="262,144"):
+    with pytest.raises(InputError, match="262,144"):
         Settings(columns=8193)
 
 
@@ -101,5 +102,5 @@ def test_a_step_is_read_only_and_leaves_its_input_alone(memory):
     columns = np.array([5, 3, 3, 1])
     step = memory.step(columns)
     assert columns.tolist() == [5, 3, 3, 1]
-    with pytest.raises(ValueError, match="read-only"):
+    with pytest.raises(InputError, match="read-only"):
         step.active_cells[0] = 0

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from htm.dynamics import GatedDipole, WangHsu
+from htm.errors import InputError
 from htm.memory import Settings
 from htm.runs.bridge import PAUSE, Story, react
 
@@ -74,5 +75,5 @@ def test_no_signal_looks_ahead():
     ],
 )
 def test_limits(story, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         react(Story(**story))

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from htm.errors import InputError
 from htm.runs import Run, formats
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -57,7 +58,7 @@ def test_the_script_reproduces_the_run_and_runs_no_symbol(tmp_path):
 
 def test_a_recipe_that_replays_to_other_synapses_is_refused():
     data = json.loads(EXPERIMENT.read_bytes())
-    with pytest.raises(ValueError, match="other synapses"):
+    with pytest.raises(InputError, match="other synapses"):
         Run.open(formats.from_dict(data | {"seed": data["seed"] + 1}))
 
 
@@ -84,18 +85,18 @@ def test_a_bad_field_is_reported_and_the_others_are_kept():
     ids=range(7),
 )
 def test_other_files_are_refused(content, complaint):
-    with pytest.raises(ValueError, match=complaint):
+    with pytest.raises(InputError, match=complaint):
         formats.from_json(content)
 
 
 def test_a_cut_or_mistyped_link_is_refused_or_unharmed():
     link, rng = EXPECTED["link"], np.random.default_rng(0)
     for place in rng.integers(len(link) - 2, size=100):
-        with pytest.raises(ValueError, match="link"):
+        with pytest.raises(InputError, match="link"):
             formats.from_link(link[:place])
         try:
             recipe = formats.from_link(f"{link[:place]}{rng.choice([*'Aé% '])}{link[place + 1 :]}")
-        except ValueError as error:
+        except InputError as error:
             assert "link" in str(error)
         else:
             assert recipe == formats.from_link(link)
@@ -111,7 +112,7 @@ def test_junk_in_any_field_is_a_plain_refusal_or_a_run(data, junk):
     holder[data.draw(st.sampled_from([*holder, "feed", "settings", "rules", "name"]))] = junk
     try:
         run = Run(formats.from_json(json.dumps(experiment).encode(), lambda _: None))
-    except ValueError as error:
+    except InputError as error:
         assert 0 < len(str(error)) < 700
     else:
         run.advance(90)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from htm import Settings
+from htm.errors import InputError
 from htm.runs import Edit, Recipe, Run, formats, traces
 from htm.runs.comparison import Comparison
 from htm.runs.comparison.naming import named_recipe
@@ -34,7 +35,7 @@ def test_endings_swap_now_and_back():
     assert shown(run.script, 24) == "ABCDXBCY" + "ABCYXBCD" + "ABCDXBCY"
     run.edit(stream={"swap_at": 24, "swap": True})
     assert shown(run.script, 16, 16) == "ABCYXBCD" + "ABCDXBCY"
-    with pytest.raises(ValueError, match="nothing to swap"):
+    with pytest.raises(InputError, match="nothing to swap"):
         Run(Recipe(SMALL, task("repeats", 256))).swap_endings()
 
 
@@ -72,7 +73,7 @@ def test_a_larger_share_kills_more_of_the_same_cells_and_none_come_back():
     assert np.isin(first, run.memory.dead_cells).all()
     run.advance()
     assert run.moment().columns.size == 8
-    with pytest.raises(ValueError, match="do not come back"):
+    with pytest.raises(InputError, match="do not come back"):
         run.edit(dead=0.4)
     run.seek(99)
     assert not run.memory.dead_cells.size
@@ -126,7 +127,7 @@ def test_the_levers_travel_in_links_files_and_scripts(pulled, capsys):
     assert formats.from_json(formats.to_json(recipe)) == recipe
     exec(formats.to_script(recipe), {})
     assert f"Digest: {recipe.digest}" in capsys.readouterr().out
-    with pytest.raises(ValueError, match="dead cells"):
+    with pytest.raises(InputError, match="dead cells"):
         traces.export(recipe)
 
 
@@ -140,7 +141,7 @@ def test_both_sides_of_a_comparison_suffer_the_same():
 
 @pytest.mark.parametrize("dead", [-0.1, 2, "half", True])
 def test_an_impossible_share_is_refused(dead):
-    with pytest.raises(ValueError, match="dead must be"):
+    with pytest.raises(InputError, match="dead must be"):
         Edit(0, dead=dead)
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from htm import Settings, TemporalMemory
+from htm.errors import InputError
 from htm.runs import Recipe, Run, adopt, formats, traces
 from htm.runs.account import sentence
 from htm.runs.comparison import Comparison, Plan
@@ -75,7 +76,7 @@ def test_a_memory_brings_its_rule_into_a_run():
 def test_a_runs_memory_refuses_changes_that_a_replay_would_lose():
     memory = Run(PLAIN).memory
     for change in (lambda: memory.connections, lambda: setattr(memory, "learning_rule", jitter)):
-        with pytest.raises(ValueError, match="is a run's"):
+        with pytest.raises(InputError, match="is a run's"):
             change()
     memory.copy().connections.add_segment(0)
 
@@ -90,7 +91,7 @@ def test_a_rule_that_does_not_repeat_itself_is_noticed():
             segment.set_permanences({5: next(calls) / 10_000})
 
     run = run_of(counting, 20)
-    with pytest.raises(ValueError, match=r"step \d+ was taken again.*step\.rng"):
+    with pytest.raises(InputError, match=r"step \d+ was taken again.*step\.rng"):
         run.seek(10)
 
 
@@ -111,7 +112,7 @@ def test_a_failing_rule_leaves_the_run_whole(error):
     assert run.step == run.end < 50
     if error is ZeroDivisionError:
         assert "“fragile” failed in step 50. ZeroDivisionError" in str(caught.value)
-        with pytest.raises(ValueError, match="oops"):
+        with pytest.raises(InputError, match="oops"):
             comparison.seek(60)
         assert comparison.a.step == comparison.b.step
     broken = False
@@ -139,7 +140,7 @@ def test_a_fork_without_the_rule_survives_its_link():
     opened = Plan.from_fields(plan.to_fields(), pytest.fail)
     assert opened == plan
     assert opened.open().first_difference("synapses").cause.fields == ("use_rule",)
-    with pytest.raises(ValueError, match="no Python rule"):
+    with pytest.raises(InputError, match="no Python rule"):
         Comparison.forked(Run(PLAIN), {}, {"use_rule": True})
 
 
@@ -154,13 +155,13 @@ def test_nothing_stored_replays_without_the_rule(tmp_path):
         lambda: formats.load(path),
         lambda: formats.from_link(formats.packed(data), print),
     ):
-        with pytest.raises(ValueError, match="Python function 'jitter'"):
+        with pytest.raises(InputError, match="Python function 'jitter'"):
             read()
     assert Run.open(formats.load(path, learning_rule=jitter)).step == 40
-    with pytest.raises(ValueError, match="other synapses than were saved"):
+    with pytest.raises(InputError, match="other synapses than were saved"):
         Run.open(formats.load(path, learning_rule=any_rule_set))
 
     script = formats.to_script(recipe)
-    with pytest.raises(ValueError, match="learning rule here"):
+    with pytest.raises(InputError, match="learning rule here"):
         exec(script, {})
     exec(script.replace("raise NotImplementedError(", "jitter(step)  #"), {"jitter": jitter})

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from htm import Settings, TemporalMemory
+from htm.errors import InputError
 from htm.runs import PHASES, Budget, OverBudgetError, Recipe, Run, timeline
 from htm.runs.advice import advice
 from htm.runs.history import anomaly
@@ -94,7 +95,7 @@ def test_a_refused_edit_loses_nothing():
     run.seek(30)
     before = run.recipe()
     for bad in ({"settings": {"columns": 64}}, {"stream": {"sequences": "/", "noise": 0}}):
-        with pytest.raises(ValueError, match=r"new model|nothing to show"):
+        with pytest.raises(InputError, match=r"new model|nothing to show"):
             run.edit(**bad)
     assert (run.recipe(), run.abandoned) == (before, [])
 

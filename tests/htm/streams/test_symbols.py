@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from htm import Settings
+from htm.errors import InputError
 from htm.runs import Recipe
 from htm.runs.script import Script
 from htm.streams import TASKS, SymbolStream, parse_sequences, task
@@ -53,7 +54,7 @@ def test_any_script(text, symbols):
     ids=range(5),
 )
 def test_impossible_text(text, complaint):
-    with pytest.raises(ValueError, match=complaint):
+    with pytest.raises(InputError, match=complaint):
         SymbolStream(sequences=text)
 
 

@@ -219,7 +219,7 @@ PIECES = [
 def test_any_bytes_give_a_table_or_a_sentence(content):
     try:
         table = read_table(content)
-    except ValueError as error:
+    except InputError as error:
         assert type(error) in (InputError, AmbiguousTable)
         assert str(error).endswith(".")
     else:

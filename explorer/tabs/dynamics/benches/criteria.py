@@ -3,7 +3,6 @@
 from functools import lru_cache
 from typing import Any
 
-from explorer.kit.errors import MISTAKES
 from explorer.tabs.dynamics.bench import Bench, Example, Part
 from explorer.tabs.dynamics.formulae import formulae
 from explorer.tabs.dynamics.scene import PINNED, Cell, Matrix, Scene, plot, series_colour
@@ -14,6 +13,7 @@ from htm.dynamics.constants import count
 from htm.dynamics.criteria import MARGIN, Verdict
 from htm.dynamics.effort import TooSlowError
 from htm.dynamics.protocols import drawing_times
+from htm.errors import InputError
 from htm.fields import Fields
 
 _LONG_TERM = ("gamma", "z0", "beta")
@@ -45,7 +45,7 @@ def _judged(kind: Any, constants: tuple[tuple[str, Any], ...]) -> list[Verdict |
             verdicts.append(criterion.judge(model))
         except TooSlowError:
             raise  # It depends on what else was worked out, so it must not be cached.
-        except MISTAKES as error:
+        except InputError as error:
             verdicts.append(str(error))
     return verdicts
 

@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import pytest
 
+from htm.errors import InputError
 from htm.experiments.baselines import INSTALL, SYMBOL_MODELS
 from htm.experiments.baselines.chance import WEIGHTS, Chance
 from htm.experiments.baselines.examples import Examples
@@ -32,7 +33,7 @@ def test_the_registry_is_light_and_a_process_with_more_threads_agrees():
 def test_a_missing_package_is_named_with_its_remedy():
     model = dataclasses.replace(SYMBOL_MODELS["tdnn"], needs=("numpy", "not_installed"))
     assert model.missing == f"TDNN needs not_installed: in the project's folder, run {INSTALL}"
-    with pytest.raises(ValueError, match="needs not_installed"):
+    with pytest.raises(InputError, match="needs not_installed"):
         model.predict([0, 1], [1], 2)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from htm.errors import InputError
 from htm.experiments.baselines import SYMBOL_MODELS
 from htm.experiments.baselines.elm import BlockRegression
 from htm.streams import task
@@ -149,5 +150,5 @@ def test_results_grow_as_it_goes_and_follow_the_seed():
 )
 def test_bad_input_is_refused_at_the_call(change, message):
     given = {"symbols": [0, 1, 0], "asked": [2], "n_candidates": 2, "at": 1, "shares": [0]}
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         MARKOV.predict_damaged(**given | change)

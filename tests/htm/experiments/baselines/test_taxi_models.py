@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from htm.errors import InputError
 from htm.experiments.baselines import TAXI_MODELS
 from htm.experiments.baselines.taxi import BUCKETS
 from htm.streams import read_table
@@ -120,5 +121,5 @@ def test_the_simple_models_on_the_real_series(public_data):
     ],
 )
 def test_bad_input_is_refused_at_the_call(change, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         TAXI_MODELS["rls"].forecast(**{"values": VALUES, "times": TIMES} | change)

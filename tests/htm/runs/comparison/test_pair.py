@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from htm.errors import InputError
 from htm.memory import Settings
 from htm.memory.presets import HTM_CORE
 from htm.runs import Budget, Edit, OverBudgetError, Recipe, Run
@@ -190,7 +191,7 @@ def test_an_edit_in_one_recipe_is_found_at_its_step():
     ],
 )
 def test_two_streams_are_refused(other, named):
-    with pytest.raises(ValueError, match=f"same size and input, but {named} is"):
+    with pytest.raises(InputError, match=f"same size and input, but {named} is"):
         Comparison.of(CLASSROOM, other)
 
 
@@ -198,7 +199,7 @@ def test_runs_are_compared_only_while_their_inputs_agree():
     comparison = Comparison.of(CLASSROOM, replace(CLASSROOM, edits=(Edit(12, feed="X"),)))
     assert comparison.first_difference("synapses") is None
     assert comparison.step == 12
-    with pytest.raises(ValueError, match="After step 12 the inputs part"):
+    with pytest.raises(InputError, match="After step 12 the inputs part"):
         comparison.advance()
 
 

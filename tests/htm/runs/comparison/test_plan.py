@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from htm.errors import InputError
 from htm.memory import Settings
 from htm.runs import Edit
 from htm.runs.comparison import GALLERY, Plan, sides
@@ -69,7 +70,7 @@ def test_a_later_version_is_not_guessed_at():
 
 def test_a_past_that_replays_otherwise_is_refused():
     plan = Plan.from_fields(FIELDS, pytest.fail)
-    with pytest.raises(ValueError, match="other synapses"):
+    with pytest.raises(InputError, match="other synapses"):
         replace(plan, base=replace(plan.base, seed=1)).open()
 
 
@@ -91,7 +92,7 @@ def test_any_damaged_link_still_gives_a_plan(name, junk, place):
     ids=range(8),
 )  # fmt: skip
 def test_a_foreign_file_is_refused(content):
-    with pytest.raises(ValueError, match="not a saved comparison"):
+    with pytest.raises(InputError, match="not a saved comparison"):
         Plan.from_json(content, pytest.fail)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from htm import Settings
+from htm.errors import InputError
 from htm.runs import shelf
 from htm.runs.series import SeriesRecipe, SeriesRun, formats
 from htm.streams import Series
@@ -50,7 +51,7 @@ def test_every_form_gives_the_same_run(data, portable, tmp_path, capsys):
 def test_a_link_that_only_names_its_table_says_so_elsewhere(monkeypatch):
     link = formats.to_link(SeriesRecipe.of(upload(2_001)))
     monkeypatch.setattr(shelf, "_in_use", {})
-    with pytest.raises(ValueError, match="too large for a link"):
+    with pytest.raises(InputError, match="too large for a link"):
         formats.from_link(link)
 
 
@@ -81,7 +82,7 @@ def test_any_one_damaged_value_is_refused_in_words_or_harmless():
             inside[last] = wrong
             try:
                 formats.from_json(json.dumps(data).encode())
-            except ValueError:
+            except InputError:
                 continue
             assert wrong is None or (wrong, last) in (
                 ("x", "digest"), ("x", "name"), ("x", "column"), (-1, "low"), (-1, "size")
@@ -90,9 +91,9 @@ def test_any_one_damaged_value_is_refused_in_words_or_harmless():
 
 def test_other_rows_or_synapses_than_were_saved_are_refused():
     data = formats.to_dict(played("demand").recipe())
-    with pytest.raises(ValueError, match="not the one that this run was made with"):
+    with pytest.raises(InputError, match="not the one that this run was made with"):
         formats.from_dict({**data, "series": {**data["series"], "dataset": "sine"}})
-    with pytest.raises(ValueError, match="other synapses"):
+    with pytest.raises(InputError, match="other synapses"):
         SeriesRun.open(formats.from_dict({**data, "seed": 1}))
     problems = []
     mended = formats.from_dict({**data, "step": 10**6}, problems.append)

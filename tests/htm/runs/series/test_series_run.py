@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from htm import Settings
+from htm.errors import InputError
 from htm.pipeline import Errors, PipelineSettings, forecast
 from htm.runs import Budget, OverBudgetError, timeline
 from htm.runs.series import GALLERY, INJECTIONS, SeriesRecipe, SeriesRun
@@ -86,7 +87,7 @@ def test_a_run_gives_what_the_plain_function_does_and_stops_at_the_end():
         "1970-01-01",
         "1971-01-01",
     ]
-    with pytest.raises(ValueError, match="has ended"):
+    with pytest.raises(InputError, match="has ended"):
         run.inject("spike")
 
 
@@ -144,7 +145,7 @@ def test_a_refused_edit_changes_nothing():
         lambda: run.edit(pipeline={"horizon": 2}),
         lambda: run.edit(pipeline={"max_segments": 3}),
     ):
-        with pytest.raises(ValueError):
+        with pytest.raises(InputError):
             edit()
     assert (run.end, run.recipe().edits, run.abandoned) == (30, (), [])
 
