@@ -93,7 +93,7 @@ def _data(dataset: str | None) -> Series | str | None:
     """The series, or why it cannot be had. It is loaded here and sent, so workers need no copy."""
     try:
         return None if dataset is None else DATASETS[dataset].load()
-    except ValueError as error:
+    except InputError as error:
         return str(error)
 
 
