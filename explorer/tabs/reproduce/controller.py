@@ -118,8 +118,6 @@ class ReproduceController(Controller):
         others = {name: self.parameters()[name] for name in ("seeds", *OF_FIGURES, *OF_SWEEP)}
         self.state.param.update(link.read(others))
         self._look_again()
-        if not self.ready and self._study and self._study.command == FigureStudy(State()).command:
-            self._make_opening_figure()
 
     def link(self) -> dict[str, str]:
         """What is in view is written in full, so that later defaults cannot change it."""
@@ -187,8 +185,15 @@ class ReproduceController(Controller):
             limit = self.workspace.jobs.longest_job
             self._place(Order(left or trials, self._order.account, limit, fresh=not left))
 
-    def _make_opening_figure(self) -> None:
-        """Its quick runs take seconds. They are then stored, for every later visitor."""
+    @action(scripted=False)
+    def welcome(self) -> None:
+        """The view is on a screen. If it has the opening figure, make that figure's quick runs.
+
+        They take seconds, and are then stored for every later visitor.
+        """
+        usual = self._study and self._study.command == FigureStudy(State()).command
+        if self._order.size or not usual:
+            return
         quick = [
             trial
             for trial in self.study.trials

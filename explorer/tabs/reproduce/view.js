@@ -77,6 +77,7 @@ export function createView(host) {
     command.root,
   );
   const plots = [];
+  host.act("welcome");
   let [shown, stillsOf] = [null, null];
 
   const showWords = whenChanged((words) => {

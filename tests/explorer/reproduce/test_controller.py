@@ -35,6 +35,7 @@ def visit(open_tab, server, crew, monkeypatch):
 
     def open_at(link):
         tab = open_tab("reproduce", {f"rep.{name}": text for name, text in link.items()})
+        tab.act("welcome")
         wait(tab, lambda: not tab.workspace.jobs.busy((tab, "recall")))
         return tab
 
