@@ -9,6 +9,7 @@ from typing import Any
 
 import psutil
 
+from htm.errors import InputError
 from htm.experiments.store import Store
 from htm.experiments.tasks import TASKS, Result
 from htm.experiments.trial import DEFAULT_MEGABYTES, Trial, model_called

@@ -129,7 +129,7 @@ def test_an_authors_markup_stays_text():
 def test_the_site_replaces_only_its_own_pages_and_only_if_all_lessons_play(tmp_path):
     good = read_lesson("words", EXAMPLE)
     bad = read_lesson("bad", EXAMPLE.replace('solution = "', 'solution = "set noise 999; '))
-    with pytest.raises(InputError, match=r"Lesson bad.* noise"):
+    with pytest.raises(InputError, match=r"Lesson bad.* Noise"):
         write_site([good, bad], tmp_path)
     assert list(tmp_path.iterdir()) == []
     assert write_site([good], tmp_path) == write_site([good], tmp_path)

@@ -102,5 +102,5 @@ def test_a_step_is_read_only_and_leaves_its_input_alone(memory):
     columns = np.array([5, 3, 3, 1])
     step = memory.step(columns)
     assert columns.tolist() == [5, 3, 3, 1]
-    with pytest.raises(InputError, match="read-only"):
+    with pytest.raises(ValueError, match="read-only"):
         step.active_cells[0] = 0
