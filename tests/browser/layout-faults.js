@@ -83,7 +83,8 @@
       const both = cut(a.box, b.box);
       const lower = Math.min(a.box.bottom - a.box.top, b.box.bottom - b.box.top);
       if (
-        a.scroller === b.scroller && a.text !== b.text &&
+        a.scroller === b.scroller &&
+        a.text !== b.text &&
         both.right - both.left > 2 &&
         both.bottom - both.top > 0.4 * lower
       ) {

@@ -10,7 +10,7 @@ import {createVectorPen} from "explorer/kit/js/vector-pen.js";
 
 // A button in a table is taken to be content, such as a name or a cell of a heat map.
 const CONTROLS =
-  ":is(input, select, textarea, button):not(:is(td, th) button, [data-content]), [data-control], .chart-tip";
+  ":is(input, select, textarea, button):not(:is(td, th) button, [data-content]), [data-control], details:not([open]), .chart-tip";
 const graphemes = new Intl.Segmenter();
 
 /**
