@@ -12,7 +12,7 @@ from htm.charts import Chart, Figure
 from htm.display.palette import EITHER_THEME
 
 WIDTH = 680
-INK, GREY, BROWN = "currentColor", "#888", "#2e1a00"
+INK, BROWN = "currentColor", "#2e1a00"
 BLUE, AMBER = EITHER_THEME["blue"], EITHER_THEME["amber"]
 
 path, text = Element("path"), Element("text")

@@ -4,7 +4,7 @@ import {textWidth, write} from "explorer/kit/js/canvas.js";
 /** @import {Area, Axis, Range, Scale} from "explorer/kit/js/chart-types.d.ts" */
 /** @typedef {[value: number, text: string]} Tick */
 
-export const TICK_SIZE = 11;
+const TICK_SIZE = 11;
 export const LABEL_ROOM = 16; // Pixels across an axis's name.
 const FARTHEST = 1e5; // A canvas drops a line whose far end is astronomically far away.
 

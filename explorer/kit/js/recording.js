@@ -2,15 +2,19 @@
 import {button, element} from "explorer/kit/js/dom.js";
 
 export function storedContent() {
-  const stored = Uint8Array.from(atob(document.getElementById("stored").textContent), (c) =>
-    c.charCodeAt(0),
-  );
+  const base64 = document.getElementById("stored")?.textContent ?? "";
+  const stored = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
   return new Response(
     new Blob([stored]).stream().pipeThrough(new DecompressionStream("gzip")),
   ).json();
 }
 
-// Calls `show` with a position from `first` to `last`, and moves through `pace` of them a second.
+/**
+ * Calls `show` with a position from `first` to `last`, and moves through `pace` of them a second.
+ * @param {number} first
+ * @param {number} last
+ * @param {(position: number) => void} show
+ */
 export function createTransport(first, last, show, pace = 5) {
   const timeline = Object.assign(element("input"), {
     type: "range",
@@ -19,12 +23,14 @@ export function createTransport(first, last, show, pace = 5) {
     value: first,
   });
   timeline.setAttribute("aria-label", "Timeline");
-  let timer;
+  let timer = 0;
   const pause = () => clearInterval(timer);
+  /** @param {number} position */
   const place = (position) => {
-    timeline.value = position; // The input keeps it within bounds.
+    timeline.valueAsNumber = position; // The input keeps it within bounds.
     show(timeline.valueAsNumber);
   };
+  /** @param {number} position */
   const goTo = (position) => {
     pause();
     place(position);
@@ -36,6 +42,7 @@ export function createTransport(first, last, show, pace = 5) {
       1000 / pace,
     );
   };
+  /** @param {number} steps */
   const move = (steps) => () => goTo(timeline.valueAsNumber + steps);
   timeline.oninput = move(0);
   const buttons = [
