@@ -1,0 +1,30 @@
+"""The app opens, steps, draws and saves. CI also runs this on the newest Python and libraries."""
+
+import io
+from xml.etree import ElementTree
+
+import numpy as np
+from PIL import Image
+
+from htm.display import palette
+
+
+def test_the_app_opens_steps_draws_and_saves_a_panel(open_page, open_memory):
+    first = open_page()
+    first.context.set_default_timeout(300_000)  # On a new Python, every kernel is compiled first.
+    first.close()
+    tab = open_memory()
+    page, start = tab.page, tab.step
+    tab.press("Step", times=2)
+    tab.reaches(start + 2)
+    picture = np.asarray(Image.open(io.BytesIO(tab.cells.screenshot())).convert("RGB"))
+    colours = {"#" + bytes(each).hex() for each in np.unique(picture.reshape(-1, 3), axis=0)}
+    assert colours & {palette.LIGHT["amber"], palette.LIGHT["blue"]}
+
+    save = page.get_by_role("dialog").get_by_role("button", name="as SVG").first
+    svg = ElementTree.parse(tab.export("A panel as SVG or PDF", then=save.click))
+    assert len(svg.findall(".//{*}path")) > 20 and svg.findall(".//{*}text")
+
+    for name in ("Paper vs code", "Dipole", "Novelty", "Data streams", "Reproduce"):
+        page.get_by_role("tab", name=name).click()
+        page.locator(".view-root .picture").filter(visible=True).first.wait_for()
