@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from explorer.kit import own_inputs
 from explorer.kit.actions import Measure, action
@@ -10,7 +10,7 @@ from explorer.kit.activity import Progress, offloaded
 from explorer.kit.cells.equations import equation
 from explorer.kit.cells.inspection import Selection
 from explorer.kit.controller import Frame
-from explorer.kit.controls import Button, Controls, Dialog
+from explorer.kit.controls import Button, Call, Controls, Dialog
 from explorer.kit.csv_export import as_csv
 from explorer.kit.files import File, MissingFileError
 from explorer.kit.links import MAX_FIELD, Link, LinkReader
@@ -212,8 +212,7 @@ class MemoryController(Editing):
             found = yield from self._reading_file(file, read_as)
         except sdrs.AmbiguousSDRs as unclear:
             table = [Button("It is a table of measurements", ("open_table", file))] * may_be_table
-            arguments: tuple[object, ...] = (file, *read_as)
-            retry = ("open_file", *arguments)
+            retry = cast(Call, ("open_file", file, *read_as))
             self._dialog = own_inputs.question(file, unclear, retry, ("close_dialog",), *table)
         except InputError as error:
             if not (may_be_table and isinstance(error, sdrs.NotSDRs)):
