@@ -16,7 +16,13 @@ from htm.runs import Damage, Run, formats
 from htm.streams import SymbolStream
 
 LESSONS = load_lessons()
-ONE_OF_EACH_TAB = ("forgetting", "paper-versus-code", "dipole", "forecasting", "novelty")
+ONE_OF_EACH_TAB = {  # With its picture.
+    "forgetting": "canvas[data-step]",
+    "paper-versus-code": ".difference canvas[role=img]",
+    "dipole": ".curves .figure",
+    "forecasting": ".figure",
+    "novelty": ".plane",
+}
 HOSTILE = "<img src=x onerror=alert(1)></script></title>=1+1 $x$ " + "w" * 300
 
 
@@ -232,8 +238,7 @@ def test_the_site_plays_from_disk(
             assert page.locator("canvas").evaluate_all(drawn) != start
             press(page, "Check")
             expect(page.locator(".verdict[data-right]")).to_contain_text("As you predicted")
-        if lesson.name == "dipole":
-            fits_every_screen(page, ".curves .figure")
+        fits_every_screen(page, ONE_OF_EACH_TAB[lesson.name])
         if lesson.name in ("forgetting", "paper-versus-code", "dipole"):
             assert serious_faults(page) == []
     assert [url for url in asked if not url.startswith(("file:", "blob:", "data:"))] == []

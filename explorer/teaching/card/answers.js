@@ -40,9 +40,17 @@ const pageFigures = new Map();
 export async function writeFigure(key, figure) {
   pageFigures.set(key, figure);
   const made = await figure;
-  await figureStore()
-    .then((store) => finished(made ? store.put(made, key) : store.delete(key)))
-    .catch(() => {});
+  try {
+    const store = await figureStore();
+    if (made) store.put(made, key);
+    else store.delete(key);
+    // A reload would undo a transaction that is not yet complete.
+    await new Promise((done) =>
+      Object.assign(store.transaction, {oncomplete: done, onabort: done}),
+    );
+  } catch {
+    // The figure then lasts as long as the page.
+  }
 }
 
 export const readFigure = (key) =>

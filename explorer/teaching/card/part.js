@@ -11,12 +11,21 @@ import {
 } from "explorer/teaching/card/answers.js";
 
 const PAINTED_MILLISECONDS = 300; // A model that was just paused has one more frame to paint.
+const MOST_PAUSES = 50;
 const RECORDED = "This page is a recording. Press Play, or drag its slider, to see this done.";
 
 // reading.py made this HTML from Markdown, with the author's own markup escaped.
 const prose = (innerHTML) => Object.assign(element("div", "prose"), {innerHTML});
 const primary = (label, onclick) => Object.assign(button(label, onclick), {className: "primary"});
 const asNumber = (text) => Number(text.trim().replace("−", "-").replace(",", ".") || NaN);
+
+// Just after a reload, Check can be pressed before the view has its first frame.
+async function pictureOfView(recorded) {
+  const pause = () => new Promise((resolve) => setTimeout(resolve, PAINTED_MILLISECONDS));
+  for (let tries = 0; tries < MOST_PAUSES && !findVisible(".picture"); tries++) await pause();
+  if (!recorded) await pause();
+  return dataUrlOf(await pictureOf(findVisible(".picture"), 1.25));
+}
 
 function stageOf(number, title, ...children) {
   const heading = Object.assign(element("h4", "", element("span", "number", number), title), {
@@ -201,16 +210,9 @@ export function createPart(content, host, ending) {
     },
     // The result is saved after its figure, so that no reload can leave one without the other.
     async showOutcome(outcome) {
-      const painted = new Promise((resolve) =>
-        setTimeout(resolve, host.recorded ? 0 : PAINTED_MILLISECONDS),
-      );
-      const view = findVisible(".picture");
       await writeFigure(
         key,
-        painted
-          .then(() => pictureOf(view, 1.25))
-          .then(dataUrlOf)
-          .catch(() => null),
+        pictureOfView(host.recorded).catch(() => null),
       );
       save(
         {
