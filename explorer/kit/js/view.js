@@ -53,7 +53,8 @@ export function render({model}) {
     act: (name, ...args) =>
       model.send_msg({action: name, args: JSON.stringify(args), number: ++gestures}),
     shows: (name) => !hidden.includes(name),
-    still: (name) => model.get_child("stills")[model.still_names.indexOf(name)],
+    still: (name) =>
+      element("div", "unzoomed", model.get_child("stills")[model.still_names.indexOf(name)]),
     recorded: false,
   };
   const status = createStatus(() => host.act("cancel"));
