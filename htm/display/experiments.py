@@ -246,12 +246,14 @@ def heat_chart(shown: "HeatMap", busy: Container[int] = ()) -> Chart:
     for cell in shown.cells:
         shades[cell.row, cell.column] = np.nan if cell.shade is None else cell.shade
     x, y = np.reshape([(cell.column, cell.row) for cell in shown.cells], (-1, 2)).T
+    v, u = np.nonzero(np.isnan(shades))  # The cells that have no value.
     texts = [cell.text or "…" * (cell.point in busy) for cell in shown.cells]
     tips = [
         f"{shown.rows[c.row]}, {shown.columns[c.column]}: {c.text or 'not run yet'}"
         for c in shown.cells
     ]
     marks = [
+        charts.Boxes(u - 0.48, u + 0.48, v - 0.47, v + 0.47, colour="empty", opacity=0.5),
         charts.HeatMap(shades, label="worst to best", limits=(0, 1), opacity=_HEAT_OPACITY),
         charts.Boxes(x - 0.5, x + 0.5, y - 0.5, y + 0.5, opacity=0, key="cell", tips=tips),
         charts.Labels(x, y, texts),

@@ -17,7 +17,7 @@ TABS = (
 
 def open_tab(page, name):
     page.get_by_role("tab", name=name).click()
-    drawn = page.locator("canvas[role=img][aria-label]").filter(visible=True)
+    drawn = page.locator(":is(canvas, .still)[role=img][aria-label]").filter(visible=True)
     own = {
         "Paper vs code": "Rules of A",
         "Dipole and habituation": "Pin curve",

@@ -69,7 +69,7 @@ def opened_run(page, step):
 
 def choose(page, label, option):
     page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    page.locator("li", has_text=option).last.click()
 
 
 def click_still(page, across, down):
@@ -117,7 +117,12 @@ def test_a_figure_and_a_sweep_from_the_link_to_their_runs(
     expect(button(page, "Run again")).to_be_enabled(**AT_LOW_PRIORITY)
     expect(page.get_by_role("region", name="The runs").locator("tbody tr")).to_have_count(8)
     choose(page, "A click opens seed", "1")
-    fits_every_screen(page, picture=".plot")
+    page.get_by_role("button", name="Present").click()
+    page.get_by_role("menuitem", name="Large type").click()
+    page.locator("html.presenting").wait_for()
+    plot = page.locator(".plot").first
+    drawn = plot.locator(".bk-Canvas canvas").first
+    until(page, lambda: abs(drawn.bounding_box()["width"] - plot.bounding_box()["width"]) < 2)
     click_still(page, 0.8, 0.7)
     recipe = opened_run(page, 300)
     assert (recipe.settings.min_overlap, recipe.settings.strict, recipe.seed) == (6, False, 1)

@@ -80,7 +80,9 @@ class SweepStudy:
         width, height = _LETTER_WIDTH * figure.characters, _ROW_HEIGHT * (4 + len(heat.rows))
         words = {
             "title": heat.title,
-            "hint": f"{heat.legend} Click a cell to open its run.",
+            "hint": f"{heat.legend} Click a cell to open its run."
+            if results
+            else "Press Run to fill in the map.",
             "errors": list(errors)[:_MOST_ERRORS_SHOWN],
             "missing": [advice] if (advice := install_advice(models)) else [],
             "plots": [{"kind": "map", "width": width, "height": height}],

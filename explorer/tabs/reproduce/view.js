@@ -14,7 +14,8 @@ function createPlot({act, still}, name) {
     onClick: ({key, point}) => key && act("click_canvas", name, key, point),
   });
   const canvas = element("div", "live", chart.root);
-  const drawing = element("div", "drawing", canvas, element("div", "still", still(name)));
+  const drawn = Object.assign(element("div", "still", still(name)), {role: "img"});
+  const drawing = element("div", "drawing", canvas, drawn);
   const root = element("div", "plot", drawing);
   return {
     root,
@@ -23,6 +24,7 @@ function createPlot({act, still}, name) {
       Object.assign(root.dataset, {kind, still: isStill});
       [root.hidden, canvas.hidden] = [!description, isStill];
       root.style.cssText = `--width: ${width}px; --height: ${height}px`;
+      drawn.ariaLabel = description?.description;
       if (description && !isStill) chart.show(description);
     },
   };
