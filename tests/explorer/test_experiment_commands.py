@@ -42,7 +42,7 @@ def test_a_figure_as_a_table_as_json_and_as_files(command, tmp_path):
     assert row["ours"]["text"] in (tmp_path / "figure.html").read_text("utf-8")
     assert command(f"{words} --plot figure.svg")[0] == command(f"{words} --plot figure.pdf")[0] == 0
     drawn = "".join(ElementTree.parse(tmp_path / "figure.svg").getroot().itertext())
-    assert data["title"][:30] in drawn and "published" in drawn
+    assert data["title"][:30] in drawn and data["plots"][0]["y_label"] in drawn
     assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
     runs = [r for r in table(tmp_path / "runs.csv") if r["task"] == "reber_states"]
     assert sum(float(r["accuracy"]) for r in runs) / 2 == pytest.approx(row["ours"]["mean"])
