@@ -123,6 +123,12 @@ def _update(widget: pn.viewable.Viewable, **values: object) -> None:
         widget.param.update(**changed)
 
 
+def _on_value(widget: pn.widgets.Widget, react: Callable[..., None]) -> None:
+    """Without the 50 ms that Panel waits. Values still merge while the server is busy."""
+    widget._debounce = 0
+    widget.param.watch(lambda event: react(event.new), "value")
+
+
 class _Widget(Generic[Kind]):
     def __init__(self, form: Form, control: Kind) -> None:
         self.form, self.control = form, control
@@ -210,7 +216,7 @@ class _Slider(_Widget[c.Slider]):
             sx=_SLIDER,
             **_SMALL,
         )
-        self._slider.param.watch(lambda event: self._on_drag(event.new), "value")
+        _on_value(self._slider, self._on_drag)
         self._dragged_to: float | None = None
         if not control.exact:
             return self._slider
@@ -218,7 +224,7 @@ class _Slider(_Widget[c.Slider]):
         self._box = pmui.TextInput(
             label=label, variant="standard", css_classes=["exact-box"], sx=_EXACT_BOX, **_SMALL
         )
-        self._box.param.watch(lambda event: self.form.send(*control.call, event.new), "value")
+        _on_value(self._box, lambda text: self.form.send(*control.call, text))
         return pn.Column(
             self._slider,
             self._box,
