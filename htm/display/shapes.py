@@ -21,8 +21,8 @@ _RULE_STYLES: tuple[tuple[Colour, charts.Dash], ...] = (
 
 def outlines(paths: Iterable[Floats], colour: Colour, label: str = "") -> charts.Line:
     """Paths of (x, y) rows as one line. Many are drawn finer, or they would hide all else."""
-    pieces = [np.vstack([path, [np.nan, np.nan]]) for path in paths]
-    x, y = np.concatenate([np.empty((0, 2)), *pieces]).T
+    pieces, gap = list(paths), np.full((1, 2), np.nan)
+    x, y = np.concatenate([gap[:0], *(part for path in pieces for part in (path, gap))]).T
     width, opacity = (1.8, 1) if len(pieces) <= 3 else (1.2, 1) if len(pieces) <= 40 else (0.8, 0.5)
     return charts.Line(x, y, label=label, colour=colour, width=width, opacity=opacity, scaled=False)
 
