@@ -45,7 +45,8 @@ FOLDED = {"criteria": "Dual process", "bridge": "Each synapse"}  # The slider's 
 # drawing, when the browser has finished that frame.
 _MOVE = """async (slider, notch) => {
   let taken = null;
-  const frames = new MutationObserver(() => setTimeout(() => { taken = performance.now() - start; }));
+  const note = () => setTimeout(() => { taken = performance.now() - start; });
+  const frames = new MutationObserver(note);
   frames.observe(window.board, {attributeFilter: ["data-frame"]});
   const start = performance.now();
   slider.stepUp(notch);

@@ -63,8 +63,8 @@ class Measure:
 
 def marked(controller: object, kind: type[Kind]) -> dict[str, Kind]:
     """Its actions or its measures, by method name. An override keeps the mark of its base."""
-    owner: type = type(controller)
-    return _marks(owner, kind)
+    kinds: tuple[type, type] = type(controller), kind
+    return _marks(*kinds)
 
 
 @cache

@@ -29,6 +29,8 @@ class Control:
 
 @dataclass(frozen=True)
 class Button(Control):
+    """Makes its call when pressed. A `primary` one is filled."""
+
     call: Call
     primary: bool = False
 

@@ -22,6 +22,8 @@ PAGE_CONTROLS: Groups = {
 
 
 class Hideable(Protocol):
+    """A widget."""
+
     visible: bool
 
 

@@ -87,6 +87,8 @@ def header_button(
 
 
 class Menu:
+    """A menu in the header, whose entries can be replaced."""
+
     def __init__(self, label: str, icon: str, actions: Actions) -> None:
         self._menu = ChangingMenu(lambda entry: self._actions[entry](), icon=icon, **_look(label))
         self.widget = self._menu.widget

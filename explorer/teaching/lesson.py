@@ -19,6 +19,8 @@ class Claim(NamedTuple):
 
 
 class Prose(NamedTuple):
+    """A passage of a lesson, with the claims that it makes."""
+
     html: str  # Made by us from Markdown, with any markup of the author's escaped.
     text: str
     claims: tuple[Claim, ...]
@@ -52,6 +54,8 @@ class Part:
 
 @dataclass(frozen=True)
 class Lesson:
+    """An introduction, and parts that each ask one question."""
+
     name: str  # In links and as a file's name.
     title: str
     introduction: Prose

@@ -22,11 +22,15 @@ _TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 
 
 class Action(NamedTuple):
+    """The name of a controller's action, and the words that it is given."""
+
     verb: str
     words: tuple[str, ...]
 
 
 class Condition(NamedTuple):
+    """A test of one measure, such as `bursting = 8`."""
+
     measure: str  # Its name, and any symbols that it is about.
     relation: str
     wanted: str

@@ -107,7 +107,7 @@ class Run(Timeline):
         return self.history.table(self.script.symbols, self.window)
 
     def recipe(self, digest: bool = True) -> Recipe:
-        return self._recipe(digest)
+        return super().recipe(digest)
 
     def scores(self, memory: TemporalMemory | None = None) -> Array:
         """How well each symbol is predicted, by this run's memory or another: see `Codebook`."""

@@ -89,7 +89,7 @@ class Timeline(Drawn):
         """The latest input."""
         return self.memory.active_columns
 
-    def _recipe(self, digest: bool) -> Any:
+    def recipe(self, digest: bool = True) -> Any:
         found = self.memory.digest() if digest else None
         return replace(self.script.recipe, step=self.step, end=self.end, digest=found)
 

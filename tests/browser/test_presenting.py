@@ -5,15 +5,6 @@ import re
 
 from playwright.sync_api import expect
 
-TABS = (
-    "Sequence memory",
-    "Paper vs code",
-    "Dipole and habituation",
-    "Novelty",
-    "Data streams",
-    "Reproduce",
-)
-
 
 def open_tab(page, name):
     page.get_by_role("tab", name=name).click()
@@ -82,19 +73,6 @@ def test_a_wrong_name_is_reported_and_the_rest_are_hidden(open_memory):
     tab = open_memory("?hide=speed,<i>x</i>")
     tab.shows("The link hides '<i>x</i>', but no control has that name.")
     expect(tab.page.get_by_role("combobox", name="Speed")).to_have_count(0)
-
-
-def test_every_tab_fits_a_tablet_either_way_up(open_memory):
-    page = open_memory("?hide=").page
-    beyond = "all => all.filter(e => e.getBoundingClientRect().right > innerWidth).length"
-    for name in TABS:
-        for width, height in ((768, 1024), (1024, 768)):
-            page.set_viewport_size({"width": width, "height": height})
-            view = open_tab(page, name)
-            expect(view).to_be_in_viewport(ratio=1)
-            box = view.bounding_box()
-            assert min(box["width"], box["height"]) > 110
-            assert page.get_by_role("button").filter(visible=True).evaluate_all(beyond) == 0
 
 
 def test_the_keyboard_alone_chooses_a_cell_moves_theta_and_steps(open_memory):

@@ -43,6 +43,8 @@ class Analysis(NamedTuple):
 
 
 class Cell(NamedTuple):
+    """A button of a `Matrix`. `level`, from 0 to 1, is its shade."""
+
     text: str
     small: str
     level: float

@@ -70,7 +70,7 @@ class StreamRun(Timeline):
         return self.script.at(self.step)
 
     def recipe(self, digest: bool = True) -> SeriesRecipe:
-        return self._recipe(digest)
+        return super().recipe(digest)
 
     def restarted(self) -> SeriesRecipe:
         """The recipe for starting again with today's settings, and no injections."""

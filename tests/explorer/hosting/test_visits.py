@@ -219,7 +219,10 @@ async def test_flat_out_pauses_on_the_drawn_step_and_a_neighbour_is_served_meanw
     async with server() as (address, visitors):
         racer = await Student(address).join("preset=table1&speed=max")
         visit = next(iter(visitors.guests)).shell.session
-        player, neighbour = visit.workspace.controllers["memory"], await Student(address).join("step=5")
+        player, neighbour = (
+            visit.workspace.controllers["memory"],
+            await Student(address).join("step=5"),
+        )
         racer.press("Play")
         await racer.until(lambda: racer.step() > 10_000)
         neighbour.press("Step")

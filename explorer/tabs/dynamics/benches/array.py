@@ -36,6 +36,8 @@ def _numbers(setup: Setup) -> dict[str, int]:
 
 
 class ArrayBench(TimedBench):
+    """A grid of dipoles, whose attention goes to what has changed."""
+
     name = "array"
     title = "Spatial array"
     about = (

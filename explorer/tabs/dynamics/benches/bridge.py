@@ -21,6 +21,8 @@ _WHO = {"synapse": "its synapse", "dipole_on": "its dipole", "memory": "the memo
 
 
 class BridgeBench(Bench):
+    """Synapses, dipoles and the sequence memory on the same symbols."""
+
     name = "bridge"
     title = "Bridge to HTM"
     about = (

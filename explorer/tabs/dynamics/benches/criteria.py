@@ -66,6 +66,8 @@ def _cell(verdict: Verdict | str) -> Cell:
 
 
 class CriteriaBench(Bench):
+    """A table of verdicts, beside the experiment behind the chosen one."""
+
     name = "criteria"
     title = "Nine criteria"
     about = (

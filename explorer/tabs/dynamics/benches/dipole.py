@@ -18,10 +18,14 @@ _SILENT = 1e-3
 
 
 class Arousal(Fields):
+    """The level of input that the dipole's two channels share."""
+
     arousal = constant(2, "I arousal", f"The input both channels share. {CHOSEN}", (0, 6), (0, 100))
 
 
 class DipoleBench(TimedBench):
+    """One gated dipole, with a stimulus and a jump in arousal."""
+
     name = "dipole"
     title = "Gated dipole"
     about = "Two rival channels, each with a store that use drains. It answers to change."

@@ -26,6 +26,8 @@ class PairBench(TimedBench):
 
 
 class DualBench(PairBench):
+    """Habituation and sensitisation together."""
+
     name = "dual"
     title = "Dual process"
     about = (

@@ -39,6 +39,8 @@ def _called(cue: int, trial: Trial) -> str:
 
 
 class FieldBench(TimedBench):
+    """Dipoles that compete, to choose between a novel cue and a rewarded one."""
+
     name = "field"
     title = "Dipole field"
     about = (

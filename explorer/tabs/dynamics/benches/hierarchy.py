@@ -21,6 +21,8 @@ class _Pair(Fields):
 
 
 class HierarchyBench(TimedBench):
+    """Stimuli in ranks, of which one is trained and another probed."""
+
     name = "hierarchy"
     title = "Hierarchy"
     about = (

@@ -18,6 +18,8 @@ _ORDERS: list[tuple[str, bool, Colour]] = [
 
 
 class OrderBench(PairBench):
+    """Stiles and Ghosh's weights, which keep a trace of the order of inputs."""
+
     name = "order"
     title = "Stiles–Ghosh"
     about = (

@@ -44,6 +44,8 @@ class _SynapseBench(TimedBench):
 
 
 class StanleyBench(_SynapseBench):
+    """Stanley's habituating synapse."""
+
     name = "stanley"
     title = "Stanley"
     about = (
@@ -75,6 +77,8 @@ class StanleyBench(_SynapseBench):
 
 
 class WangHsuBench(_SynapseBench):
+    """Wang and Hsu's synapse, which also has a long-term memory."""
+
     name = "wanghsu"
     title = "Wang–Hsu"
     about = "A slow variable z remembers old training. It never recovers: only Reset restores it."
