@@ -214,7 +214,7 @@ class Timeline(Drawn):
         return other
 
     def _sibling(self) -> Self:
-        other = type(self)(self._recipe(digest=False), self.budget)
+        other = type(self)(self.recipe(digest=False), self.budget)
         other.checkpoints = dict(self.checkpoints)
         return other
 
