@@ -1,6 +1,6 @@
 """The series on screen, and all that a visitor can do to it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -83,7 +83,7 @@ class DataStreams(CellPlayer[StreamRun]):
 
     def open(self, link: LinkReader) -> None:
         fields = dict(link.unread)
-        origin = {name: link.unread.pop(name) for name in ("file", "read_as") if name in fields}
+        origin = {name: link.unread.pop(name) for name in fields if name in ("file", "read_as")}
         try:
             recipe = recipes.from_link(link)
         except recipes.ForgottenTableError:
@@ -213,7 +213,7 @@ class DataStreams(CellPlayer[StreamRun]):
         self.open_recipe(recipe)
 
     def _reading_table(
-        self, file: File, attempts: list[table_form.Options], correction: bool
+        self, file: File, attempts: Sequence[table_form.Options], correction: bool
     ) -> Iterator[Progress]:
         options, *others = attempts
         jobs, label = self.workspace.jobs, f"Reading {file.name}"
