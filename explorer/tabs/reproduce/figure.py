@@ -69,7 +69,7 @@ class FigureStudy:
             "comparison": _table(summary),
         }
         figure = summary_figure(summary, self._styles)
-        figures: dict[str, Chart | Figure] = {"The figure": figure}
+        figures: dict[str, Chart | Figure] = {summary.title.partition(":")[0]: figure}
         if len(charts) > 1:
             figures |= {p.title: c for p, c in zip(summary.plots, figure.charts, strict=True)}
         return Scene(words, charts, figures)

@@ -103,7 +103,7 @@ def test_a_figure_fills_in_and_each_point_is_the_run_that_it_opens(visit, crew):
     tab.act("export_runs")
     rows = csv.DictReader(tab.workspace.page.downloads["reber-runs.csv"].decode().splitlines())
     assert len(list(rows)) == 8
-    assert {"The figure as PDF", "Letters as SVG", "Means as CSV"} <= tab.exports().keys()
+    assert {"The Reber grammar as PDF", "Letters as SVG", "Means as CSV"} <= tab.exports().keys()
     assert (words(visit(SMALL)), len(crew.started)) == (words(tab), 8)
 
 
