@@ -13,6 +13,8 @@ import platformdirs
 from llvmlite import ir
 from numba.extending import intrinsic
 
+from htm.kernel_cache import KernelCache
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent
@@ -46,7 +48,7 @@ def kernel(function: Function) -> Function:
     users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = _cache_folder(Path(inspect.getfile(function)))
     try:
-        dispatcher.enable_caching()
+        dispatcher._cache = KernelCache(function)  # As `enable_caching` does with numba's own.
     finally:
         numba.config.CACHE_DIR = users_folder
     return cast(Function, dispatcher)
