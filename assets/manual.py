@@ -1,0 +1,34 @@
+"""Hooks for `mkdocs build`: the notebooks join the site, and docstrings' examples show as code."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from markdown import Extension, Markdown
+from markdown.preprocessors import Preprocessor
+from mkdocs.structure.files import File, Files
+
+_NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+_BEFORE_FENCES = 100  # A preprocessor's priority.
+
+
+class _Doctests(Extension, Preprocessor):
+    def extendMarkdown(self, md: Markdown) -> None:
+        md.preprocessors.register(self, "doctests", _BEFORE_FENCES)
+
+    def run(self, lines: list[str]) -> list[str]:
+        return re.sub(r"(?m)^>>>.*(\n.+)*", r"```\n\g<0>\n```", "\n".join(lines)).split("\n")
+
+
+def on_config(config: Any) -> None:
+    config.markdown_extensions.append(_Doctests())
+
+
+def on_files(files: Files, config: Any) -> Files:
+    for path in sorted(_NOTEBOOKS.glob("*.ipynb")):
+        files.append(File.generated(config, f"notebooks/{path.name}", abs_src_path=str(path)))
+    return files
+
+
+def on_page_markdown(markdown: str, **_: Any) -> str:
+    return markdown.replace("](../notebooks/", "](notebooks/")
