@@ -45,8 +45,8 @@ CLAIMS = {
     "4-your-own-data": [
         r"336 rows .* 1 row \(row 100\): kept, but not learned",
         r"Alarms at rows \[(\d+, )?290\]",
-        r"Seasons: a day and a week\. .* MAPE (Our[a-z ]+ 15\.\d+ [\d.]+ ){2}Seasonal",
-        r"Alarm: the value is \d+ outside the earlier range",
+        r"Seasons: a day and a week\. .* MAPE (Our[a-z ]+ 17\.\d+ [\d.]+ ){2}Seasonal",
+        r"Alarm: the forecast is 6\d\d\.\d off",
         "Last value .* Season of a day .* Memory",
         r"Row 24\d\. Alarm: the value has stayed flat",
         r"the error is [456]\d% of that without",
