@@ -19,6 +19,7 @@ _BROWSER_INFO = {
     "timezone": "UTC", "timezone_offset": 0, "webgl": True,
 }  # fmt: skip
 _PATIENCE_SECONDS = 240  # The first start compiles.
+_PIECE_BYTES = 2**18  # As in upload.js.
 
 
 def _objects(value: Any) -> Iterator[dict[str, Any]]:
@@ -47,6 +48,8 @@ class Student:
         self.aside: dict[str, str] = {}
         self.closed = False
         self._owners: dict[str, str] = {}  # Of each component's data.
+        self._reply: dict[str, Any] = {}  # To the latest piece of a file.
+        self.latest_frame = ""
         self._ids = count()
         self._changed = asyncio.Event()
 
@@ -120,6 +123,18 @@ class Student:
         message = _map({"name": name, "size": len(content), "start": 0, "piece": piece})
         self._event("data_event", model={"id": pickers[-1]}, data=message)
 
+    async def send_file(self, name: str, content: bytes) -> None:
+        """As `upload`, but piece by piece as the server asks, so it may be of any size."""
+        pickers = [i for i, model in self.models.items() if model.get("class_name") == "FilePicker"]
+        start: int | None = 0
+        while start is not None:
+            piece = base64.b64encode(content[start : start + _PIECE_BYTES]).decode()
+            message = _map({"name": name, "size": len(content), "start": start, "piece": piece})
+            self._reply = {}
+            self._event("data_event", model={"id": pickers[-1]}, data=message)
+            await self.until(lambda: self._reply)
+            start = self._reply.get("from")
+
     def send_to(self, class_name: str, **data: Any) -> None:
         self._event("data_event", model={"id": self._find(class_name=class_name)}, data=_map(data))
 
@@ -180,9 +195,13 @@ class Student:
             self._render(event["new"])
         elif event["kind"] == "MessageSent":
             values = dict(event["msg_data"]["values"]["entries"])
-            if (text := dict(values["data"]["entries"]).get("frame")) is not None:
+            data = dict(values["data"]["entries"])
+            if data.keys() & {"from", "keep", "refused"}:
+                self._reply = data
+            if (text := data.get("frame")) is not None:
                 view = values["model"]["id"]
                 if text:
+                    self.latest_frame = text
                     script = self._data(self.models[view]).get("script", "")
                     seen = self.frames[PurePosixPath(script).parent.name]
                     seen.append((time.monotonic(), json.loads(text).get("step")))

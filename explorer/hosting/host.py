@@ -45,7 +45,7 @@ async def hosting(
     """Serve on the running event loop until the block ends."""
     if own_process:
         tuning.tune()
-    room = Room(options, seats, lessons)
+    room = Room(options, seats, lessons, own_process)
     sessions = Sessions(room)
     application = _application(room, sessions, listener.getsockname()[1])
     await sessions.html(dark=False)

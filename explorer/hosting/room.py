@@ -12,15 +12,19 @@ import panel as pn
 from panel.io.resources import LOCAL_DIST
 
 from explorer.hosting.options import DEMO_IDLE_SECONDS, DEMO_JOB_SECONDS, Options, cores
+from explorer.hosting.processes import end_with_parent
 from explorer.hosting.seats import Seats
 from explorer.shell.app import Shell
+from explorer.shell.long_calls import Helper, LongCalls
 from explorer.shell.session import Session
 from explorer.shell.turns import Turns
 from htm.errors import InputError
+from htm.runs import shelf
 from htm.runs.budget import MEGABYTE, Budget
 
 WELCOME_BACK = "Connected again. Your run is paused where you left it."
 _PARTING_SECONDS = 0.05
+_SHELF_SHARE = 0.1  # Of the total memory.
 
 
 @dataclass(eq=False)
@@ -35,6 +39,10 @@ class Guest:
     shell: Shell | None = None
     megabytes: float = 0  # Of its models, which cannot be thinned.
 
+    @property
+    def all_megabytes(self) -> float:
+        return self.megabytes + (self.shell.session.file_bytes / MEGABYTE if self.shell else 0)
+
     def weigh(self, budget: Budget) -> None:
         """On the session's worker. It also thins, since a paused run never looks at its budget."""
         budget.thin()
@@ -47,11 +55,25 @@ class Guest:
 
 
 class Room:
-    def __init__(self, options: Options, seats: Seats, lessons: Sequence[Any] | None) -> None:
+    """With `own_process`, the process does nothing but serve, so the shelf is the room's too."""
+
+    def __init__(
+        self,
+        options: Options,
+        seats: Seats,
+        lessons: Sequence[Any] | None,
+        own_process: bool = False,
+    ) -> None:
         self.options, self.seats, self._lessons = options, seats, lessons
         self.guests: set[Guest] = set()
         self.departures = 0
         self._turns = Turns(at_once=max(1, cores() // options.workers))
+        self._dedicated = own_process and options.shared
+        helper = Helper(end_with_parent) if self._dedicated else None
+        self._long_calls = LongCalls(seats.reserve, helper)
+        if self._dedicated:
+            room = _SHELF_SHARE * options.total * MEGABYTE / options.workers
+            shelf.ROOM = min(shelf.ROOM, int(room))
 
     def admit(self, guest: Guest) -> bool:
         if admitted := self.seats.take():
@@ -61,7 +83,11 @@ class Room:
     def dismiss(self, guest: Guest) -> None:
         self.departures += guest in self.guests
         self.guests.discard(guest)
-        self.seats.report(each.megabytes for each in self.guests)
+        self._report()
+
+    def _report(self) -> None:
+        shelved = shelf.nbytes() / MEGABYTE if self._dedicated else 0
+        self.seats.report((guest.all_megabytes for guest in self.guests), shelved)
 
     def beat(self) -> None:
         """Let each page know that its connection is alive. In a demo, a forgotten one leaves."""
@@ -80,7 +106,12 @@ class Room:
         document.template_variables["dist_url"] = LOCAL_DIST  # Or style sheets come from a CDN.
         longest_job = DEMO_JOB_SECONDS if options.demo else math.inf
         session = Session(
-            guest.fields, options.megabytes, self._turns, longest_job, processes=options.workers
+            guest.fields,
+            options.megabytes,
+            self._turns,
+            longest_job,
+            options.workers,
+            self._long_calls,
         )
         self._allow(session.budget, 0)
         session.vet_upload = partial(self._vet_upload, guest=guest)
@@ -100,10 +131,10 @@ class Room:
         return guest.shell.page
 
     def share_memory(self) -> None:
-        self.seats.report(guest.megabytes for guest in self.guests)
+        self._report()
         for guest in self.guests:
             if shell := guest.shell:
-                self._allow(shell.session.budget, guest.megabytes)
+                self._allow(shell.session.budget, guest.all_megabytes)
                 shell.session.worker.submit(partial(guest.weigh, shell.session.budget))
 
     def _allow(self, budget: Budget, held: float) -> None:
@@ -114,7 +145,7 @@ class Room:
     def _vet_upload(self, size: int, guest: Guest) -> None:
         if self.options.demo:
             raise InputError("This public demo takes no files. Install htm-explorer to open yours.")
-        allowance = self.seats.allowance(guest.megabytes)
+        allowance = self.seats.allowance(guest.all_megabytes)
         if allowance < self.options.megabytes and size > allowance * MEGABYTE:
             raise InputError(
                 f"That file is larger than your share of the server, {allowance:g} MB. The host "

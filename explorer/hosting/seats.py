@@ -11,7 +11,12 @@ _SILENT_SECONDS = 3.0
 
 
 class _Row(Structure):
-    _fields_ = [("visitors", c_int), ("megabytes", c_double), ("reported", c_double)]
+    _fields_ = [
+        ("visitors", c_int),
+        ("megabytes", c_double),
+        ("reported", c_double),
+        ("long_call", c_double),  # Megabytes for the one in hand.
+    ]
 
 
 class Seats:
@@ -58,10 +63,24 @@ class Seats:
             row.megabytes -= self._least
         return not refused
 
-    def report(self, megabytes: Iterable[float]) -> None:
-        """What each visitor of this process holds."""
+    def report(self, megabytes: Iterable[float], shelved: float = 0) -> None:
+        """What each visitor of this process holds, and what it keeps for nobody in particular."""
         held = [max(each, self._least) for each in megabytes]
-        self._rows[self.process] = _Row(len(held), sum(held), time.time())
+        row = self._rows[self.process]
+        row.visitors, row.megabytes, row.reported = len(held), sum(held) + shelved, time.time()
+
+    def reserve(self, megabytes: float) -> bool:
+        """Memory for this process's long call, in place of the last. False if it has to wait.
+
+        The only call on the server never waits, since nothing would end to make room for it.
+        """
+        row = self._rows[self.process]
+        row.long_call = megabytes  # First, as in `take`.
+        wanted = sum(each.long_call for each in self._rows)
+        if megabytes and wanted > max(megabytes, self._free_megabytes):
+            row.long_call = 0
+            return False
+        return True
 
     def clear(self, process: int) -> None:
         self._rows[process] = _Row()

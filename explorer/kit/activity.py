@@ -1,17 +1,18 @@
 """The one job that a controller has in hand: its progress, its Cancel, and what waits for it."""
 
-import threading
 import time
 from collections.abc import Callable, Generator, Iterable
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from explorer.kit.jobs import Command, Job, JobRunner
+from explorer.kit.files import File
+from explorer.kit.jobs import Command, Job, JobRunner, LongCall
 from htm.errors import InputError
 
 _QUIET_SECONDS = 0.3  # Work that ends sooner shows no progress.
 _LONGEST_SLICE_SECONDS = 0.25  # A longer one was compiling, which is not the visitor's doing.
 _POLL_SECONDS = 0.03
+_READING_COST = 12  # Reading a table takes up to this many times the size of its file.
 
 Result = TypeVar("Result")
 
@@ -26,10 +27,6 @@ class Progress(NamedTuple):
 
 class Idle(float):
     """A job yields this for its rest if the slice changed nothing, so that no frame is made."""
-
-
-class _CancelledError(Exception):
-    pass
 
 
 class Activity:
@@ -148,26 +145,25 @@ class Activity:
         self._jobs.submit_first(waiting)
 
 
-def offloaded(
-    jobs: JobRunner, label: str, call: Callable[[Callable[[str], None]], Result]
-) -> Generator[Progress, None, Result]:
-    """One long call as work: `result = yield from offloaded(jobs, "Reading", read)`.
-
-    `call` runs elsewhere, so it must touch no shared state. It is given a function to report its
-    stage with, which also ends it once the work has been cancelled.
-    """
-    cancelled, stages = threading.Event(), [label]
-
-    def report(stage: str) -> None:
-        if cancelled.is_set():
-            raise _CancelledError
-        stages[0] = stage
-
-    future = jobs.offload(lambda: call(report))
+def offloaded(jobs: JobRunner, call: LongCall[Result]) -> Generator[Progress, None, Result]:
+    """A long call as work: `result = yield from offloaded(jobs, call)`. Dropping it cancels."""
+    future = jobs.offload(call)
     try:
         while not future.done():
-            yield Progress(stages[0])
+            yield Progress(call.stage + " (waiting for its turn)" * call.waiting)
         return future.result()
     finally:
-        cancelled.set()
+        call.cancelled = True
         future.cancel()
+
+
+def reading(
+    jobs: JobRunner, file: File, read: Callable[[], Result], portable: bool = False
+) -> Generator[Progress, None, Result]:
+    """A long call that reads a file. For `portable`, see `LongCall`."""
+    function, peak = partial(_without_stages, read), _READING_COST * file.unpacked_bytes
+    return offloaded(jobs, LongCall(function, f"Reading {file.name}", file.nbytes, peak, portable))
+
+
+def _without_stages(function: Callable[[], Result], _: object) -> Result:
+    return function()

@@ -11,6 +11,8 @@ from htm.runs import shelf
 
 MAX_UPLOAD_BYTES = 50 * 2**20
 DIGEST_LENGTH = 32
+_PACKED = (b"\x1f\x8b", b"PK")  # How gzip and zip begin. Workbooks and .npz files are zips.
+_USUAL_PACKING = 10
 
 
 class MissingFileError(Exception):
@@ -61,3 +63,8 @@ class File:
     @property
     def nbytes(self) -> int:
         return len(self.content)
+
+    @property
+    def unpacked_bytes(self) -> int:
+        """A guess, for planning. Each reader has its own limit on what it unpacks."""
+        return self.nbytes * (_USUAL_PACKING if self.content.startswith(_PACKED) else 1)

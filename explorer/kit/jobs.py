@@ -6,12 +6,41 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 Command = Callable[[], object]
 Job = Iterator[float]  # Does one slice of work, then yields the seconds to rest before the next.
 Result = TypeVar("Result")
+
+
+class CancelledError(Exception):
+    """Ends a long call that nobody waits for any more."""
+
+
+@dataclass(eq=False)
+class LongCall(Generic[Result]):
+    """Work that cannot be sliced. It runs elsewhere, so it must touch no shared state.
+
+    `function` is given `report`, to say which stage it has reached.
+    """
+
+    function: Callable[[Callable[[str], None]], Result]
+    stage: str = ""
+    held_bytes: int = 0  # What it keeps alive while it waits, if no budget counts that.
+    peak_bytes: int = 0  # An estimate of what it takes while it runs.
+    portable: bool = False  # It and its result can be pickled, and it needs nothing on the shelf.
+    waiting: bool = False
+    cancelled: bool = False
+
+    def __call__(self) -> Result:
+        return self.function(self.report)
+
+    def report(self, stage: str) -> None:
+        if self.cancelled:
+            raise CancelledError
+        self.stage = stage
 
 
 class JobRunner:
@@ -48,8 +77,8 @@ class JobRunner:
         """How many visitors are sharing the processor."""
         return 1
 
-    def offload(self, call: Callable[[], Result], brief: bool = False) -> Future[Result]:
-        """Make one long call that cannot be sliced. A `brief` one need not queue behind others."""
+    def offload(self, call: LongCall[Result]) -> Future[Result]:
+        """Make a long call: here at once, and on a server when its turn comes."""
         future: Future[Result] = Future()
         try:
             future.set_result(call())

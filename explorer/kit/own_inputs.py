@@ -1,9 +1,10 @@
 """Uploads that bring a memory its own inputs or model, and the links that depend on them."""
 
 from collections.abc import Generator, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
-from explorer.kit.activity import Progress, offloaded
+from explorer.kit.activity import Progress, reading
 from explorer.kit.controls import Button, Call, Control, Dialog, Note, Upload
 from explorer.kit.files import File
 from htm.runs import Recipe, formats, sdrs, shelf
@@ -38,11 +39,8 @@ def reading_sdrs(
     """Work that reads the file, within the visitor's budget. It raises as `sdrs.from_bytes`."""
     budget = workspace.budget
     remedy = f"That is half of the memory budget: raise it with {budget.option}."
-    return offloaded(
-        workspace.jobs,
-        f"Reading {file.name}",
-        lambda _: sdrs.from_bytes(file.content, read_as, budget.megabytes / 2, remedy),
-    )
+    read = partial(sdrs.from_bytes, file.content, read_as, budget.megabytes / 2, remedy)
+    return reading(workspace.jobs, file, read, portable=True)
 
 
 def question(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from explorer.kit.jobs import Command, Job
+from explorer.kit.jobs import Command, Job, LongCall
 from explorer.kit.links import Link
 from explorer.kit.player import Player
 from explorer.kit.spec import TabSpec
@@ -101,13 +101,17 @@ class RunPlayer(Player, Generic[Run]):
         super().changed()
 
     def _hashing(self) -> Job:
-        """Hashing a large model takes longer than a Step may wait, so it is done elsewhere."""
+        """A large model takes longer to hash than a Step may wait, so a copy is sent elsewhere."""
         yield _STILL_SECONDS
-        digest = self.workspace.jobs.offload(self.run.memory.snapshot().digest, brief=True)
-        try:
-            while not digest.done():
-                yield _POLL_SECONDS
-        finally:
-            digest.cancel()
-        self._digest = digest.result()
+        if self.run.has_room_for_snapshot():
+            state = self.run.memory.snapshot()
+            digest = self.workspace.jobs.offload(LongCall(lambda _: state.digest()))
+            try:
+                while not digest.done():
+                    yield _POLL_SECONDS
+            finally:
+                digest.cancel()
+            self._digest = digest.result()
+        else:
+            self._digest = self.run.memory.digest()
         self.workspace.page.show_link(self.spec, self.shared_link())

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import io
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -38,7 +39,11 @@ class FilePicker(JSComponent):
     ) -> None:
         super().__init__(margin=0, **params)
         self._on_file, self._on_refusal, self._vet = on_file, on_refusal, vet
-        self._received, self._hash = bytearray(), hashlib.sha256()
+        self._start_anew()
+
+    def _start_anew(self) -> None:
+        self._received, self._hash = io.BytesIO(), hashlib.sha256()
+        self.expected_bytes = 0  # The size of the file that is on its way.
 
     def store(self, file: File) -> None:
         """Have the browser keep a file that it did not upload."""
@@ -48,24 +53,26 @@ class FilePicker(JSComponent):
         match message:
             case {"name": str(name), "size": int(size), "start": int(start), "piece": str(piece)}:
                 if start == 0:
-                    self._received, self._hash = bytearray(), hashlib.sha256()
+                    self._start_anew()
                 self._receive(name, size, base64.b64decode(piece))
 
     def _receive(self, name: str, size: int, piece: bytes) -> None:
-        self._received += piece
+        self._received.write(piece)
+        received = self._received.tell()
         self._hash.update(piece)
         try:
-            self._require_room(name, max(size, len(self._received)))
+            self._require_room(name, max(size, received))
         except InputError as refusal:
-            self._received = bytearray()
+            self._start_anew()
             self._send_msg({"refused": True})
             self._on_refusal(str(refusal))
             return
-        if len(self._received) < size:
-            self._send_msg({"from": len(self._received)})
+        if received < size:
+            self.expected_bytes = size
+            self._send_msg({"from": received})
             return
-        file = File.of(name, bytes(self._received), self._hash.hexdigest()[:DIGEST_LENGTH])
-        self._received = bytearray()
+        file = File.of(name, self._received.getvalue(), self._hash.hexdigest()[:DIGEST_LENGTH])
+        self._start_anew()
         self._send_msg({"keep": file.digest})
         self._on_file(file)
 

@@ -5,6 +5,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Mapping
 from functools import partial
+from weakref import WeakSet
 
 import panel as pn
 import param
@@ -21,6 +22,7 @@ from explorer.kit.spec import TabSpec
 from explorer.kit.upload import FilePicker
 from explorer.kit.workspace import Workspace
 from explorer.shell.browser import Browser
+from explorer.shell.long_calls import LongCalls
 from explorer.shell.turns import Turns
 from explorer.shell.worker import Worker
 from explorer.tabs import TABS
@@ -46,11 +48,13 @@ class Session(param.Parameterized):
         turns: Turns | None = None,
         longest_job: float = math.inf,
         processes: int = 1,
+        long_calls: LongCalls | None = None,
     ) -> None:
         super().__init__()
         self.fields = dict(fields)
         self.budget = Budget(megabytes, "htm-explorer --memory MB")
-        self.worker = Worker(self.tell_soon, turns, longest_job)
+        self.worker = Worker(self.tell_soon, turns, longest_job, long_calls)
+        self._pickers: WeakSet[FilePicker] = WeakSet()
         self.workspace = Workspace(TABS, fields, self, self.worker, self.budget, processes)
         self.hiding = self.workspace.hiding
         self.vet_upload: Callable[[int], None] = lambda size: None  # It may raise an InputError.
@@ -80,7 +84,14 @@ class Session(param.Parameterized):
         self.param.trigger("message")
 
     def file_picker(self, on_file: Callable[[File], object], **params: object) -> FilePicker:
-        return FilePicker(on_file, self.tell, lambda size: self.vet_upload(size), **params)
+        picker = FilePicker(on_file, self.tell, lambda size: self.vet_upload(size), **params)
+        self._pickers.add(picker)
+        return picker
+
+    @property
+    def file_bytes(self) -> int:
+        """Of the files that are on their way in, which the budget does not know of yet."""
+        return self.worker.held_bytes + sum(picker.expected_bytes for picker in self._pickers)
 
     def restore_history(self, stored: Mapping[str, object]) -> None:
         """Take in what the browser has kept from before a reload."""

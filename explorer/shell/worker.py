@@ -3,15 +3,13 @@
 import math
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import nullcontext
 
 from explorer.kit.errors import message_for
-from explorer.kit.jobs import Command, JobRunner, Result
+from explorer.kit.jobs import Command, JobRunner, LongCall, Result
+from explorer.shell.long_calls import LongCalls
 from explorer.shell.turns import Turns
-
-# For calls that cannot be sliced. All visitors queue for these.
-_LONG_CALLS, _BRIEF_CALLS = ThreadPoolExecutor(2, "long call"), ThreadPoolExecutor(1, "brief call")
 
 
 class Worker(JobRunner):
@@ -22,9 +20,12 @@ class Worker(JobRunner):
         on_error: Callable[[str], None],
         turns: Turns | None = None,
         longest_job: float = math.inf,
+        long_calls: LongCalls | None = None,
     ) -> None:
         super().__init__(longest_job)
         self._on_error, self._turns = on_error, turns
+        self._long_calls = long_calls or LongCalls()
+        self._held: dict[object, int] = {}  # By each long call that has not ended.
         self._closed = False
         self._last: Command = lambda: None
         self._thread: threading.Thread | None = None
@@ -37,8 +38,16 @@ class Worker(JobRunner):
             self._thread = threading.Thread(target=self._work, name="visitor", daemon=True)
             self._thread.start()
 
-    def offload(self, call: Callable[[], Result], brief: bool = False) -> Future[Result]:
-        return (_BRIEF_CALLS if brief else _LONG_CALLS).submit(call)
+    def offload(self, call: LongCall[Result]) -> Future[Result]:
+        future = self._long_calls.submit(call)
+        self._held[future] = call.held_bytes
+        future.add_done_callback(self._held.pop)
+        return future
+
+    @property
+    def held_bytes(self) -> int:
+        """Of the files that are being read, or wait for that."""
+        return sum(self._held.copy().values())
 
     @property
     def crowd(self) -> int:

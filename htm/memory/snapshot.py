@@ -1,8 +1,9 @@
 """A memory's whole state as a few compact arrays: for checkpoints, files and traces."""
 
 import hashlib
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -29,6 +30,8 @@ _ARRAYS = {
     "synapses": "<u4",
     "dead": "<u4",
 }
+_BY_SEGMENT = ("cells", "born", "last_used", "sizes")
+_HASHED_AT_ONCE = 2**14  # Segments.
 
 
 def array_types(present: Container[str]) -> dict[str, str]:
@@ -53,10 +56,19 @@ class Snapshot:
 
     @classmethod
     def of_store(cls, store: Store) -> Self:
+        slots = _slots_in_use(store)
+        return cls._of_slots(store, slots, _packed(store.pool, store.segments, slots))
+
+    @classmethod
+    def digest_of_store(cls, store: Store) -> str:
+        """That of `of_store(store)`, without a copy of its synapses."""
+        slots = _slots_in_use(store)
+        outline = cls._of_slots(store, slots, np.zeros(0, np.uint32))
+        return outline._digest(lambda part: _packed(store.pool, store.segments, slots[part]))
+
+    @classmethod
+    def _of_slots(cls, store: Store, slots: Array, synapses: Array) -> Self:
         head = store.head[0]
-        slots = np.flatnonzero(store.segments["cell"][: head["n_slots"]] != layout.NONE)
-        synapses = np.empty(head["n_synapses"], np.uint32)
-        storage.pack(store.pool, store.segments, slots, synapses)
         return cls(
             steps=int(head["steps"]),
             iteration=int(head["iteration"]),
@@ -135,17 +147,18 @@ class Snapshot:
 
     def select(self, order: Array) -> Self:
         """The same state with only these segments, in this order."""
+        order = np.arange(self.sizes.size)[order]
+        synapses = _packed(*self._as_pool(), order)
+        picked = {name: getattr(self, name)[order] for name in _BY_SEGMENT}
+        return replace(self, synapses=synapses, **picked)
+
+    def _as_pool(self) -> tuple[Array, Array]:
+        """The synapses, and where each segment's are, as a store has them."""
         self._check_shapes()
         places = np.zeros(self.sizes.size, layout.SEGMENT)
         places["size"] = self.sizes
         places["start"] = np.cumsum(self.sizes, dtype=np.int64) - self.sizes
-        order = np.arange(self.sizes.size)[order]
-        synapses = np.empty(self.sizes[order].sum(dtype=np.int64), np.uint32)
-        storage.pack(np.require(self.synapses, requirements=["C", "W"]), places, order, synapses)
-        picked = {
-            name: getattr(self, name)[order] for name in ("cells", "born", "last_used", "sizes")
-        }
-        return replace(self, synapses=synapses, **picked)
+        return np.require(self.synapses, requirements=["C", "W"]), places
 
     def ordered(self) -> Self:
         """Segments by cell, then oldest first: the one order that owes nothing to storage."""
@@ -160,11 +173,21 @@ class Snapshot:
 
     def digest(self) -> str:
         """Equal for equal states, on every platform and in every release."""
-        arrays = self.ordered().arrays.values()
-        lengths = [array.size for array in arrays]
-        digest = hashlib.sha256(np.array([self.steps, self.iteration, *lengths], "<i8").data)
-        for array in arrays:
-            digest.update(array.data)
+        return self._digest(partial(_packed, *self._as_pool()))
+
+    def _digest(self, synapses_of: Callable[[Array], Array]) -> str:
+        arrays, order = self.arrays, np.lexsort((self.born, self.cells))
+        lengths = {name: array.size for name, array in arrays.items()}
+        lengths["synapses"] = int(self.sizes.sum(dtype=np.int64))
+        header = np.array([self.steps, self.iteration, *lengths.values()], "<i8")
+        digest = hashlib.sha256(header.data)
+        for name, array in arrays.items():
+            if name == "synapses":  # In parts, so that a large state is not held twice.
+                for start in range(0, order.size, _HASHED_AT_ONCE):
+                    part = synapses_of(order[start : start + _HASHED_AT_ONCE])
+                    digest.update(part.astype("<u4", copy=False).data)
+            else:
+                digest.update((array[order] if name in _BY_SEGMENT else array).data)
         return digest.hexdigest()[:16]
 
     def _check_shapes(self) -> None:
@@ -232,3 +255,14 @@ class Snapshot:
         head["n_active"], head["n_winners"] = self.active.size, self.winners.size
         head["stale"] = layout.STALE_STRENGTHS
         return store
+
+
+def _slots_in_use(store: Store) -> Array:
+    return np.flatnonzero(store.segments["cell"][: store.head[0]["n_slots"]] != layout.NONE)
+
+
+def _packed(pool: Array, places: Array, chosen: Array) -> Array:
+    """The synapses of the chosen segments, each one's in turn."""
+    synapses = np.empty(places["size"][chosen].sum(dtype=np.int64), np.uint32)
+    storage.pack(pool, places, chosen, synapses)
+    return synapses

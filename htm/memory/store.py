@@ -1,5 +1,7 @@
 """Makes a memory's arrays, enlarges them, and writes its settings where kernels read them."""
 
+import sys
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +15,10 @@ from htm.memory.settings import FLAGS, Settings
 _FIRST_SLOTS = 64
 _MAX_POOL_WORDS = 2**31 - 1  # Places in the pool are 32-bit numbers.
 _LEAP_WORDS = 2**26  # A small pool grows fourfold, since copying costs and spare room does not.
+# A pool exists twice while it is copied. Where unwritten memory costs nothing, a pool of 16 MB
+# therefore gets 1 GB of addresses at once, which is more than a usual budget lets it fill.
+_LARGE_WORDS = 2**22
+_AMPLE_WORDS = 2**28 if sys.platform in ("linux", "darwin") else 0
 _REGROW = {"none": layout.REGROW_NONE, "full": layout.REGROW_FULL, "top_up": layout.REGROW_TOP_UP}
 
 
@@ -106,7 +112,7 @@ def with_room(store: Store, slots: int, words: int) -> Store:
     if words > store.pool.size:
         used = store.pool[: store.head[0]["pool_used"]]
         size = min(words + max(words, min(3 * words, _LEAP_WORDS)), _MAX_POOL_WORDS)
-        store = replace(store, pool=_enlarged(used, size))
+        store = replace(store, pool=_enlarged_pool(used, size, ample=words >= _LARGE_WORDS))
     if slots >= store.segments.size:
         size = 2 * slots + 1
         names = ("segments", "counts", "strengths", "matching")
@@ -138,6 +144,13 @@ def slots_of(store: Store, cell: int) -> list[int]:
 def empty_journal(size: int) -> Journal:
     images = np.empty((size, 2, layout.SEGMENT_WORDS), np.uint32)
     return Journal(np.zeros(size, layout.EVENT), images)
+
+
+def _enlarged_pool(used: Array, size: int, ample: bool) -> Array:
+    if ample:
+        with suppress(MemoryError):  # Addresses may be limited too, as by `ulimit -v`.
+            return _enlarged(used, max(size, _AMPLE_WORDS))
+    return _enlarged(used, size)
 
 
 def _enlarged(array: Array, size: int) -> Array:

@@ -347,7 +347,9 @@ class TemporalMemory(Drawn):
 
     def digest(self) -> str:
         """A short hash of the whole state: synapses, active cells and counters."""
-        return self.snapshot().digest()
+        with self._lock:
+            self._engine.require_between_steps()
+            return Snapshot.digest_of_store(self._store)
 
     @classmethod
     def from_snapshot(

@@ -42,6 +42,12 @@ def keep(item: Item) -> str:
     return item.digest
 
 
+def nbytes() -> int:
+    """Of the latest items, which are held whether or not anyone uses them."""
+    with _lock:
+        return sum(each.nbytes for each in _latest.values())
+
+
 def find(kind: type[Kind], digest: str) -> Kind:
     with _lock:
         item = _in_use.get(digest)

@@ -11,12 +11,13 @@ from htm.fields import brief, whole_number
 from htm.memory import Change, Settings, TemporalMemory
 from htm.memory.learning_rule import rule_name
 from htm.runs.base_recipe import MAX_RUN_STEPS
-from htm.runs.budget import Budget
+from htm.runs.budget import MEGABYTE, Budget
 from htm.runs.moment import Moment
 from htm.wording import summed_up
 
 SLICE_SECONDS = 0.010
 _CHECKPOINT_SECONDS = 0.08  # The work between checkpoints, and so the most that a seek repeats.
+_LARGE_MODEL_BYTES = 16 * MEGABYTE
 
 Progress = Iterator[float]  # A long job: each item is the share done. Drop it to cancel.
 
@@ -89,6 +90,10 @@ class Timeline(Drawn):
         """The latest input."""
         return self.memory.active_columns
 
+    def has_room_for_snapshot(self) -> bool:
+        """Checkpoints give way to it."""
+        return self.budget.has_room(self._checkpoint_bytes())
+
     def recipe(self, digest: bool = True) -> Any:
         found = self.memory.digest() if digest else None
         return replace(self.script.recipe, step=self.step, end=self.end, digest=found)
@@ -106,6 +111,8 @@ class Timeline(Drawn):
         """Take up to `most` steps at one go. `watch` is as for `TemporalMemory.run`."""
         if self.step >= len(self.history):
             self.budget.require_room()
+        else:  # Known steps fitted before, but not beside the checkpoints taken on the way.
+            self.budget.thin()
         start, began = self.step, time.thread_time()
         self._moment = None
         result = self._take(most, **options)
@@ -134,6 +141,8 @@ class Timeline(Drawn):
         plain_until = max(self.first, step - explain)
         nearest = max([self.first, *(known for known in self.checkpoints if known <= plain_until)])
         if self.step > plain_until or nearest > self.step + 4 * self.stride:
+            if nearest > self.first and self.memory.nbytes > _LARGE_MODEL_BYTES:
+                self._restore(self.first)  # Frees the model, which would otherwise exist twice.
             self._restore(nearest)
         start = self.step
         while self.step < plain_until:
@@ -178,7 +187,7 @@ class Timeline(Drawn):
         if self._unsaved_seconds < max(_CHECKPOINT_SECONDS, 6 * self._snapshot_seconds):
             return
         self._unsaved_seconds = 0.0
-        if self.keeps_checkpoints and self.budget.has_room(self._checkpoint_bytes()):
+        if self.keeps_checkpoints and self.has_room_for_snapshot():
             began = time.thread_time()
             self.checkpoints[self.step] = self._checkpoint()
             self._snapshot_seconds = time.thread_time() - began
@@ -200,6 +209,7 @@ class Timeline(Drawn):
     def fork(self) -> Self:
         """An independent run at the same step, on the same budget."""
         self.budget.require_room(self.essential_bytes)
+        self.budget.has_room(self.essential_bytes + self._checkpoint_bytes())  # Thins for the copy.
         other = self._sibling()
         other.history = self.history.copy()
         other._load(self._checkpoint(), self.step)

@@ -1,7 +1,10 @@
 """Tabs with no page and no thread."""
 
+import pickle
+
 import pytest
 
+from explorer.kit.jobs import JobRunner
 from explorer.kit.workspace import Workspace
 from explorer.tabs import TABS
 
@@ -21,3 +24,20 @@ def open_tab():
         return controller
 
     return open_at
+
+
+@pytest.fixture(autouse=True)
+def portable_calls_are_pickled(monkeypatch):
+    """As on a shared server, where another process makes them."""
+    offload = JobRunner.offload
+
+    def copied(value):
+        return pickle.loads(pickle.dumps(value, protocol=5))
+
+    def through_pickles(jobs, call):
+        if call.portable:
+            function = copied(call.function)
+            call.function = lambda report: copied(function(report))
+        return offload(jobs, call)
+
+    monkeypatch.setattr(JobRunner, "offload", through_pickles)

@@ -7,7 +7,8 @@ import {dropOldFiles, storedFile, storeFile} from "explorer/kit/js/stored-files.
 /** @typedef {{from?: number, keep?: string, name?: string, content?: ArrayBuffer}} Reply */
 /** @typedef {Model<Params, Reply>} Picker */
 
-const PIECE_BYTES = 2 ** 21;
+// The server decodes each piece while its other visitors wait, so pieces are small.
+const PIECE_BYTES = 2 ** 18;
 
 /**
  * Returns a function that sends one file, after any that is still on its way.

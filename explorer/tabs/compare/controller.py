@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from explorer.kit import own_inputs
 from explorer.kit.actions import action
-from explorer.kit.activity import Progress, offloaded
+from explorer.kit.activity import Progress, reading
 from explorer.kit.controller import Frame
 from explorer.kit.controls import Call, Controls, Dialog, Select
 from explorer.kit.csv_export import as_csv
@@ -218,12 +218,12 @@ class CompareController(Diagnosing, ComparisonPlayer):
             return inputs
         problems: list[str] = []
 
-        def read(_: object) -> Plan:
+        def read() -> Plan:
             if KIND.encode() in file.content:
                 return Plan.from_json(file.content, problems.append)
             return _against_rival(formats.from_json(file.content))
 
-        plan = yield from offloaded(self.workspace.jobs, f"Reading {file.name}", read)
+        plan = yield from reading(self.workspace.jobs, file, read)
         self.workspace.complain(problems)
         self._origins.note(formats.attached_items(plan.base).values(), file)
         return plan

@@ -13,7 +13,7 @@ from explorer.kit.controller import Frame
 from explorer.kit.controls import Controls
 from explorer.kit.csv_export import csv_pieces
 from explorer.kit.files import File, MissingFileError
-from explorer.kit.jobs import Command, Job
+from explorer.kit.jobs import Command, Job, LongCall
 from explorer.kit.links import Declared, LinkReader
 from explorer.kit.spec import TabSpec
 from explorer.kit.values import parameters_of, parse_number, parse_option
@@ -114,8 +114,7 @@ class DataStreams(CellPlayer[StreamRun]):
             self.open(LinkReader({}))
 
         def work() -> Iterator[Progress]:
-            read = partial(uploads.read_again, file, fields.get("read_as", "{}"))
-            yield from offloaded(self.workspace.jobs, f"Reading {file.name}", lambda _: read())
+            yield from uploads.reading_again(self.workspace.jobs, file, fields.get("read_as", "{}"))
             try:
                 recipes.from_link(LinkReader(fields))
             except recipes.ForgottenTableError:
@@ -166,8 +165,8 @@ class DataStreams(CellPlayer[StreamRun]):
     @action(undo="another series", control="series", scripted=False)
     def open_set(self, name: str) -> None:
         def work() -> Iterator[Progress]:
-            jobs = self.workspace.jobs
-            self._open_anew((yield from offloaded(jobs, "Fetching", lambda _: Source.of(name))))
+            fetch = LongCall(lambda _: Source.of(name), "Fetching")
+            self._open_anew((yield from offloaded(self.workspace.jobs, fetch)))
 
         self.activity.work("Fetching", work())
 
@@ -206,8 +205,7 @@ class DataStreams(CellPlayer[StreamRun]):
         self.activity.work("Reading", self._reading_table(file, attempts, correction))
 
     def _reading_experiment(self, file: File) -> Iterator[Progress]:
-        jobs, label = self.workspace.jobs, f"Reading {file.name}"
-        recipe = yield from offloaded(jobs, label, lambda _: uploads.read_experiment(file))
+        recipe = yield from uploads.reading_experiment(self.workspace.jobs, file)
         if recipe.source.dataset is None:
             self._origins[recipe.source.digest] = uploads.link_fields(file, {})
         self.open_recipe(recipe)
@@ -216,9 +214,8 @@ class DataStreams(CellPlayer[StreamRun]):
         self, file: File, attempts: Sequence[table_form.Options], correction: bool
     ) -> Iterator[Progress]:
         options, *others = attempts
-        jobs, label = self.workspace.jobs, f"Reading {file.name}"
         try:
-            source = yield from offloaded(jobs, label, lambda _: uploads.read_table(file, options))
+            source = yield from uploads.reading_table(self.workspace.jobs, file, options)
         except AmbiguousTable as question:
             self.unread = uploads.Unread(file, options, question, correction)
         except InputError as error:
@@ -334,7 +331,9 @@ class DataStreams(CellPlayer[StreamRun]):
 
         def work() -> Iterator[float | Progress]:
             jobs, pieces, done = self.workspace.jobs, [], 0
-            output = yield from offloaded(jobs, "Reading", lambda _: Output.of(recipe, future))
+            peak = recipe.source.nbytes
+            read = LongCall(lambda _: Output.of(recipe, future), "Reading", peak_bytes=peak)
+            output = yield from offloaded(jobs, read)
             self.workspace.budget.require_room(_EXPORT_BYTES_PER_ROW * len(output))
             for rows, piece in csv_pieces(output.chunks(), output.is_ascii):
                 pieces.append(piece)

@@ -2,11 +2,12 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from explorer.kit import own_inputs
 from explorer.kit.actions import Measure, action
-from explorer.kit.activity import Progress, offloaded
+from explorer.kit.activity import Progress, reading
 from explorer.kit.cells.equations import equation
 from explorer.kit.cells.inspection import Selection
 from explorer.kit.controller import Frame
@@ -148,7 +149,7 @@ class MemoryController(Editing):
     def _open_with(self, file: File, read_as: str, fields: Link) -> None:
         """Read again the upload that a link depends on, and then open the link."""
 
-        def reading() -> Iterator[Progress]:
+        def work() -> Iterator[Progress]:
             yield from self._reading_file(file, read_as.split(",") if read_as else ())
             reader = LinkReader(fields)
             try:
@@ -159,7 +160,7 @@ class MemoryController(Editing):
 
         if not self.ready:
             self.run = Run(OPENING, self.workspace.budget)
-        self.activity.work(f"Reading {file.name}", reading())
+        self.activity.work(f"Reading {file.name}", work())
 
     def _opening_first(self, place: Place) -> Iterator[float]:
         self.run.memory.copy()  # Compiles what Back needs, while the page says that it compiles.
@@ -232,8 +233,8 @@ class MemoryController(Editing):
             inputs = yield from own_inputs.reading_sdrs(self.workspace, file, read_as)
             self._origins.note([inputs], file, read_as)
             return inputs
-        jobs, label = self.workspace.jobs, f"Reading {file.name}"
-        recipe = yield from offloaded(jobs, label, lambda _: formats.from_json(file.content))
+        read = partial(formats.from_json, file.content)
+        recipe = yield from reading(self.workspace.jobs, file, read)
         self._origins.note(formats.attached_items(recipe).values(), file)
         return recipe
 

@@ -9,7 +9,7 @@ import numpy as np
 import param
 
 from explorer.kit.actions import action, measure
-from explorer.kit.activity import Progress, offloaded
+from explorer.kit.activity import Progress, reading
 from explorer.kit.controller import Frame
 from explorer.kit.controls import Button, Controls
 from explorer.kit.csv_export import as_csv
@@ -201,18 +201,18 @@ class NoveltyController(Player):
     def _read_linked_table(self) -> None:
         bench, values = self.bench, self.bench.values
 
-        def reading(file: File) -> Iterator[Progress]:
+        def work(file: File) -> Iterator[Progress]:
             bench.own = yield from self._read_table(file, tables.parse_options(values["read_as"]))
             values.update(file=file.reference, read_as=bench.own.read_as)
 
         if bench.data == OWN and values["file"] and bench.TAKES_TABLES and not bench.own_is_current:
-            self.activity.work("Reading the table", reading(File.find(values["file"])))
+            self.activity.work("Reading the table", work(File.find(values["file"])))
 
     def _read_table(self, file: File, options: Options) -> Generator[Progress, None, OwnTable[Any]]:
         budget, bench = self.workspace.budget, self.bench
         budget.require_room(_READING_COSTS * file.nbytes)
         read = partial(OwnTable.read, file, options, bench.read_file)
-        own = yield from offloaded(self.workspace.jobs, f"Reading {file.name}", lambda _: read())
+        own = yield from reading(self.workspace.jobs, file, read, portable=True)
         budget.reserved[f"{self.spec.name}.{bench.name}"] = own.nbytes
         return own
 

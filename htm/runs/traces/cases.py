@@ -1,6 +1,7 @@
 """What a trace holds once it has been read."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from htm.memory.kernels.layout import Array
 
 NEVER_USED = -1  # The `last_used` of every segment, in a state that gives none.
+_STEP_BYTES = 1200  # Of a step's Python objects.
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,3 +77,10 @@ class Case:
     randomness: str = "foreign"
     ignored: list[str] = field(default_factory=list)  # Names in `params` that mean nothing here.
     in_percent: bool = False  # The trace's permanences ran to 100. Those here are divided by 100.
+
+    @cached_property
+    def nbytes(self) -> int:
+        """Roughly. A step shares its first state and activity with the step before."""
+        parts = {part for s in self.steps for part in (s.was, s.now, s.before, s.after) if part}
+        arrays = (array for part in parts for array in vars(part).values() if array is not None)
+        return sum(array.nbytes for array in arrays) + _STEP_BYTES * len(self.steps)

@@ -73,10 +73,23 @@ def test_a_bad_file_leaves_the_report_and_another_trace_can_be_undone(tab, do):
     assert (tab.frame(), tab.link()) == before
 
 
+def test_a_trace_counts_against_the_budget_and_one_too_large_is_refused(tab):
+    budget = tab.workspace.budget
+    tab.act("open_file", trace_file(2))
+    tab.workspace.jobs.run_until()
+    held = sum(case.nbytes for case in tab.trace.cases)
+    assert sum(budget.reserved.values()) == held > 0
+    budget.megabytes = (budget.essential_bytes + held) / 2**20
+    tab.act("open_file", trace_file(3))
+    with pytest.raises(InputError, match="more than is left"):
+        tab.workspace.jobs.run_until()
+    assert (len(tab.trace.cases), sum(budget.reserved.values())) == (2, held)
+
+
 def test_each_case_queues_in_the_job_runner_and_cancel_keeps_those_done(tab, monkeypatch):
     jobs, calls = tab.workspace.jobs, []
 
-    def offload(call, **options):
+    def offload(call):
         calls.append(call)
         return type(jobs).offload(jobs, call) if len(calls) <= 3 else Future()
 

@@ -12,13 +12,14 @@ from explorer.kit.activity import Progress, Result, offloaded
 from explorer.kit.controller import Controller, Frame
 from explorer.kit.controls import Button, Control, Menu, Upload
 from explorer.kit.files import File
-from explorer.kit.jobs import Job
+from explorer.kit.jobs import Job, LongCall
 from explorer.kit.links import LinkReader
 from explorer.kit.spec import TabSpec
 from explorer.kit.values import parse_number, parse_option
 from explorer.tabs.compare.diagnose.sheets import Report
 from htm.errors import InputError
 from htm.runs import traces
+from htm.runs.budget import MEGABYTE
 from htm.runs.diagnosis import Diagnosis, diagnose
 from htm.runs.diagnosis.examples import EXAMPLES
 from htm.runs.recorded_states import recipe_at, recorded_steps
@@ -28,6 +29,9 @@ if TYPE_CHECKING:
 
 MAX_UNPACKED_MEGABYTES = 150
 _LARGER_FILES = "`htm-explorer diagnose` reads larger traces."
+# What reading takes for each byte of JSON, and what diagnosing takes beside twice its case.
+_READING_COST, _DIAGNOSING_BYTES = 5, 200 * MEGABYTE
+_SHOWN, _COMING = "trace", "next trace"  # Their names in the budget.
 _POLL_SECONDS, _REDRAW_SECONDS = 0.02, 0.25
 
 
@@ -148,6 +152,7 @@ class Diagnosing(Controller):
             self._stop_job()
         if not choice.source:
             self.trace = None
+            self.workspace.budget.reserved.pop(_SHOWN, None)
         elif not self._coming and self.trace and self.trace.choice.source == choice.source:
             self._choose_in_report(case=choice.case, accepted=choice.accepted)
         else:
@@ -178,12 +183,14 @@ class Diagnosing(Controller):
 
     def _stop_job(self) -> None:
         self.workspace.jobs.stop(self._owner)
+        self.workspace.budget.reserved.pop(_COMING, None)
         self.diagnosing = self._coming = None
 
     def _open_choice(self, choice: Choice) -> None:
         if not self.may_diagnose:
             raise InputError("This page does not offer Diagnose.")
         file = File.find(choice.file) if choice.file else None
+        self._stop_job()
         self._coming = choice
         self._in_background(self._reading_trace(choice, file))
 
@@ -206,14 +213,21 @@ class Diagnosing(Controller):
     def _reading_trace(self, choice: Choice, file: File | None) -> Job:
         name = file.name if file else "An example made by this app’s engine"
 
-        def read(progress: Callable[[str], None]) -> list[traces.Case]:
-            content = file.content if file else EXAMPLES[choice.example].content()
-            try:
-                return traces.from_bytes(content, MAX_UNPACKED_MEGABYTES, _LARGER_FILES, progress)
-            except InputError as error:
-                raise InputError(f"Cannot read {name}. {error}") from None
-
-        cases = yield from self._awaiting("", "Reading", read)
+        if file:
+            peak = _READING_COST * min(file.unpacked_bytes, MAX_UNPACKED_MEGABYTES * MEGABYTE)
+            call = LongCall(partial(_read, file), "Reading", file.nbytes, peak, portable=True)
+        else:
+            call = LongCall(partial(_read_example, choice.example), "Reading")
+        cases = yield from self._awaiting("", call)
+        del call, file
+        needed = sum(case.nbytes for case in cases)
+        budget = self.workspace.budget
+        if not budget.has_room(needed):
+            raise InputError(
+                f"{name} needs {needed / MEGABYTE:,.0f} MB, which is more than is left of your "
+                f"{budget.megabytes:g} MB. Raise that with {budget.option}. {_LARGER_FILES}"
+            )
+        budget.reserved[_COMING] = needed
         yield from self._diagnosing_cases(Trace(name, choice, cases))
 
     def _diagnosing_cases(self, trace: Trace) -> Job:
@@ -221,18 +235,20 @@ class Diagnosing(Controller):
         total = len(trace.cases)
         for place in range(len(trace.diagnoses), total):
             which = f"Case {place + 1:,} of {total:,}: " if total > 1 else ""
-            call = partial(_diagnose, trace.cases[place])
-            trace.diagnoses.append((yield from self._awaiting(which, "Diagnosing", call)))
+            case = trace.cases[place]
+            peak = _DIAGNOSING_BYTES + 2 * case.nbytes
+            call = LongCall(partial(_diagnose, case), "Diagnosing", peak_bytes=peak, portable=True)
+            trace.diagnoses.append((yield from self._awaiting(which, call)))
             if self._coming:
                 trace.choice, self._coming, self.trace = self._coming, None, trace
+                reserved = self.workspace.budget.reserved
+                reserved[_SHOWN] = reserved.pop(_COMING, 0)
             if place == trace.place:
                 self._show_case(trace)
 
-    def _awaiting(
-        self, prefix: str, label: str, call: Callable[[Callable[[str], None]], Result]
-    ) -> Generator[float, None, Result]:
+    def _awaiting(self, prefix: str, call: LongCall[Result]) -> Generator[float, None, Result]:
         """Unlike the activity's work, this lets the visitor read the cases that are done."""
-        work = offloaded(self.workspace.jobs, label, call)
+        work = offloaded(self.workspace.jobs, call)
         while True:
             try:
                 progress = next(work)
@@ -288,6 +304,17 @@ class Diagnosing(Controller):
     def save_diagnosis(self) -> None:
         cases = [found.to_dict() for found in self.trace.remaining()] if self.trace else []
         self.download("diagnosis.json", json.dumps({"cases": cases}).encode())
+
+
+def _read(file: File, progress: Callable[[str], None]) -> list[traces.Case]:
+    try:
+        return traces.from_bytes(file.content, MAX_UNPACKED_MEGABYTES, _LARGER_FILES, progress)
+    except InputError as error:
+        raise InputError(f"Cannot read {file.name}. {error}") from None
+
+
+def _read_example(name: str, progress: Callable[[str], None]) -> list[traces.Case]:
+    return traces.from_bytes(EXAMPLES[name].content(), progress=progress)
 
 
 def _diagnose(case: traces.Case, progress: Callable[[str], None]) -> Diagnosis:

@@ -56,8 +56,9 @@ class Bench(BenchState, Generic[Data]):
     def table(self, results: Mapping[str, Result]) -> Table:
         raise NotImplementedError
 
-    def read_file(self, file: File, options: Options) -> Any:
-        """This runs on another thread, so it must not touch the bench."""
+    @staticmethod
+    def read_file(file: File, options: Options) -> Any:
+        """This may run in another process."""
         raise NotImplementedError
 
     def table_controls(self, own: OwnTable[Any]) -> list[Control]:

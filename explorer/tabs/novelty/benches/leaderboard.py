@@ -81,7 +81,8 @@ class LeaderboardBench(Bench[Contest]):
         """The work of one that does not apply ends as soon as the table is loaded."""
         return list(DETECTORS)
 
-    def read_file(self, file: File, options: table_form.Options) -> Columns:
+    @staticmethod
+    def read_file(file: File, options: table_form.Options) -> Columns:
         return tables.read_measurements(file, options)
 
     def table_controls(self, own: tables.OwnTable[Columns]) -> list[Control]:

@@ -115,7 +115,8 @@ class PointsBench(Bench[Cloud]):
 
     # The visitor's own table.
 
-    def read_file(self, file: File, options: table_form.Options) -> Columns:
+    @staticmethod
+    def read_file(file: File, options: table_form.Options) -> Columns:
         table = tables.read_measurements(file, options)
         if len(table.names) < 2:
             raise InputError("That is one column of numbers, and Points needs two. Try Series.")

@@ -102,7 +102,8 @@ class SeriesBench(Bench[LabelledSeries]):
         plain = {"normal": "auto", "planted": "", "cut": "own" if own_threshold else "fresh"}
         return super().failure_fields(example, own_threshold) | plain
 
-    def read_file(self, file: File, options: table_form.Options) -> Source:
+    @staticmethod
+    def read_file(file: File, options: table_form.Options) -> Source:
         return tables.read_series(file, options)
 
     def table_controls(self, own: tables.OwnTable[Source]) -> list[Control]:
