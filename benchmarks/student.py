@@ -144,8 +144,8 @@ class Student:
     # Bokeh's protocol.
 
     def _send(self, kind: str, content: dict[str, Any]) -> None:
-        if self._socket.protocol and not self._socket.protocol.is_closing():
-            for part in ({"msgid": str(next(self._ids)), "msgtype": kind}, {}, content):
+        for part in ({"msgid": str(next(self._ids)), "msgtype": kind}, {}, content):
+            if self._socket.protocol and not self._socket.protocol.is_closing():
                 sent = self._socket.write_message(json.dumps(part))
                 sent.add_done_callback(lambda done: done.cancelled() or done.exception())
 
