@@ -14,6 +14,7 @@ import multiprocessing
 import os
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
@@ -28,6 +29,8 @@ from benchmarks.browser import App, running_app
 from benchmarks.diagnose import record
 from benchmarks.student import Student
 from explorer.hosting.options import Options
+
+_LONGEST_SECONDS = 120
 
 
 def write_table(path: Path) -> None:
@@ -85,7 +88,7 @@ def megabytes(app: App) -> float:
 
 
 async def uploading(app: App, kind: Kind, path: Path, visitors: int, flag: Path) -> list[str]:
-    """Returns what they were told, if anything."""
+    """Returns how it ended for each."""
     cookie, content = await cookie_of(app), path.read_bytes()
     students = [await Student(app.address, cookie).join(kind.query) for _ in range(visitors)]
     flag.touch()
@@ -94,8 +97,12 @@ async def uploading(app: App, kind: Kind, path: Path, visitors: int, flag: Path)
         await student.send_file(kind.name, kind.own(content, number))
         await student.until(lambda: student.told or kind.shown in student.latest_frame)
 
-    await asyncio.gather(*(send(*each) for each in enumerate(students)))
-    return [student.told for student in students if student.told]
+    sending = [asyncio.create_task(send(*each)) for each in enumerate(students)]
+    done, _ = await asyncio.wait(sending, timeout=_LONGEST_SECONDS)
+    return [
+        (task.result() or student.told or "done") if task in done else "still waiting"
+        for task, student in zip(sending, students, strict=True)
+    ]
 
 
 def upload(app: App, kind: str, path: Path, visitors: int, flag: Path) -> list[str]:
@@ -132,7 +139,7 @@ async def measure(app: App, kind: str, path: Path, visitors: int, flag: Path) ->
     watching.cancel()
     return {
         "file MB": round(path.stat().st_size / 2**20, 1),
-        "told": told.result(),
+        "outcomes": Counter(told.result()),
         "seconds until the last": round(time.monotonic() - began),
         "Step alone, median ms": round(np.median(alone)),
         "Step meanwhile, median, 95th, most": np.percentile(waits, [50, 95, 100]).round().tolist(),

@@ -24,6 +24,8 @@ from htm.runs.budget import MEGABYTE, Budget
 
 WELCOME_BACK = "Connected again. Your run is paused where you left it."
 _PARTING_SECONDS = 0.05
+_LARGE_MESSAGE_BYTES = 2**16
+_UPLOAD_BYTES_A_SECOND = 12 * MEGABYTE
 _SHELF_SHARE = 0.1  # Of the total memory.
 
 
@@ -67,6 +69,7 @@ class Room:
         self.options, self.seats, self._lessons = options, seats, lessons
         self.guests: set[Guest] = set()
         self.departures = 0
+        self._next_piece = 0.0  # When the next large message may be handled.
         self._turns = Turns(at_once=max(1, cores() // options.workers))
         self._dedicated = own_process and options.shared
         helper = Helper(end_with_parent) if self._dedicated else None
@@ -88,6 +91,13 @@ class Room:
     def _report(self) -> None:
         shelved = shelf.nbytes() / MEGABYTE if self._dedicated else 0
         self.seats.report((guest.all_megabytes for guest in self.guests), shelved)
+
+    async def pace(self, size: int) -> None:
+        """Space out the pieces of files, so that they leave the event loop mostly free."""
+        if size > _LARGE_MESSAGE_BYTES and len(self.guests) > 1:
+            wait = max(0.0, self._next_piece - time.monotonic())
+            self._next_piece = time.monotonic() + wait + size / _UPLOAD_BYTES_A_SECOND
+            await asyncio.sleep(wait)
 
     def beat(self) -> None:
         """Let each page know that its connection is alive. In a demo, a forgotten one leaves."""

@@ -77,6 +77,7 @@ class VisitSocket(Guarded, WSHandler):
     async def on_message(self, message: str | bytes) -> None:
         self._guest.heard = time.monotonic()
         if self._greeted:
+            await self.room.pace(len(message))
             await super().on_message(message)
         elif self._guest in self.room.guests:
             await self._begin(message)

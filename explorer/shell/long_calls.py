@@ -131,7 +131,7 @@ class Helper:
 def _help(pipe: Connection, prepare: Callable[[], object]) -> None:
     prepare()
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(5)
     with suppress(EOFError):
         while True:
             _answer(pipe, _receive(pipe))

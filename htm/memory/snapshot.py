@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -37,6 +37,26 @@ _HASHED_AT_ONCE = 2**14  # Segments.
 def array_types(present: Container[str]) -> dict[str, str]:
     """The arrays of a stored state. `dead` is there only if some cells are."""
     return {name: dtype for name, dtype in _ARRAYS.items() if name != "dead" or name in present}
+
+
+class SegmentTable(NamedTuple):
+    """Each segment, and where its synapses start in `synapses`, which may hold other things too."""
+
+    cells: Array
+    born: Array
+    sizes: Array
+    starts: Array
+    synapses: Array
+
+    @classmethod
+    def of_store(cls, store: Store) -> Self:
+        """It shares the store's synapses, so it holds only until the store next changes."""
+        slots = _slots_in_use(store)
+        types = {"cell": np.uint32, "born": np.int64, "size": np.uint8, "start": np.int64}
+        cells, born, sizes, starts = (
+            store.segments[name][slots].astype(dtype, copy=False) for name, dtype in types.items()
+        )
+        return cls(cells, born, sizes, starts, store.pool)
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,12 +172,16 @@ class Snapshot:
         picked = {name: getattr(self, name)[order] for name in _BY_SEGMENT}
         return replace(self, synapses=synapses, **picked)
 
+    def _segment_table(self) -> SegmentTable:
+        starts = np.cumsum(self.sizes, dtype=np.int64) - self.sizes
+        return SegmentTable(self.cells, self.born, self.sizes, starts, self.synapses)
+
     def _as_pool(self) -> tuple[Array, Array]:
         """The synapses, and where each segment's are, as a store has them."""
         self._check_shapes()
         places = np.zeros(self.sizes.size, layout.SEGMENT)
         places["size"] = self.sizes
-        places["start"] = np.cumsum(self.sizes, dtype=np.int64) - self.sizes
+        places["start"] = self._segment_table().starts
         return np.require(self.synapses, requirements=["C", "W"]), places
 
     def ordered(self) -> Self:

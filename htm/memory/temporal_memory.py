@@ -25,7 +25,7 @@ from htm.memory.learning_rule import LearningRule, LearningStep, checked_rule, r
 from htm.memory.results import Changes, Record, Segment, Step, read_only, unpacked
 from htm.memory.sets import Sets
 from htm.memory.settings import Settings
-from htm.memory.snapshot import Snapshot
+from htm.memory.snapshot import SegmentTable, Snapshot
 from htm.memory.store import bytes_in_use, dead_cells, empty_store, slots_of, write_settings
 from htm.wording import counted, summed_up
 
@@ -344,6 +344,12 @@ class TemporalMemory(Drawn):
         with self._lock:
             self._engine.require_between_steps()
             return Snapshot.of_store(self._store)
+
+    def _segment_table(self) -> SegmentTable:
+        """For comparing memories without copying their synapses. Use it before the next step."""
+        with self._lock:
+            self._engine.require_between_steps()
+            return SegmentTable.of_store(self._store)
 
     def digest(self) -> str:
         """A short hash of the whole state: synapses, active cells and counters."""

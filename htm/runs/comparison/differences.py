@@ -87,7 +87,7 @@ def explaining(a: Run, b: Run, start: int, level: str) -> Task[Difference]:
 
 
 def _in_synapses(a: Run, b: Run) -> tuple[str, int, int, Outcome]:
-    distance = Distance.between(a.memory.snapshot(), b.memory.snapshot())
+    distance = Distance.between(a.memory, b.memory)
     differing = np.flatnonzero(distance.differing)
     # A segment that was there before shows the rule at work; a new one is often a consequence.
     is_new = distance.born[differing] == a.step - 1

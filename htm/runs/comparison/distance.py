@@ -6,8 +6,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from htm.compiled import kernel
-from htm.memory import Snapshot
+from htm.memory import Snapshot, TemporalMemory
 from htm.memory.kernels.layout import SOURCE_BITS, SOURCE_MASK, Array
+from htm.memory.snapshot import SegmentTable
 
 KINDS = ("only_a", "only_b", "changed", "same")
 ONLY_A, ONLY_B, CHANGED, SAME = range(4)
@@ -55,6 +56,19 @@ def _count_shared(a: Array, b: Array, places: Array, words: Array, shared: Array
         shared[pair, 0], shared[pair, 1] = common, equal
 
 
+def _pairs(a: SegmentTable, b: SegmentTable) -> tuple[Array, Array]:
+    """The places, in each, of the segments that both have."""
+    mine, theirs = (table.born << SOURCE_BITS | table.cells for table in (a, b))
+    return np.intersect1d(mine, theirs, assume_unique=True, return_indices=True)[1:]
+
+
+def _shared_synapses(a: SegmentTable, b: SegmentTable, i: Array, j: Array) -> Array:
+    places = np.column_stack([a.starts[i], a.sizes[i], b.starts[j], b.sizes[j]])
+    shared = np.empty((i.size, 2), np.int32)
+    _count_shared(a.synapses, b.synapses, places, np.zeros(SOURCE_MASK + 1, np.uint32), shared)
+    return shared.T
+
+
 @dataclass(frozen=True)
 class Distance:
     """An entry for each segment of either memory. A segment is known by its cell and birth.
@@ -70,23 +84,20 @@ class Distance:
     counts: Array  # [segment, place in KINDS]
 
     @classmethod
-    def between(cls, a: Snapshot, b: Snapshot) -> Self:
-        mine, theirs = (state.born << SOURCE_BITS | state.cells for state in (a, b))
-        _, i, j = np.intersect1d(mine, theirs, assume_unique=True, return_indices=True)
-        starts_a, starts_b = (np.cumsum(s.sizes, dtype=np.int64) - s.sizes for s in (a, b))
-        places = np.column_stack([starts_a[i], a.sizes[i], starts_b[j], b.sizes[j]])
-        shared = np.empty((i.size, 2), np.int32)
-        _count_shared(a.synapses, b.synapses, places, np.zeros(SOURCE_MASK + 1, np.uint32), shared)
-        common, equal = shared.T
+    def between(cls, first: Snapshot | TemporalMemory, second: Snapshot | TemporalMemory) -> Self:
+        a, b = first._segment_table(), second._segment_table()
+        i, j = _pairs(a, b)
+        common, equal = _shared_synapses(a, b, i, j)
+        n_a, n_b = a.cells.size, b.cells.size
 
         # A's segments come first, and then those that only B has.
-        extra = np.ones(theirs.size, bool)
+        extra = np.ones(n_b, bool)
         extra[j] = False
-        in_a = np.arange(mine.size + theirs.size - j.size) < mine.size
+        in_a = np.arange(n_a + n_b - j.size) < n_a
         in_b = ~in_a
         in_b[i] = True
         counts = np.zeros((len(KINDS), in_a.size), np.int32)
-        counts[ONLY_A, : mine.size], counts[ONLY_B, mine.size :] = a.sizes, b.sizes[extra]
+        counts[ONLY_A, :n_a], counts[ONLY_B, n_a:] = a.sizes, b.sizes[extra]
         counts[ONLY_A, i] -= common
         counts[ONLY_B, i] = b.sizes[j] - common
         counts[CHANGED, i], counts[SAME, i] = common - equal, equal

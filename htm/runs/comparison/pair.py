@@ -124,8 +124,8 @@ class Comparison(Drawn):
     def distance(self) -> Distance:
         """Segment by segment, at this step."""
         if self._distance is None or self._distance[0] != self.step:
-            states = self.a.memory.snapshot(), self.b.memory.snapshot()
-            self._distance = self.step, Distance.between(*states)
+            self._distance = None  # The last one is not held while the next is made.
+            self._distance = self.step, Distance.between(self.a.memory, self.b.memory)
         return self._distance[1]
 
     def active_cells(self) -> Split:

@@ -9,6 +9,7 @@ import pytest
 import htm
 from htm.memory import snapshot, store
 from htm.runs import Recipe, Run, timeline
+from htm.runs.comparison.distance import Distance
 
 
 @pytest.fixture
@@ -37,6 +38,15 @@ def test_hashing_copies_no_more_than_a_part_of_the_synapses(run, monkeypatch):
         tracemalloc.stop()
     assert peak < state.synapses.nbytes
     assert state.digest() == whole
+
+
+def test_memories_compared_in_place_are_as_far_apart_as_their_snapshots(run):
+    other = run.fork()
+    other.advance(50)
+    live = Distance.between(run.memory, other.memory)
+    copied = Distance.between(run.memory.snapshot(), other.memory.snapshot())
+    assert live.totals["only_b"] > 0
+    assert (live.counts == copied.counts).all()
 
 
 def test_going_back_frees_the_model_before_it_builds_the_earlier_one(run, monkeypatch):
