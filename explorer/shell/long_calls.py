@@ -93,7 +93,8 @@ class Helper:
         pipe = self._pipe()
         try:
             _send(pipe, call.function)
-            kind, value = "stage", call.stage
+            value: Any = call.stage
+            kind = "stage"
             while kind == "stage":
                 call.report(value)
                 if pipe.poll(_POLL_SECONDS):
