@@ -6,7 +6,7 @@ from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop
 from tornado.iostream import IOStream
 
-from explorer.hosting.seats import Seats
+from explorer.hosting.capacity import Capacity
 
 _DEFER_SECONDS = 0.01
 
@@ -17,8 +17,8 @@ class Acceptor:
     The system would give most of them to whichever process it happens to wake first.
     """
 
-    def __init__(self, listener: socket.socket, server: HTTPServer, seats: Seats) -> None:
-        self._listener, self._server, self._seats = listener, server, seats
+    def __init__(self, listener: socket.socket, server: HTTPServer, capacity: Capacity) -> None:
+        self._listener, self._server, self._capacity = listener, server, capacity
         self._loop, self._stopped = IOLoop.current(), False
         listener.setblocking(False)
         self._watch()
@@ -33,7 +33,7 @@ class Acceptor:
             self._loop.add_handler(self._listener, self._on_waiting, IOLoop.READ)
 
     def _on_waiting(self, *_: object) -> None:
-        if not (self._seats.is_emptiest() and self._accept()):
+        if not (self._capacity.is_emptiest() and self._accept()):
             self._loop.remove_handler(self._listener)
             self._loop.call_later(_DEFER_SECONDS, self._watch)
 

@@ -15,16 +15,16 @@ from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.web import ErrorHandler
 
-from explorer.hosting import files, tuning, web
+from explorer.hosting import files, panel_patches, web
 from explorer.hosting.acceptor import Acceptor
 from explorer.hosting.addresses import addresses
+from explorer.hosting.capacity import Capacity
 from explorer.hosting.joining import Door
 from explorer.hosting.options import Options
-from explorer.hosting.rehearsal import rehearse
 from explorer.hosting.room import Room
-from explorer.hosting.seats import Seats
 from explorer.hosting.sessions import Sessions
 from explorer.hosting.sockets import VisitSocket
+from explorer.hosting.warmup import warm_up
 from explorer.tabs import TABS
 
 _SWEEP_MILLISECONDS = 1_000
@@ -38,30 +38,32 @@ _MAX_BODY_BYTES = 2**16  # Only a join code is ever posted.
 async def hosting(
     options: Options,
     listener: socket.socket,
-    seats: Seats,
+    capacity: Capacity,
     lessons: Sequence[Any] | None,
     own_process: bool = True,
 ) -> AsyncIterator[Room]:
     """Serve on the running event loop until the block ends."""
     if own_process:
-        tuning.tune()
-    room = Room(options, seats, lessons, own_process)
+        panel_patches.tune()
+    room = Room(options, capacity, lessons, own_process)
     sessions = Sessions(room)
     application = _application(room, sessions, listener.getsockname()[1])
     await sessions.html(dark=False)
     if own_process and options.shared:
-        await rehearse(sessions, TABS)
+        await warm_up(sessions, TABS)
     await sessions.discard_all()
     if own_process:
-        tuning.settle()
+        panel_patches.settle()
     server = HTTPServer(application, max_body_size=_MAX_BODY_BYTES, idle_connection_timeout=120)
-    acceptor = Acceptor(listener, server, seats)
+    acceptor = Acceptor(listener, server, capacity)
     chores = [
         PeriodicCallback(room.share_memory, _SWEEP_MILLISECONDS),
         PeriodicCallback(room.beat, _BEAT_MILLISECONDS),
     ]
     if own_process:
-        chores.append(PeriodicCallback(tuning.Sweeper(room).sweep, tuning.CALM_MILLISECONDS))
+        chores.append(
+            PeriodicCallback(panel_patches.Sweeper(room).sweep, panel_patches.CALM_MILLISECONDS)
+        )
     room.share_memory()
     for chore in chores:
         chore.start()
@@ -77,12 +79,12 @@ async def hosting(
         application.stop(wait=False)
 
 
-async def rehearse_alone() -> None:
+async def warm_up_alone() -> None:
     """With no socket to serve on. Tabs on the memory come last: the server is compiling that."""
     options = Options()
-    room = Room(options, Seats(options), None)
+    room = Room(options, Capacity(options), None)
     _application(room, sessions := Sessions(room), 0)
-    await rehearse(sessions, sorted(TABS, key=lambda tab: tab not in ("dynamics", "novelty")))
+    await warm_up(sessions, sorted(TABS, key=lambda tab: tab not in ("dynamics", "novelty")))
 
 
 def _application(room: Room, sessions: Sessions, port: int) -> Any:

@@ -11,7 +11,7 @@ from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from typing import NoReturn
 
-from explorer.hosting.seats import Seats
+from explorer.hosting.capacity import Capacity
 from htm.errors import InputError
 
 # For glibc. Python's own allocator and the heaps for threads would keep most of a departed class's
@@ -22,25 +22,25 @@ _ALLOCATOR = {
     "MALLOC_MMAP_THRESHOLD_": "1048576",
 }
 
-Serve = Callable[[Seats], object]  # It is pickled.
+Serve = Callable[[Capacity], object]  # It is pickled.
 
 
 class Crew:
-    def __init__(self, serve: Serve, size: int, seats: Seats) -> None:
-        self._serve, self._seats = serve, seats
+    def __init__(self, serve: Serve, size: int, capacity: Capacity) -> None:
+        self._serve, self._capacity = serve, capacity
         if sys.platform == "linux":
             os.environ.update(_ALLOCATOR | dict(os.environ))
         self._members = [self._start(number) for number in range(size)]
 
     def _start(self, number: int) -> BaseProcess:
         process = multiprocessing.get_context("spawn").Process(
-            target=_work, args=(number, self._serve, self._seats)
+            target=_work, args=(number, self._serve, self._capacity)
         )
         process.start()
         return process
 
     def wait_until_ready(self) -> None:
-        while not self._seats.all_reported():
+        while not self._capacity.all_reported():
             if wait([process.sentinel for process in self._members], timeout=0.05):
                 raise InputError("A worker process could not start.")
 
@@ -50,7 +50,7 @@ class Crew:
             for number, process in enumerate(self._members):
                 if (status := process.exitcode) is not None:
                     print(f"A worker ended ({status}). Starting another.", file=sys.stderr)
-                    self._seats.clear(number)
+                    self._capacity.clear(number)
                     self._members[number] = self._start(number)
 
     def stop(self) -> None:
@@ -59,10 +59,10 @@ class Crew:
             process.join()
 
 
-def _work(number: int, serve: Serve, seats: Seats) -> None:
+def _work(number: int, serve: Serve, capacity: Capacity) -> None:
     end_with_parent()
-    seats.process = number
-    serve(seats)
+    capacity.process = number
+    serve(capacity)
 
 
 def end_with_parent() -> None:

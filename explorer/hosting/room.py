@@ -11,9 +11,9 @@ from typing import Any
 import panel as pn
 from panel.io.resources import LOCAL_DIST
 
+from explorer.hosting.capacity import Capacity
 from explorer.hosting.options import DEMO_IDLE_SECONDS, DEMO_JOB_SECONDS, Options, cores
 from explorer.hosting.processes import end_with_parent
-from explorer.hosting.seats import Seats
 from explorer.shell.app import Shell
 from explorer.shell.long_calls import Helper, LongCalls
 from explorer.shell.session import Session
@@ -62,24 +62,24 @@ class Room:
     def __init__(
         self,
         options: Options,
-        seats: Seats,
+        capacity: Capacity,
         lessons: Sequence[Any] | None,
         own_process: bool = False,
     ) -> None:
-        self.options, self.seats, self._lessons = options, seats, lessons
+        self.options, self.capacity, self._lessons = options, capacity, lessons
         self.guests: set[Guest] = set()
         self.departures = 0
         self._next_piece = 0.0  # When the next large message may be handled.
         self._turns = Turns(at_once=max(1, cores() // options.workers))
         self._dedicated = own_process and options.shared
         helper = Helper(end_with_parent) if self._dedicated else None
-        self._long_calls = LongCalls(seats.reserve, helper)
+        self._long_calls = LongCalls(capacity.reserve, helper)
         if self._dedicated:
             room = _SHELF_SHARE * options.total * MEGABYTE / options.workers
             shelf.ROOM = min(shelf.ROOM, int(room))
 
     def admit(self, guest: Guest) -> bool:
-        if admitted := self.seats.take():
+        if admitted := self.capacity.take():
             self.guests.add(guest)
         return admitted
 
@@ -90,7 +90,7 @@ class Room:
 
     def _report(self) -> None:
         shelved = shelf.nbytes() / MEGABYTE if self._dedicated else 0
-        self.seats.report((guest.all_megabytes for guest in self.guests), shelved)
+        self.capacity.report((guest.all_megabytes for guest in self.guests), shelved)
 
     async def pace(self, size: int) -> None:
         """Space out the pieces of files, so that they leave the event loop mostly free."""
@@ -148,14 +148,14 @@ class Room:
                 shell.session.worker.submit(partial(guest.weigh, shell.session.budget))
 
     def _allow(self, budget: Budget, held: float) -> None:
-        budget.megabytes = self.seats.allowance(held)
+        budget.megabytes = self.capacity.allowance(held)
         shared = budget.megabytes < self.options.megabytes
         budget.option = f"htm-explorer --{'total-memory' if shared else 'memory'} MB"
 
     def _vet_upload(self, size: int, guest: Guest) -> None:
         if self.options.demo:
             raise InputError("This public demo takes no files. Install htm-explorer to open yours.")
-        allowance = self.seats.allowance(guest.all_megabytes)
+        allowance = self.capacity.allowance(guest.all_megabytes)
         if allowance < self.options.megabytes and size > allowance * MEGABYTE:
             raise InputError(
                 f"That file is larger than your share of the server, {allowance:g} MB. The host "

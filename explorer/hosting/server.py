@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from explorer.hosting import addresses
+from explorer.hosting.capacity import Capacity
 from explorer.hosting.joining import FIELD
 from explorer.hosting.options import USUAL_MEGABYTES, Options
 from explorer.hosting.processes import Crew
-from explorer.hosting.seats import Seats
 from explorer.hosting.warming import warming
 from explorer.teaching import load_lessons
 
@@ -25,7 +25,7 @@ def serve(
     options: Options, port: int | None, open_browser: bool, lessons_folder: Path | None
 ) -> None:
     """Run until interrupted. With no port given, take the usual one or else any free one."""
-    lessons, seats = load_lessons(lessons_folder), Seats(options)
+    lessons, capacity = load_lessons(lessons_folder), Capacity(options)
     listener = addresses.listen(options.host, port)
     port = listener.getsockname()[1]
 
@@ -39,10 +39,10 @@ def serve(
     with suppress(KeyboardInterrupt):
         if not options.shared:
             with warming():
-                _serve_here(options, listener, lessons, seats, announce)
+                _serve_here(options, listener, lessons, capacity, announce)
             return
         print("Getting ready. The first start compiles, which takes a minute.", flush=True)
-        crew = Crew(partial(_serve_here, options, listener, lessons), options.workers, seats)
+        crew = Crew(partial(_serve_here, options, listener, lessons), options.workers, capacity)
         try:
             crew.wait_until_ready()
             announce()
@@ -55,13 +55,13 @@ def _serve_here(
     options: Options,
     listener: socket.socket,
     lessons: Sequence[Any],
-    seats: Seats,
+    capacity: Capacity,
     on_ready: Callable[[], None] = lambda: None,
 ) -> None:
     from explorer.hosting.host import hosting  # A process that only starts others needs no Panel.
 
     async def run() -> None:
-        async with hosting(options, listener, seats, lessons):
+        async with hosting(options, listener, capacity, lessons):
             on_ready()
             await asyncio.Event().wait()
 
@@ -92,7 +92,7 @@ def start_in_background(port: int = 0, megabytes: float = USUAL_MEGABYTES) -> Ba
                 thread.join()
 
         try:
-            async with hosting(options, listener, Seats(options), None, own_process=False):
+            async with hosting(options, listener, Capacity(options), None, own_process=False):
                 started.set_result(BackgroundApp(address, stop))
                 await stopping.wait()
         except Exception as error:

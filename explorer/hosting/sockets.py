@@ -60,7 +60,7 @@ class VisitSocket(Guarded, WSHandler):
     async def prepare(self) -> None:
         if not self.has_joined():
             self.send_error(403)
-        elif self.room.seats.refusal():
+        elif self.room.capacity.refusal():
             self.send_error(503)  # A proxy can then try another replica.
 
     def check_origin(self, origin: str) -> bool:

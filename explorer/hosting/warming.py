@@ -38,10 +38,10 @@ def warming() -> Iterator[None]:
 
 
 def _warm(done: Path) -> None:
-    from explorer.hosting.host import rehearse_alone
+    from explorer.hosting.host import warm_up_alone
 
     end_with_parent()
     sys.stdout = Path(os.devnull).open("w")  # noqa: SIM115 (for the life of the process)
-    asyncio.run(rehearse_alone())
+    asyncio.run(warm_up_alone())
     with suppress(OSError):
         done.touch()

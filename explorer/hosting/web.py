@@ -92,7 +92,7 @@ def _compressed(page: str) -> bytes:
 
 class AppPage(_Joined):
     async def get(self) -> None:
-        if refusal := self.room.seats.refusal():
+        if refusal := self.room.capacity.refusal():
             self.set_header("Retry-After", RETRY_SECONDS)
             self.show(503, "full.html", refusal=refusal, seconds=RETRY_SECONDS)
             return
@@ -122,9 +122,9 @@ class Status(Guarded):
     """For a page that waits to come back, and for health checks."""
 
     def get(self) -> None:
-        refusal = self.room.seats.refusal()
+        refusal = self.room.capacity.refusal()
         self.set_status(503 if refusal else 200)
-        count = {"visitors": self.room.seats.taken} if self.has_joined() else {}
+        count = {"visitors": self.room.capacity.taken} if self.has_joined() else {}
         self.write({"refusal": refusal, **count})
 
     head = get

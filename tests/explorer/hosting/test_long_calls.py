@@ -7,8 +7,8 @@ from functools import partial
 
 import pytest
 
+from explorer.hosting.capacity import Capacity
 from explorer.hosting.options import Options
-from explorer.hosting.seats import Seats
 from explorer.kit.jobs import CancelledError, LongCall
 from explorer.shell.long_calls import Helper, LongCalls
 from explorer.shell.session import Session
@@ -42,14 +42,14 @@ def test_heavy_calls_wait_for_memory_smallest_first_and_light_ones_pass():
 
 
 def test_calls_in_two_processes_share_what_the_visitors_leave():
-    seats = Seats(Options(workers=2, total_megabytes=1000))
-    seats.report([300], shelved=100)
-    assert seats.reserve(700)  # Too large, but it would wait for ever.
-    assert seats.reserve(400)
-    seats.report([300], shelved=100)
-    seats.process = 1
-    assert not seats.reserve(201)
-    assert seats.reserve(200)
+    capacity = Capacity(Options(workers=2, total_megabytes=1000))
+    capacity.report([300], shelved=100)
+    assert capacity.reserve(700)  # Too large, but it would wait for ever.
+    assert capacity.reserve(400)
+    capacity.report([300], shelved=100)
+    capacity.process = 1
+    assert not capacity.reserve(201)
+    assert capacity.reserve(200)
 
 
 def test_a_file_counts_while_it_arrives_and_while_it_waits_to_be_read():

@@ -1,4 +1,4 @@
-"""Join codes, origins, seats and addresses, without a server."""
+"""Join codes, origins, capacity and addresses, without a server."""
 
 import socket
 from types import SimpleNamespace
@@ -8,8 +8,8 @@ import pytest
 
 from explorer.cli import main
 from explorer.hosting import addresses, joining
+from explorer.hosting.capacity import Capacity
 from explorer.hosting.options import Options
-from explorer.hosting.seats import Seats
 from explorer.kit.links import MAX_FIELD, MAX_URL
 from explorer.shell.session import Session
 
@@ -99,20 +99,20 @@ def test_a_classroom_prints_the_address_of_the_real_network_first(monkeypatch, c
 
 
 def test_seats_and_memory_are_counted_over_all_processes():
-    seats = Seats(Options(workers=2, visitors=3, megabytes=500, total_megabytes=600))
-    assert seats.take()
-    assert seats.allowance(0) == 500
-    seats.report([480])
-    seats.process = 1
-    assert seats.take()
-    assert seats.allowance(0) == 120  # Less than half, while the first holds more.
-    seats.report([110])
-    assert "--total-memory" in seats.refusal()
-    assert not seats.take()
-    seats.clear(0)
-    assert [seats.take() for _ in range(3)] == [True, True, False]
-    assert "--visitors" in seats.refusal()
-    assert (seats.taken, seats.allowance(0)) == (3, 200)
+    capacity = Capacity(Options(workers=2, visitors=3, megabytes=500, total_megabytes=600))
+    assert capacity.take()
+    assert capacity.allowance(0) == 500
+    capacity.report([480])
+    capacity.process = 1
+    assert capacity.take()
+    assert capacity.allowance(0) == 120  # Less than half, while the first holds more.
+    capacity.report([110])
+    assert "--total-memory" in capacity.refusal()
+    assert not capacity.take()
+    capacity.clear(0)
+    assert [capacity.take() for _ in range(3)] == [True, True, False]
+    assert "--visitors" in capacity.refusal()
+    assert (capacity.taken, capacity.allowance(0)) == (3, 200)
 
 
 def test_fields_that_the_address_has_no_room_for_are_put_aside():

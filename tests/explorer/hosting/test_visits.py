@@ -17,11 +17,11 @@ from tornado.httpclient import AsyncHTTPClient, HTTPClientError, HTTPRequest
 from tornado.websocket import websocket_connect
 
 from benchmarks.student import Student
-from explorer.hosting import addresses, room, tuning
+from explorer.hosting import addresses, panel_patches, room
 from explorer.hosting.addresses import listen
+from explorer.hosting.capacity import Capacity
 from explorer.hosting.host import hosting
 from explorer.hosting.options import Options
-from explorer.hosting.seats import Seats
 from explorer.hosting.server import start_in_background
 from htm import Settings
 from htm.runs import Recipe, formats
@@ -37,7 +37,7 @@ def asynchronous(test):
 @asynccontextmanager
 async def server(**choices):
     options, listener = Options(**choices), listen("127.0.0.1", 0)
-    async with hosting(options, listener, Seats(options), None, own_process=False) as visitors:
+    async with hosting(options, listener, Capacity(options), None, own_process=False) as visitors:
         yield f"http://127.0.0.1:{listener.getsockname()[1]}/", visitors
 
 
@@ -186,7 +186,7 @@ async def test_the_short_cut_past_bokehs_defaults_sends_the_same_page(monkeypatc
         await Student(address).join("tab=dynamics")
         (document,) = next(iter(visitors.guests)).shell.page._documents
         with monkeypatch.context() as patch:
-            patch.setattr(HasProps, "query_properties_with_values", tuning.query_what_is_set)
+            patch.setattr(HasProps, "query_properties_with_values", panel_patches.query_what_is_set)
             quick = [
                 model.properties_with_values(include_defaults=False) for model in document.models
             ]

@@ -19,7 +19,7 @@ class _Row(Structure):
     ]
 
 
-class Seats:
+class Capacity:
     """Each process writes only its own row, so none can die holding a lock.
 
     Only memory that cannot be thinned counts here. Checkpoints give way to a smaller `allowance`.

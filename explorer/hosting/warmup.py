@@ -10,7 +10,7 @@ from explorer.shell.worker import Worker
 _FRAMES = 8
 
 
-async def rehearse(sessions: Sessions, tabs: Iterable[str]) -> None:
+async def warm_up(sessions: Sessions, tabs: Iterable[str]) -> None:
     for tab in tabs:
         async with sessions.unseen({"tab": tab}) as (shell, _session):
             for _ in range(_FRAMES):
