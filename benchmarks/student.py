@@ -6,13 +6,14 @@ import json
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import urlsplit
 
 from tornado.httpclient import AsyncHTTPClient, HTTPRequest
-from tornado.websocket import websocket_connect
+from tornado.websocket import WebSocketClosedError, websocket_connect
 
 _BROWSER_INFO = {
     "dark_mode": False, "device_pixel_ratio": 1, "language": "en-US", "webdriver": True,
@@ -145,7 +146,9 @@ class Student:
 
     def _send(self, kind: str, content: dict[str, Any]) -> None:
         for part in ({"msgid": str(next(self._ids)), "msgtype": kind}, {}, content):
-            if self._socket.protocol and not self._socket.protocol.is_closing():
+            if not self._socket.protocol or self._socket.protocol.is_closing():
+                return
+            with suppress(WebSocketClosedError):  # The stream can close before the protocol knows.
                 sent = self._socket.write_message(json.dumps(part))
                 sent.add_done_callback(lambda done: done.cancelled() or done.exception())
 

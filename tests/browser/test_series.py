@@ -76,8 +76,7 @@ def test_a_dropped_table_is_asked_about_read_changed_saved_and_reopened(open_mem
     (tmp_path / "mine.json").write_bytes(tab.export("Save experiment").read_bytes())
     assert formats.load(tmp_path / "mine.json").series.column == HOSTILE
 
-    page.get_by_role("combobox", name="Values").first.click()
-    page.get_by_role("option", name="n", exact=True).click()
+    tab.choose(re.compile("^Values"), re.compile("^n$"))
     tab.shows(re.compile(r"120 of 120 rows read, .*: 119$"))
     page.reload()
     page.get_by_text("The same as a command").click()

@@ -88,7 +88,7 @@ def test_large_numbers_keep_their_last_digits_on_the_way_to_the_canvas():
 
 
 def test_arrays_of_unequal_length_are_refused():
-    with pytest.raises(InputError, match="shape"):
+    with pytest.raises(ValueError, match="shape"):
         Line([1, 2, 3], [1, 2])
     with pytest.raises(InputError, match="x_edges must be 3 numbers"):
         HeatMap([[1, 2]], [0, 1])
