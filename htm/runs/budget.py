@@ -86,6 +86,10 @@ class Budget:
         """Stop new steps a little early, so that a replay of them fits wherever its slices end."""
         self.require_room(int(_HEADROOM * self.megabytes * MEGABYTE))
 
+    def require_room_to_reopen(self) -> None:
+        """A run that was saved when a budget stopped it may have ended a slice beyond that."""
+        self.require_room(-int(_HEADROOM * self.megabytes * MEGABYTE))
+
     def require_room(self, wanted: int = 0) -> None:
         if not self.has_room(wanted):
             raise OverBudgetError(

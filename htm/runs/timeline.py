@@ -110,9 +110,11 @@ class Timeline(Drawn):
     def slice(self, most: int, **options: Any) -> Any:
         """Take up to `most` steps at one go. `watch` is as for `TemporalMemory.run`."""
         if self.step >= len(self.history):
-            self.budget.require_room()
-        else:  # Known steps fitted before, but not beside the checkpoints taken on the way.
-            self.budget.thin()
+            if self.step < self._end and self.script.recipe.digest:
+                self.budget.require_room_to_reopen()
+            else:
+                self.budget.require_room()
+        self.budget.thin()  # A model also grows on known steps.
         start, began = self.step, time.thread_time()
         self._moment = None
         result = self._take(most, **options)

@@ -8,7 +8,8 @@ import pytest
 
 import htm
 from htm.memory import snapshot, store
-from htm.runs import Recipe, Run, timeline
+from htm.runs import Budget, Recipe, Run, timeline
+from htm.runs.budget import OverBudgetError
 from htm.runs.comparison.distance import Distance
 
 
@@ -47,6 +48,16 @@ def test_memories_compared_in_place_are_as_far_apart_as_their_snapshots(run):
     copied = Distance.between(run.memory.snapshot(), other.memory.snapshot())
     assert live.totals["only_b"] > 0
     assert (live.counts == copied.counts).all()
+
+
+def test_a_run_saved_just_past_its_budget_opens_but_goes_no_further(run):
+    megabytes = run.essential_bytes / 2**20
+    opened = Run.open(run.recipe(), Budget(megabytes / 1.1))
+    assert opened.step == 400
+    with pytest.raises(OverBudgetError):
+        opened.advance()
+    with pytest.raises(OverBudgetError):
+        Run.open(run.recipe(), Budget(megabytes / 1.5))
 
 
 def test_going_back_frees_the_model_before_it_builds_the_earlier_one(run, monkeypatch):
