@@ -39,7 +39,8 @@ CASES = [
     ("criteria", 0, "k sensitisation gain"),
     ("bridge", 0, "τ time constant"),
 ]
-FOLDED = {"criteria": "Dual process", "bridge": "Each synapse"}  # The slider's group.
+# The group that a slider is folded into.
+FOLDED = {"array": "Each dipole", "criteria": "Dual process", "bridge": "Each synapse"}
 
 # Moves the slider a notch, then waits for quiet. The time is taken in the task after the last
 # drawing, when the browser has finished that frame.
