@@ -96,22 +96,10 @@ def solve_by_hand(page, part):
             press(page, words[0])
 
 
-def lessons_that_cover_every_action():
-    """tests/explorer/teaching plays them all. In the page, each kind of action is done once."""
-    done, chosen = set(), []
-    for lesson in LESSONS:
-        actions = {(part.tab, action.verb) for part in lesson.parts for action in part.solution}
-        if not actions <= done:
-            done |= actions
-            chosen.append(lesson)
-    return chosen
-
-
-def test_a_student_does_the_lessons_and_hands_in_one_report(open_page, tmp_path):
+def test_a_student_does_every_lesson_and_hands_in_one_report(open_page, tmp_path):
     page = open_page("?lesson=index")
     page.get_by_label("Your name").fill("Zoë")
-    lessons = lessons_that_cover_every_action()
-    for lesson in lessons:
+    for lesson in LESSONS:
         page.get_by_role("link", name=lesson.title).click()
         for place, part in enumerate(lesson.parts):
             if place:
@@ -126,7 +114,7 @@ def test_a_student_does_the_lessons_and_hands_in_one_report(open_page, tmp_path)
             expect(page.locator(".verdict[data-right]")).to_contain_text("As you predicted")
             press(page, "Compare with ours")
     report = open_page(report_of(page, tmp_path))
-    parts = sum(len(lesson.parts) for lesson in lessons)
+    parts = sum(len(lesson.parts) for lesson in LESSONS)
     expect(report.get_by_role("heading", level=1)).to_contain_text("Zoë")
     expect(report.locator("body")).to_contain_text(f"{parts} parts checked, {parts} as predicted")
     figures = report.locator("img").evaluate_all("all => all.map(each => each.src)")

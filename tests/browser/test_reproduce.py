@@ -54,6 +54,12 @@ def until(page, condition):
     raise AssertionError("It never came to that.")
 
 
+def are_as_wide(one, other):
+    """An element has no box while Bokeh draws it anew."""
+    boxes = one.bounding_box(), other.bounding_box()
+    return all(boxes) and abs(boxes[0]["width"] - boxes[1]["width"]) < 2
+
+
 def opened_run(page, step):
     page.locator(f"canvas[data-step='{step}']").wait_for()
 
@@ -122,7 +128,7 @@ def test_a_figure_and_a_sweep_from_the_link_to_their_runs(
     page.locator("html.presenting").wait_for()
     plot = page.locator(".plot").first
     drawn = plot.locator(".bk-Canvas canvas").first
-    until(page, lambda: abs(drawn.bounding_box()["width"] - plot.bounding_box()["width"]) < 2)
+    until(page, lambda: are_as_wide(drawn, plot))
     click_still(page, 0.8, 0.7)
     recipe = opened_run(page, 300)
     assert (recipe.settings.min_overlap, recipe.settings.strict, recipe.seed) == (6, False, 1)
