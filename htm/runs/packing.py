@@ -14,16 +14,20 @@ from htm.streams.codes import Array
 MAX_PACKED_BYTES = 96 * 2**20  # Of the arrays. Checking them takes several times as much.
 
 
+def packed(content: bytes) -> str:
+    return base64.b64encode(zlib.compress(content, 1)).decode()
+
+
 def pack_arrays(arrays: Mapping[str, Array]) -> dict[str, Any]:
     content = b"".join(array.tobytes() for array in arrays.values())
     return {
         "lengths": {name: array.size for name, array in arrays.items()},
-        "arrays": base64.b64encode(zlib.compress(content, 1)).decode(),
+        "arrays": packed(content),
     }
 
 
 def unpack_arrays(
-    owner: str, packed: str, lengths: Mapping[str, Any], types: Mapping[str, str], room: int
+    owner: str, text: str, lengths: Mapping[str, Any], types: Mapping[str, str], room: int
 ) -> dict[str, Any]:
     """The arrays that `types` names, if they fit in `room` bytes. Messages name the `owner`."""
     most = MAX_PACKED_BYTES
@@ -35,7 +39,7 @@ def unpack_arrays(
     if sum(sizes) > room:
         raise InputError(f"The {owner} unpacks to {sum(sizes):,} bytes. The limit is {room:,}.")
     try:
-        content = zlib.decompressobj().decompress(base64.b64decode(packed), sum(sizes) + 1)
+        content = zlib.decompressobj().decompress(base64.b64decode(text), sum(sizes) + 1)
     except (ValueError, zlib.error):
         raise InputError(f"The {owner}'s arrays are damaged.") from None
     if len(content) != sum(sizes):

@@ -8,13 +8,10 @@ from typing import Any
 import numpy as np
 
 from htm.errors import InputError
+from htm.runs.packing import packed
 from htm.streams.codes import Array
 
 _BETWEEN = b"\xff"  # No text in UTF-8 has this byte.
-
-
-def packed(content: bytes) -> str:
-    return base64.b64encode(zlib.compress(content, 1)).decode()
 
 
 def packed_texts(texts: Iterable[str]) -> str:

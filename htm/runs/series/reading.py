@@ -6,7 +6,8 @@ from typing import Any, Self
 
 from htm.errors import InputError
 from htm.fields import brief
-from htm.runs.series.packing import Unpacker, packed
+from htm.runs.packing import packed
+from htm.runs.series.packing import Unpacker
 from htm.streams import Series, Table, read_table
 
 # The arguments of `read_table` that say how a file is read, as against how large it may be.

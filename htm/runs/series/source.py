@@ -11,7 +11,8 @@ import numpy as np
 from htm.errors import InputError
 from htm.fields import brief, whole_number
 from htm.runs import shelf
-from htm.runs.series.packing import Unpacker, packed, packed_texts
+from htm.runs.packing import packed
+from htm.runs.series.packing import Unpacker, packed_texts
 from htm.runs.series.reading import Reading
 from htm.streams import DATASETS, Series
 from htm.streams.tables import MAX_ROWS
