@@ -54,7 +54,8 @@ def rows_chart(run: StreamRun, view: View, span: int) -> Chart:
     marked.append(Rule(alarms, colour="red", dash="dotted", scaled=False))
     if isinstance(run, SeriesRun):
         room = _DISTRIBUTION_SHARE * span
-        marks, y = _curves(run, view, window) + _distribution(run, view, last, room), Axis()
+        marks = _curves(run, view, window) + _distribution(run, view, last, room)
+        y = Axis("increment" if run.series.running_total else "value")
     else:
         room, (marks, y) = 1, _lanes(run, window)
     ticks = np.arange(0, len(run), max(1, span // _TICKS))
@@ -91,7 +92,18 @@ def _distribution(run: SeriesRun, view: View, last: int, room: float) -> list[Ma
     left = last + 0.15 * room
     right = left + 0.8 * room * densities / (densities.max() or 1)
     tips = [f"{share:.0%}" for share in shares]
-    return [Boxes(left, right, edges[:-1], edges[1:], tips=tips, horizontal=True, scaled=False)]
+    return [
+        Boxes(
+            left,
+            right,
+            edges[:-1],
+            edges[1:],
+            label="distribution",
+            tips=tips,
+            horizontal=True,
+            scaled=False,
+        )
+    ]
 
 
 def _lanes(run: StreamRun, window: Window) -> tuple[list[Mark], Axis]:
